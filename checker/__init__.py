@@ -1,0 +1,1 @@
+"""Reads submissions, runs them in a sandbox and judges them."""

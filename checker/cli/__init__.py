@@ -1,0 +1,15 @@
+"""The `lemmata` command. Each subcommand imports what it needs when it runs, to start quickly."""
+
+import typer
+
+app = typer.Typer(
+    help="A verified reference and exercise checker for the mathematics of machine learning.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+
+
+def main() -> None:
+    app()

@@ -1,0 +1,78 @@
+"""A submission, from the bytes handed in to the code that one exercise needs."""
+
+from msgspec import Struct
+
+from lemmata.reports.record import Excerpt, FileRecord
+
+
+class Submission(Struct, frozen=True):
+    """One student's files, by relative name. Plain data: it can travel to another machine."""
+
+    id: str
+    files: dict[str, bytes]
+    name: str = ""
+    unread: list[FileRecord] = []  # left out while collecting, each with its reason
+    submitted_at: str = ""  # ISO 8601, where the platform's download says
+    late: bool = False  # where the platform's download says so
+
+
+class Cell(Struct, frozen=True):
+    """A whole script, or one code cell of a notebook."""
+
+    place: str  # "work.py" or "work.ipynb, cell 3"
+    text: str
+
+
+class Typed(Struct, frozen=True):
+    """One `part = answer`. If `conflict` is set, it says why no one text can be trusted."""
+
+    text: str
+    place: str
+    conflict: str = ""
+
+
+class Work(Struct, frozen=True):
+    """What a submission says."""
+
+    programs: dict[str, list[Cell]]  # by file name
+    answers: dict[str, dict[str, Typed]]  # by exercise, then part; both as `answer_key` gives them
+    data: dict[str, bytes]  # the other files, which code may open
+    files: list[FileRecord]
+    damaged: list[str]  # files that should have held work, but could not be read
+    notes: list[str]
+
+
+class Step(Struct, frozen=True):
+    """One top-level statement, compiled with its cell's `place` as the file name."""
+
+    code: bytes  # marshalled
+    place: str
+    line: int
+
+
+class Plan(Struct, frozen=True):
+    """The least that must run to define a function."""
+
+    module: str  # the key of `modules` that defines it
+    modules: dict[str, list[Step]]  # the student's own, by the name that imports them
+    data: dict[str, bytes]  # the submitted files that this code names
+    imports: list[str]  # dotted names of the other modules that this code may import
+    excerpts: list[Excerpt]  # the code to show, in order
+
+
+class SyntaxProblem(Struct, frozen=True):
+    """A block that does not compile; its excerpt marks the line."""
+
+    message: str
+    excerpt: Excerpt
+    defines: list[str]  # the names that it seems meant to bind
+
+
+class Search(Struct, frozen=True):
+    """Where a function is defined: in each of `plans`, or in each of `broken`, or nowhere."""
+
+    plans: list[Plan]  # one per file that defines it differently
+    broken: list[SyntaxProblem]  # files whose last definition of it does not compile
+    other_problems: list[SyntaxProblem]  # these may explain a NameError
+    similar_names: list[str]  # for "did you mean"
+    only_stub: bool = False  # nothing but the starter's empty body was found

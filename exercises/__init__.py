@@ -1,0 +1,1 @@
+"""The exercise bank: a folder per topic and a file per exercise."""

@@ -1,0 +1,1 @@
+"""The mathematics: a package per topic, each with its NumPy code, derivations and laws."""

@@ -1,0 +1,117 @@
+"""Turns what users pass (lists, arrays, data frames) into arrays, or says what is wrong with it."""
+
+from collections.abc import Collection
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+
+_SHAPES = {0: "a single number", 1: "a vector", 2: "a matrix"}
+
+
+def as_array(values: ArrayLike, name: str, ndim: int | None = None) -> Floats:
+    """Finite floats with `ndim` axes. May share memory with `values`: copy before writing.
+
+    >>> as_array([[1, 2]], "X", ndim=2)
+    array([[1., 2.]])
+    >>> as_array([1, float("nan")], "x")
+    Traceback (most recent call last):
+    ValueError: x holds nan at index (1,); every entry must be finite
+    """
+    try:
+        array = np.asarray(values)
+        if array.dtype.kind == "c":
+            raise TypeError("some are complex")
+        array = array.astype(np.float64, copy=False)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must be real numbers in rows of equal length: {error}") from None
+    if ndim is not None and array.ndim != ndim:
+        wanted = _SHAPES.get(ndim, f"an array with {ndim} axes")
+        raise ValueError(f"{name} must be {wanted}, but has shape {array.shape}")
+    if not np.isfinite(array).all():
+        index = tuple(np.argwhere(~np.isfinite(array))[0].tolist())
+        raise ValueError(
+            f"{name} holds {array[index]} at index {index}; every entry must be finite"
+        )
+    return array
+
+
+def as_vector(values: ArrayLike, name: str, length: int | None = None) -> Floats:
+    """A vector with at least one entry, and exactly `length` if that is given.
+
+    >>> as_vector([1, 2], "w", length=3)
+    Traceback (most recent call last):
+    ValueError: w must have 3 entries, but has 2
+    """
+    vector = as_array(values, name, ndim=1)
+    if length is not None and len(vector) != length:
+        raise ValueError(f"{name} must have {length} entries, but has {len(vector)}")
+    if not vector.size:
+        raise ValueError(f"{name} is empty")
+    return vector
+
+
+def as_matrix(values: ArrayLike, name: str, columns: int | None = None) -> Floats:
+    """A matrix with at least one entry, and exactly `columns` columns if that is given.
+
+    >>> as_matrix([[1, 2]], "Q", columns=3)
+    Traceback (most recent call last):
+    ValueError: Q must have 3 columns, but has 2
+    """
+    matrix = as_array(values, name, ndim=2)
+    if columns is not None and matrix.shape[1] != columns:
+        raise ValueError(f"{name} must have {columns} columns, but has {matrix.shape[1]}")
+    if not matrix.size:
+        raise ValueError(f"{name} is empty: it has shape {matrix.shape}")
+    return matrix
+
+
+def require_among(values: NDArray[Any], name: str, allowed: Collection[int]) -> None:
+    """Refuse labels or states outside a convention such as 0/1 or ±1.
+
+    >>> require_among(np.array([1, 0]), "y", (-1, 1))
+    Traceback (most recent call last):
+    ValueError: y may hold only -1 and 1, but holds 0
+    """
+    strangers = values[~np.isin(values, list(allowed))]
+    if strangers.size:
+        convention = " and ".join(map(str, allowed))
+        raise ValueError(f"{name} may hold only {convention}, but holds {strangers.flat[0]:g}")
+
+
+def as_count(value: int, name: str, least: int = 1) -> int:
+    """A whole number that is at least `least`.
+
+    >>> as_count(0, "max_epochs")
+    Traceback (most recent call last):
+    ValueError: max_epochs must be a whole number of at least 1, but is 0
+    """
+    if not isinstance(value, Integral) or value < least:
+        raise ValueError(f"{name} must be a whole number of at least {least}, but is {value!r}")
+    return int(value)
+
+
+def as_positive(value: float, name: str) -> float:
+    """A finite number above zero.
+
+    >>> as_positive(-0.1, "eta")
+    Traceback (most recent call last):
+    ValueError: eta must be positive, but is -0.1
+    """
+    number = float(as_array(value, name, ndim=0))
+    if number <= 0:
+        raise ValueError(f"{name} must be positive, but is {value}")
+    return number
+
+
+def with_bias_input(X: Floats) -> Floats:
+    """Put the constant input +1 before each row, so that weight 0 is the bias.
+
+    >>> with_bias_input(np.array([[2.0, 3.0]]))
+    array([[1., 2., 3.]])
+    """
+    return np.insert(X, 0, 1, axis=-1)

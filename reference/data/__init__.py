@@ -1,0 +1,1 @@
+"""The data sets and published figures that ship with the package."""

@@ -1,0 +1,187 @@
+"""Declares laws and traps: a statement, and a function that gathers the evidence for it.
+
+Statements are Markdown with `$…$` maths. A law's id is its function's name.
+"""
+
+import copy
+import json
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import Any, Literal
+
+import numpy as np
+from hypothesis import strategies as st
+
+from lemmata.reference.kit.prover import proves_equal
+from lemmata.reference.kit.seeding import for_all
+from lemmata.reference.kit.tolerance import Tolerance, assert_close
+
+Evidence = Literal["proved", "exhausted", "tested", "reproduced", "trap"]
+
+
+@dataclass(frozen=True)
+class Effort:
+    """How hard to test: `factor` multiplies each tested law's number of cases."""
+
+    seed: int = 0
+    factor: int = 1
+    shrink: bool = True
+
+
+class Broken(AssertionError):
+    """A law does not hold; `counterexample` is the call that shows it, if there is one."""
+
+    def __init__(self, reason: str, counterexample: str = "") -> None:
+        super().__init__(f"{reason}\nat {counterexample}" if counterexample else reason)
+        self.reason, self.counterexample = reason, counterexample
+
+
+@dataclass(frozen=True)
+class Law:
+    """`gather` raises if the law is broken, and otherwise says what the evidence was."""
+
+    function: Callable[..., Any]
+    statement: str
+    evidence: Evidence
+    gather: Callable[[Effort], str]
+    truth: str = ""  # for a trap: why the claim fails, and what holds in its place
+
+    @property
+    def id(self) -> str:
+        return self.function.__name__.replace("_", "-")
+
+
+Declaration = Callable[[Callable[..., Any]], Law]
+
+
+def proved(statement: str, *, scope: str) -> Declaration:
+    """The function yields pairs of SymPy expressions, and each pair must be proved equal.
+
+    `scope` says what the proof covers: "every real z", "3 samples of 2 features".
+    """
+
+    def declare(function: Callable[..., Iterable[tuple[Any, Any]]]) -> Law:
+        def gather(effort: Effort) -> str:
+            identities = list(function())
+            if not identities:
+                raise Broken("there is nothing to prove")
+            for left, right in identities:
+                if not proves_equal(left, right):
+                    raise Broken(f"cannot prove that {left} = {right}")
+            return f"for {scope}"
+
+        return Law(function, statement, "proved", gather)
+
+    return declare
+
+
+def exhausted(statement: str, *, over: Callable[[], Iterable[Any]], scope: str) -> Declaration:
+    """The function asserts the law for one member of the finite domain that `over` lists."""
+
+    def declare(function: Callable[..., None]) -> Law:
+        def gather(effort: Effort) -> str:
+            count = 0
+            for case in over():
+                count += 1
+                try:
+                    function(case)
+                except Exception as error:
+                    raise Broken(_reason(error), repr(case)) from error
+            if not count:
+                raise Broken("the domain is empty")
+            return f"{scope} ({count:,} {'case' if count == 1 else 'cases'})"
+
+        return Law(function, statement, "exhausted", gather)
+
+    return declare
+
+
+def tested(statement: str, *, cases: int = 50, **inputs: st.SearchStrategy[Any]) -> Declaration:
+    """The function asserts the law for arguments that Hypothesis draws from `inputs`."""
+
+    def declare(function: Callable[..., None]) -> Law:
+        def gather(effort: Effort) -> str:
+            passed = 0
+            latest: Mapping[str, Any] = {}
+
+            def test(arguments: Mapping[str, Any]) -> None:
+                nonlocal passed, latest
+                latest = arguments
+                function(**arguments)
+                passed += 1
+
+            try:
+                for_all(
+                    st.fixed_dictionaries(inputs),
+                    test,
+                    seed=effort.seed,
+                    cases=cases * effort.factor,
+                    shrink=effort.shrink,
+                )
+            except Exception as error:
+                raise Broken(_reason(error), _written(latest)) from error
+            return f"on {passed:,} cases"
+
+        return Law(function, statement, "tested", gather)
+
+    return declare
+
+
+def reproduced(statement: str, *, figure: str) -> Declaration:
+    """The function takes the inputs of a published figure and returns each of its values."""
+
+    def declare(function: Callable[..., Mapping[str, Any]]) -> Law:
+        def gather(effort: Effort) -> str:
+            entry = published(figure)
+            tolerance = Tolerance("the digits printed", absolute=entry["tolerance"])
+            computed = function(entry["inputs"])
+            for name, printed in entry["expected"].items():
+                try:
+                    assert_close(computed[name], printed, tolerance)
+                except AssertionError as error:
+                    raise Broken(f"{name}: {error}") from error
+            return f"from {entry['source']}"
+
+        return Law(function, statement, "reproduced", gather)
+
+    return declare
+
+
+def trap(
+    claim: str, *, truth: str, fails_at: Mapping[str, Any], holds_at: Mapping[str, Any]
+) -> Declaration:
+    """The function tells whether a tempting claim holds for its arguments.
+
+    It must hold at `holds_at`, which shows that the test can go either way, and fail at `fails_at`.
+    """
+
+    def declare(function: Callable[..., Any]) -> Law:
+        def gather(effort: Effort) -> str:
+            if not function(**copy.deepcopy(holds_at)):
+                raise Broken("the claim fails even where it should hold", _written(holds_at))
+            if function(**copy.deepcopy(fails_at)):
+                raise Broken("the counterexample does not refute the claim", _written(fails_at))
+            return _written(fails_at)
+
+        return Law(function, claim, "trap", gather, truth)
+
+    return declare
+
+
+def published(figure: str) -> dict[str, Any]:
+    """One figure from the literature: its `inputs`, `expected` values, `tolerance` and `source`."""
+    text = files("lemmata.reference.data").joinpath("published.json").read_text(encoding="utf-8")
+    entry: dict[str, Any] = json.loads(text)[figure]
+    return entry
+
+
+def _written(arguments: Mapping[str, Any]) -> str:
+    with np.printoptions(floatmode="unique", linewidth=10_000):
+        return ", ".join(f"{name}={' '.join(repr(v).split())}" for name, v in arguments.items())
+
+
+def _reason(error: Exception) -> str:
+    if isinstance(error, AssertionError):
+        return str(error) or "an assertion failed"
+    return f"{type(error).__name__}: {error}"

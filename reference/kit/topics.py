@@ -1,0 +1,22 @@
+"""Finds the topics and their laws: a topic is any package here that has a `laws.py`."""
+
+from importlib import import_module
+from pathlib import Path
+
+from lemmata.reference.kit.chapter import Chapter
+from lemmata.reference.kit.laws import Law
+
+
+def topic_names() -> list[str]:
+    return sorted(path.parent.name for path in Path(__file__).parents[1].glob("*/laws.py"))
+
+
+def laws_of(topic: str) -> list[Law]:
+    """The topic's laws and traps, in the order of its file."""
+    module = import_module(f"lemmata.reference.{topic}.laws")
+    return [value for value in vars(module).values() if isinstance(value, Law)]
+
+
+def chapter_of(topic: str) -> Chapter:
+    chapter: Chapter = import_module(f"lemmata.reference.{topic}.chapter").chapter()
+    return chapter

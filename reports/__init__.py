@@ -1,0 +1,1 @@
+"""The record of a grading run, and everything that presents it."""

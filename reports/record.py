@@ -1,0 +1,120 @@
+"""The one record that a grading run yields. Every page, table and export only presents it.
+
+Fields marked "Markdown" come from an exercise's author and may hold `$…$` maths. Every other
+string may come from a student, and is plain text wherever it is shown.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from lemmata.reference.plots import Figure
+
+FORMAT = 1
+
+Status = Literal["correct", "wrong", "missing", "unreadable", "error", "timeout", "review"]
+
+
+class MistakeInfo(Struct, frozen=True):
+    title: str  # plain text
+    hint: str  # Markdown
+
+
+class ExerciseInfo(Struct, frozen=True):
+    """What is the same for every student."""
+
+    id: str
+    title: str
+    topic: str
+    kind: str
+    statement: str  # Markdown
+    max_score: float
+    mistakes: dict[str, MistakeInfo]
+    cases: int = 0  # how many inputs a code exercise was run on
+
+
+class Credit(Struct, frozen=True):
+    """One named property of a function, and its share of the marks."""
+
+    name: str  # Markdown
+    score: float
+    max_score: float
+
+
+class Counterexample(Struct, frozen=True, omit_defaults=True):
+    """The smallest input on which a function fails."""
+
+    call: str  # Python to paste, with NumPy as `np`
+    got: str  # empty if the call never returned
+    expected: str  # one right answer
+    why: str = ""  # Markdown: how the expected value comes about
+    printed: str = ""  # the start of what the call printed
+    failing: int = 0  # how many of the inputs fail
+
+
+class Excerpt(Struct, frozen=True, omit_defaults=True):
+    """Consecutive lines of a student's code."""
+
+    place: str  # "work.py" or "work.ipynb, cell 3"
+    first_line: int
+    text: str
+    marked_line: int | None = None  # counted like `first_line`
+    mark: str = ""  # what happened on the marked line
+
+
+class PartResult(Struct, frozen=True, omit_defaults=True):
+    """One typed answer."""
+
+    name: str
+    prompt: str  # Markdown
+    status: Status
+    score: float
+    max_score: float
+    typed: str = ""
+    read_as: str = ""  # LaTeX printed by the checker from its parse, never the typed text itself
+    message: str = ""
+    position: int | None = None  # the character of `typed` that `message` is about
+    expected: str = ""  # LaTeX of one right answer; empty where it must not be shown
+    explanation: str = ""  # Markdown
+
+
+class ExerciseResult(Struct):
+    id: str
+    status: Status
+    score: float  # for `review`, what is certain so far
+    max_score: float
+    mistakes: list[str] = []  # keys of ExerciseInfo.mistakes
+    message: str = ""  # one or two sentences on what happened
+    credits: list[Credit] = []
+    counterexample: Counterexample | None = None
+    code: list[Excerpt] = []
+    parts: list[PartResult] = []
+    figure: Figure | None = None
+    behaviour: str = ""  # equal for wrong solutions that do the same on every input
+
+
+class FileRecord(Struct, frozen=True, omit_defaults=True):
+    name: str
+    sha256: str = ""
+    unread: str = ""  # why it was not graded, if it was not
+
+
+class StudentResult(Struct):
+    id: str
+    score: float
+    max_score: float
+    exercises: list[ExerciseResult]
+    name: str = ""
+    files: list[FileRecord] = []
+    notes: list[str] = []  # about the submission as a whole
+
+
+class Results(Struct, kw_only=True):
+    format: int = FORMAT
+    title: str
+    graded_at: str  # ISO 8601
+    versions: dict[str, str]
+    sandbox: str  # how code was confined
+    exercises: list[ExerciseInfo]
+    students: list[StudentResult]
+    notes: list[str] = []  # for the instructor: stray files, faults of the checker
