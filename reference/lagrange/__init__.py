@@ -1,0 +1,1 @@
+"""Optimisation under constraints. The derivations are in `symbolic`."""

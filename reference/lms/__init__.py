@@ -1,0 +1,5 @@
+"""Least mean squares."""
+
+from lemmata.reference.lms.numeric import lms
+
+__all__ = ["lms"]
