@@ -1,0 +1,39 @@
+"""The Jinja environment of every page. Templates extend `base.html`."""
+
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from lemmata.reports import text, typeset
+
+
+def _as_text(value: object) -> object:
+    # Escaping stops markup; this stops controls and reordering. Markup is a subclass, and passes.
+    return text.visible(value) if type(value) is str else value
+
+
+@cache
+def environment() -> Environment:
+    pages = Environment(
+        loader=PackageLoader("lemmata.reports"),
+        autoescape=True,
+        finalize=_as_text,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    pages.filters.update(
+        markdown=typeset.markdown,
+        inline=typeset.inline,
+        maths=typeset.maths,
+        python=typeset.python,
+        marks=text.marks,
+        counted=text.counted,
+        one_line=text.one_line,
+    )
+    return pages
+
+
+def render(template: str, **context: object) -> str:
+    return environment().get_template(template).render(context)

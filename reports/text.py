@@ -1,0 +1,46 @@
+"""Plain text, made fit to show anywhere: in a page, a terminal or a spreadsheet."""
+
+import re
+
+# Controls but tab and newline, characters that reorder or hide text, and lone surrogates. The
+# joiners U+200C and U+200D stay, since Persian and Indic names are spelt with them.
+_UNSEEN = re.compile(
+    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u206f"
+    r"\ud800-\udfff\ufeff\ufff9-\ufffb\ufffe\uffff\U000e0000-\U000e007f]"
+)
+LONGEST_TEXT = 20_000
+
+
+def visible(text: str, limit: int = LONGEST_TEXT) -> str:
+    r"""At most `limit` characters of the text, with each one that acts or hides spelt out.
+
+    >>> print(visible("\x1b[2J\u202eabc"))
+    \x1b[2J\u202eabc
+    """
+    if len(text) > limit:
+        text = text[: limit - 1] + "…"
+    if text.isprintable():
+        return text
+    return _UNSEEN.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def one_line(text: str, limit: int = 200) -> str:
+    """`visible`, for a name or the like, which must not start a line of its own."""
+    return visible(text, limit).replace("\n", r"\n").replace("\t", " ")
+
+
+def marks(score: float) -> str:
+    """A mark to two decimal places at most.
+
+    >>> marks(2.0), marks(2 / 3), marks(10)
+    ('2', '0.67', '10')
+    """
+    return f"{score:z.2f}".rstrip("0").removesuffix(".")
+
+
+def counted(number: int, noun: str) -> str:
+    """
+    >>> counted(1, "student"), counted(3000, "student")
+    ('1 student', '3,000 students')
+    """
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
