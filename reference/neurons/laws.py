@@ -80,7 +80,10 @@ def xor_demands_contradict() -> Iterator[tuple[Any, Any]]:
 )
 def two_layers_compute_xor(row: tuple[int, int]) -> None:
     layers = [[[0, 1, 1], [-1, 1, 1]], [[0, 1, -1]]]
-    assert_equal(numeric.threshold_network([row], layers), [[row[0] ^ row[1]]])
+    output = numeric.threshold_network([row], layers)
+    assert output.dtype == np.int64, f"bits are whole numbers, not {output.dtype}"
+    assert_equal(output, [[row[0] ^ row[1]]])
+    assert_equal(output, [[numeric.GATES["XOR"][ROWS.index(row)]]])
 
 
 def assert_certified(X: Floats, t: Floats) -> bool:
