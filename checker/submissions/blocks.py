@@ -1,0 +1,156 @@
+"""Parse a script or cell so that a syntax error costs only the top-level block that holds it."""
+
+import __future__
+
+import ast
+import re
+from collections.abc import Iterator
+from types import CodeType
+
+from lemmata.checker.submissions.model import Cell, SyntaxProblem
+from lemmata.reports.record import Excerpt
+
+# What the compiler raises on source that is wrong, or nested past its limits.
+REFUSED = (SyntaxError, ValueError, RecursionError, MemoryError, OverflowError)
+EXCERPT_LINES = 60
+MAX_PROBLEMS = 200  # per cell; each may cost a scan of all that follows it
+
+_TOKEN = re.compile(
+    r"""\#[^\n]* | \\\n | [][(){}\n]
+    | '{3}(?:\\.|[^\\])*?'{3} | "{3}(?:\\.|[^\\])*?"{3}
+    | '(?:\\.|[^\\'\n])*+'? | "(?:\\.|[^\\"\n])*+"?""",
+    re.VERBOSE | re.DOTALL,
+)
+_COMPOUND = re.compile(r"[ \t@]|(?:def|class|if|for|while|try|with|async|match)\b")
+_CONTINUES = re.compile(r"[\s#]|(?:else|elif|except|finally)\b")
+_DEFINITION = r"(?:async +)?def +\w|class +\w|import +\w|from +[\w.]+ +import\b"
+_OUTSIDE_BRACKETS = re.compile(_DEFINITION)
+_FRESH_START = re.compile(rf"^(?:{_DEFINITION}|@\w|if __name__|\w[\w, ]*+(?::[^=\n]*+)?= )", re.M)
+_ASSIGNMENT = re.compile(r"^\w+=(?!=).*[^,\s]$", re.M)
+_DEFINES = re.compile(
+    r"^([ \t]*+)(?:(?:async +)?(?i:def|class) +(\w+)|(\w+) *= *lambda\b|(\w+)\([\w ,=]*+\) *:)",
+    re.M,
+)
+_RETURNS = re.compile(r"^[ \t]*+return\b", re.M)
+
+
+def compile_statements(nodes: list[ast.stmt], place: str) -> CodeType:
+    """Annotations stay unevaluated, so that a name missing from one fails nothing."""
+    flags = __future__.annotations.compiler_flag
+    return compile(ast.Module(nodes, []), place, "exec", flags, dont_inherit=True, optimize=0)
+
+
+def parse(cell: Cell) -> Iterator[ast.stmt | tuple[int, int, Exception]]:
+    """Each top-level statement, or the first line, last line and error of a broken block."""
+    try:
+        yield from _parse(cell.text)
+    except REFUSED:
+        yield from _recover(cell.text)
+
+
+def problem(
+    place: str, lines: list[str], first: int, last: int, error: Exception
+) -> SyntaxProblem:
+    """Describe the broken block that runs from line `first` to line `last`."""
+    if isinstance(error, SyntaxError):
+        message, line = error.msg, min(max(error.lineno or first, first), last)
+    else:
+        message, line = "this code is too deeply nested, or not text", first
+    start = max(first, line - EXCERPT_LINES // 2)
+    shown = lines[start - 1 : min(last, start + EXCERPT_LINES)]
+    text = "\n".join(row[:500] for row in shown).rstrip()
+    excerpt = Excerpt(place, start, text, line, message)
+    return SyntaxProblem(message, excerpt, _defines("\n".join(lines[first - 1 : last])))
+
+
+def has_return(lines: list[str]) -> bool:
+    """Whether a broken block reads like the stray end of the function above it."""
+    text = "\n".join(lines)
+    return bool(_RETURNS.search(text)) and not _DEFINES.search(text)
+
+
+def _defines(text: str) -> list[str]:
+    if text.startswith("if __name__"):
+        return []
+    found = [(len(m[1]), m[2] or m[3] or m[4]) for m in _DEFINES.finditer(text)]
+    return list(dict.fromkeys(name for indent, name in found if indent <= found[0][0]))
+
+
+def _parse(text: str) -> list[ast.stmt]:
+    body = ast.parse(text).body
+    if len(text) > 50_000 or text.count("finally") > 6:
+        _refuse_costly(body)
+    return body
+
+
+def _refuse_costly(body: list[ast.stmt]) -> None:
+    """The compiler is exponential in nested `finally`, and quadratic in names per construct."""
+    pending: list[tuple[ast.AST, int]] = [(node, 0) for node in body]
+    while pending:
+        node, depth = pending.pop()
+        depth += bool(getattr(node, "finalbody", None))
+        widest = max(len(getattr(node, key, ())) for key in ("keywords", "kwd_attrs"))
+        if depth > 6 or widest > 2000:
+            raise RecursionError
+        pending += ((child, depth) for child in ast.iter_child_nodes(node))
+
+
+def _recover(text: str) -> Iterator[ast.stmt | tuple[int, int, Exception]]:
+    start, line, problems = 0, 1, 0
+    while start < len(text):
+        end = _block_end(text, start) if problems < MAX_PROBLEMS else _cut(text, start, len(text))
+        try:
+            body = _parse(text[start:end])
+        except REFUSED as error:
+            problems += 1
+            end = _cut(text, start, end)
+            last = line + text.count("\n", start, start + len(text[start:end].rstrip()))
+            yield line, last, _shifted(error, line - 1)
+        else:
+            yield from (ast.increment_lineno(node, line - 1) for node in body)
+        line += text.count("\n", start, end)
+        start = end
+
+
+def _shifted(error: Exception, offset: int) -> Exception:
+    if isinstance(error, SyntaxError):
+        error.lineno = (error.lineno or 1) + offset
+        error.msg = re.sub(r"(?<=line )\d+", lambda m: str(int(m[0]) + offset), error.msg)
+    return error
+
+
+def _block_end(text: str, start: int) -> int:
+    """Where the block ends, if its strings and brackets are to be believed."""
+    compound = _COMPOUND.match(text, start) is not None
+    decorating = text.startswith("@", start)
+    depth = 0
+    for token in _TOKEN.finditer(text, start):
+        first, after = text[token.start()], token.end()
+        if first in "([{":
+            depth += 1
+        elif first in ")]}":
+            depth = max(depth - 1, 0)
+        elif first != "\n":
+            continue
+        elif depth:
+            if _OUTSIDE_BRACKETS.match(text, after):
+                return after
+        elif not compound:
+            return after
+        elif not _CONTINUES.match(text, after):
+            if not decorating:
+                return after
+            decorating = text.startswith("@", after)
+    return len(text)
+
+
+def _cut(text: str, start: int, end: int) -> int:
+    """Where a broken block ends: an unclosed bracket or string may have swallowed good code."""
+    previous = start
+    for match in _FRESH_START.finditer(text, start + 1, end):
+        if text[previous] != "@":
+            end = match.start()
+            break
+        previous = match.start()
+    tight = _ASSIGNMENT.search(text, start + 1, end)  # `eta=0.1`, but not the argument `eta=0.1,`
+    return tight.start() if tight else end

@@ -1,0 +1,132 @@
+"""Find where a submission defines a function."""
+
+import ast
+import warnings
+from difflib import get_close_matches
+
+from lemmata.checker.submissions import blocks
+from lemmata.checker.submissions.imports import Modules
+from lemmata.checker.submissions.model import Plan, Search, SyntaxProblem, Work
+from lemmata.checker.submissions.plans import make_plan
+from lemmata.checker.submissions.program import FUNCTIONS, Program, Statement, may_define
+from lemmata.checker.submissions.slicer import Slicer
+
+
+class Finder:
+    """A submission's code, parsed once. None of it is ever run here."""
+
+    def __init__(self, work: Work) -> None:
+        self.work = work
+        with warnings.catch_warnings(action="ignore"):
+            self.programs = [Program(path, cells) for path, cells in work.programs.items()]
+        self.modules = Modules(self.programs)
+
+    def find(self, name: str) -> Search:
+        defining: list[tuple[Program, Statement]] = []
+        borrowing: list[tuple[Program, Statement]] = []
+        broken: list[SyntaxProblem] = []
+        for program in self.programs:
+            last = _last_definition(program, name)
+            if problem := _broken_definition(program, name, last):
+                broken.append(problem)
+            elif last and not self._repeats_another_file(program, last, name):
+                (borrowing if last.is_import else defining).append((program, last))
+        # A file that imports a library's function of that name, to compare, is not the answer.
+        chosen = defining if defining or broken else borrowing
+        with warnings.catch_warnings(action="ignore"):
+            plans = self._plans(chosen, name, broken)
+        reported = set(map(id, broken))
+        others = [p for each in self.programs for _, p in each.problems if id(p) not in reported]
+        if plans or broken:
+            return Search(plans, broken, others, [])
+        only_stub = any(name in program.stubs for program in self.programs)
+        return Search([], [], others, self._similar(name), only_stub)
+
+    def _repeats_another_file(self, program: Program, last: Statement, name: str) -> bool:
+        """`from helpers import f`, `f = helpers.f`, or an import of a module called `f`."""
+        if isinstance(last.node, ast.Import):
+            return True
+        target = self.modules.target(program, last.node)
+        if target and (not target[1] or target[1] in target[0].stubs):
+            return True
+        match last.value:
+            case ast.Attribute(ast.Name(module), attribute) if module in program.binders:
+                owner = self.modules.target(program, program.binders[module][-1].node)
+                target = (owner[0], attribute) if owner and not owner[1] else None
+        return target is not None and target[1] == name and self.modules.exports(target[0], name)
+
+    def _plans(
+        self, chosen: list[tuple[Program, Statement]], name: str, broken: list[SyntaxProblem]
+    ) -> list[Plan]:
+        """One plan per different piece of code, since a notebook often comes with its export."""
+        plans: dict[object, Plan] = {}
+        for program, last in chosen:
+            try:
+                slicer = Slicer(self.modules, program, name)
+                meaning = _meaning(slicer) if len(chosen) > 1 else None
+                if meaning not in plans:
+                    plans[meaning] = make_plan(slicer, program, self.work.data)
+            except blocks.REFUSED as error:
+                lines, end = program.lines[last.place], last.node.end_lineno or last.first_line
+                broken.append(blocks.problem(last.place, lines, last.first_line, end, error))
+        return list(plans.values())
+
+    def _similar(self, name: str) -> list[str]:
+        """Functions with nearly that name, and ones that have it but are out of reach."""
+        spellings: dict[str, str] = {}
+        inner: list[str] = []
+        for program in self.programs:
+            half_written = (n for _, problem in program.problems for n in problem.defines)
+            for other in sorted({*program.callables, *half_written} - program.stubs - {name}):
+                spellings[_plain(other[:100])] = other
+            inner += (
+                f"{getattr(statement.node, 'name', '')}.{name}"
+                for statement in program.statements
+                if statement.is_definition
+                for node in getattr(statement.node, "body", ())
+                if isinstance(node, FUNCTIONS) and node.name == name
+            )
+        wanted = _plain(name)
+        close = get_close_matches(wanted, list(spellings)[:2000], cutoff=0.7)
+        close += [s for s in spellings if len(s) > 3 and (s in wanted or wanted in s)]
+        return list(dict.fromkeys([*inner, *(spellings[s] for s in close)]))[:3]
+
+
+_latest: list[Finder] = []  # a submission's exercises are graded one after another
+
+
+def find_function(work: Work, name: str) -> Search:
+    """Where `name` is defined, with the least that must run to define it."""
+    finder = next((finder for finder in _latest if finder.work is work), None) or Finder(work)
+    _latest[:] = [finder]
+    return finder.find(name)
+
+
+def _last_definition(program: Program, name: str) -> Statement | None:
+    if name in program.stubs:
+        return None
+    binders = program.binders.get(name, [])
+    last = next((s for s in reversed(binders) if may_define(s, name)), None)
+    if last is None or last.is_import:
+        # `f = np.vectorize(f)` makes an imported function this file's own; `f = f(0)` does not.
+        for statement in reversed(binders):
+            match statement.value:
+                case ast.Call(args=[ast.Name(wrapped), *_]) if wrapped == name:
+                    return statement if last or program.stars else None
+    return last
+
+
+def _broken_definition(program: Program, name: str, last: Statement | None) -> SyntaxProblem | None:
+    for position, problem in reversed(program.problems):
+        if name in problem.defines and (last is None or position > last.index):
+            return problem
+    return None
+
+
+def _meaning(slicer: Slicer) -> tuple[str, ...]:
+    parts = slicer.slices.values()
+    return tuple(sorted(ast.dump(statement.node) for part in parts for statement in part.kept))
+
+
+def _plain(name: str) -> str:
+    return name.replace("_", "").casefold()

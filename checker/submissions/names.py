@@ -1,0 +1,160 @@
+"""Which global names a statement reads, binds and may change."""
+
+import ast
+import builtins
+from collections.abc import Iterator
+from inspect import CO_OPTIMIZED
+from opcode import EXTENDED_ARG, opmap
+from types import CodeType
+
+BUILTINS = frozenset(vars(builtins))
+
+_LOAD_GLOBAL = opmap["LOAD_GLOBAL"]
+_KINDS = {
+    opmap[name]: kind
+    for kind, names in {
+        "load": ["LOAD_GLOBAL", "LOAD_NAME", "LOAD_FROM_DICT_OR_GLOBALS"],
+        "global": ["STORE_GLOBAL"],
+        "store": ["STORE_NAME"],
+        "item": ["STORE_ATTR", "STORE_SUBSCR", "STORE_SLICE", "DELETE_ATTR", "DELETE_SUBSCR"],
+        "call": ["CALL", "CALL_KW", "CALL_FUNCTION_EX"],
+        "import": ["IMPORT_NAME"],
+    }.items()
+    for name in names
+    if name in opmap
+}
+_READING_METHODS = frozenset(
+    """all any argmax argmin argsort astype copy count describe dot flatten format get head index
+    items join keys lower max mean min ravel reshape round split std strip sum tolist transpose
+    upper values var""".split()  # noqa: SIM905
+)
+
+
+class Names:
+    """Read from the bytecode, so the scoping is the compiler's own, at no second parse."""
+
+    def __init__(self, code: CodeType) -> None:
+        self.binds: set[str] = set()
+        self.now: set[str] = set()  # read as the statement runs
+        self.reused: set[str] = set()  # read only after the statement's own assignment
+        self.later: set[str] = set()  # read by the functions that it makes
+        self.rebinds: set[str] = set()  # declared `global` and assigned by those functions
+        self.words: set[str] = set()  # every global and attribute name
+        self.texts: list[str] = []  # string constants
+        self.calls = False
+        self.imports = False
+        self.stores = False  # to an item or attribute, now or later
+        pending = [(code, False)]
+        while pending:
+            inner, deferred = pending.pop()
+            self._scan(inner, deferred, self.binds if inner is code else set())
+            constants = list(inner.co_consts)
+            for constant in constants:
+                if isinstance(constant, str):
+                    self.texts.append(constant)
+                elif isinstance(constant, tuple | frozenset):
+                    constants += constant
+                elif isinstance(constant, CodeType):
+                    pending.append((constant, deferred or _is_function(constant)))
+
+    def _scan(self, code: CodeType, deferred: bool, assigned: set[str]) -> None:
+        names, raw, extension = code.co_names, code.co_code, 0
+        self.words.update(names)
+        for operation, argument in zip(raw[::2], raw[1::2]):
+            if not operation:  # the inline caches, which are most of the bytes
+                continue
+            argument |= extension
+            extension = argument << 8 if operation == EXTENDED_ARG else 0
+            kind = _KINDS.get(operation)
+            if kind == "load":
+                name = names[argument >> 1 if operation == _LOAD_GLOBAL else argument]
+                (self.later if deferred else self.reused if name in assigned else self.now).add(name)
+            elif kind == "store":
+                assigned.add(names[argument])
+            elif kind == "global":
+                (self.rebinds if deferred else self.binds).add(names[argument])
+            elif kind == "import":
+                self.imports = True
+            elif kind == "item":
+                self.stores = True
+            elif kind == "call" and not deferred:
+                self.calls = True
+
+
+def _is_function(code: CodeType) -> bool:
+    """Class bodies and comprehensions run at once; functions wait to be called."""
+    return bool(code.co_flags & CO_OPTIMIZED) and not code.co_name.endswith(("comp>", "genexpr>"))
+
+
+class Changes:
+    """The names whose values a piece of code may change in place."""
+
+    def __init__(self, tree: ast.AST) -> None:
+        self.stored: set[str] = set()  # `x[0] = …`, `x.a = …`, `x += …`
+        self.called: set[str] = set()  # `x.append(…)`
+        self.passed: list[tuple[str, str, str]] = []  # the name; the callee's root and last word
+        self.aliases: list[tuple[str, str]] = []  # `row = x[0]`, `for row in x`
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Attribute | ast.Subscript):
+                if not isinstance(node.ctx, ast.Load):
+                    self.stored.add(root(node))
+            elif isinstance(node, ast.AugAssign):
+                self.stored.add(root(node.target))
+            elif isinstance(node, ast.Call):
+                self._call(node)
+            elif isinstance(node, ast.Assign):
+                self._alias(node.targets[0], node.value)
+            elif isinstance(node, ast.For):
+                sources = node.iter.args if isinstance(node.iter, ast.Call) else []
+                self._alias(node.target, ast.Tuple([node.iter, *sources]))
+            elif isinstance(node, ast.FunctionDef | ast.ClassDef):
+                self.called.update(root(d) for d in node.decorator_list)
+
+    def _call(self, node: ast.Call) -> None:
+        word = getattr(node.func, "attr", "") or getattr(node.func, "id", "")
+        callee = root(node.func)
+        if word in _READING_METHODS and isinstance(node.func, ast.Attribute):
+            return
+        if not isinstance(node.func, ast.Name):
+            self.called.add(callee)
+        for value in (*node.args, *(keyword.value for keyword in node.keywords)):
+            self.passed += ((name, callee, word) for name in _roots(value))
+        self.stored.update(root(k.value) for k in node.keywords if k.arg == "out")
+
+    def _alias(self, target: ast.expr, value: ast.expr) -> None:
+        sources = list(_roots(value))[:8]
+        self.aliases += ((alias, source) for alias in _roots(target) for source in sources)
+
+
+def root(node: ast.AST) -> str:
+    """`a` in `a.b[0].c()`; empty if the chain does not start with a name."""
+    while isinstance(node, ast.Attribute | ast.Subscript | ast.Starred | ast.Call):
+        node = node.func if isinstance(node, ast.Call) else node.value
+    return node.id if isinstance(node, ast.Name) else ""
+
+
+def _roots(node: ast.expr) -> Iterator[str]:
+    """The names whose values, or parts of them, an expression hands on uncopied."""
+    items = [node]
+    for item in items:
+        if isinstance(item, ast.Tuple | ast.List):
+            items += item.elts
+        elif isinstance(item, ast.Dict):
+            items += item.values
+        elif isinstance(item, ast.Call) and isinstance(item.func, ast.Name):
+            continue
+        elif name := root(item):
+            yield name
+
+
+def attribute_chains(tree: ast.AST, name: str) -> Iterator[list[str]]:
+    """`["b", "c"]` for each `name.b.c`, and `[]` for each bare `name`."""
+    pending: list[tuple[ast.AST, list[str]]] = [(tree, [])]
+    while pending:
+        node, chain = pending.pop()
+        if isinstance(node, ast.Attribute):
+            pending.append((node.value, [node.attr, *chain[:8]]))
+        elif isinstance(node, ast.Name) and node.id == name:
+            yield chain
+        else:
+            pending += ((child, []) for child in ast.iter_child_nodes(node))
