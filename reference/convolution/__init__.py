@@ -1,0 +1,51 @@
+"""Convolution, pooling, and a small network that learns to read digits."""
+
+from lemmata.reference.convolution.network import (
+    ConvNet,
+    ConvNetGradients,
+    class_scores,
+    classify,
+    convnet_gradients,
+    random_convnet,
+    train_convnet,
+)
+from lemmata.reference.convolution.numeric import (
+    PREWITT_X,
+    PREWITT_Y,
+    conv2d,
+    conv2d_backward,
+    conv_layer,
+    conv_layer_backward,
+    convolution_matrix,
+    max_pool,
+    max_pool_backward,
+    mean_pool,
+    mean_pool_backward,
+    output_size,
+    prewitt_edges,
+    receptive_field,
+)
+
+__all__ = [
+    "ConvNet",
+    "ConvNetGradients",
+    "PREWITT_X",
+    "PREWITT_Y",
+    "class_scores",
+    "classify",
+    "conv2d",
+    "conv2d_backward",
+    "conv_layer",
+    "conv_layer_backward",
+    "convnet_gradients",
+    "convolution_matrix",
+    "max_pool",
+    "max_pool_backward",
+    "mean_pool",
+    "mean_pool_backward",
+    "output_size",
+    "prewitt_edges",
+    "random_convnet",
+    "receptive_field",
+    "train_convnet",
+]
