@@ -12,7 +12,7 @@ import numpy as np
 
 from lemmata.reference.arrays import Floats, Integers
 
-__all__ = ["Dataset", "digits", "iris", "penguins"]
+__all__ = ["Dataset", "digits", "iris", "penguins", "vehicles"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +64,15 @@ def digits() -> Dataset:
             features=tuple(f"pixel_{row}_{column}" for row, column in np.ndindex(28, 28)),
             classes=tuple("0123456789"),
         )
+
+
+def vehicles() -> Dataset:
+    """Six features of 15 made-up vehicles, in units of very different sizes.
+
+    >>> vehicles().features
+    ('length_m', 'width_m', 'height_m', 'mass_kg', 'wheels', 'seats')
+    """
+    return _read_table("vehicles.csv")
 
 
 def _read_table(name: str) -> Dataset:

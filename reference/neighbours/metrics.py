@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from lemmata.reference.arrays import Floats, as_matrix
 
-BLOCK = 2**22  # numbers worked on at once: 32 MB
+BLOCK = 2**16  # numbers worked on at once, so that they stay in the processor's cache
 FEW = 2**13  # up to this many differences, taking each of them is quickest
 CANCELLED = 1e-4  # a result this small beside its terms has lost four digits
 
@@ -15,7 +15,7 @@ CANCELLED = 1e-4  # a result this small beside its terms has lost four digits
 def squared_distances(A: ArrayLike, B: ArrayLike) -> Floats:
     """D[i, j] = ‖aᵢ − bⱼ‖², to ten digits or more however far the points are from the origin.
 
-    Equal points give exactly 0. Working memory is a copy of B and a few blocks of 32 MB.
+    Equal points give exactly 0. Beyond the result, it needs about twice the memory of B.
 
     >>> squared_distances([[1e9, 0]], [[1e9 + 3, 4], [1e9, 0]])
     array([[25.,  0.]])
@@ -71,7 +71,8 @@ def squared_distance_blocks(A: Floats, B: Floats) -> Iterator[tuple[slice, Float
     origin = sample[len(sample) // 2]
     b = B - origin
     bb = _squared_lengths(b)
-    for rows in _bands(len(A), max(B.shape)):
+    # Every band reads all of B, so a large B is worth taller bands.
+    for rows in _bands(len(A), max(B.shape), block=max(BLOCK, B.size // 3)):
         a = A[rows] - origin
         aa = _squared_lengths(a)[:, None]
         D = (-2 * a) @ b.T
@@ -84,9 +85,9 @@ def squared_distance_blocks(A: Floats, B: Floats) -> Iterator[tuple[slice, Float
         yield rows, D
 
 
-def _bands(count: int, width: int) -> Iterator[slice]:
+def _bands(count: int, width: int, block: int = BLOCK) -> Iterator[slice]:
     """Cut `count` rows of `width` numbers into bands of about one block."""
-    height = 1 + BLOCK // width
+    height = 1 + block // width
     return (slice(start, start + height) for start in range(0, count, height))
 
 
