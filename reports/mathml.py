@@ -13,6 +13,7 @@ from latex2mathml.converter import convert_to_element
 
 from lemmata.reports.text import visible
 
+LONGEST_FORMULA = 10_000
 TOKENS = {"mi", "mn", "mo", "mtext"}
 SCRIPTED = {"msub", "msup", "msubsup", "munder", "mover", "munderover"}
 ROWS = {"math", "mrow", "mtd", "mstyle", "msqrt", "mpadded", "mphantom", "menclose"}
@@ -24,26 +25,48 @@ ATTRIBUTES = {
 }
 TIGHT = {"lspace": "0", "rspace": "0"}
 OPENING, CLOSING, BARS = set("([{⟨⌊⌈"), set(")]}⟩⌋⌉"), set("|‖")
+FENCES = OPENING | CLOSING | BARS
+LIMITS = {"max", "min", "lim", "sup", "inf", "argmax", "argmin"}
 # Spacing accents, which sit at the height of a letter's own.
 ACCENTS = {"^": "ˆ", "~": "˜", "―": "‾"}
 
-# Environments that latex2mathml knows by another name.
-_RESPELT = [
-    (re.compile(r"\\(begin|end)\{(?:aligned|align|split)\}"), r"\\\1{align*}"),
-    (re.compile(r"\\(begin|end)\{gathered\}"), r"\\\1{matrix}"),
-    # It drops the upright style of a single letter.
-    (re.compile(r"\\mathrm\s*\{(\w)\}"), r"\\mathrm{\1{}}"),
-]
+MATRIX_FENCES = {
+    "p": ("(", ")"),
+    "b": ("[", "]"),
+    "B": (r"\{", r"\}"),
+    "v": ("|", "|"),
+    "V": (r"\|", r"\|"),
+}
+TALL = {"mfrac", "mtable", "munder", "munderover", "msqrt", "mroot"}
+
+
+def _respelt(latex: str) -> str:
+    """The same formula, in the spellings that latex2mathml gets right."""
+    latex = re.sub(r"\\(begin|end)\{(?:aligned|align|split)\}", r"\\\1{align*}", latex)
+    latex = re.sub(r"\\(begin|end)\{gathered\}", r"\\\1{matrix}", latex)
+    latex = re.sub(r"\\mathrm\s*\{(\w)\}", r"\\mathrm{\1{}}", latex)  # or it slants
+    for letter, (left, right) in MATRIX_FENCES.items():
+        latex = latex.replace(rf"\begin{{{letter}matrix}}", rf"{{\left{left}\begin{{matrix}}")
+        latex = latex.replace(rf"\end{{{letter}matrix}}", rf"\end{{matrix}}\right{right}}}")
+    return latex
+
+
+def tree(latex: str, display: bool = False) -> Element:
+    """Raises ValueError if the formula cannot be read."""
+    if len(latex) > LONGEST_FORMULA:
+        raise ValueError("the formula is too long")
+    try:
+        root = convert_to_element(_respelt(latex), display="block" if display else "inline")
+        for element in root.iter():
+            _restate_token(element)
+        _restate_layout(root, display, in_script=False)
+    except Exception as error:  # latex2mathml's errors share no base class
+        raise ValueError("the formula is malformed") from error
+    return root
 
 
 def mathml(latex: str, display: bool) -> str:
-    for pattern, spelling in _RESPELT:
-        latex = pattern.sub(spelling, latex)
-    root = convert_to_element(latex, display="block" if display else "inline")
-    for element in root.iter():
-        _restate_token(element)
-    _restate_layout(root, in_script=False)
-    return _written(root)
+    return _written(tree(latex, display))
 
 
 def _styled(character: str, variant: str) -> str:
@@ -67,40 +90,40 @@ def _restate_token(element: Element) -> None:
         element.tag, element.attrib = "mi", {"mathvariant": "normal"}
     elif element.tag == "mi" and text in OPENING | CLOSING:
         element.tag = "mo"
+    elif element.tag == "mi" and "Α" <= text <= "Ω":  # Greek capitals stand upright
+        element.set("mathvariant", "normal")
     if element.tag == "mo":
         if text in BARS | {"∇", "∂", "/", "⊤", "."}:
             element.attrib |= TIGHT
-        if text in BARS | OPENING | CLOSING and "minsize" not in element.attrib:
+        if text in FENCES and "minsize" not in element.attrib:
             element.attrib.setdefault("stretchy", "false")
     element.text = text
 
 
-def _restate_layout(element: Element, in_script: bool) -> None:
+def _restate_layout(element: Element, display: bool, in_script: bool) -> None:
     if element.tag in ROWS:
-        _fence_tables(element)
+        _size_fences(element)
         _space(element)
-    elif element.tag == "mover" and len(element) == 2 and element[1].tag == "mo":
+    elif element.tag == "mover" and element[1].tag == "mo":
         element.set("accent", "true")
         element[1].text = ACCENTS.get(element[1].text or "", element[1].text)
+    elif element.tag == "msup" and element[1].text in ("′", "″", "‴"):
+        element.tag = "mrow"  # the glyph is raised already
+    elif element.tag == "msub" and display and element[0].text in LIMITS:
+        element.tag = "munder"
     elif element.tag == "mo" and in_script:
         element.attrib |= TIGHT
     for index, child in enumerate(element):
-        _restate_layout(child, in_script or (element.tag in SCRIPTED and index > 0))
+        _restate_layout(child, display, in_script or (element.tag in SCRIPTED and index > 0))
 
 
-def _fence_tables(row: Element) -> None:
-    """Brackets grow with a matrix only if the three have a row to themselves."""
-    for index in range(len(row) - 2, 0, -1):
-        three = row[index - 1 : index + 2]
-        if [child.tag for child in three] != ["mo", "mtable", "mo"]:
-            continue
-        if three[0].text in OPENING | BARS and three[2].text in CLOSING | BARS:
-            three[0].set("stretchy", "true")
-            three[2].set("stretchy", "true")
-            if len(row) > 3:
-                fenced = Element("mrow")
-                fenced.extend(three)
-                row[index - 1 : index + 2] = [fenced]
+def _size_fences(row: Element) -> None:
+    """Chromium pads a bracket that may stretch, so only those around something tall may."""
+    for fence in row.findall("mo[@fence='true']"):
+        if "minsize" not in fence.attrib and not any(inner.tag in TALL for inner in row.iter()):
+            fence.set("stretchy", "false")
+        elif fence.text == "|":
+            fence.text = "∣"  # some fonts stretch only this bar
 
 
 def _is_function(element: Element) -> bool:

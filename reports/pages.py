@@ -4,7 +4,7 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from lemmata.reports import text, typeset
+from lemmata.reports import standing, text, typeset
 
 
 def _as_text(value: object) -> object:
@@ -31,6 +31,16 @@ def environment() -> Environment:
         marks=text.marks,
         counted=text.counted,
         one_line=text.one_line,
+        moment=text.moment,
+        verdict=standing.verdict,
+        mark=standing.mark,
+        out_of=standing.out_of,
+        total=standing.total,
+        is_open=standing.is_open,
+        display_name=standing.display_name,
+        mistake=standing.mistake,
+        headline=standing.headline,
+        around=standing.around,
     )
     return pages
 

@@ -1,6 +1,7 @@
 """Plain text, made fit to show anywhere: in a page, a terminal or a spreadsheet."""
 
 import re
+from datetime import datetime
 
 # Controls but tab and newline, characters that reorder or hide text, and lone surrogates. The
 # joiners U+200C and U+200D stay, since Persian and Indic names are spelt with them.
@@ -29,13 +30,13 @@ def one_line(text: str, limit: int = 200) -> str:
     return visible(text, limit).replace("\n", r"\n").replace("\t", " ")
 
 
-def marks(score: float) -> str:
-    """A mark to two decimal places at most.
+def marks(score: float, places: int = 2) -> str:
+    """A mark, rounded, with no trailing zeros.
 
     >>> marks(2.0), marks(2 / 3), marks(10)
     ('2', '0.67', '10')
     """
-    return f"{score:z.2f}".rstrip("0").removesuffix(".")
+    return f"{score:z.{places}f}".rstrip("0").removesuffix(".")
 
 
 def counted(number: int, noun: str) -> str:
@@ -44,3 +45,12 @@ def counted(number: int, noun: str) -> str:
     ('1 student', '3,000 students')
     """
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def moment(iso: str) -> str:
+    """
+    >>> moment("2027-01-02T09:05:00+00:00")
+    '2 January 2027, 09:05 UTC'
+    """
+    when = datetime.fromisoformat(iso)
+    return f"{when.day} {when:%B %Y, %H:%M %Z}".strip()

@@ -13,21 +13,16 @@ from lemmata.reports.text import visible
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
-LONGEST_FORMULA = 10_000
-
 
 @lru_cache(maxsize=4096)
 def maths(latex: str, display: bool = False) -> Markup:
     """A formula as MathML, or as its source if it cannot be typeset."""
     from lemmata.reports.mathml import mathml
 
-    source = Markup("<code>{}</code>").format(visible(latex, LONGEST_FORMULA))
-    if len(latex) > LONGEST_FORMULA:
-        return source
     try:
         return Markup(mathml(latex, display))
-    except Exception:  # latex2mathml's errors share no base class
-        return source
+    except (ValueError, RecursionError):
+        return Markup("<code>{}</code>").format(visible(latex))
 
 
 def _formula(latex: str, options: dict[str, Any]) -> str:

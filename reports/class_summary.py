@@ -1,0 +1,131 @@
+"""What a class's results add up to: the figures behind the class page and its summary."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from statistics import fmean, median
+
+from lemmata.reports.record import (
+    ExerciseInfo,
+    ExerciseResult,
+    FileRecord,
+    MistakeInfo,
+    Results,
+    StudentResult,
+)
+from lemmata.reports.standing import is_open, mistake
+
+BANDS = 10
+
+
+@dataclass
+class Difficulty:
+    info: ExerciseInfo
+    outcomes: Counter[str] = field(default_factory=Counter)  # by `outcome`
+    earned: float = 0
+    available: float = 0
+
+    @property
+    def mean(self) -> float | None:
+        """The share of the marks earned, among those that are settled."""
+        return self.earned / self.available if self.available else None
+
+
+@dataclass
+class Group:
+    """Students whose work on one exercise has something in common."""
+
+    info: ExerciseInfo
+    example: ExerciseResult  # the first student's
+    mistake: MistakeInfo | None = None
+    students: list[StudentResult] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class ClassSummary:
+    shares: list[float]  # each final total, as a share of the maximum
+    difficulties: list[Difficulty]  # hardest first
+    mistakes: list[Group]  # in these four, the largest group first
+    alike: list[Group]  # wrong in one unrecognised way
+    unlike: list[Group]  # the other unrecognised wrong solutions, by exercise
+    reviews: list[Group]  # by reason
+    unread: list[tuple[StudentResult, FileRecord]]
+
+    @property
+    def mean(self) -> float:
+        return fmean(self.shares)
+
+    @property
+    def median(self) -> float:
+        return median(self.shares)
+
+    @property
+    def open_marks(self) -> int:
+        return sum(len(group.students) for group in self.reviews)
+
+    @property
+    def bands(self) -> list[int]:
+        """How many totals fall in each tenth of the scale. The last includes full marks."""
+        counts = Counter(max(0, min(int(s * BANDS + 1e-9), BANDS - 1)) for s in self.shares)
+        return [counts[band] for band in range(BANDS)]
+
+
+def outcome(result: ExerciseResult) -> str:
+    if result.status in ("correct", "missing", "review"):
+        return result.status
+    return "partial" if result.score > 0 else "nothing"
+
+
+def review_reason(result: ExerciseResult) -> str:
+    doubts = (f"{part.name}: {part.message}" for part in result.parts if part.status == "review")
+    return result.message or " ".join(doubts)
+
+
+Groups = dict[tuple[str, str], Group]
+
+
+def _largest_first(groups: Groups) -> list[Group]:
+    return sorted(groups.values(), key=lambda group: -len(group.students))
+
+
+def summarise(results: Results) -> ClassSummary:
+    difficulties = {info.id: Difficulty(info) for info in results.exercises}
+    kinds: dict[str, Groups] = defaultdict(dict)
+
+    def join(kind: str, key: str, student: StudentResult, result: ExerciseResult) -> None:
+        if (result.id, key) not in kinds[kind]:
+            info = difficulties[result.id].info
+            named = mistake(info, key) if kind == "mistake" else None
+            kinds[kind][result.id, key] = Group(info, result, named)
+        kinds[kind][result.id, key].students.append(student)
+
+    unrecognised = []
+    for student in results.students:
+        for result in student.exercises:
+            difficulty = difficulties[result.id]
+            difficulty.outcomes[outcome(result)] += 1
+            for key in dict.fromkeys(result.mistakes):
+                join("mistake", key, student, result)
+            if result.status == "review":
+                join("review", review_reason(result), student, result)
+                continue
+            difficulty.earned += result.score
+            difficulty.available += result.max_score
+            if result.status not in ("correct", "missing") and not result.mistakes:
+                unrecognised.append((student, result))
+
+    behaviours = Counter((result.id, result.behaviour) for _, result in unrecognised)
+    for student, result in unrecognised:
+        if result.behaviour and behaviours[result.id, result.behaviour] > 1:
+            join("alike", result.behaviour, student, result)
+        else:
+            join("unlike", "", student, result)
+
+    return ClassSummary(
+        shares=[s.score / s.max_score for s in results.students if s.max_score and not is_open(s)],
+        difficulties=sorted(difficulties.values(), key=lambda d: (d.mean is None, d.mean)),
+        mistakes=_largest_first(kinds["mistake"]),
+        alike=_largest_first(kinds["alike"]),
+        unlike=_largest_first(kinds["unlike"]),
+        reviews=_largest_first(kinds["review"]),
+        unread=[(s, file) for s in results.students for file in s.files if file.unread],
+    )

@@ -1,0 +1,29 @@
+"""Where a student's page goes."""
+
+import hashlib
+import re
+import unicodedata
+
+FOLDER = "students"
+
+_ORDINARY = re.compile(r"[a-z0-9][a-z0-9_.@-]{0,63}")
+# Windows' devices, whatever the extension; and the page a web server shows for the whole folder.
+_RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d|index)(\..*)?")
+
+
+def page_name(student_id: str) -> str:
+    """The path of a student's page from the output folder, which also serves as its URL.
+
+    Any id but a plain lower-case one gains a digest, so no two share a file where case is ignored.
+
+    >>> page_name("s01")
+    'students/s01.html'
+    >>> page_name("../Zoë Ng").partition("~")[0]
+    'students/Zoe-Ng'
+    """
+    if _ORDINARY.fullmatch(student_id) and not _RESERVED.fullmatch(student_id):
+        return f"{FOLDER}/{student_id}.html"
+    letters = unicodedata.normalize("NFKD", student_id[:200]).encode("ascii", "ignore").decode()
+    readable = "-".join(re.findall(r"\w+", letters))[:48] or "student"
+    digest = hashlib.sha256(student_id.encode("utf-8", "surrogatepass")).hexdigest()[:16]
+    return f"{FOLDER}/{readable}~{digest}.html"

@@ -1,0 +1,45 @@
+"""A student's own page, and one exercise's feedback for use elsewhere."""
+
+from functools import cache
+from typing import Any
+
+from markupsafe import Markup, escape
+
+from lemmata.reports import standing
+from lemmata.reports.drawing import draw
+from lemmata.reports.pages import environment, render
+from lemmata.reports.record import Excerpt, ExerciseInfo, ExerciseResult, Results, StudentResult
+from lemmata.reports.typeset import python
+
+
+def _listing(excerpt: Excerpt, coloured: bool) -> tuple[list[tuple[int, Markup]], int]:
+    """Numbered lines of HTML, and how many more were left out."""
+    numbers, lines, cut = standing.numbered_lines(excerpt)
+    code = "\n".join(lines)
+    return list(zip(numbers, (python(code) if coloured else escape(code)).split("\n"))), cut
+
+
+@cache
+def _macros() -> Any:
+    return (
+        environment().get_template("feedback.html").make_module({"listing": _listing, "draw": draw})
+    )
+
+
+def exercise_feedback(info: ExerciseInfo, result: ExerciseResult) -> str:
+    """An HTML `<section>`, styled by the templates `base.css` and `feedback.css`."""
+    feedback: str = _macros().exercise(info, result)
+    return feedback
+
+
+def student_page(results_header: Results, student: StudentResult) -> str:
+    """The whole page. It reads nothing of `results_header.students`."""
+    pairs = standing.paired(results_header.exercises, student)
+    return render(
+        "student.html",
+        run=results_header,
+        student=student,
+        pairs=pairs,
+        first=standing.next_to_fix(pairs),
+        feedback=exercise_feedback,
+    )

@@ -1,0 +1,242 @@
+"""Results and statements in a terminal.
+
+Rich reads markup in a bare string, so everything goes to it as `Text`, through `_plain`.
+"""
+
+from collections.abc import Iterator
+
+from rich.cells import cell_len
+from rich.console import Console, Group, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from lemmata.reports import standing
+from lemmata.reports.class_summary import summarise
+from lemmata.reports.record import (
+    Counterexample,
+    Excerpt,
+    ExerciseInfo,
+    ExerciseResult,
+    PartResult,
+    Results,
+    StudentResult,
+)
+from lemmata.reports.text import counted, marks, one_line, visible
+from lemmata.reports.typeset import parser
+
+COLOURS = {"good": "green", "warn": "yellow", "bad": "red", "open": "magenta", "quiet": "dim"}
+SIGNS = {"good": "✓", "warn": "✗", "bad": "✗", "open": "?", "quiet": "·"}
+LONGEST_TEXT = 1500
+MOST_LINES = 14
+MOST_ROWS = 5
+LABEL_WIDTH = 11
+
+
+def _plain(text: str, style: str = "") -> Text:
+    lines = visible(text, LONGEST_TEXT).rstrip("\n").split("\n")
+    shown = lines[:MOST_LINES] + ["…"] * (len(lines) > MOST_LINES)
+    return Text("\n".join(shown), style, overflow="fold")
+
+
+def _formula(latex: str) -> str:
+    from lemmata.reports.plain_maths import plain_maths
+
+    return plain_maths(latex)
+
+
+def _prose(text: str) -> RenderableType:
+    """Markdown as the pages parse it, with its formulas spelt in Unicode."""
+    from rich.markdown import Markdown
+
+    tokens = parser().parse(visible(text, len(text)))
+    for token in tokens:
+        if token.type == "math_block":
+            token.type, token.tag = "code_block", "code"
+            token.content = "  " + _formula(token.content).replace("\n", "\n  ")
+        for child in token.children or []:
+            if child.type.startswith("math_inline"):
+                child.type, child.content = "text", _formula(child.content)
+            child.content = visible(child.content)  # entities have been decoded by now
+    prose = Markdown("", code_theme="ansi_dark", hyperlinks=False)
+    prose.parsed = tokens
+    return prose
+
+
+def _grid(*rows: tuple[RenderableType, ...]) -> Table:
+    grid = Table.grid(padding=(0, 2))
+    for row in rows:
+        grid.add_row(*row)
+    return grid
+
+
+def _facts(**facts: RenderableType | None) -> Table:
+    """Labelled rows, leaving out those with nothing to say."""
+    grid = Table.grid(padding=(0, 1))
+    grid.add_column(style="dim", width=LABEL_WIDTH, no_wrap=True)
+    grid.add_column(overflow="fold")
+    for label, fact in facts.items():
+        if fact:
+            grid.add_row(Text(label.replace("_", " ").capitalize()), fact)
+    return grid
+
+
+def _show_failure(console: Console, example: Counterexample, cases: int) -> None:
+    share = f" ({example.failing} of {cases} do)" if example.failing and cases else ""
+    console.print(Text.assemble(("\nThe smallest input that fails", "bold"), share))
+    # Neither wrapped nor indented, so that it can be pasted.
+    console.print(Text(visible(example.call), "cyan"), soft_wrap=True)
+    console.print(
+        _facts(
+            yours_gave=_plain(example.got or "nothing: the call did not return", "red"),
+            expected=_plain(example.expected, "green"),
+            why=example.why and _prose(example.why),
+            it_printed=_plain(example.printed),
+        )
+    )
+
+
+def _listing(excerpt: Excerpt) -> Group:
+    numbers, lines, cut = standing.numbered_lines(excerpt, MOST_LINES)
+    rows: list[tuple[Text, Text]] = []
+    for number, line in zip(numbers, lines):
+        marked = number == excerpt.marked_line
+        gutter = Text(f"{'>' if marked else ' '}{number:4}", "bold red" if marked else "dim")
+        rows.append((gutter, _plain(line.expandtabs(4), "bold" if marked else "")))
+        if marked and excerpt.mark:
+            rows.append((Text(), _plain(f"^ {excerpt.mark}", "red")))
+    place = one_line(excerpt.place) + f" ({counted(cut, 'line')} not shown)" * bool(cut)
+    return Group(_plain(place, "dim"), _grid(*rows))
+
+
+def _typed(part: PartResult, width: int) -> Text:
+    if part.position is None:
+        return _plain(part.typed)
+    reach = max(width // 2, 1)
+    while True:  # narrow the window until it fits on one line, above its pointer
+        before, here, after = standing.around(part.typed, part.position, reach)
+        if reach == 1 or cell_len(before + here + after) <= width:
+            pointer = "\n" + " " * cell_len(before) + "^"
+            return Text.assemble(before, (here, "bold red"), after, (pointer, "bold red"))
+        reach -= 1
+
+
+def _heading(title: str, result: standing.Marked) -> Text:
+    words, tone = standing.verdict(result)
+    outcome = f"{words}, {standing.mark(result)}"
+    return Text.assemble((one_line(title), "bold"), "  ", (outcome, COLOURS[tone]))
+
+
+def _answer(part: PartResult, width: int) -> RenderableType:
+    if part.status == "correct":
+        return _heading(part.name, part)
+    facts = _facts(
+        question=part.prompt and _prose(part.prompt),
+        you_typed=_typed(part, width - LABEL_WIDTH - 2),
+        read_as=part.read_as and _plain(_formula(part.read_as)),
+        problem=_plain(part.message),
+        expected=part.expected and _plain(_formula(part.expected), "green"),
+        why=part.explanation and _prose(part.explanation),
+    )
+    return Group(_heading(part.name, part), facts)
+
+
+def _details(result: ExerciseResult, width: int) -> Iterator[RenderableType]:
+    if result.status == "missing":
+        return
+    for part in result.parts:
+        yield _answer(part, width)
+    # Their code is in their editor: show it only to point at a line.
+    yield from (_listing(excerpt) for excerpt in result.code if excerpt.marked_line)
+    if result.credits:
+        rows = []
+        for credit in result.credits:
+            tone = "good" if credit.score >= credit.max_score else "bad"
+            share = standing.out_of(credit.score, credit.max_score)
+            rows.append((Text(f"{SIGNS[tone]} {share}", COLOURS[tone]), _prose(credit.name)))
+        yield _grid(*rows)
+
+
+def _show_in_full(console: Console, info: ExerciseInfo, result: ExerciseResult) -> None:
+    console.print(_heading(f"Next: {info.title}", result))
+    if result.message:
+        console.print(_plain(result.message))
+    if result.status == "missing":
+        console.print(_plain(f"To read the exercise: lemmata show {info.id}", "dim"))
+    for key in result.mistakes:
+        mistake = standing.mistake(info, key)
+        console.print(Text(), _plain(mistake.title, "bold yellow"), sep="\n")
+        console.print(Padding(_prose(mistake.hint), (0, 2)))
+    if result.counterexample:
+        _show_failure(console, result.counterexample, info.cases)
+    for detail in _details(result, console.width):
+        console.print()
+        console.print(detail)
+    console.print()
+
+
+def show_feedback(console: Console, results: Results, student: StudentResult) -> None:
+    """The one next thing to fix, in full; then a line for each exercise, and the total."""
+    pairs = standing.paired(results.exercises, student)
+    if first := standing.next_to_fix(pairs):
+        _show_in_full(console, *first)
+    rows = []
+    for info, result in pairs:
+        words, tone = standing.verdict(result)
+        remark = standing.headline(info, result)
+        remark = f"{words}: {remark}" if remark and tone == "open" else remark or words
+        label = _plain(f"{SIGNS[tone]} {info.id}", COLOURS[tone])
+        rows.append((label, Text(standing.mark(result), justify="right"), _plain(remark)))
+    console.print(_grid(*rows))
+    for file in student.files:
+        if file.unread:
+            unread = f"{one_line(file.name)} was not graded. {one_line(file.unread, 500)}"
+            console.print(_plain(unread, "yellow"))
+    for note in student.notes:
+        console.print(_plain(note, "yellow"))
+    closing = "" if first or not pairs else " Everything is correct."
+    if standing.is_open(student):
+        closing = " A person has yet to mark what is still open."
+    console.print(Text.assemble((f"\nTotal: {standing.total(student)}.", "bold"), closing))
+
+
+def show_class(console: Console, results: Results) -> None:
+    """How the class did, what to reteach, and what needs a person."""
+    summary = summarise(results)
+    line = f": {counted(len(results.students), 'student')}"
+    if summary.shares:
+        line += f", mean {summary.mean:.0%}, median {summary.median:.0%}"
+    console.print(Text.assemble((one_line(results.title), "bold"), line))
+
+    hardest = [
+        (Text(f"{each.mean:6.0%}"), _plain(each.info.title))
+        for each in summary.difficulties[:MOST_ROWS]
+        if each.mean is not None and each.mean < 1
+    ]
+    commonest = [
+        (Text(f"{len(group.students):6}"), _plain(f"{group.mistake.title} ({group.info.id})"))
+        for group in summary.mistakes[:MOST_ROWS]
+        if group.mistake
+    ]
+    for title, rows in (("Lowest mean marks", hardest), ("Commonest mistakes", commonest)):
+        if rows:
+            console.print(Text(f"\n{title}", "bold"))
+            console.print(_grid(*rows))
+
+    needs = [f"{counted(summary.open_marks, 'mark')} still open"] * bool(summary.reviews)
+    needs += [f"{counted(len(summary.unread), 'file')} not graded"] * bool(summary.unread)
+    needs += [one_line(note, 500) for note in results.notes[:MOST_ROWS]]
+    if (more := len(results.notes) - MOST_ROWS) > 0:
+        needs.append(f"{counted(more, 'more note')} on the class page")
+    if needs:
+        console.print(Text("\nNeeds a person", "bold yellow"))
+        console.print(_grid(*((Text("     •"), _plain(need)) for need in needs)))
+
+
+def show_statement(console: Console, info: ExerciseInfo) -> None:
+    """An exercise as set."""
+    worth = f"{marks(info.max_score)} mark{'' if info.max_score == 1 else 's'}"
+    console.print(_plain(info.title, "bold"))
+    console.print(_plain(f"{info.id} · {info.topic} · {info.kind} · {worth}", "dim"))
+    console.print()
+    console.print(_prose(info.statement), width=min(console.width, 100))
