@@ -1,0 +1,175 @@
+"""Kernels, the feature maps whose dot products they are, and a perceptron that needs only them."""
+
+import math
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lemmata.reference.arrays import (
+    Floats,
+    Integers,
+    as_array,
+    as_count,
+    as_matrix,
+    as_positive,
+    as_vector,
+    require_among,
+)
+from lemmata.reference.neighbours import squared_distances
+
+Kernel = Callable[[Floats, Floats], ArrayLike]  # from two sets of rows to the matrix K[i, j]
+
+MOST_FEATURES = 100_000
+
+
+def polynomial_kernel(A: ArrayLike, B: ArrayLike, c: float, degree: int) -> Floats:
+    """K[i, j] = (c + aᵢ·bⱼ)^degree, for c ≥ 0.
+
+    >>> polynomial_kernel([[1, 2]], [[3, 4], [0, 0]], c=1, degree=2).tolist()
+    [[144.0, 1.0]]
+    """
+    A = as_matrix(A, "A")
+    B = as_matrix(B, "B", columns=A.shape[1])
+    c, degree = as_non_negative(c, "c"), as_count(degree, "degree")
+    with np.errstate(over="ignore", invalid="ignore"):
+        K = A @ B.T
+        K += c
+        K **= degree
+    if not np.isfinite(K).all():
+        raise ValueError(f"the kernel overflows at degree {degree}: scale the features down")
+    return K
+
+
+def rbf_kernel(A: ArrayLike, B: ArrayLike, gamma: float) -> Floats:
+    """K[i, j] = exp(−γ‖aᵢ − bⱼ‖²).
+
+    >>> rbf_kernel([[0, 0]], [[0, 0], [1, 1]], gamma=0.5).round(4).tolist()
+    [[1.0, 0.3679]]
+    """
+    K = squared_distances(A, B)
+    K *= -as_positive(gamma, "gamma")
+    return np.exp(K, out=K)
+
+
+def polynomial_feature_map(X: ArrayLike, c: float, degree: int) -> Floats:
+    """Each row's φ(x), whose dot products are the polynomial kernel: its scaled monomials.
+
+    >>> polynomial_feature_map([[3]], c=2, degree=2).round(12).tolist()
+    [[2.0, 6.0, 9.0]]
+    """
+    X, degree = as_matrix(X, "X"), as_count(degree, "degree")
+    padded = np.insert(X, 0, math.sqrt(as_non_negative(c, "c")), axis=1)
+    count = math.comb(X.shape[1] + degree, degree)
+    if count > MOST_FEATURES:
+        raise ValueError(f"the map has {count:,} features, over {MOST_FEATURES:,}: use the kernel")
+    columns = []
+    for factors in combinations_with_replacement(range(padded.shape[1]), degree):
+        repeats = math.prod(map(math.factorial, Counter(factors).values()))
+        columns.append(
+            math.sqrt(math.factorial(degree) / repeats) * padded[:, factors].prod(axis=1)
+        )
+    return np.column_stack(columns)
+
+
+def rbf_feature_map(x: ArrayLike, gamma: float, terms: int) -> Floats:
+    """For each number x, the first of the RBF kernel's endless features, e^(−γx²)·xᵏ·√((2γ)ᵏ/k!).
+
+    >>> rbf_feature_map([0], gamma=1, terms=3).tolist()
+    [[1.0, 0.0, 0.0]]
+    """
+    x, gamma = as_vector(x, "x"), as_positive(gamma, "gamma")
+    ratios = np.outer(x, np.sqrt(2 * gamma / np.arange(1, as_count(terms, "terms"))))
+    return np.cumprod(np.c_[np.exp(-gamma * x**2), ratios], axis=1)
+
+
+@dataclass(frozen=True)
+class KernelMachine:
+    """The classifier that takes the sign of b + Σ αᵢyᵢK(xᵢ, x), with one α for each row of X.
+
+    >>> linear = KernelMachine(lambda A, B: A @ B.T, np.eye(2), np.array([1, -1]), np.ones(2), 0.5)
+    >>> linear.scores([[1, 3]]).tolist(), linear.predict([[1, 3]]).tolist()
+    ([-1.5], [-1])
+    """
+
+    kernel: Kernel
+    X: Floats
+    y: Floats
+    alpha: Floats
+    b: float
+
+    @property
+    def support(self) -> Integers:
+        """The rows with α > 0."""
+        return np.flatnonzero(self.alpha)
+
+    def scores(self, Q: ArrayLike) -> Floats:
+        Q, rows = as_matrix(Q, "Q", columns=self.X.shape[1]), self.support
+        return kernel_matrix(self.kernel, Q, self.X[rows]) @ (self.alpha * self.y)[rows] + self.b
+
+    def predict(self, Q: ArrayLike) -> Integers:
+        """+1 where the score is positive, and −1 elsewhere."""
+        return np.where(self.scores(Q) > 0, 1, -1)
+
+
+def kernel_perceptron(
+    X: ArrayLike, y: ArrayLike, kernel: Kernel, max_epochs: int = 1000
+) -> KernelMachine:
+    """The ±1 perceptron, without a bias, in the kernel's feature space: αᵢ counts row i's mistakes.
+
+    >>> X, y = [[-1], [0], [1]], [1, -1, 1]
+    >>> kernel_perceptron(X, y, lambda A, B: rbf_kernel(A, B, 1)).predict(X).tolist()
+    [1, -1, 1]
+    """
+    X, y = as_labelled(X, y)
+    K = kernel_matrix(kernel, X, X)
+    alpha = np.zeros(len(X))
+    for _ in range(as_count(max_epochs, "max_epochs")):
+        mistakes = alpha.sum()
+        for i in range(len(X)):
+            if y[i] * (K[i] @ (alpha * y)) <= 0:
+                alpha[i] += 1
+        if alpha.sum() == mistakes:
+            return KernelMachine(kernel, X, y, alpha, b=0.0)
+    raise ValueError(
+        f"epoch {max_epochs} still had mistakes: the classes are not separable with this kernel, "
+        "or need a larger max_epochs"
+    )
+
+
+def kernel_matrix(kernel: Kernel, A: Floats, B: Floats) -> Floats:
+    """Call a user's kernel, and check what it returns.
+
+    >>> kernel_matrix(lambda A, B: A @ B.T, np.eye(2), np.ones((1, 2))).tolist()
+    [[1.0], [1.0]]
+    """
+    if not callable(kernel):
+        raise ValueError(
+            f"kernel must be a function such as lambda A, B: rbf_kernel(A, B, 1), not {kernel!r}"
+        )
+    K = as_array(kernel(A, B), "the kernel's result")
+    if K.shape != (len(A), len(B)):
+        raise ValueError(f"the kernel must return shape {(len(A), len(B))}, not {K.shape}")
+    return K
+
+
+def as_labelled(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
+    """Copies of some samples and their labels ±1, for a model to keep.
+
+    >>> as_labelled([[5]], [-1])
+    (array([[5.]]), array([-1.]))
+    """
+    X = as_matrix(X, "X")
+    y = as_vector(y, "y", length=len(X))
+    require_among(y, "y", (-1, 1))
+    return X.copy(), y.copy()
+
+
+def as_non_negative(value: float, name: str) -> float:
+    number = float(as_array(value, name, ndim=0))
+    if number < 0:
+        raise ValueError(f"{name} must not be negative, but is {value}")
+    return number
