@@ -2,6 +2,8 @@
 
 import typer
 
+from lemmata.checker.cli.verify import verify
+
 app = typer.Typer(
     help="A verified reference and exercise checker for the mathematics of machine learning.",
     no_args_is_help=True,
@@ -9,6 +11,12 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+app.command()(verify)
+
+
+@app.callback()
+def _subcommands() -> None:
+    """Without a callback, typer would run a lone command under no name."""
 
 
 def main() -> None:

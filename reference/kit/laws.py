@@ -5,6 +5,7 @@ Statements are Markdown with `$…$` maths. A law's id is its function's name.
 
 import copy
 import json
+import traceback
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from importlib.resources import files
@@ -12,10 +13,12 @@ from typing import Any, Literal
 
 import numpy as np
 from hypothesis import strategies as st
+from hypothesis.errors import UnsatisfiedAssumption
 
 from lemmata.reference.kit.prover import proves_equal
 from lemmata.reference.kit.seeding import for_all
 from lemmata.reference.kit.tolerance import Tolerance, assert_close
+from lemmata.reference.kit.workers import OutOfTime
 
 Evidence = Literal["proved", "exhausted", "tested", "reproduced", "trap"]
 
@@ -87,10 +90,10 @@ def exhausted(statement: str, *, over: Callable[[], Iterable[Any]], scope: str) 
                 try:
                     function(case)
                 except Exception as error:
-                    raise Broken(_reason(error), repr(case)) from error
+                    raise Broken(reason_for(error), repr(case)) from error
             if not count:
                 raise Broken("the domain is empty")
-            return f"{scope} ({count:,} {'case' if count == 1 else 'cases'})"
+            return f"{scope} ({_cases(count)})"
 
         return Law(function, statement, "exhausted", gather)
 
@@ -103,12 +106,19 @@ def tested(statement: str, *, cases: int = 50, **inputs: st.SearchStrategy[Any])
     def declare(function: Callable[..., None]) -> Law:
         def gather(effort: Effort) -> str:
             passed = 0
-            latest: Mapping[str, Any] = {}
+            failures: list[tuple[BaseException, Mapping[str, Any]]] = []
 
             def test(arguments: Mapping[str, Any]) -> None:
-                nonlocal passed, latest
-                latest = arguments
-                function(**arguments)
+                nonlocal passed
+                try:
+                    function(**arguments)
+                except UnsatisfiedAssumption:
+                    raise
+                except (Exception, OutOfTime) as error:
+                    # Time that runs out while shrinking must not hide the failure already found.
+                    if not (failures and isinstance(error, OutOfTime)):
+                        failures[:] = [(error, arguments)]
+                    raise
                 passed += 1
 
             try:
@@ -119,9 +129,10 @@ def tested(statement: str, *, cases: int = 50, **inputs: st.SearchStrategy[Any])
                     cases=cases * effort.factor,
                     shrink=effort.shrink,
                 )
-            except Exception as error:
-                raise Broken(_reason(error), _written(latest)) from error
-            return f"on {passed:,} cases"
+            except (Exception, OutOfTime) as error:
+                cause, smallest = failures[0] if failures else (error, {})
+                raise Broken(reason_for(cause), _written(smallest)) from error
+            return f"on {_cases(passed)}"
 
         return Law(function, statement, "tested", gather)
 
@@ -141,7 +152,8 @@ def reproduced(statement: str, *, figure: str) -> Declaration:
                     assert_close(computed[name], printed, tolerance)
                 except AssertionError as error:
                     raise Broken(f"{name}: {error}") from error
-            return f"from {entry['source']}"
+            caveat = " (second-hand: not checked against the original)"
+            return f"from {entry['source']}{caveat if entry['second_hand'] else ''}"
 
         return Law(function, statement, "reproduced", gather)
 
@@ -181,7 +193,14 @@ def _written(arguments: Mapping[str, Any]) -> str:
         return ", ".join(f"{name}={' '.join(repr(v).split())}" for name, v in arguments.items())
 
 
-def _reason(error: Exception) -> str:
+def _cases(count: int) -> str:
+    return f"{count:,} {'case' if count == 1 else 'cases'}"
+
+
+def reason_for(error: BaseException) -> str:
+    """An assertion's message or, if it has none, its source. Any other error's kind and message."""
+    if isinstance(error, OutOfTime):
+        return str(error)
     if isinstance(error, AssertionError):
-        return str(error) or "an assertion failed"
+        return str(error) or f"this fails: {traceback.extract_tb(error.__traceback__)[-1].line}"
     return f"{type(error).__name__}: {error}"

@@ -1,4 +1,4 @@
-"""Finds the topics and their laws: a topic is any package here that has a `laws.py`."""
+"""Finds the topics and their laws: a topic is any package beside the kit that has a `laws.py`."""
 
 from importlib import import_module
 from pathlib import Path
@@ -8,7 +8,8 @@ from lemmata.reference.kit.laws import Law
 
 
 def topic_names() -> list[str]:
-    return sorted(path.parent.name for path in Path(__file__).parents[1].glob("*/laws.py"))
+    kit = Path(__file__).parent
+    return sorted(path.parent.name for path in kit.parent.glob("*/laws.py") if path.parent != kit)
 
 
 def laws_of(topic: str) -> list[Law]:

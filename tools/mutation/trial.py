@@ -155,10 +155,8 @@ def _pickled(value: object) -> bytes:
 
 
 def _replaying(cases: list[bytes] | None) -> Callable[..., None]:
-    def for_all(strategy: Any, test: Callable[[Any], None], **settings: Any) -> None:
-        if cases is None:
-            return seeding.for_all(strategy, test, **settings)
-        for case in cases:
+    def replay(strategy: Any, test: Callable[[Any], None], **settings: Any) -> None:
+        for case in cases or ():
             test(pickle.loads(case))
 
-    return for_all
+    return replay if cases else seeding.for_all

@@ -1,0 +1,73 @@
+"""Lays out a figure: an SVG for each panel, so that they wrap on a phone, and a legend as text."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from markupsafe import Markup
+
+from lemmata.reference.plots import Arrow, Boundary, Curve, Figure, Image, Panel, Points
+from lemmata.reports.book.drawing import MARKERS, SERIES, svg_of
+
+ROW = 7.7  # inches of the page's column that panels may fill
+
+
+@dataclass(frozen=True)
+class Key:
+    """An entry in a legend."""
+
+    shape: str  # one of MARKERS, or "ring", "line" or "dashes"
+    series: int
+    label: str
+
+
+@dataclass(frozen=True)
+class DrawnPanel:
+    title: str
+    svg: Markup
+    width: float  # inches
+    legend: list[Key]
+
+
+@dataclass(frozen=True)
+class Plate:
+    caption: str
+    panels: list[DrawnPanel]
+    legend: list[Key]  # for all panels, unless a symbol's meaning differs between them
+
+
+def plate_of(figure: Figure, number: int) -> Plate:
+    legend = _legend(figure.panels)
+    shared = len({(key.shape, key.series) for key in legend}) == len(legend)
+    panels = []
+    for index, panel in enumerate(figure.panels):
+        width, height = _size(panel, len(figure.panels))
+        svg = svg_of(panel, width, height, salt=f"{number}.{index}")
+        panels.append(DrawnPanel(panel.title, svg, width, [] if shared else _legend([panel])))
+    return Plate(figure.caption, panels, legend if shared else [])
+
+
+def _size(panel: Panel, panels: int) -> tuple[float, float]:
+    if all(isinstance(layer, Image) for layer in panel.layers):
+        columns = next((n for n in (6, 5, 4, 3) if panels % n == 0), min(panels, 5))
+        side = min(ROW / columns - 0.05, 1.7 if panels > 2 else 2.6)
+        return side, side
+    if panels == 1:
+        return (4.6, 4.2) if panel.equal_axes else (5.2, 3.4)
+    return (ROW / 2, 3.1) if panels in (2, 4) else (ROW / 3, 2.45)
+
+
+def _legend(panels: Iterable[Panel]) -> list[Key]:
+    keys = []
+    for layer in (layer for panel in panels for layer in panel.layers):
+        match layer:
+            case Points():
+                shape = "ring" if layer.ringed else list(MARKERS)[layer.series % SERIES]
+            case Curve() | Boundary():
+                shape = "dashes" if layer.dashed else "line"
+            case Arrow():
+                shape = "arrow"
+            case _:
+                continue
+        if layer.label:
+            keys.append(Key(shape, layer.series % SERIES, layer.label))
+    return list(dict.fromkeys(keys))
