@@ -1,5 +1,18 @@
 """Read what students hand in, without running any of it."""
 
+from lemmata.checker.submissions.answers import answer_key, parse_answers
+from lemmata.checker.submissions.collecting import Collection, Handin, collect, collect_one
 from lemmata.checker.submissions.finder import Finder, find_function
+from lemmata.checker.submissions.reading import read
 
-__all__ = ["Finder", "find_function"]
+__all__ = [
+    "Collection",
+    "Finder",
+    "Handin",
+    "answer_key",
+    "collect",
+    "collect_one",
+    "find_function",
+    "parse_answers",
+    "read",
+]

@@ -15,7 +15,7 @@ REFUSED = (SyntaxError, ValueError, RecursionError, MemoryError, OverflowError)
 EXCERPT_LINES = 60
 MAX_PROBLEMS = 200  # per cell; each may cost a scan of all that follows it
 
-_TOKEN = re.compile(
+TOKEN = re.compile(
     r"""\#[^\n]* | \\\n | [][(){}\n]
     | '{3}(?:\\.|[^\\])*?'{3} | "{3}(?:\\.|[^\\])*?"{3}
     | '(?:\\.|[^\\'\n])*+'? | "(?:\\.|[^\\"\n])*+"?""",
@@ -48,9 +48,7 @@ def parse(cell: Cell) -> Iterator[ast.stmt | tuple[int, int, Exception]]:
         yield from _recover(cell.text)
 
 
-def problem(
-    place: str, lines: list[str], first: int, last: int, error: Exception
-) -> SyntaxProblem:
+def problem(place: str, lines: list[str], first: int, last: int, error: Exception) -> SyntaxProblem:
     """Describe the broken block that runs from line `first` to line `last`."""
     if isinstance(error, SyntaxError):
         message, line = error.msg, min(max(error.lineno or first, first), last)
@@ -124,7 +122,7 @@ def _block_end(text: str, start: int) -> int:
     compound = _COMPOUND.match(text, start) is not None
     decorating = text.startswith("@", start)
     depth = 0
-    for token in _TOKEN.finditer(text, start):
+    for token in TOKEN.finditer(text, start):
         first, after = text[token.start()], token.end()
         if first in "([{":
             depth += 1

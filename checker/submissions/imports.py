@@ -11,6 +11,7 @@ import sys
 from functools import lru_cache
 from importlib.machinery import PathFinder
 
+from lemmata.checker.submissions import kinds
 from lemmata.checker.submissions.program import IMPORTS, Program, Statement, split_import
 
 
@@ -29,6 +30,8 @@ class Modules:
         self.by_path: dict[str, Program] = {}
         for program in sorted(programs, key=lambda p: p.path.endswith(".py")):  # scripts win
             self.by_path[_stem(program.path)] = program
+        for path, program in sorted(self.by_path.items(), reverse=True):
+            self.by_path.setdefault(kinds.without_copy_mark(path), program)
         for path in list(self.by_path):
             while path := posixpath.dirname(path):
                 self.by_path.setdefault(path, Program(f"{path}/__init__.py", []))
@@ -153,4 +156,4 @@ def imports_in(statement: Statement) -> list[ast.Import | ast.ImportFrom]:
 
 
 def _stem(path: str) -> str:
-    return posixpath.splitext(path)[0].removesuffix("/__init__")
+    return kinds.stem_of(path).removesuffix("/__init__")

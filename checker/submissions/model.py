@@ -14,6 +14,7 @@ class Submission(Struct, frozen=True):
     unread: list[FileRecord] = []  # left out while collecting, each with its reason
     submitted_at: str = ""  # ISO 8601, where the platform's download says
     late: bool = False  # where the platform's download says so
+    damaged: list[str] = []  # the names, among the unread, that may have held work
 
 
 class Cell(Struct, frozen=True):

@@ -68,7 +68,9 @@ class Names:
             kind = _KINDS.get(operation)
             if kind == "load":
                 name = names[argument >> 1 if operation == _LOAD_GLOBAL else argument]
-                (self.later if deferred else self.reused if name in assigned else self.now).add(name)
+                (self.later if deferred else self.reused if name in assigned else self.now).add(
+                    name
+                )
             elif kind == "store":
                 assigned.add(names[argument])
             elif kind == "global":

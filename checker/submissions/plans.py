@@ -63,7 +63,9 @@ class _Rewriter(ast.NodeTransformer):
         self.program = program
 
     def visit_Import(self, node: ast.Import | ast.ImportFrom) -> list[ast.stmt]:
-        return [new for one in split_import(node) for new in self.modules.rewrite(self.program, one)]
+        return [
+            new for one in split_import(node) for new in self.modules.rewrite(self.program, one)
+        ]
 
     visit_ImportFrom = visit_Import
 

@@ -1,0 +1,214 @@
+"""Typed answers: an INI file as people really write one, with mathematics for values."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+
+from lemmata.checker.submissions.model import Typed
+
+Answers = dict[str, dict[str, Typed]]
+Parts = Mapping[str, Iterable[str]]  # the names of each exercise's parts
+
+_PLAIN = str.maketrans("‘’‚“”„«»\u00a0\u202f＝：［］", '\'\'\'"""""  =:[]', "\u200b\ufeff\x1a")
+_NAME = r"[^\W\d_][\w .–—-]{0,80}"
+_HEADER = re.compile(rf"\[+ *+[\"']?({_NAME}?)[\"']? *+(?:\]+:?|$) *+(.*)|({_NAME})\]")
+_KEY = re.compile(rf"[\"']?({_NAME}?)[\"']?[ \t]*+(?::=|[=:])(.*)")
+_SYMBOL = re.compile(
+    r"[^\W\d]{0,2}\d*|(?:alpha|beta|gamma|delta|eta|theta|lam|lamb?da|sigma|phi|rho|tau|grad)\d*",
+    re.I,
+)
+_PROSE = re.compile(r"(?:\b[^\W\d_]{3,}+[ ,.]++(?:\w{1,2} )?){2}[^\W\d_]{2}")
+_COMMENT = re.compile(r"(?<!\S)#|(?<!\\)#(?!\S)")
+_PLACEHOLDER = re.compile(r"[?_.…\s]*|todo|(?:your )?answer here|<[a-z ]+>", re.I)
+_QUOTED = re.compile(r"(\"\"\"|'''|```|[\"'`])((?:(?!\1).)*+)\1", re.DOTALL)
+
+
+def answer_key(name: str) -> str:
+    """One spelling of a section's or part's name.
+
+    >>> answer_key(" Needs_Bias ") == answer_key("needs bias") == "needs-bias"
+    True
+    """
+    return "-".join(re.findall(r"[^\s_–—-]+", unicodedata.normalize("NFKC", name).casefold()))
+
+
+def parse_answers(
+    text: str, place: str, parts: Parts | None = None, notes: list[str] | None = None
+) -> Answers:
+    """The answers that are not blank. Lines that belong to no part are described in `notes`.
+
+    Give `parts` where they are known: only they can tell the part `b = 1` from the line
+    `b = 1` of a longer answer.
+    """
+    known = {answer_key(k): set(map(answer_key, names)) for k, names in (parts or {}).items()}
+    reader = _Reader(place, known)
+    lines = re.split(r"\r\n?|[\n\u2028\x85]", text.translate(_PLAIN))
+    for number, line in enumerate(lines, 1):
+        reader.feed(number, line.expandtabs(4))
+    reader.finish()
+    if notes is not None:
+        notes += reader.notes[:10]
+    return reader.answers
+
+
+def merge(answers: Answers, more: Answers, *, replace: bool = False) -> None:
+    """Add `more`. Where they differ it wins if `replace`, and otherwise the part is a conflict."""
+    for exercise, typed in more.items():
+        section = answers.setdefault(exercise, {})
+        for part, new in typed.items():
+            old = section.get(part)
+            if old is None or replace or (new.conflict and not old.conflict):
+                section[part] = new
+            elif not old.conflict and _spacing(old.text) != _spacing(new.text):
+                why = f"{part} has two different answers ({old.place}; {new.place}). Keep one."
+                section[part] = Typed(new.text, new.place, why)
+
+
+def looks_like_answers(text: str) -> bool:
+    """Whether a section's heading stands near the top, with a part below it."""
+    lines = [line.strip() for line in text[:20_000].split("\n")]
+    lines = [line for line in lines if line and line[0] not in "#;"][:8]
+    return any(
+        _HEADER.fullmatch(line) and line.endswith("]") and _KEY.match(after)
+        for line, after in zip(lines, lines[1:])
+    )
+
+
+def _spacing(text: str) -> str:
+    return re.sub(r" ?([][(),;=*/^]) ?", r"\1", " ".join(text.split()))
+
+
+def _is_symbolic(name: str) -> bool:
+    """`w1`, `x - y` and `lambda` read as mathematics; `epochs` and `and-gate` as names."""
+    return all(_SYMBOL.fullmatch(word) for word in re.split(r"[\s_.-]+", name))
+
+
+class _Reader:
+    """Decides, line by line, between a heading, a new part and more of the current answer."""
+
+    def __init__(self, place: str, known: dict[str, set[str]]) -> None:
+        self.place = place
+        self.known = known
+        self.answers: Answers = {}
+        self.notes: list[str] = []
+        self.section = ""
+        self.part = ""
+        self.rows: list[str] = []  # of the current answer
+        self.line = self.indent = 0  # of its key
+        self.depth = 0  # brackets that it leaves open
+        self.apart = False  # a blank line or a comment has come since its last row
+
+    def feed(self, number: int, line: str) -> None:
+        text = _COMMENT.split(line, maxsplit=1)[0].strip()
+        indent = len(line) - len(line.lstrip())
+        row_of_matrix = text.startswith(";") and self.depth > 0 and not _PROSE.search(text)
+        if not text or (text.startswith((";", "//", "```")) and not row_of_matrix):
+            self.apart = True
+            return
+        deeper = bool(self.part) and indent > self.indent
+        header = _HEADER.fullmatch(text)
+        if header and self._is_heading(header[1] or header[3], header[2] or "", deeper):
+            self._open_section(header[1] or header[3])
+            if key := _KEY.fullmatch(header[2] or ""):
+                self._open_part(key[1], key[2], number, indent)
+        elif (key := _KEY.fullmatch(text)) and self._is_part(key[1], key[2], deeper):
+            self._open_part(key[1], key[2], number, indent)
+        elif answer_key(text.rstrip(":")) in self.known:
+            self._open_section(text.rstrip(":"))
+        elif not deeper and (unmarked := self._part_without_sign(text)):
+            self._open_part(*unmarked, number, indent)
+        elif self.part and (deeper or self._continues(text)):
+            self._add_row(text)
+        else:
+            self.finish()
+            self.notes.append(
+                f"{self.place}, line {number} was not read: it is not of the form part = answer."
+            )
+
+    @property
+    def _unfinished(self) -> bool:
+        """Whether the current answer is plainly one of several lines."""
+        if len(self.rows) != 1:
+            return len(self.rows) > 1
+        first = self.rows[0]
+        return not first or self.depth > 0 or "=" in first or first[-1] in ",;+-*/\\"
+
+    def _is_heading(self, name: str, rest: str, deeper: bool) -> bool:
+        if rest and not rest.startswith(";") and not _KEY.fullmatch(rest):
+            return False
+        if answer_key(name) in self.known or not self.part:
+            return True
+        if deeper and self._unfinished and (self.known or self.depth > 0):
+            return False
+        return not _is_symbolic(name) or (not deeper and (self.apart or not self._in_table))
+
+    @property
+    def _in_table(self) -> bool:
+        return self._unfinished or self.rows[-1].startswith("[")
+
+    def _is_part(self, name: str, value: str, deeper: bool) -> bool:
+        key, expected = answer_key(name), self.known.get(self.section)
+        if key in self.known and not value.strip():
+            return False  # a heading, written `and-gate:`
+        if not self.part:
+            return True
+        symbolic = _is_symbolic(name)
+        if expected is not None and key in expected:
+            return not (deeper and self._unfinished and (symbolic or key == self.part))
+        if not self._unfinished:
+            return not (deeper and (symbolic or _PROSE.search(self.rows[0])))
+        if expected is not None:  # a misspelt part must not spoil the answer above it
+            return not symbolic and bool(get_close_matches(key, expected, cutoff=0.8))
+        if deeper or re.search(r" \d| - ", name):
+            return False
+        return not symbolic or _is_symbolic(self.part) or self.apart or not value.strip()
+
+    def _part_without_sign(self, text: str) -> tuple[str, str] | None:
+        """`epochs 11`, where the exercise has such a part."""
+        name, _, value = text.partition(" ")
+        if answer_key(name) in self.known.get(self.section, ()) and not _is_symbolic(name):
+            return None if _PROSE.search(text) or self.part == answer_key(name) else (name, value)
+        return None
+
+    def _continues(self, text: str) -> bool:
+        """Whether an unindented line belongs to the answer above it, or is a stray."""
+        if self.rows == [""] or _PROSE.search(self.rows[-1]):
+            return True
+        if not re.search(r"[\w)\]}]", text) or re.match(r"% *+[^\W\d]", text):
+            return False
+        word = re.match(r"([^\W\d_][\w-]++)(?: |$)", text)
+        if _PROSE.search(text) and "=" not in text:
+            return False
+        if word and not _is_symbolic(word[1]):
+            return self._unfinished and (len(self.rows) > 1 or "=" in text)
+        return self._unfinished or not self.apart or text[0] in "=["
+
+    def _open_section(self, name: str) -> None:
+        self.finish()
+        self.section = answer_key(name)
+
+    def _open_part(self, name: str, value: str, number: int, indent: int) -> None:
+        self.finish()
+        self.part, self.line, self.indent = answer_key(name), number, indent
+        self._add_row(value.strip())
+
+    def _add_row(self, text: str) -> None:
+        self.rows.append(text)
+        self.depth += sum(map(text.count, "([{")) - sum(map(text.count, ")]}"))
+        self.apart = False
+
+    def finish(self) -> None:
+        """Record the current answer."""
+        part, text = self.part, "\n".join(self.rows).strip()
+        self.part, self.rows, self.depth = "", [], 0
+        if quoted := _QUOTED.fullmatch(text):
+            text = quoted[2].strip()
+        if _PLACEHOLDER.fullmatch(text):
+            return
+        place = f"{self.place}, line {self.line}"
+        owners = [self.section] if self.section else [k for k, v in self.known.items() if part in v]
+        if len(owners) == 1:
+            merge(self.answers, {owners[0]: {part: Typed(text, place)}})
+        else:
+            self.notes.append(f"{place} was not read: no [exercise] heading stands above it.")

@@ -1,0 +1,276 @@
+"""Split a class's folder or zip into students, and load one student at a time."""
+
+import os
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from msgspec import Struct
+
+from lemmata.checker.submissions import kinds, platforms, sources
+from lemmata.checker.submissions.model import Submission
+from lemmata.checker.submissions.platforms import Claim, Platform
+from lemmata.checker.submissions.sources import File, Loader
+from lemmata.checker.submissions.text import decode
+from lemmata.reports.record import FileRecord
+
+_CLASS_FOLDER = re.compile(r"(?i).*(?:submissions|hand-?ins|students|class)")
+_SUPERSEDED = "a later attempt replaces it"
+
+
+class Entry(Struct, frozen=True):
+    """A top-level file or folder of the download."""
+
+    path: str  # on disk: its own, or the zip's
+    members: list[tuple[int, str]] | None = None  # in a zip: each file's index and path within
+
+    def files(self, name: str) -> Iterator[File]:
+        if self.members is None:
+            yield from sources.on_disk(self.path, name)
+            return
+        try:
+            archive = sources.open_zip(self.path)
+            for index, inner in self.members:
+                path = "/".join(filter(None, (name, inner)))
+                yield sources.in_zip(archive, archive.filelist[index], path)
+        except (*sources.UNREADABLE, IndexError) as error:
+            yield File(name or ".", refusal=f"the download could not be read: {error}")
+
+    def text(self) -> str:
+        """A small file's text, or nothing."""
+        loader = Loader()
+        loader.add(self.files("text"))
+        with suppress(ValueError):
+            return decode(loader.files.get("text", b""))
+        return ""
+
+
+class Handin(Struct, frozen=True):
+    """Where one student's files are. Small and picklable: nothing is read until `load`."""
+
+    id: str
+    name: str  # as the download spells it, if it does
+    prefix: str  # what the download puts before the student's own file names
+    in_folder: bool  # whether `prefix` is a folder, or only the start of each name
+    entries: list[tuple[Claim, Entry]]
+
+    def load(self) -> Submission:
+        claims = [claim for claim, _ in self.entries]
+        attempt = max((c.attempt for c in claims if c.file), default=claims[-1].attempt)
+        loader, name, files = Loader(), self.name, []
+        for claim, entry in self.entries:
+            if claim.attempt and not claim.file:
+                name = platforms.receipt(entry.text())[0] or name
+            elif claim.attempt != attempt:
+                label = f"{claim.file} ({claim.attempt.replace('T', ' ')})"
+                loader.unread.append(FileRecord(label, unread=_SUPERSEDED))
+            elif any(c.file == claim.file and c.upload > claim.upload for c in claims):
+                loader.unread.append(FileRecord(claim.prefix + claim.file, unread=_SUPERSEDED))
+            else:
+                files += entry.files(claim.file)
+        loader.add(files)
+        _drop_resubmitted(loader, [claim.file for claim in claims if claim.upload])
+        late = any(claim.late for claim in claims)
+        return _submission(self.id, loader, name, attempt, late)
+
+
+class Collection(Struct, frozen=True):
+    platform: Platform
+    handins: list[Handin]  # by id
+    notes: list[str]  # for the instructor
+
+
+def collect(path: str | Path) -> Collection:
+    """The students in a folder or zip. Raises ValueError if it cannot be read, or holds none."""
+    path = Path(path)
+    notes: list[str] = []
+    try:
+        entries = _folder_entries(path) if path.is_dir() else _zip_entries(path, notes)
+    except FileNotFoundError:
+        raise ValueError(f"{path} does not exist.") from None
+    except sources.UNREADABLE as error:
+        raise ValueError(f"{path} is not a folder or a readable zip ({error}).") from None
+    folders = {name: _is_folder(entry) for name, entry in entries.items()}
+    platform, claims = platforms.recognise(folders, lambda name: entries[name].text())
+    if platform == "plain" and not any(folders.values()) and len(entries) == 1:
+        inner = next(iter(entries.values()))
+        with suppress(ValueError):  # a folder that holds only the platform's zip
+            if inner.members is None and (download := collect(inner.path)).platform != "plain":
+                return download
+    names: dict[str, list[str]] = defaultdict(list)
+    for name in sorted(entries):
+        if name in claims:
+            names[claims[name].id].append(name)
+        else:
+            notes.append(f"{name} was not graded: it is not named as any student's work.")
+    if not names:
+        raise ValueError(f"{path} holds no submissions: expected a folder or a file per student.")
+    handins = []
+    for id, own in sorted(names.items()):
+        own.sort(key=lambda name: (claims[name].attempt, claims[name].upload, folders[name]))
+        last = claims[own[-1]]
+        pairs = [(claims[name], entries[name]) for name in own]
+        handins.append(Handin(id, last.name, last.prefix, folders[own[-1]], pairs))
+    return Collection(platform, handins, notes)
+
+
+def collect_one(path: str | Path) -> Submission:
+    """One's own work: a folder, an archive, or a file with what it names from beside it."""
+    path = Path(path).resolve()
+    if not path.exists():
+        raise ValueError(f"{path} does not exist.")
+    loader = Loader()
+    if path.is_dir():
+        files = list(sources.on_disk(str(path), "", follow_links=True))
+        if any(kinds.kind_of(file.name) in kinds.WORK for file in files):
+            # An archive beside the work is a backup of it, or data.
+            files = [file for file in files if kinds.kind_of(file.name) != "archive"]
+        loader.add(files)
+    else:
+        loader.add(sources.on_disk(str(path), sources.tidy(path.name).lstrip(".")))
+        if kinds.kind_of(path.name) in ("script", "notebook"):
+            _add_neighbours(loader, path.parent)
+    return _submission(sources.tidy(path.name if path.is_dir() else path.stem), loader)
+
+
+def _submission(
+    id: str, loader: Loader, name: str = "", submitted_at: str = "", late: bool = False
+) -> Submission:
+    files = dict(sorted(loader.files.items()))
+    return Submission(id, files, name, loader.unread, submitted_at, late, loader.damaged)
+
+
+def _add_neighbours(loader: Loader, folder: Path) -> None:
+    """The modules that a lone file imports and the data that it names, as at home."""
+    asked = re.compile(
+        rb"\b(?:from|import|run) +\.?(\w+(?: *, *\w+)*)|['\"]([\w./-]+\.\w+)\\?['\"]"
+    )
+    seen = set(loader.files)
+    pending = list(seen)
+    for name in pending:
+        for modules, data in asked.findall(loader.files.get(name, b"")):
+            words = re.findall(r"\w+", modules.decode())
+            wanted = [*words, *(f"{word}.py" for word in words), data.decode()]
+            for other in wanted:
+                is_data = kinds.kind_of(other) == "other" and ".." not in other
+                usable = other[:1] not in "/." and (is_data or other[:-3] in words)
+                if usable and other not in seen and os.path.exists(folder / other):
+                    before = set(loader.files)
+                    loader.add(sources.on_disk(str(folder / other), other, follow_links=True))
+                    pending += (n for n in loader.files.keys() - before if n.endswith(".py"))
+                seen.add(other)
+
+
+def _drop_resubmitted(loader: Loader, uploads: list[str]) -> None:
+    """Canvas calls a second `work.py` `work-1.py`; but `part-1.py` and `part-2.py` are two files."""
+
+    def original(name: str) -> str:
+        stem, extension = posixpath.splitext(name)
+        return kinds.without_copy_mark(stem) + extension
+
+    def held(upload: str) -> list[str]:
+        return [name for name in loader.files if upload in (name, name.partition("/")[0])]
+
+    def contents(upload: str) -> set[bytes]:
+        defined = re.compile(rb"def +\w+|\[[A-Za-z]+[-_][\w-]+\]")
+        return {found for name in held(upload) for found in defined.findall(loader.files[name])}
+
+    latest = {original(name): name for name in uploads}
+    for name in uploads:
+        newer = latest[original(name)]
+        if name == newer:
+            continue
+        old, new = contents(name), contents(newer)
+        if (old and old <= new) or (name == original(name) and (old & new or not (old and new))):
+            for inner in held(name):
+                del loader.files[inner]
+            loader.unread.append(FileRecord(name, unread=_SUPERSEDED))
+
+
+def _is_folder(entry: Entry) -> bool:
+    if entry.members is None:
+        return os.path.isdir(entry.path)
+    return not entry.members or any(inner for _, inner in entry.members)
+
+
+def _folder_entries(folder: Path) -> dict[str, Entry]:
+    children = [child for child in folder.absolute().iterdir() if not kinds.is_litter(child.name)]
+    entries = {sources.tidy(child.name): Entry(str(child)) for child in children}
+    if len(entries) < len(children):
+        raise ValueError("two of its names differ only in how a character is encoded")
+    for name, entry in list(entries.items()):
+        if all(os.path.exists(Path(entry.path, ours)) for ours in ("results.json", "grades.csv")):
+            del entries[name]  # an earlier run's output
+    only = _only_folder(entries)
+    if only and not os.path.islink(entries[only].path):
+        inside = _folder_entries(Path(entries[only].path))
+        if _CLASS_FOLDER.fullmatch(only) or _is_download(inside):
+            return inside
+    return entries
+
+
+def _zip_entries(path: Path, notes: list[str]) -> dict[str, Entry]:
+    if path.exists() and not path.is_file():
+        raise ValueError("it is not an ordinary file")
+    members = []
+    for index, info in enumerate(sources.open_zip(str(path.absolute())).filelist):
+        name = sources.zip_name(info)
+        if re.match(r"/|\.\./|[A-Za-z]:/", name):
+            notes.append(f"{name} was not graded: its path leads out of the archive.")
+        elif name and not kinds.is_litter(name.partition("/")[0]):
+            members.append((index, name))
+    group = partial(_grouped, str(path.absolute()))
+    entries = group(members)
+    while only := _only_folder(entries):
+        members = [(i, n.removeprefix(f"{only}/")) for i, n in members if n.startswith(f"{only}/")]
+        inside = group(members)
+        if not _wraps_class(only, inside, path.stem):
+            break
+        notes += (
+            f"{name} was not graded: it is outside {only}." for name in entries if name != only
+        )
+        entries = inside
+    return entries
+
+
+def _grouped(archive: str, members: list[tuple[int, str]]) -> dict[str, Entry]:
+    groups: dict[str, list[tuple[int, str]]] = {}
+    for index, name in members:
+        top, _, inner = name.partition("/")
+        if top and not kinds.is_litter(top):
+            group = groups.setdefault(top, [])
+            if not name.endswith("/"):
+                group.append((index, inner))
+    return {top: Entry(archive, group) for top, group in groups.items()}
+
+
+def _only_folder(entries: dict[str, Entry]) -> str:
+    """The name of the one folder that holds all the work, if that is not one student's on Moodle."""
+    holders = [
+        name
+        for name, entry in entries.items()
+        if _is_folder(entry) or kinds.kind_of(name) in (*kinds.WORK, "archive")
+    ]
+    if len(holders) == 1 and _is_folder(entries[holders[0]]) and not _is_download(entries):
+        return holders[0]
+    return ""
+
+
+def _is_download(entries: dict[str, Entry]) -> bool:
+    folders = {name: _is_folder(entry) for name, entry in entries.items()}
+    return platforms.recognise(folders, lambda _: "")[0] != "plain"
+
+
+def _wraps_class(name: str, inside: dict[str, Entry], zip_stem: str) -> bool:
+    """Zipping a class's folder adds a level; a class of one student looks much the same."""
+    if _CLASS_FOLDER.fullmatch(name) or _is_download(inside):
+        return True
+    loose = [inner for inner in inside if kinds.kind_of(inner) in (*kinds.WORK, "archive")]
+    if any(kinds.stem_of(inner).casefold() in ("answers", "main", "helpers") for inner in loose):
+        return False
+    folders = sum(map(_is_folder, inside.values()))
+    return (folders > 0 and not loose) or folders + len(loose) > (1 if name == zip_stem else 2)

@@ -1,0 +1,58 @@
+"""What a file is, going by its name, and how much of it is read."""
+
+import re
+from typing import Literal
+
+Kind = Literal["script", "notebook", "answers", "archive", "document", "other"]
+
+MB = 1 << 20
+MAX_BYTES: dict[Kind, int] = {
+    "script": 2 * MB,
+    "notebook": 100 * MB,  # nearly all of it outputs, which are skipped
+    "answers": 1 * MB,
+    "archive": 100 * MB,
+    "document": 20 * MB,
+    "other": 20 * MB,
+}
+MAX_SUBMISSION_BYTES = 200 * MB
+MAX_DATA_BYTES = 50 * MB
+MAX_CODE_CHARACTERS = 2 * MB  # of all scripts and cells together
+MAX_FILES = 1000
+MAX_LISTED = 50_000  # names looked at in one student's folder or archive
+MAX_NESTING = 3  # archives within archives
+WORK: tuple[Kind, ...] = ("script", "notebook", "answers")
+
+_COPY = r"(?: ?\(\d+\)|-\d+)?"
+_KINDS: dict[Kind, re.Pattern[str]] = {
+    "other": re.compile(r"^(?:desktop|tox|pytest|mypy|alembic)\.ini$"),
+    "script": re.compile(rf"\.py[3w]?(?:{_COPY}\.txt)?$"),
+    "notebook": re.compile(rf"\.ipynb(?:{_COPY}\.(?:txt|json))?$"),
+    "answers": re.compile(rf"\.ini(?:{_COPY}\.txt)?$|^answers?{_COPY}(?:\.(?:cfg|conf|init))?$"),
+    "archive": re.compile(r"\.(?:zip|tar|tgz|tar\.gz|rar|7z)$"),
+    "document": re.compile(r"\.(?:pdf|docx?|odt|rtf|pages|html?)$"),
+}
+_LITTER = re.compile(
+    r"\.(?!\.?$).*|__MACOSX|__pycache__|venv|site-packages|node_modules|Thumbs\.db|desktop\.ini"
+    r"|.*(?:~|\.pyc|\.egg-info|-checkpoint\.(?:ipynb|py|ini))|~\$.*",
+    re.DOTALL,
+)
+
+
+def kind_of(path: str) -> Kind:
+    name = path.rpartition("/")[2].casefold().strip()
+    return next((kind for kind, pattern in _KINDS.items() if pattern.search(name)), "other")
+
+
+def stem_of(name: str) -> str:
+    """`s01` of `s01.py`, `s01.tar.gz` or `s01.ini.txt`; other dots stay, as in `ann.lee`."""
+    return re.sub(r"(?i)(?:\.(?:tar|py|ini|ipynb))?\.\w+$", "", name)
+
+
+def without_copy_mark(stem: str) -> str:
+    """`helpers` of `helpers-1` or `helpers (2)`, as platforms and browsers rename a second copy."""
+    return re.sub(rf"{_COPY}$", "", stem)
+
+
+def is_litter(path: str) -> bool:
+    """Left by a system, an editor or a tool, and never by the student."""
+    return any(map(_LITTER.fullmatch, path.split("/")))

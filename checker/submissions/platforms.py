@@ -1,0 +1,122 @@
+"""Whose file is this? The names that Canvas, Moodle and Blackboard give to what they download."""
+
+import os
+import re
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+from lemmata.checker.submissions import kinds
+
+Platform = Literal["plain", "canvas", "moodle", "blackboard"]
+
+
+class Claim(NamedTuple):
+    """What the name of one top-level file or folder says."""
+
+    id: str
+    file: str  # the student's own name for it; empty for their folder, or a receipt
+    name: str = ""
+    prefix: str = ""  # what the platform put before `file`
+    late: bool = False
+    attempt: str = ""  # ISO 8601; only the latest is read
+    upload: int = 0  # Canvas numbers its files in the order of arrival
+
+
+_CANVAS = re.compile(
+    r"(?P<prefix>(?P<early>LATE_)?(?P<name>[^A-Z]*?)_(?P<late>(?:LATE|late)_)?"
+    r"(?P<id>[1-9]\d{0,19}|(?<=anon_)[A-Za-z\d]{5})_"
+    r"(?:(?P<upload>[1-9]\d{0,19})_|(?=(?:text|link)\.html$)))(?P<file>.+)"
+)
+_MOODLE = re.compile(r"((.*)_(\d+)_assignsubmission_(?:file|onlinetext|[a-z]+)_?)(.*)")
+_BLACKBOARD = re.compile(r"((.+?)_attempt_(\d{4}-\d\d-\d\d)-(\d\d-\d\d-\d\d))(?:\.txt|_(.+))")
+_RECEIPT = re.compile(r"\A[^:\n]{1,20}: *+(.*) \((.+)\) *$", re.M)
+
+
+def recognise(
+    names: dict[str, bool], text_of: Callable[[str], str]
+) -> tuple[Platform, dict[str, Claim]]:
+    """The platform, and a claim for each top-level name that fits it. True marks a folder."""
+    if claims := _moodle(names):
+        return "moodle", claims
+    if claims := _blackboard(names, text_of):
+        return "blackboard", claims
+    if claims := _canvas(names):
+        return "canvas", claims
+    return "plain", _plain(names)
+
+
+def receipt(text: str) -> tuple[str, str]:
+    """The full name and user name on the first line of Blackboard's receipt, or blanks."""
+    match = _RECEIPT.search(text[:500])
+    return (match[1], match[2]) if match else ("", "")
+
+
+def _is_most(count: int, names: dict[str, bool]) -> bool:
+    """A few look-alikes in a plain folder do not make it a download."""
+    return 2 * count >= sum(folder or _holds_work(name) for name, folder in names.items())
+
+
+def _holds_work(name: str) -> bool:
+    return kinds.kind_of(name) in (*kinds.WORK, "archive")
+
+
+def _moodle(names: dict[str, bool]) -> dict[str, Claim]:
+    found = filter(None, map(_MOODLE.fullmatch, names))
+    claims = {m[0]: Claim(m[3], m[4], m[2], m[1]) for m in found}
+    return claims if _is_most(len(claims), names) else {}
+
+
+def _blackboard(names: dict[str, bool], text_of: Callable[[str], str]) -> dict[str, Claim]:
+    found = list(filter(None, map(_BLACKBOARD.fullmatch, names)))
+    if not found or not _is_most(len(found), names):
+        return {}
+    # Titles and user names may both hold `_`: a receipt says where one ends.
+    shared = os.path.commonprefix([match[2] for match in found])
+    title = shared[: shared.rfind("_") + 1]
+    for match in [match for match in found if not match[5]][:1]:
+        user = receipt(text_of(match[0]))[1]
+        if user and match[2].endswith(f"_{user}") and shared.startswith(match[2][: -len(user)]):
+            title = match[2].removesuffix(user)
+    return {
+        m[0]: Claim(
+            m[2].removeprefix(title),
+            m[5] or "",
+            prefix=m[1],
+            attempt=f"{m[3]}T{m[4].replace('-', ':')}",
+        )
+        for m in found
+    }
+
+
+def _canvas(names: dict[str, bool]) -> dict[str, Claim]:
+    claims = {
+        m[0]: Claim(
+            m["id"],
+            m["file"],
+            "" if m["name"] == "anon" else m["name"],
+            m["prefix"],
+            bool(m["late"] or m["early"]),
+            upload=int(m["upload"] or 0),
+        )
+        for m in filter(None, map(_CANVAS.fullmatch, names))
+    }
+    # `hw_2026_10_ann.py` and `hw_2026_10_bob.py` fit the pattern, but are not one student's.
+    uploads = [(claim.id, claim.upload) for claim in claims.values() if claim.upload]
+    people = {(claim.id, claim.name) for claim in claims.values()}
+    if len(set(uploads)) < len(uploads) or len(people) > len({id for id, _ in people}):
+        return {}
+    if len(people) == 1 and len(uploads) > 1 and max(uploads)[1] < 100:
+        return {}
+    return claims if _is_most(len(claims), names) else {}
+
+
+def _plain(names: dict[str, bool]) -> dict[str, Claim]:
+    claims = {name: Claim(name, "", prefix=name) for name, folder in names.items() if folder}
+    stems = {name: kinds.stem_of(name) for name in names if name not in claims}
+    owners = {*claims, *(stem for name, stem in stems.items() if _holds_work(name))}
+    for name, stem in stems.items():
+        shorter = re.sub(r"(?i)[ ._-]answers?$", "", stem)
+        stem = shorter if shorter in owners or shorter != stem and _holds_work(name) else stem
+        if (stem in owners or _holds_work(name)) and stem.casefold() not in ("answers", ""):
+            claims[name] = Claim(stem, name, prefix=stem)
+    return claims
