@@ -1,7 +1,10 @@
 """Invented records for the reports to present."""
 
+import io
 import random
 from html.parser import HTMLParser
+
+from rich.console import Console
 
 from lemmata.reference.plots import Boundary, Figure, Panel, Points
 from lemmata.reports.record import (
@@ -144,6 +147,12 @@ def large_class(students, exercises):
         return (kind(f"unit-{number}") for number, kind in enumerate(chosen))
 
     return run(*(student(f"s{n:04}", *work(), name=f"Zoë {n}") for n in range(students)))
+
+
+def printed(show, *arguments, width=80):
+    console = Console(file=io.StringIO(), width=width, color_system=None)
+    show(console, *arguments)
+    return console.file.getvalue()
 
 
 class Page(HTMLParser):
