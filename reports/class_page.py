@@ -35,7 +35,7 @@ def class_page(results: Results) -> str:
     def links(students: Iterable[StudentResult], exercise: str = "") -> Markup:
         anchor = str(Markup.escape(exercise and f"#exercise-{exercise}"))
         return Markup(
-            ", ".join(
+            " · ".join(  # names hold commas
                 f'<a dir="auto" href="{pages[s.id]}{anchor}">{names[s.id]}</a>' for s in students
             )
         )

@@ -122,8 +122,6 @@ def _size_fences(row: Element) -> None:
     for fence in row.findall("mo[@fence='true']"):
         if "minsize" not in fence.attrib and not any(inner.tag in TALL for inner in row.iter()):
             fence.set("stretchy", "false")
-        elif fence.text == "|":
-            fence.text = "∣"  # some fonts stretch only this bar
 
 
 def _is_function(element: Element) -> bool:

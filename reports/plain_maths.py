@@ -1,4 +1,4 @@
-"""LaTeX as a line of Unicode, for a terminal. Brackets are added wherever layout did the grouping."""
+"""LaTeX as a line of Unicode, for a terminal. Brackets stand in for layout."""
 
 import re
 import unicodedata
@@ -13,7 +13,7 @@ RAISED = dict(zip("0123456789+−()ni⊤T*′", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺�
 LOWERED = dict(zip("0123456789+−=()ijkn", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ᵢⱼₖₙ"))
 ACCENTS = {"ˆ": "\u0302", "˜": "\u0303", "¯": "\u0304", "‾": "\u0304", "˙": "\u0307", "→": "\u20d7"}
 SPACED = set("=≠≈≡<>≤≥+−±×·⋅∈∉⊂⊆→←↦⇒⇔⟹⟺∧∨⊕⊙∣∼∝")
-_ONE_PIECE = re.compile(r"[∂∇d]?[^\W\d][\u0300-\u036f⁰¹²³⁴-⁹ⁿᵀ₀-₉ᵢⱼₖₙ′]*|[\d.]+|[^\W\d_]{3,}|.")
+_ONE_PIECE = re.compile(r"[∂∇d]?[^\W\d][\u0300-\u036f⁰¹²³⁴-⁹ⁿᵀ₀-₉ᵢⱼₖₙ′]*|[\d.]+|.")
 
 
 def plain_maths(latex: str) -> str:
@@ -72,8 +72,14 @@ def _innermost(element: Element) -> Element:
     return _innermost(element[0]) if element.tag == "mrow" and len(element) == 1 else element
 
 
+def _operand(element: Element) -> str:
+    """One side of a fraction. A power binds more tightly, so it needs no brackets."""
+    text = _text(element).strip()
+    return text if _innermost(element).tag == "msup" else _grouped(text)
+
+
 def _is_factor(element: Element) -> bool:
-    return element.tag not in ("mo", "mtext", "mspace") or element.text in ("(", "[", "∑", "/")
+    return element.tag not in ("mo", "mtext", "mspace") or element.text in set("([|‖∑∇∂/")
 
 
 def _row(children: Sequence[Element]) -> str:
@@ -118,7 +124,7 @@ def _text(element: Element) -> str:
         case "mfrac", [top, bottom] if element.get("linethickness") == "0":
             return f"{_grouped(_text(top))} choose {_grouped(_text(bottom))}"
         case "mfrac", [top, bottom]:
-            return f"{_grouped(_text(top))}/{_grouped(_text(bottom))}"
+            return f"{_operand(top)}/{_operand(bottom)}"
         case "msqrt", children:
             return f"√{_grouped(_row(children))} "
         case "mroot", [base, degree]:

@@ -32,7 +32,7 @@ TONES: dict[Status, str] = {
     "review": "open",
 }
 MOST_LINES = 120
-LONGEST_LINE = 160
+LONGEST_LINE = 400
 
 Marked = ExerciseResult | PartResult
 
@@ -90,9 +90,13 @@ def headline(info: ExerciseInfo, result: ExerciseResult) -> str:
     if result.status in ("correct", "missing"):
         return ""
     if result.mistakes:
-        return "; ".join(mistake(info, key).title for key in result.mistakes)
-    parts = ", ".join(part.name for part in result.parts if part.status != "correct")
-    return one_line(result.message.partition("\n")[0] or (parts and f"See {parts}."), 160)
+        return " ".join(f"{mistake(info, key).title.rstrip('.')}." for key in result.mistakes)
+    problems = (
+        f"Part “{part.name}”: {part.message or verdict(part)[0].lower() + '.'}"
+        for part in result.parts
+        if part.status != "correct"
+    )
+    return one_line((result.message or next(problems, "")).partition("\n")[0], 160)
 
 
 def next_to_fix(

@@ -49,7 +49,7 @@ def _prose(text: str) -> RenderableType:
     """Markdown as the pages parse it, with its formulas spelt in Unicode."""
     from rich.markdown import Markdown
 
-    tokens = parser().parse(visible(text, len(text)))
+    tokens = parser().parse(visible(text, None))
     for token in tokens:
         if token.type == "math_block":
             token.type, token.tag = "code_block", "code"

@@ -12,22 +12,23 @@ _UNSEEN = re.compile(
 LONGEST_TEXT = 20_000
 
 
-def visible(text: str, limit: int = LONGEST_TEXT) -> str:
-    r"""At most `limit` characters of the text, with each one that acts or hides spelt out.
+def visible(text: str, limit: int | None = LONGEST_TEXT) -> str:
+    r"""The text with each character that acts or hides spelt out, cut off after `limit`.
 
     >>> print(visible("\x1b[2J\u202eabc"))
     \x1b[2J\u202eabc
     """
-    if len(text) > limit:
-        text = text[: limit - 1] + "…"
+    if limit is not None and len(text) > limit:
+        text = text[:limit] + "…"
     if text.isprintable():
         return text
-    return _UNSEEN.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
+    text = _UNSEEN.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
+    return text if limit is None or len(text) <= limit else text[:limit] + "…"
 
 
 def one_line(text: str, limit: int = 200) -> str:
     """`visible`, for a name or the like, which must not start a line of its own."""
-    return visible(text, limit).replace("\n", r"\n").replace("\t", " ")
+    return visible(text[: limit + 1].replace("\n", r"\n").replace("\t", " "), limit)
 
 
 def marks(score: float, places: int = 2) -> str:

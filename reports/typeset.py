@@ -50,13 +50,13 @@ def parser() -> "MarkdownIt":
 @lru_cache(maxsize=4096)
 def markdown(text: str) -> Markup:
     """Paragraphs, lists, tables and displayed formulas."""
-    return Markup(parser().render(visible(text, len(text))))
+    return Markup(parser().render(visible(text, None)))
 
 
 @lru_cache(maxsize=4096)
 def inline(text: str) -> Markup:
     """A phrase, with no paragraph around it."""
-    return Markup(parser().renderInline(visible(text, len(text))))
+    return Markup(parser().renderInline(visible(text, None)))
 
 
 @lru_cache(maxsize=1024)
@@ -66,5 +66,7 @@ def python(code: str) -> Markup:
     from pygments.formatters.html import HtmlFormatter
     from pygments.lexers.python import PythonLexer
 
-    coloured = highlight(visible(code), PythonLexer(stripnl=False), HtmlFormatter(nowrap=True))
+    coloured = highlight(
+        visible(code, None), PythonLexer(stripnl=False), HtmlFormatter(nowrap=True)
+    )
     return Markup(coloured.removesuffix("\n"))
