@@ -27,15 +27,15 @@ from lemmata.reports.typeset import parser
 
 COLOURS = {"good": "green", "warn": "yellow", "bad": "red", "open": "magenta", "quiet": "dim"}
 SIGNS = {"good": "✓", "warn": "✗", "bad": "✗", "open": "?", "quiet": "·"}
-LONGEST_TEXT = 1500
+LINE_LENGTH = 100
 MOST_LINES = 14
 MOST_ROWS = 5
 LABEL_WIDTH = 11
 
 
-def _plain(text: str, style: str = "") -> Text:
-    lines = visible(text, LONGEST_TEXT).rstrip("\n").split("\n")
-    shown = lines[:MOST_LINES] + ["…"] * (len(lines) > MOST_LINES)
+def _plain(text: str, style: str = "", most_lines: int = MOST_LINES) -> Text:
+    lines = visible(text, most_lines * LINE_LENGTH).rstrip("\n").split("\n")
+    shown = lines[:most_lines] + ["…"] * (len(lines) > most_lines)
     return Text("\n".join(shown), style, overflow="fold")
 
 
@@ -85,7 +85,7 @@ def _show_failure(console: Console, example: Counterexample, cases: int) -> None
     share = f" ({example.failing} of {cases} do)" if example.failing and cases else ""
     console.print(Text.assemble(("\nThe smallest input that fails", "bold"), share))
     # Neither wrapped nor indented, so that it can be pasted.
-    console.print(Text(visible(example.call), "cyan"), soft_wrap=True)
+    console.print(_plain(example.call, "cyan", most_lines=200), soft_wrap=True)
     console.print(
         _facts(
             yours_gave=_plain(example.got or "nothing: the call did not return", "red"),
