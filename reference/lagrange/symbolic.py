@@ -1,108 +1,211 @@
 """The Lagrange and KKT conditions of any f and constraints, solved and classified.
 
 A constraint is an equation, an inequality (≤ or ≥), or an expression that must be zero. Each is
-brought to the form g = 0 or g ≥ 0, and the Lagrangian is f − Σ λg, so that ∇f = Σ λ∇g.
-`variables` are all the symbols, by name, unless they are given; any others are then parameters.
+brought to the form g = 0 (left minus right) or g ≥ 0, and the Lagrangian is f − Σ λg, so that
+∇f = Σ λ∇g. The `variables` are all the symbols, in order of name, unless they are given; any
+others are then parameters. Variables are real, and one declared positive stays so.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Literal
 
 import sympy as sp
 
-Constraints = sp.Basic | Iterable[sp.Basic]
-Variables = Sequence[sp.Symbol] | None
-Kind = Literal["minimum", "maximum", "saddle", "isolated", "inconclusive"]
+from lemmata.reference.lagrange.symbolic_curvature import Kind, kind_of
+from lemmata.reference.lagrange.symbolic_problems import Constraints, Problem, Variables, problem
+from lemmata.reference.lagrange.symbolic_systems import Root, may_be_real, real_solutions, sign
+
+__all__ = [
+    "Solution",
+    "conditions",
+    "kkt_points",
+    "lagrangian",
+    "problem",
+    "singular_points",
+    "solve",
+]
+
+_KINKED = (sp.Abs, sp.Max, sp.Min, sp.Piecewise, sp.sign, sp.Heaviside, sp.floor, sp.ceiling)
 
 
 @dataclass(frozen=True)
 class Solution:
+    """A stationary point, or a family of them if a symbol is left in `point`.
+
+    `kind` is local: a "minimum" or "maximum", a "saddle" (neither), "both" (f is constant nearby,
+    as at a lone feasible point), or "inconclusive" where second derivatives cannot tell.
+    `provided` holds what must be true of any symbols that remain.
+    """
+
     point: tuple[sp.Expr, ...]
     multipliers: tuple[sp.Expr, ...]
     value: sp.Expr
     kind: Kind
-
-
-@dataclass(frozen=True)
-class Problem:
-    f: sp.Expr
-    g: tuple[sp.Expr, ...]
-    inequalities: tuple[int, ...]
-    variables: tuple[sp.Symbol, ...]
-    multipliers: tuple[sp.Symbol, ...]
-
-
-def problem(f: sp.Expr, constraints: Constraints, variables: Variables = None) -> Problem:
-    given = [constraints] if isinstance(constraints, sp.Basic) else list(constraints)
-    g = tuple(
-        c.lhs - c.rhs if isinstance(c, sp.Eq) else c.gts - c.lts if c.is_Relational else c
-        for c in given
-    )
-    loose = tuple(i for i, c in enumerate(given) if isinstance(c, sp.LessThan | sp.GreaterThan))
-    names = ["lambda"] if len(g) == 1 else [f"lambda_{i + 1}" for i in range(len(g))]
-    variables = variables or sorted(sp.Tuple(f, *g).free_symbols, key=str)
-    return Problem(f, g, loose, tuple(variables), tuple(sp.Symbol(n, real=True) for n in names))
+    provided: tuple[sp.Rel, ...] = ()
 
 
 def lagrangian(f: sp.Expr, constraints: Constraints, variables: Variables = None) -> sp.Expr:
-    """f − Σ λg. The multiplier is the real symbol `lambda`, or `lambda_1`, `lambda_2`…"""
-    p = problem(f, constraints, variables)
-    return p.f - sum(m * g for m, g in zip(p.multipliers, p.g))
+    """f − Σ λg. The multiplier is the real symbol `lambda`, or `lambda_1`, `lambda_2`…
+
+    >>> x, y = sp.symbols("x y")
+    >>> lagrangian(x * y, sp.Eq(x + y, 1))
+    -lambda*(x + y - 1) + x*y
+    """
+    return problem(f, constraints, variables).lagrangian
 
 
 def conditions(f: sp.Expr, constraints: Constraints, variables: Variables = None) -> list[sp.Rel]:
-    """∂f/∂x = Σ λ ∂g/∂x for each variable, then g = 0; for an inequality g ≥ 0, λ ≥ 0, λg = 0."""
+    """∂f/∂x = Σ λ ∂g/∂x for each variable, then each constraint.
+
+    An inequality gives the three KKT conditions for a minimum: g ≥ 0, λ ≥ 0 and λg = 0.
+
+    >>> x, y = sp.symbols("x y")
+    >>> conditions(x * y, sp.Eq(x + y, 1))
+    [Eq(y, lambda), Eq(x, lambda), Eq(x + y - 1, 0)]
+    >>> conditions(x**2, x >= 1)
+    [Eq(2*x, lambda), x - 1 >= 0, lambda >= 0, Eq(lambda*(x - 1), 0)]
+    """
     p = problem(f, constraints, variables)
-    pull = sum(m * g for m, g in zip(p.multipliers, p.g))
-    found = [sp.Eq(p.f.diff(x), sp.diff(pull, x), evaluate=False) for x in p.variables]
-    for i, (m, g) in enumerate(zip(p.multipliers, p.g)):
-        found += [g >= 0, m >= 0, sp.Eq(m * g, 0)] if i in p.inequalities else [sp.Eq(g, 0)]
+    found = [sp.Eq(p.f.diff(x), (p.f - p.lagrangian).diff(x), evaluate=False) for x in p.variables]
+    for i, (multiplier, g) in enumerate(zip(p.multipliers, p.g)):
+        if i in p.inequalities:
+            found += [sp.Ge(g, 0, evaluate=False), multiplier >= 0]
+            found.append(sp.Eq(multiplier * g, 0, evaluate=False))
+        else:
+            found.append(sp.Eq(g, 0, evaluate=False))
     return found
 
 
 def solve(f: sp.Expr, constraints: Constraints, variables: Variables = None) -> list[Solution]:
-    """Every real stationary point, by rising value."""
-    p = problem(f, constraints, variables)
-    L = lagrangian(f, constraints, variables)
-    found = {}
-    for slack in _subsets(p.inequalities):
-        system = [L.diff(x) for x in p.variables]
-        system += [p.multipliers[i] if i in slack else g for i, g in enumerate(p.g)]
-        for root in sp.solve(system, [*p.variables, *p.multipliers], dict=True):
-            point = tuple(root.get(x, x) for x in p.variables)
-            if any(x.is_real is False for x in point):
-                continue
-            if any(p.g[i].subs(root).is_negative for i in slack):
-                continue
-            ms = tuple(root.get(m, m) for m in p.multipliers)
-            found[point] = Solution(point, ms, sp.simplify(f.subs(root)), _kind(p, L, root))
-    return sorted(found.values(), key=lambda s: float(s.value) if s.value.is_number else 0)
+    """The feasible real points where ∇f = Σ λ∇g and each λg = 0, by rising value of f.
+
+    None is missed if f and g are ratios of polynomials with rational coefficients, and the
+    conditions have finitely many complex solutions. Otherwise these are the ones SymPy finds: of
+    a periodic problem, one period. An optimum may also lie at one of the `singular_points`, or
+    not exist at all.
+
+    >>> x, y = sp.symbols("x y")
+    >>> for s in solve(x + y, sp.Eq(x**2 + y**2, 2)):
+    ...     print(s.point, s.multipliers, s.value, s.kind)
+    (-1, -1) (-1/2,) -2 minimum
+    (1, 1) (1/2,) 2 maximum
+    """
+    return _solutions(problem(f, constraints, variables), kkt=False)
 
 
 def kkt_points(f: sp.Expr, constraints: Constraints, variables: Variables = None) -> list[Solution]:
-    """The solutions of the KKT conditions for minimising f."""
-    loose = problem(f, constraints, variables).inequalities
-    found = solve(f, constraints, variables)
-    return [s for s in found if not any(s.multipliers[i].is_negative for i in loose)]
+    """The solutions of the KKT conditions for minimising f. To maximise, pass −f.
+
+    >>> x, y = sp.symbols("x y")
+    >>> kkt_points(x**2 + y**2, [x + y >= 2, x <= 5])
+    [Solution(point=(1, 1), multipliers=(2, 0), value=2, kind='minimum', provided=())]
+    """
+    return _solutions(problem(f, constraints, variables), kkt=True)
 
 
-def _subsets(items: Sequence[int]) -> Iterator[tuple[int, ...]]:
-    for size in range(len(items) + 1):
-        yield from combinations(items, size)
+def singular_points(
+    f: sp.Expr, constraints: Constraints, variables: Variables = None
+) -> list[tuple[sp.Expr, ...]]:
+    """The feasible points where the active constraints' gradients are dependent.
+
+    An optimum there need have no multiplier, so compare f at these with what `solve` finds.
+
+    >>> x, y = sp.symbols("x y")
+    >>> singular_points(x, sp.Eq(y**2, x**3))
+    [(0, 0)]
+    """
+    p, restore = _over_the_reals(problem(f, constraints, variables))
+    n = len(p.variables)
+    points = []
+    for active in filter(None, p.active_sets(most=n + 1)):
+        normals = p.normals(active)
+        minors = [normals[:, list(c)].det() for c in combinations(range(n), len(active))]
+        for root in real_solutions([*(p.g[i] for i in active), *minors], p.variables):
+            if _is_feasible(p, root):
+                points.append(tuple(root[x].xreplace(restore) for x in p.variables))
+    return list(dict.fromkeys(points))
 
 
-def _kind(p: Problem, L: sp.Expr, root: dict[sp.Symbol, sp.Expr]) -> Kind:
-    if p.inequalities:
-        return "inconclusive"
-    tangents = sp.Matrix(p.g).jacobian(p.variables).subs(root).nullspace()
-    if not tangents:
-        return "isolated"
-    Z = sp.Matrix.hstack(*tangents)
-    H = Z.T * sp.hessian(L, p.variables).subs(root) * Z
-    if H.is_positive_definite:
-        return "minimum"
-    if H.is_negative_definite:
-        return "maximum"
-    return "saddle" if H.det().is_nonzero else "inconclusive"
+def _solutions(given: Problem, kkt: bool) -> list[Solution]:
+    p, restore = _over_the_reals(given)
+
+    def restored(expressions: Sequence[sp.Basic]) -> tuple[sp.Basic, ...]:
+        return tuple(expression.xreplace(restore) for expression in expressions)
+
+    def signs(root: Root) -> set[int | None]:
+        return {sign(root[p.multipliers[i]]) for i in p.inequalities}
+
+    solutions = []
+    for point, roots in _stationary_points(p).items():
+        # Where multipliers are not unique, prefer those that show a minimum, then a maximum.
+        root = min(roots, key=lambda root: (-1 in signs(root), 1 in signs(root)))
+        if kkt and -1 in signs(root):
+            continue
+        multipliers = [root[multiplier] for multiplier in p.multipliers]
+        provided = [
+            p.g[i].subs(root) > 0 for i in p.inequalities if sign(p.g[i].subs(root)) is None
+        ]
+        if kkt:
+            provided += [
+                multipliers[i] >= 0 for i in p.inequalities if sign(multipliers[i]) is None
+            ]
+        if _is_impossible(provided):
+            continue
+        value = _tidy(p.f.subs(root)).xreplace(restore)
+        kind = kind_of(p, roots)
+        solutions.append(
+            Solution(restored(point), restored(multipliers), value, kind, restored(provided))
+        )
+    return sorted(solutions, key=lambda s: [_rank(number) for number in (s.value, *s.point)])
+
+
+def _stationary_points(p: Problem) -> dict[tuple[sp.Expr, ...], list[Root]]:
+    """Each point with its multipliers, from trying every set of inequalities as equalities."""
+    slopes = [p.lagrangian.diff(x) for x in p.variables]
+    found = defaultdict(list)
+    # By Carathéodory's theorem, n gradients are enough to make up ∇f in n dimensions.
+    for active in p.active_sets(most=len(p.variables)):
+        held = [g if i in active else p.multipliers[i] for i, g in enumerate(p.g)]
+        for root in real_solutions([*slopes, *held], [*p.variables, *p.multipliers]):
+            point = sp.Tuple(*(root[x] for x in p.variables))
+            spare = [m for m in p.multipliers if not point.has(m)]
+            # If an inequality's multiplier is left free, a smaller active set finds this point.
+            redundant = any(root[p.multipliers[i]].has(*spare) for i in p.inequalities)
+            if not redundant and _is_feasible(p, root):
+                found[tuple(point)].append(root)
+    return found
+
+
+def _is_feasible(p: Problem, root: Root) -> bool:
+    defined = all(may_be_real(e.subs(root)) for e in (p.f, *p.g))
+    return defined and all(sign(p.g[i].subs(root)) != -1 for i in p.inequalities)
+
+
+def _is_impossible(demands: Sequence[sp.Rel]) -> bool:
+    """Decided only for polynomial demands on one symbol."""
+    together = sp.And(*demands)
+    polynomial = all(demand.lhs.is_polynomial() for demand in demands)
+    return polynomial and len(together.free_symbols) == 1 and together.as_set() is sp.EmptySet
+
+
+def _over_the_reals(p: Problem) -> tuple[Problem, Root]:
+    """The problem with every symbol declared real, and the way back to the user's symbols."""
+    symbols = sp.Tuple(p.f, *p.g, *p.variables).free_symbols
+    real = {x: sp.Symbol(x.name, real=True) for x in symbols if not x.is_real}
+    f, *g = (expression.xreplace(real) for expression in (p.f, *p.g))
+    variables = tuple(real.get(x, x) for x in p.variables)
+    for kink in sp.Tuple(f, *g).atoms(*_KINKED):
+        if kink.has(*variables):
+            raise ValueError(f"{kink} is not differentiable everywhere: solve each smooth piece")
+    restore = {new: old for old, new in real.items()}
+    return Problem(f, tuple(g), p.inequalities, variables, p.multipliers), restore
+
+
+def _tidy(value: sp.Expr) -> sp.Expr:
+    return value if value.has(sp.CRootOf) else sp.simplify(sp.expand(value))
+
+
+def _rank(number: sp.Expr) -> float:
+    return complex(number.evalf(20)).real if number.is_number else float("inf")

@@ -1,8 +1,10 @@
 """The perceptron's learning rule, for targets 0/1 and for labels ±1."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -62,6 +64,16 @@ class Run:
         return self.outcome == "converged"
 
 
+@contextmanager
+def _refusing_overflow() -> Iterator[None]:
+    try:
+        with np.errstate(over="raise"):
+            yield
+    except FloatingPointError:
+        raise ValueError("the sums overflow: scale down the data or the learning rate") from None
+
+
+@_refusing_overflow()
 def train(
     X: ArrayLike,
     t: ArrayLike,
@@ -94,8 +106,9 @@ def train(
     """
     inputs = _inputs(X, bias_input, exact)
     targets = _targets(t, len(inputs))
-    w = _starting_weights(w0, inputs.shape[1], exact)
-    rate = as_positive(eta, "eta")  # type: ignore[arg-type]
+    width = inputs.shape[1]
+    w = _weights(np.zeros(width) if w0 is None else w0, "w0", width, exact)
+    rate = as_positive(cast(float, eta), "eta")
     step_size = _fraction(eta) if exact else rate
     max_epochs = as_count(max_epochs, "max_epochs")
     allowed_errors = as_count(allowed_errors, "allowed_errors", least=0)
@@ -144,6 +157,7 @@ def train_perceptron(
     return cycle[(max_epochs - run.cycle_start) % len(cycle)], max_epochs
 
 
+@_refusing_overflow()
 def perceptron_signed(X: ArrayLike, y: ArrayLike, max_epochs: int) -> Floats:
     """From w = 0 and with no bias, add yx to w whenever y·wᵀx ≤ 0, for labels ±1.
 
@@ -178,20 +192,27 @@ def train_signed(
     >>> train_signed([[1, 2], [2, -1]], [1, -1]).errors
     (2, 0)
     """
-    t = _labels(y, len(as_matrix(X, "X"))) > 0
+    t = _labels(y, len(as_matrix(X, "X"))) == 1
     return train(X, t, w0, eta, max_epochs, **{"bias_input": None, "tie": "mistake", **options})
 
 
+@_refusing_overflow()
 def predict(
-    X: ArrayLike, w: ArrayLike, *, bias_input: int | None = 1, exact: bool = False
+    X: ArrayLike,
+    w: ArrayLike,
+    *,
+    bias_input: int | None = 1,
+    tie: Tie = "silent",
+    exact: bool = False,
 ) -> Integers:
-    """1 for each row whose weighted sum is positive, else 0.
+    """The output, 0 or 1, on each row. The options are those of `train`.
 
     >>> predict([[0, 1], [1, 1]], [-1, 1, 1]).tolist()
     [0, 1]
     """
     inputs = _inputs(X, bias_input, exact)
-    return np.array(inputs @ _starting_weights(w, inputs.shape[1], exact) > 0, dtype=np.int64)
+    totals = inputs @ _weights(w, "w", inputs.shape[1], exact)
+    return np.where(totals == 0, all(_outputs_at_zero(tie)), totals > 0).astype(np.int64)
 
 
 def signed_rows(X: ArrayLike, y: ArrayLike) -> Floats:
@@ -224,10 +245,9 @@ def _inputs(X: ArrayLike, bias_input: int | None, exact: bool) -> Numbers:
     return rows if bias_input is None else np.insert(rows, 0, int(bias_input), axis=1)
 
 
-def _starting_weights(w0: ArrayLike | None, length: int, exact: bool) -> Numbers:
-    w0 = np.zeros(length) if w0 is None else w0
-    floats = as_vector(w0, "w0", length)
-    return _fractions(w0) if exact else floats.copy()
+def _weights(w: ArrayLike, name: str, length: int, exact: bool) -> Numbers:
+    floats = as_vector(w, f"{name} (a weight for each input, any bias first)", length)
+    return _fractions(w) if exact else floats.copy()
 
 
 def _outputs_at_zero(tie: Tie) -> tuple[int, int]:
@@ -240,7 +260,7 @@ def _outputs_at_zero(tie: Tie) -> tuple[int, int]:
 
 def _fraction(number: Any) -> Fraction:
     # Through its text, so that the float 0.1 means the tenth that its writer meant.
-    return Fraction(str(number + 0))
+    return Fraction(str(int(number) if isinstance(number, bool | np.bool_) else number))
 
 
 def _fractions(values: ArrayLike) -> Numbers:
