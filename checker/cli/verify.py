@@ -33,6 +33,8 @@ def verify(
 
     Exits 0 if every law holds, 1 if any is broken, and 2 if it could not run.
     """
+    if sys.flags.optimize:
+        _stop("Laws are assertions, which Python skips under -O. Unset PYTHONOPTIMIZE.")
     # One process a core is faster than threads. NumPy reads these as it loads.
     for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
@@ -45,8 +47,6 @@ def verify(
     from lemmata.reports.evidence import as_junit
 
     names = topics or []
-    if sys.flags.optimize:
-        _stop("Laws are assertions, which Python skips under -O. Unset PYTHONOPTIMIZE.")
     if out and any(name.partition("/")[2] for name in names):
         _stop("The book shows whole topics. Name topics, not laws, with --out.")
     undrawn: dict[str, str] = {}

@@ -18,7 +18,7 @@ from hypothesis.errors import UnsatisfiedAssumption
 from lemmata.reference.kit.prover import proves_equal
 from lemmata.reference.kit.seeding import for_all
 from lemmata.reference.kit.tolerance import Tolerance, assert_close
-from lemmata.reference.kit.workers import OutOfTime
+from lemmata.reference.kit.workers import FAULTS, OutOfTime
 
 Evidence = Literal["proved", "exhausted", "tested", "reproduced", "trap"]
 
@@ -111,10 +111,10 @@ def tested(statement: str, *, cases: int = 50, **inputs: st.SearchStrategy[Any])
             def test(arguments: Mapping[str, Any]) -> None:
                 nonlocal passed
                 try:
-                    function(**arguments)
+                    function(**{name: _own(value) for name, value in arguments.items()})
                 except UnsatisfiedAssumption:
                     raise
-                except (Exception, OutOfTime) as error:
+                except FAULTS as error:
                     # Time that runs out while shrinking must not hide the failure already found.
                     if not (failures and isinstance(error, OutOfTime)):
                         failures[:] = [(error, arguments)]
@@ -129,7 +129,7 @@ def tested(statement: str, *, cases: int = 50, **inputs: st.SearchStrategy[Any])
                     cases=cases * effort.factor,
                     shrink=effort.shrink,
                 )
-            except (Exception, OutOfTime) as error:
+            except FAULTS as error:
                 cause, smallest = failures[0] if failures else (error, {})
                 raise Broken(reason_for(cause), _written(smallest)) from error
             return f"on {_cases(passed)}"
@@ -186,6 +186,13 @@ def published(figure: str) -> dict[str, Any]:
     text = files("lemmata.reference.data").joinpath("published.json").read_text(encoding="utf-8")
     entry: dict[str, Any] = json.loads(text)[figure]
     return entry
+
+
+def _own(value: Any) -> Any:
+    """A copy of an argument's arrays, so that faulty code cannot spoil its own counterexample."""
+    if type(value) in (tuple, list):
+        return type(value)(map(_own, value))
+    return value.copy(order="K") if isinstance(value, np.ndarray) else value
 
 
 def _written(arguments: Mapping[str, Any]) -> str:

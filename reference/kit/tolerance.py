@@ -25,6 +25,8 @@ ROUNDING = Tolerance(
 
 def assert_close(actual: ArrayLike, expected: ArrayLike, tolerance: Tolerance = ROUNDING) -> None:
     """Raise AssertionError unless both have one non-empty shape and agree. NaN never agrees."""
+    if np.iscomplexobj(actual) and np.imag(np.asarray(actual)).any():
+        raise AssertionError(f"got {actual!r}, which is not real")
     got, wanted = np.asarray(actual, dtype=float), np.asarray(expected, dtype=float)
     if got.shape != wanted.shape or not got.size:
         raise AssertionError(f"got shape {got.shape}, expected {wanted.shape}")

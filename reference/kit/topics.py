@@ -3,13 +3,14 @@
 from importlib import import_module
 from pathlib import Path
 
+from lemmata import reference
 from lemmata.reference.kit.chapter import Chapter
 from lemmata.reference.kit.laws import Law
 
 
 def topic_names() -> list[str]:
-    kit = Path(__file__).parent
-    return sorted(path.parent.name for path in kit.parent.glob("*/laws.py") if path.parent != kit)
+    files = (path for folder in reference.__path__ for path in Path(folder).glob("*/laws.py"))
+    return sorted({path.parent.name for path in files} - {"kit"})
 
 
 def laws_of(topic: str) -> list[Law]:

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from lemmata.reference.kit.laws import Broken, Effort, Evidence, reason_for
 from lemmata.reference.kit.topics import laws_of, topic_names
-from lemmata.reference.kit.workers import OutOfTime, cpu_limit, on_all_cores
+from lemmata.reference.kit.workers import FAULTS, cpu_limit, on_all_cores
 
 THOROUGH = 20  # times the cases
 SECONDS_A_LAW = 60  # of CPU, times the same factor; a sound law needs a second or two
@@ -60,7 +60,7 @@ def select(names: Iterable[str]) -> list[tuple[str, str]]:
         _require_known(topic, "topic", topic_names())
         try:
             ids = [declared.id for declared in laws_of(topic)]
-        except Exception:  # `check` meets the same error, and reports it
+        except FAULTS:  # `check` meets the same error, and reports it
             ids = []
         if law and ids:
             _require_known(law, f"{topic} law", ids)
@@ -93,7 +93,7 @@ def check(pair: tuple[str, str], effort: Effort) -> Outcome:
             detail, holds = law.gather(effort), True
     except Broken as broken:
         detail, counterexample = broken.reason, broken.counterexample
-    except (Exception, OutOfTime) as error:
+    except FAULTS as error:
         detail = reason_for(error)
     seconds = time.process_time() - start
     return outcome(holds=holds, detail=detail, counterexample=counterexample, seconds=seconds)

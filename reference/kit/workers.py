@@ -1,7 +1,9 @@
 """Runs work on the reference across all cores, and stops code that would run for ever."""
 
+import multiprocessing
 import os
 import signal
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
@@ -13,6 +15,10 @@ R = TypeVar("R")
 
 class OutOfTime(BaseException):
     """Not an Exception, or Hypothesis would run the endless case again to shrink it."""
+
+
+# Every way in which faulty code can end, short of taking the interpreter with it.
+FAULTS = (Exception, SystemExit, OutOfTime)
 
 
 @contextmanager
@@ -38,9 +44,11 @@ def on_all_cores(function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
     """`map`, in worker processes."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     workers = max(1, min(len(items), cores or 1))
+    # A fork need not import SymPy and Hypothesis again, but is safe only on Linux.
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     # Ctrl-C ends the workers at once, and leaves the message to their parent.
     pool = ProcessPoolExecutor(
-        workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_DFL)
+        workers, context, signal.signal, initargs=(signal.SIGINT, signal.SIG_DFL)
     )
     try:
         yield from pool.map(function, items)

@@ -11,7 +11,7 @@ import sympy as sp
 from lemmata.reference.kit.chapter import Step
 from lemmata.reference.kit.laws import reason_for
 from lemmata.reference.kit.topics import chapter_of, laws_of
-from lemmata.reference.kit.workers import OutOfTime, cpu_limit
+from lemmata.reference.kit.workers import FAULTS, cpu_limit
 from lemmata.reports.book.figures import Plate, plate_of
 
 SECONDS_A_CHAPTER = 120  # of CPU
@@ -44,7 +44,7 @@ def typeset_chapter(topic: str) -> TypesetChapter:
             page.code = [(function.__name__, _source(function)) for function in chapter.code]
             page.derivation = [(step.words, formula_lines(step)) for step in chapter.derivation]
             page.plates = [plate_of(figure, n) for n, figure in enumerate(chapter.figures, 1)]
-    except (Exception, OutOfTime) as error:
+    except FAULTS as error:
         page.fault = reason_for(error)
     return page
 
