@@ -16,7 +16,7 @@ from lemmata.reports.text import marks, one_line, visible
 WORDS: dict[Status, str] = {
     "correct": "Correct",
     "wrong": "Not right yet",
-    "missing": "Not attempted",
+    "missing": "Missing",
     "unreadable": "Could not be read",
     "error": "Error",
     "timeout": "Too slow",
@@ -87,14 +87,14 @@ def mistake(info: ExerciseInfo, key: str) -> MistakeInfo:
 
 def headline(info: ExerciseInfo, result: ExerciseResult) -> str:
     """What went wrong, in a line of plain text."""
-    if result.status in ("correct", "missing"):
+    if result.status == "correct":
         return ""
     if result.mistakes:
         return " ".join(f"{mistake(info, key).title.rstrip('.')}." for key in result.mistakes)
     problems = (
         f"Part “{part.name}”: {part.message or verdict(part)[0].lower() + '.'}"
         for part in result.parts
-        if part.status != "correct"
+        if part.status != "correct" and result.status != "missing"
     )
     return one_line((result.message or next(problems, "")).partition("\n")[0], 160)
 

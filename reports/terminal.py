@@ -196,7 +196,7 @@ def show_feedback(console: Console, results: Results, student: StudentResult) ->
         console.print(_plain(note, "yellow"))
     closing = "" if first or not pairs else " Everything is correct."
     if standing.is_open(student):
-        closing = " A person has yet to mark what is still open."
+        closing = " What is still open could not be marked automatically."
     console.print(Text.assemble((f"\nTotal: {standing.total(student)}.", "bold"), closing))
 
 

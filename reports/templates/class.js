@@ -36,7 +36,7 @@ addEventListener("DOMContentLoaded", () => {
     for (const other of headers) other.removeAttribute("aria-sort");
     header.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
     for (const entry of rows) {
-      // Work not attempted sorts below zero; an open mark is no number, and goes last either way.
+      // Missing work sorts below zero; an open mark is no number, and goes last either way.
       const text = entry.row.cells[column].textContent;
       entry.mark = text === "none" ? -1 : parseFloat(text);
     }
