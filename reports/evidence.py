@@ -5,16 +5,16 @@ from collections.abc import Iterable
 
 from lemmata.reference.kit.verification import Outcome, Verification
 from lemmata.reports.junit import Case, junit_xml
-from lemmata.reports.text import counted, visible
+from lemmata.reports.text import visible
 
 LONGEST_REASON = 1000  # a failed comparison may quote two whole images
 
 
-def tally(outcomes: Iterable[Outcome]) -> str:
+def tally(outcomes: Iterable[Outcome], space: str = " ") -> str:
     """Such as "1 broken, 3 proved, 8 tested, 2 traps"."""
     kinds = Counter(outcome.evidence if outcome.holds else "broken" for outcome in outcomes)
     return ", ".join(
-        counted(kinds[kind], kind) if kind == "trap" else f"{kinds[kind]} {kind}"
+        f"{kinds[kind]}{space}{'traps' if kind == 'trap' and kinds[kind] > 1 else kind}"
         for kind in ("broken", "proved", "exhausted", "tested", "reproduced", "trap")
         if kinds[kind]
     )

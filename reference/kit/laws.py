@@ -196,7 +196,8 @@ def _own(value: Any) -> Any:
 
 
 def _written(arguments: Mapping[str, Any]) -> str:
-    with np.printoptions(floatmode="unique", linewidth=10_000):
+    # Python's own spelling of a number keeps every digit and adds no padding.
+    with np.printoptions(formatter={"all": lambda v: repr(np.asarray(v).item())}):
         return ", ".join(f"{name}={' '.join(repr(v).split())}" for name, v in arguments.items())
 
 

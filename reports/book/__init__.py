@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 from lemmata import __version__
@@ -34,7 +35,7 @@ def write(run: Verification, folder: Path) -> dict[str, str]:
     shared = {
         "run": run,
         "chapters": chapters,
-        "tally": evidence.tally,
+        "tally": partial(evidence.tally, space="\N{NO-BREAK SPACE}"),
         "breakage": evidence.breakage,
         "signature": SIGNATURE,
         "version": __version__,

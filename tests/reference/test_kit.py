@@ -78,7 +78,7 @@ def test_a_counterexample_is_the_input_as_it_was_before_the_law_changed_it():
         v += 1
         raise AssertionError("always")
 
-    assert breakage(kit.tested("", v=arrays(2)), spoils).counterexample == "v=array([0., 0.])"
+    assert breakage(kit.tested("", v=arrays(2)), spoils).counterexample == "v=array([0.0, 0.0])"
 
 
 def test_the_count_is_of_the_cases_that_ran():
