@@ -5,6 +5,7 @@ import __future__
 import ast
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from types import CodeType
 
 from lemmata.checker.submissions.model import Cell, SyntaxProblem
@@ -25,7 +26,12 @@ _COMPOUND = re.compile(r"[ \t@]|(?:def|class|if|for|while|try|with|async|match)\
 _CONTINUES = re.compile(r"[\s#]|(?:else|elif|except|finally)\b")
 _DEFINITION = r"(?:async +)?def +\w|class +\w|import +\w|from +[\w.]+ +import\b"
 _OUTSIDE_BRACKETS = re.compile(_DEFINITION)
-_FRESH_START = re.compile(rf"^(?:{_DEFINITION}|@\w|if __name__|\w[\w, ]*+(?::[^=\n]*+)?= )", re.M)
+_FRESH_START = re.compile(
+    rf"^(?:{_DEFINITION}|@\w|(?:if|for|while|with|try)\b.*:$|\w[\w.]*+[(\[]"
+    r"|\w[\w, ]*+(?::[^=\n]*+)?= )",
+    re.M,
+)
+_HEADER_IN_STRING = re.compile(r"""^def .*:\n[ \t]++['"]{3}\s*+\Z""", re.M)
 _ASSIGNMENT = re.compile(r"^\w+=(?!=).*[^,\s]$", re.M)
 _DEFINES = re.compile(
     r"^([ \t]*+)(?:(?:async +)?(?i:def|class) +(\w+)|(\w+) *= *lambda\b|(\w+)\([\w ,=]*+\) *:)",
@@ -37,7 +43,8 @@ _RETURNS = re.compile(r"^[ \t]*+return\b", re.M)
 def compile_statements(nodes: list[ast.stmt], place: str) -> CodeType:
     """Annotations stay unevaluated, so that a name missing from one fails nothing."""
     flags = __future__.annotations.compiler_flag
-    return compile(ast.Module(nodes, []), place, "exec", flags, dont_inherit=True, optimize=0)
+    code: CodeType = compile(ast.Module(nodes, []), place, "exec", flags, True, optimize=0)
+    return code
 
 
 def parse(cell: Cell) -> Iterator[ast.stmt | tuple[int, int, Exception]]:
@@ -61,10 +68,34 @@ def problem(place: str, lines: list[str], first: int, last: int, error: Exceptio
     return SyntaxProblem(message, excerpt, _defines("\n".join(lines[first - 1 : last])))
 
 
-def has_return(lines: list[str]) -> bool:
-    """Whether a broken block reads like the stray end of the function above it."""
+def is_stray_tail(lines: list[str]) -> bool:
+    """Whether a broken block reads like the end of the function above it."""
+    head = lines[0].partition("#")[0].rstrip()
+    if head.endswith(":") and not re.match(r" *(?:for|while|else|elif|if(?! __name__))\b", head):
+        return False
     text = "\n".join(lines)
     return bool(_RETURNS.search(text)) and not _DEFINES.search(text)
+
+
+def always_ends(body: list[ast.stmt]) -> bool:
+    """Whether nothing written after these statements of a function could ever run."""
+    ends = [body]
+    for suite in ends:
+        match suite[-1:]:
+            case [ast.If(body=one, orelse=other)]:
+                ends += (one, other)
+            case [ast.With(body=one)]:
+                ends.append(one)
+            case [ast.Try(body=one, handlers=handlers, orelse=other)]:
+                ends += (other or one, *(handler.body for handler in handlers))
+            case [ast.While(test=ast.Constant(True)) as loop]:
+                if any(isinstance(node, ast.Break) for node in ast.walk(loop)):
+                    return False
+            case [ast.Return() | ast.Raise()]:
+                pass
+            case _:
+                return False
+    return True
 
 
 def _defines(text: str) -> list[str]:
@@ -98,7 +129,7 @@ def _recover(text: str) -> Iterator[ast.stmt | tuple[int, int, Exception]]:
     while start < len(text):
         end = _block_end(text, start) if problems < MAX_PROBLEMS else _cut(text, start, len(text))
         try:
-            body = _parse(text[start:end])
+            body, end = _parse_block(text, start, end)
         except REFUSED as error:
             problems += 1
             end = _cut(text, start, end)
@@ -108,6 +139,23 @@ def _recover(text: str) -> Iterator[ast.stmt | tuple[int, int, Exception]]:
             yield from (ast.increment_lineno(node, line - 1) for node in body)
         line += text.count("\n", start, end)
         start = end
+
+
+def _parse_block(text: str, start: int, end: int) -> tuple[list[ast.stmt], int]:
+    """The block's statements, and where they really end."""
+    block = text[start:end]
+    if block.startswith(('"""', "'''")) and _HEADER_IN_STRING.search(block):
+        raise SyntaxError("this string is never closed")  # a docstring's opening closed it
+    try:
+        return _parse(block), end
+    except IndentationError as error:
+        if error.msg.startswith("unindent"):  # perhaps a stray space after a finished function
+            above = "".join(f"{row}\n" for row in block.split("\n")[: (error.lineno or 1) - 1])
+            with suppress(*REFUSED):
+                match _parse(above):
+                    case [ast.FunctionDef() as function] if always_ends(function.body):
+                        return [function], start + len(above)
+        raise
 
 
 def _shifted(error: Exception, offset: int) -> Exception:
@@ -133,7 +181,7 @@ def _block_end(text: str, start: int) -> int:
         elif depth:
             if _OUTSIDE_BRACKETS.match(text, after):
                 return after
-        elif not compound:
+        elif not (compound := compound or text.endswith(":\n", 0, after)):
             return after
         elif not _CONTINUES.match(text, after):
             if not decorating:

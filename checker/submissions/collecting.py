@@ -61,7 +61,8 @@ class Handin(Struct, frozen=True):
     def load(self) -> Submission:
         claims = [claim for claim, _ in self.entries]
         attempt = max((c.attempt for c in claims if c.file), default=claims[-1].attempt)
-        loader, name, files = Loader(), self.name, []
+        loader, name = Loader(), self.name
+        files: list[File] = []
         for claim, entry in self.entries:
             if claim.attempt and not claim.file:
                 name = platforms.receipt(entry.text())[0] or name
@@ -112,9 +113,9 @@ def collect(path: str | Path) -> Collection:
     handins = []
     for id, own in sorted(names.items()):
         own.sort(key=lambda name: (claims[name].attempt, claims[name].upload, folders[name]))
-        last = claims[own[-1]]
+        main = next((name for name in reversed(own) if "_onlinetext" not in name), own[-1])
         pairs = [(claims[name], entries[name]) for name in own]
-        handins.append(Handin(id, last.name, last.prefix, folders[own[-1]], pairs))
+        handins.append(Handin(id, claims[main].name, claims[main].prefix, folders[main], pairs))
     return Collection(platform, handins, notes)
 
 
@@ -166,7 +167,7 @@ def _add_neighbours(loader: Loader, folder: Path) -> None:
 
 
 def _drop_resubmitted(loader: Loader, uploads: list[str]) -> None:
-    """Canvas calls a second `work.py` `work-1.py`; but `part-1.py` and `part-2.py` are two files."""
+    """Canvas renames a second `work.py` to `work-1.py`, but `part-2.py` follows `part-1.py`."""
 
     def original(name: str) -> str:
         stem, extension = posixpath.splitext(name)
@@ -249,7 +250,7 @@ def _grouped(archive: str, members: list[tuple[int, str]]) -> dict[str, Entry]:
 
 
 def _only_folder(entries: dict[str, Entry]) -> str:
-    """The name of the one folder that holds all the work, if that is not one student's on Moodle."""
+    """The one folder that holds all the work, unless it is a student's from Moodle."""
     holders = [
         name
         for name, entry in entries.items()

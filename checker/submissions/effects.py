@@ -28,21 +28,48 @@ def is_display(program: Program, statement: Statement) -> bool:
     return isinstance(node, ast.Assert)
 
 
-def is_mutable(program: Program, name: str) -> bool:
-    """False for plain functions, and for numbers and strings that are written out."""
-    return not all(_is_immutable(s) for s in program.binders.get(name, ())) or (
-        name not in program.binders and name not in BUILTINS
-    )
+def is_mutable(program: Program, name: str, depth: int = 3) -> bool:
+    """False for plain functions, and for numbers and strings as far as the source shows them."""
+    binders = program.binders.get(name, ())
+    return len(binders) > 8 or not all(_is_fixed(program, s, name, depth) for s in binders)
 
 
-def _is_immutable(statement: Statement) -> bool:
+def _is_fixed(program: Program, statement: Statement, name: str, depth: int) -> bool:
     if isinstance(statement.node, FUNCTIONS):
         return not statement.node.decorator_list
-    if statement.value is None or statement.is_definition:
-        return statement.is_definition and statement.value is not None
-    plain = (ast.Constant, ast.BinOp, ast.UnaryOp, ast.Tuple, ast.operator, ast.unaryop, ast.Load)
-    nodes = list(ast.walk(statement.value))
-    return all(isinstance(n, plain) and getattr(n, "value", 0) is not None for n in nodes)
+    pending = [statement.value]
+    looked_up = 0
+    for node in pending:
+        match node:
+            case ast.Constant() | ast.Lambda() | ast.Attribute(attr="pi" | "e" | "inf" | "eps"):
+                pass
+            case ast.Call(ast.Name("int" | "float" | "len" | "str" | "bool" | "input")):
+                pass
+            case ast.BinOp(left, _, right):
+                pending += (left, right)
+            case ast.UnaryOp(_, operand):
+                pending.append(operand)
+            case ast.Tuple(items):
+                pending += items
+            case ast.Name(other) if depth and looked_up < 3 and other in program.binders:
+                looked_up += 1
+                if other != name and is_mutable(program, other, depth - 1):
+                    return False
+            case _:
+                return False
+    return True
+
+
+def held_by(program: Program, statement: Statement) -> set[str]:
+    """The names whose values may live on inside what it makes, as `T` in `model = Net(T)`."""
+    if statement.is_definition:  # as a default, or an attribute of a class
+        return statement.names.now
+    changes = statement.changes
+    held = {source for _, source in changes.aliases}
+    held.update(n for n, callee, _ in changes.passed if program.package_of(callee) not in _READING)
+    if isinstance(statement.node, ast.Assign) and len(statement.node.targets) > 1:
+        held |= statement.names.binds
+    return held
 
 
 def changed_by(program: Program, statement: Statement) -> set[str]:

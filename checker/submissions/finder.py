@@ -8,7 +8,7 @@ from lemmata.checker.submissions import blocks
 from lemmata.checker.submissions.imports import Modules
 from lemmata.checker.submissions.model import Plan, Search, SyntaxProblem, Work
 from lemmata.checker.submissions.plans import make_plan
-from lemmata.checker.submissions.program import FUNCTIONS, Program, Statement, may_define
+from lemmata.checker.submissions.program import FUNCTIONS, Program, Statement, may_define, wraps
 from lemmata.checker.submissions.slicer import Slicer
 
 
@@ -107,12 +107,8 @@ def _last_definition(program: Program, name: str) -> Statement | None:
         return None
     binders = program.binders.get(name, [])
     last = next((s for s in reversed(binders) if may_define(s, name)), None)
-    if last is None or last.is_import:
-        # `f = np.vectorize(f)` makes an imported function this file's own; `f = f(0)` does not.
-        for statement in reversed(binders):
-            match statement.value:
-                case ast.Call(args=[ast.Name(wrapped), *_]) if wrapped == name:
-                    return statement if last or program.stars else None
+    if last.is_import if last else program.stars:  # wrapping makes it this file's own
+        return next((s for s in reversed(binders) if wraps(s, name)), last)
     return last
 
 

@@ -68,7 +68,8 @@ class Modules:
             child = self.child(source, name)
             if child and (source is importer or name not in source.binders):
                 return child, ""
-            return (source, name) if node.module or source.statements else (source, "")
+            is_module = not node.module and not source.path.endswith("__init__.py")
+            return source, "" if is_module else name
         assert isinstance(node, ast.Import)
         return (source if node.names[0].asname else self.lineage(source, node)[0]), ""
 

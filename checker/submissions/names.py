@@ -23,6 +23,7 @@ _KINDS = {
     for name in names
     if name in opmap
 }
+_COPYING = frozenset({"astype", "copy", "dot", "flatten", "mean", "sum", "tolist"})
 _READING_METHODS = frozenset(
     """all any argmax argmin argsort astype copy count describe dot flatten format get head index
     items join keys lower max mean min ravel reshape round split std strip sum tolist transpose
@@ -105,7 +106,7 @@ class Changes:
             elif isinstance(node, ast.Call):
                 self._call(node)
             elif isinstance(node, ast.Assign):
-                self._alias(node.targets[0], node.value)
+                self._alias(ast.Tuple(node.targets[:8]), node.value)
             elif isinstance(node, ast.For):
                 sources = node.iter.args if isinstance(node.iter, ast.Call) else []
                 self._alias(node.target, ast.Tuple([node.iter, *sources]))
@@ -117,8 +118,8 @@ class Changes:
         callee = root(node.func)
         if word in _READING_METHODS and isinstance(node.func, ast.Attribute):
             return
-        if not isinstance(node.func, ast.Name):
-            self.called.add(callee)
+        if isinstance(node.func, ast.Attribute):
+            self.called.update(_roots(node.func.value))
         for value in (*node.args, *(keyword.value for keyword in node.keywords)):
             self.passed += ((name, callee, word) for name in _roots(value))
         self.stored.update(root(k.value) for k in node.keywords if k.arg == "out")
@@ -143,10 +144,12 @@ def _roots(node: ast.expr) -> Iterator[str]:
             items += item.elts
         elif isinstance(item, ast.Dict):
             items += item.values
-        elif isinstance(item, ast.Call) and isinstance(item.func, ast.Name):
-            continue
-        elif name := root(item):
-            yield name
+        elif isinstance(item, ast.Attribute | ast.Subscript | ast.Starred):
+            items.append(item.value)
+        elif isinstance(item, ast.Call) and getattr(item.func, "attr", "copy") not in _COPYING:
+            items.append(item.func)
+        elif isinstance(item, ast.Name):
+            yield item.id
 
 
 def attribute_chains(tree: ast.AST, name: str) -> Iterator[list[str]]:

@@ -47,7 +47,8 @@ _FIELD = re.compile(r'(?<!\\)"(cell_type|source|input)"\s*+:\s*+')
 _CELL_MAGIC = re.compile(r"(?:[ \t]*+(?:#.*+)?\n)*+[ \t]*+%% ?(\w+)(.*)")
 _RUNS_BODY = {"capture", "debug", "prun", "python", "python3", "time", "timeit"}
 _ESCAPE = re.compile(
-    r"^([ \t]*+)((?:[\w, ]++= *+)?[%!](?!=).*|\?.*|[\w.]++\?\??[ \t]*+|(?:pip3?|conda) install .*)$",
+    r"^([ \t]*+)((?:[\w, ]++= *+)?[%!](?!=).*"
+    r"|\?.*|[\w.]++\?\??[ \t]*+|(?:pip3?|conda) install .*)$",
     re.M,
 )
 _COLAB_EXPORT = re.compile(

@@ -60,6 +60,7 @@ class Program:
             self._add_cell(cell)
         self.binders: dict[str, list[Statement]] = {}
         self.readers: dict[str, list[Statement]] = defaultdict(list)
+        self.imports: dict[str, list[Statement]] = {}  # the binders that are imports
         self.stubs: set[str] = set()  # names that only an untouched starter binds
         self.stars: list[Statement] = []  # these bind names that they do not spell
         self.callables: set[str] = set()
@@ -80,16 +81,25 @@ class Program:
 
     def _add_problem(self, place: str, first: int, last: int, error: Exception) -> None:
         lines = self.lines[place]
-        if blocks.has_return(lines[first - 1 : last]):
-            # The end of a function lost its indentation: what parsed is not the whole of it.
-            for above in reversed(self.statements[-10:]):
-                if above.place == place and isinstance(above.node, FUNCTIONS):
-                    if not isinstance(above.node.body[-1], ast.Return) and not above.parent:
-                        first = above.first_line
-                        del self.statements[above.index :]
-                    break
+        if blocks.is_stray_tail(lines[first - 1 : last]) and (above := self._cut_short(place)):
+            first = above.first_line
+            del self.statements[above.index :]
         found = blocks.problem(place, lines, first, last, error)
         self.problems.append((len(self.statements), found))
+
+    def _cut_short(self, place: str) -> Statement | None:
+        """The function just above, if its last lines may have lost their indentation."""
+        used: set[str] = set()
+        for above in reversed(self.statements[-20:]):
+            if above.place != place or above.is_import or above.main:
+                break
+            if isinstance(above.node, FUNCTIONS) and not above.parent:
+                whole = blocks.always_ends(above.node.body) or above.node.name in used
+                return None if whole else above
+            if above.is_definition:
+                break
+            used |= above.names.now
+        return None
 
     def _add(
         self, node: ast.stmt, place: str, parent: Statement | None, main: bool, depth: int
@@ -124,6 +134,8 @@ class Program:
                 self.stars.append(statement)
             for name in names.binds - {"__annotations__", "__doc__"}:
                 self.binders.setdefault(name, []).append(statement)
+                if statement.is_import:
+                    self.imports.setdefault(name, []).append(statement)
             for name in names.now | names.later | names.rebinds | names.reused:
                 self.readers[name].append(statement)
         for name in list(self.stubs):
@@ -156,8 +168,23 @@ def may_define(statement: Statement, name: str) -> bool:
     """Whether it may bind `name` to a function, other than by wrapping or calling the old one."""
     if statement.is_definition or statement.is_import:
         return True
+    if statement.value is None:  # perhaps a loop or a `match` with the definition inside
+        return any(isinstance(n, FUNCTIONS) and n.name == name for n in ast.walk(statement.node))
     makers = (ast.Call, ast.Name, ast.Attribute, ast.Subscript, ast.IfExp, ast.BoolOp, ast.Tuple)
     return isinstance(statement.value, makers) and name not in statement.names.now
+
+
+def wraps(statement: Statement, name: str) -> bool:
+    """`f = np.vectorize(f)`, but not `f = f(0)` or `f = np.round(f(0))`."""
+    if not isinstance(statement.value, ast.Call):
+        return False
+    nodes = list(ast.walk(statement.value))
+    called = {node.func for node in nodes if isinstance(node, ast.Call)}
+    return any(isinstance(n, ast.Name) and n.id == name and n not in called for n in nodes)
+
+
+def makes_function(statement: Statement, name: str) -> bool:
+    return may_define(statement, name) or wraps(statement, name)
 
 
 def split_import(node: ast.Import | ast.ImportFrom) -> list[ast.Import | ast.ImportFrom]:

@@ -4,13 +4,13 @@ import ast
 import re
 from bisect import bisect_left
 from collections import deque
-from collections.abc import Callable
-from functools import cached_property, partial
+from functools import partial
 
 from lemmata.checker.submissions import effects
 from lemmata.checker.submissions.imports import Modules, imports_in
 from lemmata.checker.submissions.names import BUILTINS, attribute_chains
-from lemmata.checker.submissions.program import Program, Statement, is_dotted_import
+from lemmata.checker.submissions.program import Program, Statement, is_dotted_import, makes_function
+from lemmata.checker.submissions.state import Jobs, State
 
 # Built-in names that `from numpy import *` and its like replace.
 _REPLACEABLE = {"abs", "all", "any", "bool", "divmod", "max", "min", "pow", "round", "sum"}
@@ -26,7 +26,7 @@ class Slicer:
         self.graded = name
         self.slices: dict[Program, Slice] = {}
         self.libraries: dict[str, None] = {}  # an ordered set of dotted names
-        self.jobs: deque[Callable[[], None]] = deque()  # a queue, since chains can be long
+        self.jobs: Jobs = deque()
         self.of(program).need(name)
         while self.jobs:
             while self.jobs:
@@ -47,6 +47,8 @@ class Slice:
         self.slicer = slicer
         self.modules = slicer.modules
         self.program = program
+        self.graded = slicer.graded
+        self.state = State(program, self.modules, self.graded, slicer.jobs, self.keep)
         self.kept: set[Statement] = set()
         self.end = len(program.statements)
         self._events: dict[str, list[Statement]] = {}
@@ -54,8 +56,6 @@ class Slice:
         self._deferred: set[str] = set()  # read by kept functions, whenever those are called
         self._called_until = 0  # the last kept statement that may call them
         self._covered: dict[str, int] = {}
-        self._writers: dict[str, bool] = {}  # functions that change needed state; True if rebinding
-        self._changed: dict[Statement, set[str]] = {}
         self._tried: dict[Statement, int] = {}
 
     def need(self, name: str, before: int | None = None, shadowed: bool = False) -> None:
@@ -76,7 +76,7 @@ class Slice:
                 return
             self._visited.add((name, at, shadowed))
             event = events[at]
-            if shadowed and not event.is_definition and self.program.is_heavy(event):
+            if shadowed and not self._is_fallback(event, name):
                 continue
             self._keep_for(event, name)
             if name in event.names.binds and event.parent is None:
@@ -85,9 +85,10 @@ class Slice:
                     return
                 shadowed = shadowed or (event.value is not None and name != self.graded)
 
-    @property
-    def graded(self) -> str:
-        return self.slicer.graded
+    def _is_fallback(self, event: Statement, name: str) -> bool:
+        if event.is_import:
+            return name in event.names.binds
+        return event.is_definition or not self.program.is_heavy(event)
 
     def _keep_for(self, event: Statement, name: str) -> None:
         self.keep(event)
@@ -105,7 +106,10 @@ class Slice:
                 binders = [s for s in binders if not s.main and name not in self.program.stubs]
             for binder in filter(is_dotted_import, binders):
                 self.keep(binder)
-            events = {*binders, *stars, *self._changers(name, all(s.main for s in binders))}
+            changers = self.state.changers(name, all(s.main for s in binders))
+            events = {*binders, *stars, *changers}
+            if name == self.graded and any(makes_function(s, name) for s in binders):
+                events -= {s for s in binders if not makes_function(s, name)}  # `f = f(0)`
             self._events[name] = sorted(events, key=lambda s: s.index)
         return self._events[name]
 
@@ -123,101 +127,6 @@ class Slice:
         if source := self.modules.source(self.program, star.node):
             return self.modules.exports(source, name)
         return star.imported in ("math", "numpy") and name in dir(__import__(star.imported))
-
-    def _changers(self, name: str, main_too: bool) -> list[Statement]:
-        """Statements that may change the value in place. Functions that may are noted as well."""
-        program, found = self.program, []
-        readers = program.readers.get(name, ())
-        if name in BUILTINS and name not in program.binders:
-            return []
-        mutable = effects.is_mutable(program, name) and not self._is_module(name)
-        mutable = mutable or any(name in reader.names.rebinds for reader in readers)
-        for reader in readers:
-            names = reader.names
-            if name in names.rebinds:
-                self._note_writers(reader, True, main_too)
-            if not (mutable or names.stores) or effects.is_display(program, reader):
-                continue
-            stored = name in reader.changes.stored
-            if not (stored or (mutable and name in self._changed_by(reader))):
-                if mutable and not reader.is_definition:
-                    found += self._through_aliases(reader, name)
-                continue
-            if name in names.later:
-                self._note_writers(reader, False, main_too)
-            if name in names.now and (stored or not self._calls_graded(reader)):
-                found.append(reader)
-        return [statement for statement in found if main_too or not statement.main]
-
-    def _changed_by(self, statement: Statement) -> set[str]:
-        if statement not in self._changed:
-            self._changed[statement] = effects.changed_by(self.program, statement)
-        return self._changed[statement]
-
-    def _through_aliases(self, statement: Statement, name: str) -> list[Statement]:
-        """After `row = table[0]`, what changes `row` changes `table`."""
-        found: list[Statement] = []
-        for alias, source in statement.changes.aliases:
-            if source == name and (alias, -1, False) not in self._visited:
-                self._visited.add((alias, -1, False))
-                found += (
-                    reader
-                    for reader in self.program.readers.get(alias, ())
-                    if reader.index > statement.index
-                    and alias in reader.names.now
-                    and alias in self._changed_by(reader)
-                    and not self._calls_graded(reader)
-                )
-        return found
-
-    def _is_module(self, name: str) -> bool:
-        """A library's name, or one of the student's modules: passing or using it changes nothing."""
-        if not self.program.package_of(name):
-            return False
-        target = self.modules.target(self.program, self.program.binders[name][-1].node)
-        return not (target and target[1] and effects.is_mutable(*target))
-
-    def _note_writers(self, definition: Statement, rebinds: bool, main_too: bool) -> None:
-        for name in definition.names.binds:
-            self.slicer.jobs.append(partial(self._keep_callers, name, rebinds, main_too))
-
-    def _keep_callers(self, name: str, rebinds: bool, main_too: bool) -> None:
-        """Keep the top-level calls that lead to a function which changes needed state."""
-        if name == self.graded or self._writers.get(name) in (True, rebinds):
-            return
-        self._writers[name] = rebinds
-        is_class = any(isinstance(s.node, ast.ClassDef) for s in self.program.binders.get(name, ()))
-        for reader in self.program.readers.get(name, ()):
-            names = reader.names
-            if name in names.later or is_class or not names.calls:
-                self._note_writers(reader, rebinds, main_too)
-            if (
-                name in names.now
-                and names.calls
-                and (main_too or not reader.main)
-                and (rebinds or not self._calls_graded(reader))
-                and not effects.is_display(self.program, reader)
-            ):
-                self.keep(reader)
-
-    @cached_property
-    def _graded_callers(self) -> set[str]:
-        found, pending = {self.graded}, [self.graded]
-        for name in pending:
-            for reader in self.program.readers.get(name, ()):
-                if reader.is_definition and name in reader.names.later:
-                    pending += reader.names.binds - found
-                    found |= reader.names.binds
-        return found
-
-    def _calls_graded(self, statement: Statement) -> bool:
-        called = self._graded_callers & statement.names.now
-        # A class may hold one method that calls it and others that set things up.
-        return not statement.is_definition and any(
-            not isinstance(binder.node, ast.ClassDef)
-            for name in called
-            for binder in self.program.binders.get(name, ())[-1:]
-        )
 
     def _follow(self, statement: Statement) -> None:
         """Need all that a kept statement needs."""
@@ -237,13 +146,14 @@ class Slice:
             spelt = {word for text in names.texts for word in re.findall(r"\w+", text)}
             for name in (spelt | self.program.callables) & self.program.binders.keys():
                 self.need(name)
+        self.state.follow(statement)
         if statement.parent:
             self._follow_parent(statement, statement.parent)
         for inner in imports_in(statement):
             self._follow_import(statement, inner)
         if len(self.modules.keys) > 1:
             for name in names.now | names.later:
-                for binder in self.program.binders.get(name, ()) if self._is_module(name) else ():
+                for binder in self.program.imports.get(name, ()):
                     self._follow_attributes(statement, name, binder.node)
 
     def _follow_annotations(self, statement: Statement) -> None:
@@ -321,11 +231,11 @@ class Slice:
         for statement in program.statements:
             if effects.sets_up(statement):
                 for name in statement.names.binds:
-                    self._keep_callers(name, False, False)
+                    self.state.keep_callers(name)
             elif not statement.main and effects.configures(program, statement, packages):
                 self.keep(statement)
             elif target := self.modules.target(program, statement.node):
-                self._share_writers(statement, *target)
+                self._share_state(statement, *target)
         # A function that runs while the file loads sees earlier values than the last.
         for name in self._deferred if self._called_until else ():
             if self._covered.get(name, 0) < self._called_until:
@@ -334,10 +244,15 @@ class Slice:
                     if event.index < self._called_until:
                         self._keep_for(event, name)
 
-    def _share_writers(self, statement: Statement, module: Program, name: str) -> None:
-        """A call of an imported function may change state in the file that it came from."""
+    def _share_state(self, statement: Statement, module: Program, name: str) -> None:
+        """What is done to an imported name may change state in the file that it came from."""
         other = self.slicer.slices.get(module)
-        for writer, rebinds in list(other._writers.items()) if other else ():
+        if other is None:
+            return
+        for writer, rebinds in list(other.state.writers.items()):
             if name in ("", "*", writer):
                 for local in statement.names.binds or {writer}:
-                    self._keep_callers(local, rebinds, False)
+                    self.state.keep_callers(local, rebinds)
+        for needed in other._events.keys() if name in ("", "*") else {name} & other._events.keys():
+            for local in statement.names.binds or {needed}:
+                self.state.watch(local, statement.index)

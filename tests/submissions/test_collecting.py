@@ -1,0 +1,214 @@
+import io
+import os
+import pickle
+import tarfile
+import zipfile
+
+import pytest
+
+from lemmata.checker.submissions import collect, collect_one, kinds, read
+
+
+def zipped(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, body in files.items():
+            archive.writestr(name, body)
+    return buffer.getvalue()
+
+
+def write(folder, files):
+    for name, body in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(body if isinstance(body, bytes) else body.encode())
+    return folder
+
+
+def write_zip(folder, files):
+    return write(folder, {"download.zip": zipped(files)}) / "download.zip"
+
+
+def loaded(collection):
+    return {h.id: pickle.loads(pickle.dumps(h)).load() for h in collection.handins}
+
+
+def names(collection):
+    return {id: list(submission.files) for id, submission in loaded(collection).items()}
+
+
+@pytest.fixture(params=["folder", "zip", "zip of a folder"])
+def download(request, tmp_path):
+    def make(files):
+        if request.param == "folder":
+            return collect(write(tmp_path, files))
+        wrapper = "week 1/" if request.param == "zip of a folder" else ""
+        litter = {"__MACOSX/._s01": "x"}
+        return collect(write_zip(tmp_path, {wrapper + k: v for k, v in files.items()} | litter))
+
+    return make
+
+
+def test_a_folder_or_a_file_per_student(download):
+    found = download(
+        {
+            "s01/src/work.py": "1",
+            "s01/.ipynb_checkpoints/work-checkpoint.py": "0",
+            "ann.lee.py": "2",
+            "ann.lee_answers.ini": "3",
+            "zoë.zip": zipped({"hw/work.py": "4", "__MACOSX/hw/._work.py": "0"}),
+            "marks.xlsx": "",
+            ".DS_Store": "",
+        }
+    )
+    assert found.platform == "plain"
+    assert names(found) == {
+        "ann.lee": ["ann.lee.py", "ann.lee_answers.ini"],
+        "s01": ["src/work.py"],
+        "zoë": ["zoë.zip/hw/work.py"],
+    }
+    assert [note.split()[0] for note in found.notes] == ["marks.xlsx"]
+
+
+def test_canvas(download):
+    found = download(
+        {
+            "leeann_101_9001_work.py": "def f(): return 0",
+            "leeann_101_9007_work-1.py": "def f(): return 1",
+            "leeann_102_9002_hw_1_2_part-1.py": "def f(): return 1",
+            "leeann_102_9003_hw_1_2_part-2.py": "def g(): return 1",
+            "de_la_peña_LATE_103_9004_answers.ini": "",
+            "LATE_anon_104_9005_a.py": "",
+            "wu_105_text.html": "",
+        }
+    )
+    students = loaded(found)
+    assert found.platform == "canvas"
+    assert names(found) == {
+        "101": ["work-1.py"],
+        "102": ["hw_1_2_part-1.py", "hw_1_2_part-2.py"],
+        "103": ["answers.ini"],
+        "104": ["a.py"],
+        "105": ["text.html"],
+    }
+    assert [id for id, submission in students.items() if submission.late] == ["103", "104"]
+    assert [record.name for record in students["101"].unread] == ["work.py"]
+    assert found.handins[2].prefix == "de_la_peña_LATE_103_9004_"
+
+
+def test_names_that_only_resemble_canvas(download):
+    files = ["hw_2026_10_ann.py", "hw_2026_10_bob.py", "hw_2026_11_cy.py"]
+    assert list(names(download(dict.fromkeys(files, "")))) == [name[:-3] for name in files]
+
+
+def test_moodle(download):
+    found = download(
+        {
+            "Ann Lee_11_assignsubmission_file_/work.py": "",
+            "Ann Lee_11_assignsubmission_onlinetext_/onlinetext.html": "",
+            "Ann Lee_12_assignsubmission_file/work.py": "",
+            "Zoë O'Neil_13_assignsubmission_file_my_work.py": "",
+        }
+    )
+    assert found.platform == "moodle"
+    assert names(found) == {
+        "11": ["onlinetext.html", "work.py"],
+        "12": ["work.py"],
+        "13": ["my_work.py"],
+    }
+    assert [(h.name, h.prefix, h.in_folder) for h in found.handins[::2]] == [
+        ("Ann Lee", "Ann Lee_11_assignsubmission_file_", True),
+        ("Zoë O'Neil", "Zoë O'Neil_13_assignsubmission_file_", False),
+    ]
+
+
+def test_blackboard(download):
+    found = download(
+        {
+            "Week_1 HW_s_01_attempt_2026-03-01-09-00-00.txt": "Name: Ann Lee (s_01)\r\nAssignment",
+            "Week_1 HW_s_01_attempt_2026-03-01-09-00-00_old.py": "",
+            "Week_1 HW_s_01_attempt_2026-03-02-10-30-00_new.py": "",
+            "Week_1 HW_s_02_attempt_2026-03-01-09-00-00_work.py": "",
+        }
+    )
+    ann = loaded(found)["s_01"]
+    assert found.platform == "blackboard"
+    assert names(found) == {"s_01": ["new.py"], "s_02": ["work.py"]}
+    assert (ann.name, ann.submitted_at, ann.damaged) == ("Ann Lee", "2026-03-02T10:30:00", [])
+    assert "later attempt" in ann.unread[0].unread
+
+
+@pytest.mark.parametrize("save", [write, write_zip])
+def test_a_class_of_one(tmp_path, save):
+    found = collect(save(tmp_path, {"s01/work.py": "", "s01/answers.ini": ""}))
+    assert names(found) == {"s01": ["answers.ini", "work.py"]}
+
+
+def test_bad_archives_cost_one_student_each(tmp_path):
+    link = zipfile.ZipInfo("link/work.py")
+    link.external_attr = 0o120777 << 16
+    nested = zipped({"work.py": ""})
+    for _ in range(kinds.MAX_NESTING):
+        nested = zipped({"inner.zip": nested})
+    files = {
+        "good/work.py": "1",
+        "escape/../good/work.py": "2",
+        "../outside.py": "3",
+        link: "../good/work.py",
+        "slip.zip": zipped({"../work.py": "4"}),
+        "bomb.zip": zipped({"work.py": bytes(3 * kinds.MB)}),
+        "torn.zip": zipped({"work.py": "5"})[:40],
+        "deep.zip": nested,
+    }
+    found = collect(write_zip(tmp_path, files))
+    students = loaded(found)
+    assert students.pop("good").files == {"work.py": b"1"}
+    reasons = {"bomb": "larger", "deep": "within", "escape": "leads out", "link": "link"}
+    for id, word in (reasons | {"slip": "leads out", "torn": "not be read"}).items():
+        assert not students[id].files and read(students[id]).damaged
+        assert word in students[id].unread[0].unread
+    assert "outside.py" in found.notes[0]
+
+
+def test_links_and_pipes_on_disk_are_refused(tmp_path):
+    write(tmp_path, {"a/work.py": "1", "b/notes.md": ""})
+    (tmp_path / "b/work.py").symlink_to(tmp_path / "a/work.py")
+    (tmp_path / "c").symlink_to(tmp_path / "a")
+    os.mkfifo(tmp_path / "b/pipe.py")
+    students = loaded(collect(tmp_path))
+    assert sorted(students["b"].damaged) == ["pipe.py", "work.py"]
+    assert not students["c"].files and students["c"].damaged
+
+
+def test_a_tarball(tmp_path):
+    write(tmp_path, {"hw/work.py": "1", "class/s02.py": ""})
+    with tarfile.open(tmp_path / "class/s01.tar.gz", "w:gz") as archive:
+        archive.add(tmp_path / "hw", "hw")
+    assert loaded(collect(tmp_path / "class"))["s01"].files == {"s01.tar.gz/hw/work.py": b"1"}
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [("no", "does not exist"), ("x/a.md", "not a folder"), ("x", "no submissions")],
+)
+def test_what_cannot_be_collected(tmp_path, name, message):
+    with pytest.raises(ValueError, match=message):
+        collect(write(tmp_path, {"x/a.md": "hello"}) / name)
+
+
+def test_ones_own_folder(tmp_path):
+    junk = [".git/x.py", ".venv/x.py", "env/pyvenv.cfg", "env/x.py", "__pycache__/x.pyc"]
+    write(tmp_path, dict.fromkeys([*junk, "work.py", "big.csv"], ""))
+    write(tmp_path, {"backup.zip": zipped({"work.py": "old"})})
+    os.truncate(tmp_path / "big.csv", 2000 * kinds.MB)
+    own = collect_one(tmp_path)
+    assert (list(own.files), own.damaged) == (["work.py"], [])
+    assert [record.name for record in own.unread] == ["big.csv"]
+
+
+def test_a_lone_file_brings_what_it_names(tmp_path):
+    files = {"work.py": "import os, h", "h.py": "open('t.csv')", "t.csv": "", "other.py": ""}
+    assert list(collect_one(write(tmp_path, files) / "work.py").files) == [
+        "h.py",
+        "t.csv",
+        "work.py",
+    ]
