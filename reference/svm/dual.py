@@ -117,10 +117,13 @@ class Dual:
         self.pinned = Pinned(self.gram, int(np.argmax(room)))
         for _ in range(100 + 20 * len(self.y)):  # ample: each row takes a move or two
             gap = self.bids - self.bids[self.pinned.rows[0]]
-            gap[self.pinned.rows] = 0
             doubt = self._doubt()
+            pinned_doubt = doubt[self.pinned.rows].max()
+            if abs(gap[self.pinned.rows]).max() > 1000 * pinned_doubt:
+                break  # the pinned rows have drifted apart: this arithmetic is out of its depth
+            gap[self.pinned.rows] = 0
             movable = np.where(gap > 0, self.beta < self.high, self.beta > self.low)
-            gain = np.where(movable, abs(gap) - doubt - doubt[self.pinned.rows].max(), 0)
+            gain = np.where(movable, abs(gap) - doubt - pinned_doubt, 0)
             j = int(np.argmax(gain))
             if gain[j] <= 0 or self.overlap:
                 break

@@ -44,6 +44,11 @@ def solve_linear(X: Floats, y: Floats, C: float) -> tuple[Floats, Floats, float]
         if dual.is_optimal(LINEAR_TOLERANCE):
             w = dual.beta @ centred
             return abs(dual.beta), w, float(dual.bias() - w @ centre)
+        if math.inf > C:
+            # A feature in large units has a weight that costs next to nothing. Shrinking it until
+            # floats can cope barely changes β, and spares the decimals most of their work.
+            excess = abs(centred).max(axis=0) * math.sqrt(C) / 100
+            dual = _in_floats(LinearGram(centred / np.maximum(excess, 1)), y, C, LINEAR_TOLERANCE)
         beta, suspects = dual.beta, dual.overlap
     return _in_decimals(X, y, C, beta, suspects)
 
