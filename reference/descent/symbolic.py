@@ -1,0 +1,243 @@
+"""Calculus on any SymPy expression, and the derivation of least squares.
+
+Variables are real. Unless they are listed, they are the expression's symbols in the order of
+their names, x2 before x10. They may be symbols, indexed entries, or a whole matrix of either.
+"""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any, Literal, NamedTuple
+
+import sympy as sp
+from sympy.polys.polyerrors import UnsolvableFactorError
+
+Variables = Any  # None, one variable, or a sequence or matrix of them
+Kind = Literal["minimum", "maximum", "saddle", "undecided"]
+
+x, y = sp.symbols("x y", real=True)
+eta = sp.Symbol("eta", positive=True)
+
+BOWL = x**2 + 4 * y**2
+SADDLE = y**2 - x**2
+
+
+class RealFunction(NamedTuple):
+    """`f` in terms of `reals`, which stand for the caller's `variables`.
+
+    SymPy takes an undeclared symbol to be complex, which would spoil the derivative of |x|.
+    """
+
+    f: sp.Expr
+    reals: list[sp.Symbol]
+    variables: list[sp.Expr]
+
+    def gradient(self) -> sp.Matrix:
+        return sp.Matrix([self.f.diff(real) for real in self.reals])
+
+    def hessian(self) -> sp.Matrix:
+        return self.gradient().jacobian(self.reals)
+
+    def restored(self, expression: Any) -> Any:
+        """The same expression in the caller's variables."""
+        return expression.xreplace(dict(zip(self.reals, self.variables)))
+
+    def require_no_parameters(self) -> None:
+        if others := self.f.free_symbols - set(self.reals):
+            names = ", ".join(sorted(map(str, others)))
+            raise ValueError(f"f also depends on {names}: substitute a value, or list as variables")
+
+
+def as_real_function(f: sp.Expr, variables: Variables = None) -> RealFunction:
+    """Check f and its variables, and write out its sums and matrix products.
+
+    >>> as_real_function(sp.Add(*sp.symbols("w10 w2"))).variables
+    [w2, w10]
+    """
+    f = _as_scalar(f)
+    if variables is None:
+        variables = sorted(_unknowns(f), key=_natural_order)
+    elif isinstance(variables, sp.MatrixSymbol):
+        variables = variables.as_explicit()
+    elif isinstance(variables, sp.Symbol | sp.Indexed):
+        variables = [variables]
+    variables = list(variables)
+    if not variables:
+        raise ValueError("there are no variables to differentiate by")
+    for variable in variables:
+        if not getattr(variable, "is_symbol", False):
+            raise ValueError(f"each variable must be a SymPy symbol, but one is {variable!r}")
+        if variables.count(variable) > 1:
+            raise ValueError(f"the variable {variable} is listed twice")
+        if any(str(other) == str(variable) for other in f.free_symbols - {variable}):
+            raise ValueError(f"f holds another symbol named {variable}, with other assumptions")
+    signs = ("positive", "negative", "nonnegative", "nonpositive")
+    reals = [
+        sp.Dummy(str(v), real=True, **{sign: True for sign in signs if getattr(v, f"is_{sign}")})
+        for v in variables
+    ]
+    return RealFunction(f.xreplace(dict(zip(variables, reals))), reals, variables)
+
+
+def _as_scalar(f: Any) -> sp.Expr:
+    if isinstance(f, sp.MatrixBase | sp.MatrixExpr):
+        if f.shape != (1, 1):
+            raise ValueError(f"f must have a single value, but has shape {f.shape}")
+        f = f[0, 0]
+    if isinstance(f, int | float):
+        return sp.Number(f)
+    if not isinstance(f, sp.Expr):  # text included: SymPy would run it as code
+        raise ValueError(f"f must be a SymPy expression, but is a {type(f).__name__}")
+    return f.xreplace({m: m.as_explicit() for m in f.atoms(sp.MatrixSymbol)}).doit()
+
+
+def _unknowns(f: sp.Expr) -> set[sp.Expr]:
+    """The free symbols, with each array or matrix among them replaced by its entries."""
+    matrices = f.atoms(sp.MatrixSymbol)
+    wholes = matrices | {entry.base.label for entry in f.atoms(sp.Indexed)}
+    return set(f.free_symbols - wholes).union(*(matrix.as_explicit() for matrix in matrices))
+
+
+def _natural_order(variable: sp.Expr) -> list[str | int]:
+    return [int(part) if part.isdecimal() else part for part in re.split(r"(\d+)", str(variable))]
+
+
+def gradient(f: sp.Expr, variables: Variables = None) -> sp.Matrix:
+    """The column of partial derivatives.
+
+    >>> gradient(x**2 * y)
+    Matrix([
+    [2*x*y],
+    [ x**2]])
+    """
+    function = as_real_function(f, variables)
+    return function.restored(function.gradient())
+
+
+def hessian(f: sp.Expr, variables: Variables = None) -> sp.Matrix:
+    """The matrix of second derivatives.
+
+    >>> hessian(x**2 * y).tolist()
+    [[2*y, 2*x], [2*x, 0]]
+    """
+    function = as_real_function(f, variables)
+    return function.restored(function.hessian())
+
+
+class CriticalPoint(NamedTuple):
+    at: tuple[sp.Expr, ...]  # on a whole curve of such points, some variables remain free
+    kind: Kind  # "undecided" where the second derivatives do not settle it
+
+
+def critical_points(f: sp.Expr, variables: Variables = None) -> list[CriticalPoint]:
+    """The real zeros of the gradient that SymPy's solver finds, classified by the Hessian.
+
+    The solver gives one period of a periodic function, and may miss roots with no closed form.
+
+    >>> critical_points(x**3 - 3 * x)
+    [CriticalPoint(at=(-1,), kind='maximum'), CriticalPoint(at=(1,), kind='minimum')]
+    """
+    function = as_real_function(f, variables)
+    curvature, points = function.hessian(), []
+    for root in _zeros(function):
+        at = sp.Tuple(*function.reals).subs(root)
+        if all(_may_be_real(value) for value in (*at, function.f.subs(root))):
+            points.append(CriticalPoint(tuple(function.restored(at)), _kind(curvature.subs(root))))
+    return points
+
+
+def _zeros(function: RealFunction) -> list[dict[sp.Symbol, sp.Expr]]:
+    slopes, first = function.gradient(), function.reals[0]
+    if slopes.is_zero_matrix:
+        return [{}]
+    try:
+        _require_closed_forms(slopes, function.reals)
+        roots: list[dict[sp.Symbol, sp.Expr]] = (
+            sp.solve(slopes[0], first, dict=True)  # alone, it also finds roots of any degree
+            if len(slopes) == 1
+            else sp.solve(list(slopes), function.reals, dict=True)
+        )
+    except (NotImplementedError, UnsolvableFactorError):
+        equations = list(function.restored(slopes))
+        raise ValueError(f"SymPy cannot solve {equations} = 0; try gradient descent") from None
+    return roots
+
+
+def _require_closed_forms(slopes: sp.Matrix, reals: list[sp.Symbol]) -> None:
+    """Of a polynomial system, `solve` would silently drop the roots that radicals cannot write."""
+    if len(reals) > 1 and all(slope.is_polynomial(*reals) for slope in slopes):
+        with suppress(NotImplementedError):  # infinitely many roots, which `solve` can describe
+            sp.solve_poly_system(list(slopes), *reals, strict=True)
+
+
+def _evaluated(value: sp.Expr) -> sp.Expr:
+    """A real root of a cubic may be written with imaginary parts that cancel."""
+    return value.evalf(30, chop=True) if value.is_number and value.has(sp.I) else value
+
+
+def _may_be_real(value: sp.Expr) -> bool:
+    return value is not sp.nan and _evaluated(value).is_real is not False
+
+
+def _kind(curvature: sp.Matrix) -> Kind:
+    if curvature.has(sp.nan, sp.zoo, sp.oo, sp.DiracDelta):
+        return "undecided"
+    curvature = curvature.applyfunc(_evaluated)
+    if curvature.is_positive_definite:
+        return "minimum"
+    if curvature.is_negative_definite:
+        return "maximum"
+    if curvature.is_positive_semidefinite is False and curvature.is_negative_semidefinite is False:
+        return "saddle"
+    return "undecided"
+
+
+def descent_step(f: sp.Expr, variables: Variables = None) -> sp.Matrix:
+    """Where one step of size η leads from a general point.
+
+    >>> descent_step(x**2)
+    Matrix([[-2*eta*x + x]])
+    """
+    return sp.Matrix(as_real_function(f, variables).variables) - eta * gradient(f, variables)
+
+
+def real_matrix(name: str, *shape: int) -> sp.Matrix:
+    """A column, or a matrix, of real symbols that are numbered from 1.
+
+    >>> real_matrix("x", 1, 2), real_matrix("w", 2).T
+    (Matrix([[x_11, x_12]]), Matrix([[w_1, w_2]]))
+    """
+    ranges = "".join(f"(1:{size + 1})" for size in shape)
+    return sp.Matrix(sp.symbols(f"{name}_{ranges}", real=True, seq=True)).reshape(*(*shape, 1)[:2])
+
+
+def linear_model(samples: int, features: int) -> tuple[sp.Matrix, sp.Matrix, sp.Matrix]:
+    """Symbols for the weights w, the inputs X and the targets y.
+
+    >>> [part.shape for part in linear_model(3, 2)]
+    [(2, 1), (3, 2), (3, 1)]
+    """
+    return (
+        real_matrix("w", features),
+        real_matrix("x", samples, features),
+        real_matrix("y", samples),
+    )
+
+
+def mse(w: sp.Matrix, X: sp.Matrix, y: Iterable[sp.Expr]) -> sp.Expr:
+    """The mean squared error, sample by sample.
+
+    >>> mse(*linear_model(1, 1))
+    (w_1*x_11 - y_1)**2
+    """
+    return sp.Add(*((X.row(i).dot(w) - target) ** 2 for i, target in enumerate(y))) / X.rows
+
+
+def least_squares(w: sp.Matrix, X: sp.Matrix, y: sp.Matrix) -> sp.Matrix:
+    """The weights at which the gradient of the mean squared error vanishes.
+
+    >>> least_squares(*linear_model(1, 1))
+    Matrix([[y_1/x_11]])
+    """
+    (solution,) = sp.linsolve(list(gradient(mse(w, X, y), w).expand()), list(w))
+    return sp.Matrix(solution)
