@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lemmata.reference.arrays import Floats, as_matrix
-from lemmata.reference.data.labels import Labels, as_classes, require_same_columns
+from lemmata.reference.data.labels import Labels, as_classes, column_names, require_column_order
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +17,7 @@ class Classifier(ABC):
     classes: Labels
     priors: Floats
     means: Floats
+    columns: tuple[object, ...]  # the features' names, if X was a data frame
 
     @abstractmethod
     def log_density(self, c: int, offsets: Floats) -> Floats:
@@ -24,6 +25,7 @@ class Classifier(ABC):
 
     def log_joint(self, Q: ArrayLike) -> Floats:
         """log P(c) + log p(q | c), a row for each query. Without logarithms it would underflow."""
+        require_column_order(Q, self.columns)
         Q = as_matrix(Q, "Q", columns=self.means.shape[1])
         densities = [self.log_density(c, Q - mean) for c, mean in enumerate(self.means)]
         scores: Floats = np.log(self.priors) + np.column_stack(densities)
@@ -80,7 +82,8 @@ def fit_naive_bayes(X: ArrayLike, y: ArrayLike) -> NaiveBayes:
     gaps = means - means[0]
     overall = priors @ (variances + (gaps - priors @ gaps) ** 2)
     narrow = np.where(overall > 0, 1e-9 * overall, 1)
-    return NaiveBayes(classes, priors, means, np.where(variances > 0, variances, narrow))
+    variances = np.where(variances > 0, variances, narrow)
+    return NaiveBayes(classes, priors, means, column_names(X), variances)
 
 
 def fit_gaussian_bayes(X: ArrayLike, y: ArrayLike) -> GaussianBayes:
@@ -99,7 +102,7 @@ def fit_gaussian_bayes(X: ArrayLike, y: ArrayLike) -> GaussianBayes:
                 f"class {label} has a singular covariance: it has too few samples, or a feature "
                 "that is constant or a combination of the others"
             )
-    return GaussianBayes(classes, priors, means, covariances)
+    return GaussianBayes(classes, priors, means, column_names(X), covariances)
 
 
 def naive_bayes_predict(X: ArrayLike, y: ArrayLike, Q: ArrayLike) -> Labels:
@@ -108,7 +111,6 @@ def naive_bayes_predict(X: ArrayLike, y: ArrayLike, Q: ArrayLike) -> Labels:
     >>> naive_bayes_predict([[0], [2], [5], [9]], [-1, -1, 3, 3], [[1], [-1000]]).tolist()
     [-1, 3]
     """
-    require_same_columns(X, Q)
     return fit_naive_bayes(X, y).predict(Q)
 
 

@@ -20,20 +20,28 @@ def as_classes(y: ArrayLike, count: int) -> tuple[Labels, Integers]:
     if labels.shape != (count,):
         raise ValueError(f"y must be a vector of {count} labels, but has shape {labels.shape}")
     try:
-        classes, codes = np.unique(labels, return_inverse=True)
+        # In a list of names NumPy would turn a missing label into the name "nan".
+        originals = np.asarray(y, dtype=object) if labels.dtype.kind == "U" else labels
+        classes, codes = np.unique(originals, return_inverse=True)
     except TypeError:
         raise ValueError("y has a missing label, or mixes names with numbers") from None
     for label in classes.tolist():
         if label is None or (isinstance(label, float) and not label.is_integer()):
             raise ValueError(f"y holds {label}, but a label must be a whole number or a name")
-    return classes, codes
+    return classes.astype(labels.dtype), codes
 
 
-def require_same_columns(X: object, Q: object) -> None:
-    """Refuse two data frames that name the same columns in different orders.
+def column_names(table: object) -> tuple[object, ...]:
+    """A data frame's column names; other tables have none.
 
-    >>> require_same_columns([[1, 2]], [[3, 4]])
+    >>> column_names([[1, 2]])
+    ()
     """
-    trained, asked = (list(getattr(frame, "columns", ())) for frame in (X, Q))
-    if trained != asked and set(trained) == set(asked):
+    return tuple(getattr(table, "columns", ()))
+
+
+def require_column_order(Q: object, trained: tuple[object, ...]) -> None:
+    """Refuse a data frame that has the training data's columns in another order."""
+    asked = column_names(Q)
+    if asked != trained and set(asked) == set(trained):
         raise ValueError(f"Q has its columns in the order {asked}, but X in the order {trained}")

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from lemmata.reference.arrays import Floats, as_matrix
 
+POWERS = {"euclidean": 2, "manhattan": 1}
 BLOCK = 2**16  # numbers worked on at once, so that they stay in the processor's cache
 FEW = 2**13  # up to this many differences, taking each of them is quickest
 CANCELLED = 1e-4  # a result this small beside its terms has lost four digits
@@ -44,16 +45,21 @@ def distances(A: ArrayLike, B: ArrayLike, metric: str = "euclidean") -> Floats:
 
 def distance_blocks(A: Floats, B: Floats, metric: str) -> Iterator[tuple[slice, Floats]]:
     """The distance matrix of two checked matrices, a band of rows at a time."""
-    if metric == "euclidean":
+    if power_of(metric) == 2:
         for rows, D in squared_distance_blocks(A, B):
             yield rows, np.sqrt(D, out=D)
-    elif metric == "manhattan":
+    else:
         from scipy.spatial.distance import cdist
 
-        for rows in _bands(len(A), len(B)):
+        for rows in bands(len(A), len(B)):
             yield rows, _finite(cdist(A[rows], B, "cityblock"))
-    else:
+
+
+def power_of(metric: str) -> int:
+    """The power to which the metric raises each difference before adding them up."""
+    if metric not in POWERS:
         raise ValueError(f'metric must be "euclidean" or "manhattan", but is {metric!r}')
+    return POWERS[metric]
 
 
 def squared_distance_blocks(A: Floats, B: Floats) -> Iterator[tuple[slice, Floats]]:
@@ -72,20 +78,20 @@ def squared_distance_blocks(A: Floats, B: Floats) -> Iterator[tuple[slice, Float
     b = B - origin
     bb = _squared_lengths(b)
     # Every band reads all of B, so a large B is worth taller bands.
-    for rows in _bands(len(A), max(B.shape), block=max(BLOCK, B.size // 3)):
+    for rows in bands(len(A), max(B.shape), block=max(BLOCK, B.size // 3)):
         a = A[rows] - origin
         aa = _squared_lengths(a)[:, None]
         D = (-2 * a) @ b.T
         D += aa
         D += bb
         doubtful = np.flatnonzero(CANCELLED * aa > D)
-        for some in _bands(len(doubtful), B.shape[1]):
+        for some in bands(len(doubtful), B.shape[1]):
             i, j = np.divmod(doubtful[some], len(B))
             D[i, j] = _squared_lengths(A[rows][i] - B[j])
         yield rows, D
 
 
-def _bands(count: int, width: int, block: int = BLOCK) -> Iterator[slice]:
+def bands(count: int, width: int, block: int = BLOCK) -> Iterator[slice]:
     """Cut `count` rows of `width` numbers into bands of about one block."""
     height = 1 + block // width
     return (slice(start, start + height) for start in range(0, count, height))

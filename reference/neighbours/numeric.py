@@ -1,13 +1,11 @@
 """Classifying a point by the samples nearest to it."""
 
-from collections.abc import Iterator
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lemmata.reference.arrays import Floats, Integers, as_count, as_matrix
-from lemmata.reference.data.labels import Labels, as_classes, require_same_columns
-from lemmata.reference.neighbours.metrics import distance_blocks
+from lemmata.reference.data.labels import Labels, as_classes
+from lemmata.reference.neighbours.search import nearest_in_bands
 
 
 def nearest(X: ArrayLike, Q: ArrayLike, k: int = 1, metric: str = "euclidean") -> Integers:
@@ -18,7 +16,7 @@ def nearest(X: ArrayLike, Q: ArrayLike, k: int = 1, metric: str = "euclidean") -
     >>> nearest([[0], [5], [2]], [[1], [4]], k=2).tolist()
     [[0, 2], [1, 2]]
     """
-    return np.concatenate(list(_nearest_in_bands(X, Q, k, metric)))
+    return np.concatenate(list(nearest_in_bands(X, Q, k, metric)))
 
 
 def knn_predict(
@@ -30,27 +28,18 @@ def knn_predict(
     ['dog']
     """
     classes, codes = as_classes(y, len(as_matrix(X, "X")))
-    winners = []
-    for voters in _nearest_in_bands(X, Q, k, metric):
-        votes = np.zeros((len(voters), len(classes)))
-        np.add.at(votes, (np.arange(len(voters))[:, None], codes[voters]), 1)
-        winners.append(votes.argmax(axis=1))
+    winners = [_commonest(codes[voters]) for voters in nearest_in_bands(X, Q, k, metric)]
     return classes[np.concatenate(winners)]
 
 
-def _nearest_in_bands(X: ArrayLike, Q: ArrayLike, k: int, metric: str) -> Iterator[Integers]:
-    require_same_columns(X, Q)
-    X = as_matrix(X, "X")
-    Q = as_matrix(Q, "Q", columns=X.shape[1])
-    if as_count(k, "k") > len(X):
-        raise ValueError(f"k is {k}, but X has only {len(X)} samples")
-    for _, D in distance_blocks(Q, X, metric):
-        # Sort only the samples within each query's k-th distance: k of them, or more if some tie.
-        reach = np.partition(D, k - 1, axis=1)[:, [k - 1]]
-        query, sample = np.divmod(np.flatnonzero(reach >= D), len(X))
-        ranked = sample[np.lexsort((D[query, sample], query))]
-        first = np.searchsorted(query, np.arange(len(D)))
-        yield ranked[first[:, None] + np.arange(k)]
+def _commonest(votes: Integers) -> Integers:
+    """Sorted, equal votes stand in runs; in each row the first of the longest runs wins."""
+    votes = np.sort(votes, axis=1)
+    places = np.arange(votes.shape[1])
+    changes = np.diff(votes, axis=1, prepend=votes[:, :1]) != 0
+    run_starts = np.maximum.accumulate(places * changes, axis=1)
+    winners: Integers = votes[np.arange(len(votes)), (places - run_starts).argmax(axis=1)]
+    return winners
 
 
 def voronoi_cell(sites: ArrayLike, index: int) -> Floats:
