@@ -1,0 +1,1 @@
+"""The value of a tree: as floats, as guaranteed intervals, or as SymPy."""

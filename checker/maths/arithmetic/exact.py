@@ -1,0 +1,160 @@
+"""Trees to SymPy and back. SymPy evaluates as it builds, so sizes are checked before each step."""
+
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+import sympy as sp
+
+from lemmata.checker.maths.arithmetic.evaluation import DEFINITIONS, Arithmetic
+from lemmata.checker.maths.limits import MAX_EXACT_BITS, Unreadable
+from lemmata.checker.maths.notation.names import Names
+from lemmata.checker.maths.notation.vocabulary import ARITY
+from lemmata.checker.maths.tree import Node, call, number
+
+_RENAMED = {"abs": sp.Abs, "max": sp.Max, "min": sp.Min}
+_FUNCTIONS = _RENAMED | {
+    name: getattr(sp, name)
+    for name in ARITY
+    if isinstance(getattr(sp, name, None), sp.FunctionClass) and name != "binomial"
+}
+_FUNCTION_NAMES = {function: name for name, function in _FUNCTIONS.items()}
+_FUNCTION_NAMES |= {sp.binomial: "binomial"}
+_CONSTANTS = {"π": sp.pi, "e": sp.E, "i": sp.I, "undefined": sp.nan}
+_CONSTANT_NAMES = {value: name for name, value in _CONSTANTS.items()} | {sp.true: "true"}
+RELATIONS = {"=": sp.Eq, "≠": sp.Ne, "<": sp.Lt, "≤": sp.Le, ">": sp.Gt, "≥": sp.Ge}
+RELATION_SIGNS = {relation: sign for sign, relation in RELATIONS.items()}
+
+_MAX_PARTS = 1500
+_MAX_NESTED_FUNCTIONS = 4
+_MAX_DEGREE = 1000
+# Taking a root factorises the radicand.
+_MAX_RADICAND_BITS = 256
+
+
+def _too_large() -> Unreadable:
+    return Unreadable("This is too large to work out exactly.", 0)
+
+
+def _bits(x: sp.Basic) -> int:
+    return max((max(r.p.bit_length(), r.q.bit_length()) for r in x.atoms(sp.Rational)), default=1)
+
+
+def _nesting(node: Node) -> int:
+    is_function = node.kind in ("call", "cases", "relation") or (
+        node.kind == "power" and node.children[1].ungrouped().kind != "number"
+    )
+    return is_function + max(map(_nesting, node.children), default=0)
+
+
+class _Symbolic(Arithmetic[Any]):
+    def noted(self, value: Any) -> Any:
+        if value.has(sp.zoo) or (value.is_Rational and _bits(value) > MAX_EXACT_BITS):
+            raise Unreadable("This divides by zero.", 0) if value.has(sp.zoo) else _too_large()
+        return value
+
+    def number(self, value: Fraction) -> Any:
+        return sp.Rational(value.numerator, value.denominator)
+
+    def constant(self, name: str) -> Any:
+        return _CONSTANTS[name]
+
+    def add(self, x: Any, y: Any) -> Any:
+        return self.noted(x + y)
+
+    def negate(self, x: Any) -> Any:
+        return -x
+
+    def multiply(self, x: Any, y: Any) -> Any:
+        if _bits(x) + _bits(y) > (MAX_EXACT_BITS if x.is_Rational or y.is_Rational else 1000):
+            raise _too_large()
+        return x * y
+
+    def divide(self, x: Any, y: Any) -> Any:
+        return self.multiply(x, self.noted(1 / y))
+
+    def power(self, x: Any, y: Any) -> Any:
+        size = max((abs(r) for r in y.atoms(sp.Rational)), default=1)
+        if size * _bits(x) > 2 * MAX_EXACT_BITS or (size > _MAX_DEGREE and not x.is_Rational):
+            raise _too_large()
+        if not y.is_Integer and (_bits(x) > _MAX_RADICAND_BITS or _bits(y) > 10):
+            raise _too_large()
+        if y.is_Rational and y.q % 2 and y.q > 1 and not x.is_nonnegative:
+            return sp.sign(x) ** y.p * sp.Abs(x) ** y
+        return x**y
+
+    def function(self, name: str) -> Callable[..., Any] | None:
+        if name == "exp":
+            # exp(n·log 2) is built as 2**n.
+            return lambda x: self.power(sp.E, x) if x.has(sp.log) else self._applied(name, x)
+        if name in ("sinh", "cosh", "tanh") or name not in DEFINITIONS or name in ("max", "min"):
+            return lambda *arguments: self._applied(name, *arguments)
+        return None
+
+    def _applied(self, name: str, *arguments: Any) -> Any:
+        first = arguments[0]
+        if name == "gamma" and first.is_Rational and abs(first) > 1200:
+            raise _too_large()
+        if first.is_number and not first.is_Rational and not abs(first.evalf(5)) < 1000:
+            raise _too_large()
+        if name != "abs" and _bits(first) > (_MAX_RADICAND_BITS if name == "log" else 20):
+            raise _too_large()
+        return _FUNCTIONS[name](*arguments)
+
+    def test(self, difference: Any, relation: str) -> Any:
+        return sp.Piecewise((1, RELATIONS.get(relation, sp.Eq)(difference, 0)), (0, True))
+
+    def choose(self, condition: Any, value: Callable[[], Any], otherwise: Callable[[], Any]) -> Any:
+        return sp.Piecewise((value(), sp.Ne(condition, 0)), (otherwise(), True))
+
+
+def to_sympy(node: Node, variables: Mapping[str, str]) -> Any:
+    """Raises `Unreadable` where the result would be too large, or has no value."""
+    if node.size > _MAX_PARTS or _nesting(node) > _MAX_NESTED_FUNCTIONS:
+        raise _too_large()
+    symbols = {
+        name: sp.Symbol(name, **{"real" if variables.get(name) == "real" else "positive": True})
+        for name in node.names()
+    }
+    try:
+        value = _Symbolic().evaluate(node, symbols)
+    except Unreadable:
+        raise
+    except (TypeError, ValueError) as error:  # SymPy's way to refuse max(i, 0) or i > 0
+        raise Unreadable("This has no real value.", node.position) from error
+    if value.has(sp.nan, sp.oo, -sp.oo) and not value.has(sp.Piecewise):
+        raise Unreadable("This has no value.", node.position)
+    return value
+
+
+def from_sympy(expression: Any, names: Names) -> Node:
+    """The tree of an expected scalar. Raises `ValueError` for one that we cannot evaluate."""
+
+    def tree(x: Any) -> Node:
+        if x.is_Symbol:
+            return Node("name", text=names.find(x.name) or x.name)
+        if x.is_Rational or x.is_Float:
+            return number(Fraction(x.p, x.q) if x.is_Rational else Fraction(str(x)))
+        if x in _CONSTANT_NAMES:
+            return Node("constant", text=_CONSTANT_NAMES[x])
+        if isinstance(x, sp.Piecewise):
+            return Node("cases", [tree(part) for branch in x.args for part in branch])
+        if isinstance(x, sp.Derivative | sp.Sum | sp.Product | sp.Integral) and x.doit() != x:
+            return tree(x.doit())
+        if isinstance(x, sp.Heaviside):
+            return call("heaviside", tree(x.args[0]))
+        parts = [tree(part) for part in x.args]
+        if x.is_Add or isinstance(x, sp.Or):
+            return Node("sum", parts)
+        if x.is_Mul or isinstance(x, sp.And):
+            return Node("product", parts)
+        if x.is_Pow:
+            return reduce(Node.__pow__, parts)
+        if x.func in RELATION_SIGNS:
+            return Node("relation", parts, RELATION_SIGNS[x.func])
+        if x.func in _FUNCTION_NAMES:
+            return call(_FUNCTION_NAMES[x.func], *parts)
+        raise ValueError(f"An expected answer cannot hold {x.func.__name__}.")
+
+    return tree(sp.sympify(expression, strict=True))

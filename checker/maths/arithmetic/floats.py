@@ -1,0 +1,84 @@
+"""Floating point at many points at once. It only says where to look, and decides no verdict."""
+
+import math
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lemmata.checker.maths.arithmetic.evaluation import SIGNS_THAT_HOLD, Arithmetic
+from lemmata.checker.maths.tree import Node
+
+Array = NDArray[np.float64]
+
+
+def _gamma(x: float) -> float:
+    try:
+        return math.gamma(x)
+    except (ValueError, OverflowError):
+        return math.nan
+
+
+_FUNCTIONS: dict[str, Callable[..., Any]] = {
+    **{name: getattr(np, name) for name in "exp log sin cos sinh cosh tanh abs sign floor".split()},
+    "atan": np.arctan,
+    "gamma": np.vectorize(_gamma, otypes=[float]),
+    "erf": np.vectorize(math.erf, otypes=[float]),
+}
+
+
+class Floats(Arithmetic[Any]):
+    """Also collects the switches: the quantities at whose zeros a formula may change its form."""
+
+    def __init__(self) -> None:
+        self.switches: list[Any] = []
+
+    def values(self, node: Node, at: Mapping[str, Array], count: int) -> Array:
+        with np.errstate(all="ignore"):
+            return np.zeros(count) + self.evaluate(node, at)  # type: ignore[no-any-return]
+
+    def _switch(self, x: Any) -> Any:
+        if isinstance(x, np.ndarray) and x.ndim:
+            self.switches.append(x)
+        return x
+
+    def number(self, value: Fraction) -> Any:
+        return np.float64(value if abs(value.numerator) >> 1000 < value.denominator else np.inf)
+
+    def constant(self, name: str) -> Any:
+        return np.float64({"π": np.pi, "e": np.e}.get(name, np.nan))
+
+    def add(self, x: Any, y: Any) -> Any:
+        return x + y
+
+    def negate(self, x: Any) -> Any:
+        return -x
+
+    def multiply(self, x: Any, y: Any) -> Any:
+        return x * y
+
+    def divide(self, x: Any, y: Any) -> Any:
+        return x / self._switch(y)
+
+    def power(self, x: Any, y: Any) -> Any:
+        self._switch(x)
+        if np.ndim(y) == 0 and y % 1 and abs(3 * y - np.round(3 * y)) < 1e-12:
+            return np.cbrt(x) ** np.round(3 * y)
+        return x**y
+
+    def function(self, name: str) -> Callable[..., Any] | None:
+        if name in ("abs", "sign", "log", "floor"):
+            return lambda x: _FUNCTIONS[name](self._switch(x))
+        return self._max if name == "max" else _FUNCTIONS.get(name)
+
+    def _max(self, x: Any, y: Any) -> Any:
+        self._switch(x - y)
+        return np.maximum(x, y)
+
+    def test(self, difference: Any, relation: str) -> Any:
+        return np.isin(np.sign(self._switch(difference)), SIGNS_THAT_HOLD[relation]) * 1.0
+
+    def choose(self, condition: Any, value: Callable[[], Any], otherwise: Callable[[], Any]) -> Any:
+        return np.where(condition != 0, value(), otherwise())

@@ -1,0 +1,175 @@
+"""Compares a typed answer with the expected one."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from lemmata.checker.maths import shapes
+from lemmata.checker.maths.arithmetic import intervals
+from lemmata.checker.maths.arithmetic.intervals import Budget, Exhausted
+from lemmata.checker.maths.judgement.findings import UNDECIDED, Comparison, Finding, different
+from lemmata.checker.maths.judgement.points import domain_of
+from lemmata.checker.maths.judgement.relations import same_system
+from lemmata.checker.maths.judgement.rounding import Rounding
+from lemmata.checker.maths.judgement.scalars import Judge
+from lemmata.checker.maths.judgement.values import Marker
+from lemmata.checker.maths.limits import Unreadable
+from lemmata.checker.maths.notation.names import key, names_of
+from lemmata.checker.maths.notation.parser import Parse, has_tight_comma, parse
+from lemmata.checker.maths.notation.typeset import latex
+from lemmata.checker.maths.question import Question, Target, question_of
+from lemmata.checker.maths.tree import Node
+from lemmata.checker.maths.working import BrokenChain, without_working
+
+_MAX_STRANGERS = 2
+
+
+@dataclass(frozen=True)
+class Latitude:
+    rounding: Rounding = Rounding()
+    up_to_scale: bool = False
+    components: Sequence[str] = ()
+
+
+def compare(
+    answer: str,
+    expected: Any,
+    variables: Mapping[str, str],
+    *,
+    significant_figures: int | None = None,
+    decimal_places: int | None = None,
+    up_to_scale: bool = False,
+    either_sign: Sequence[str] = (),
+    components: Sequence[str] = (),
+) -> Comparison:
+    """Judge whether the typed `answer` means `expected`.
+
+    `expected` is a SymPy expression, relation, matrix, finite set or list of relations, and
+    `variables` says of each name whether it is "real", "positive" or "unit" (between 0 and 1).
+    Numbers are exact unless `significant_figures` or `decimal_places` allows rounding.
+    `up_to_scale` accepts any multiple but zero, `either_sign` names variables whose sign is a
+    convention, and `components` names the entries of a vector or of each solution.
+
+    >>> import sympy as sp
+    >>> z = sp.Symbol("z")
+    >>> compare("(1 + tanh(z/2))/2", 1 / (1 + sp.exp(-z)), {"z": "real"}).verdict
+    'equivalent'
+    >>> compare("z", sp.Max(z, 0), {"z": "real"}).diagnosis
+    'partly'
+    """
+    question = question_of(expected, variables, either_sign, components)
+    rounding = Rounding(significant_figures, decimal_places)
+    return compare_with(answer, question, Latitude(rounding, up_to_scale, components), Budget())
+
+
+def compare_with(answer: str, question: Question, latitude: Latitude, budget: Budget) -> Comparison:
+    try:
+        reading = _reading(answer, question, latitude.components)
+        strangers = sorted(reading.tree.names() - set(question.variables))
+        if reading.stranger and len(strangers) > _MAX_STRANGERS:
+            raise reading.stranger
+        variables = question.variables | dict.fromkeys(strangers, "real")
+        judge = Judge(domain_of(tuple(variables.items())), budget)
+        finding = _judged(reading.tree, question, latitude, judge)
+        # A doubt about the reading matters unless the answer is wrong either way.
+        if reading.other and reading.doubt:
+            other = _judged(reading.other, question, latitude, judge)
+            if finding.verdict != other.verdict:
+                raise reading.doubt
+    except Unreadable as problem:
+        return Comparison.refusing(problem)
+    if reading.stranger and not finding.agrees:
+        message, position = reading.stranger.message, reading.stranger.position
+        finding = different("unknown-variable", message, position)
+    return Comparison.of(finding, latex(reading.tree), variables)
+
+
+def _reading(answer: str, question: Question, components: Sequence[str]) -> Parse:
+    """A comma between digits is decimal if only that gives the answer the size that is wanted."""
+    target, names = question.targets[0], names_of(tuple(question.variables))
+    if not has_tight_comma(answer):
+        return parse(answer, names, target.wanted)
+    try:
+        plain = parse(answer, names, target.wanted)
+    except Unreadable:
+        return parse(answer, names, target.wanted, decimal_comma=True)
+    if _fits(plain.tree, target, components):
+        return plain
+    try:
+        decimal = parse(answer, names, target.wanted, decimal_comma=True)
+    except Unreadable:
+        if target.wanted == "several":
+            return plain
+        raise
+    # `1,3` for a set of one member is two values, not 1.3, unless it could be nothing else.
+    is_bare_pair = target.kind == "solutions" and plain.tree.text == "," and plain.tree.size == 3
+    is_bare_pair = is_bare_pair and not answer.strip().startswith("0,")
+    return decimal if _fits(decimal.tree, target, components) and not is_bare_pair else plain
+
+
+def _fits(tree: Node, target: Target, components: Sequence[str]) -> bool:
+    try:
+        if target.kind == "conditions":
+            return bool(shapes.conditions(tree))
+        if target.kind == "table":
+            return len(shapes.table(tree, components).entries) == target.length
+        found = shapes.solutions(tree, target.length, components)
+    except Unreadable:
+        return False
+    return len(found) <= len(target.tables) and all(len(s) == target.length for s in found)
+
+
+def _judged(tree: Node, question: Question, latitude: Latitude, judge: Judge) -> Finding:
+    """The best that `tree` does against any form of the right answer."""
+    components = latitude.components or _labelled_variables(tree, question)
+    marker = Marker(judge, latitude.rounding, latitude.up_to_scale, components)
+    findings = []
+    try:
+        for target in question.targets:
+            for finding in _findings(tree, target, marker):
+                if finding.agrees:
+                    return finding
+                findings.append(finding)
+        if all(finding.verdict == "undecided" for finding in findings):
+            _refuse_if_too_large(tree, judge)
+    except shapes.WrongShape as problem:
+        diagnosis = "broken-chain" if isinstance(problem, BrokenChain) else "shape"
+        return different(diagnosis, problem.message, problem.position)
+    except Exhausted:
+        return UNDECIDED
+    # Prefer review to a zero, and then the convention under which least is wrong.
+    return min(findings, key=lambda f: (f.verdict != "undecided", f.diagnosis.startswith("wrong")))
+
+
+def _labelled_variables(tree: Node, question: Question) -> list[str]:
+    """With no components named, `y = 2, x = 1` is put in the order of the variables."""
+    labels = {key(node.text) for node in tree.walk() if node.kind == "labelled"}
+    names = [name for name in question.variables if key(name) in labels]
+    return names if len(names) == question.targets[0].length else []
+
+
+def _findings(tree: Node, target: Target, marker: Marker) -> Iterator[Finding]:
+    if target.kind == "conditions":
+        yield same_system(shapes.conditions(tree), list(target.conditions), marker.judge)
+        return
+    forms = [without_working(tree, marker.judge)]
+    if marker.rounding and forms[0] is not tree:
+        forms.append(without_working(tree, marker.judge, keep=-1))
+    signs = sum(node.kind == "signs" for node in tree.walk())
+    for form in forms:
+        if target.kind == "solutions":
+            right = [solution.entries for solution in target.tables]
+            for together in (False, True)[: 1 + (signs > 1)]:
+                mine = shapes.solutions(form, target.length, marker.components, together=together)
+                yield marker.solutions(mine, right)
+        else:
+            if signs == 1 and marker.up_to_scale and shapes.unwrapped(form).kind == "signs":
+                form = shapes.unwrapped(form).children[0]
+            yield marker.table(shapes.table(form, marker.components), target.tables[0])
+
+
+def _refuse_if_too_large(tree: Node, judge: Judge) -> None:
+    for node in tree.walk():
+        is_scalar = node.kind in ("power", "call") and shapes.is_plain(node)
+        if is_scalar and judge.sample(node, judge.domain.arbitrary[0]).value is intervals.TooLarge:
+            raise Unreadable("This number is too large or too small to work with.", node.position)

@@ -1,0 +1,1 @@
+"""Whether an answer means what the expected one does, and if not, how it differs."""

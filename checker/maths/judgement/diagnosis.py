@@ -1,0 +1,158 @@
+"""Names the way in which a wrong scalar differs, without giving the right one away."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from functools import lru_cache
+
+import numpy as np
+
+from lemmata.checker.maths.arithmetic.floats import Array, Floats
+from lemmata.checker.maths.judgement.findings import Finding
+from lemmata.checker.maths.judgement.points import Domain
+from lemmata.checker.maths.judgement.rounding import Figure, Rounding
+from lemmata.checker.maths.judgement.scalars import Judge
+from lemmata.checker.maths.notation.names import plain_name
+from lemmata.checker.maths.tree import Node
+
+_MESSAGES = {
+    "sign": "The sign is wrong: this is the negative of the right answer.",
+    "constant-factor": "This is out by a constant factor.",
+    "reciprocal": "This is upside down: it is the reciprocal of the right answer.",
+    "complement": "This is the complement: 1 minus the right answer.",
+    "chain-rule": "A factor is missing: the chain rule multiplies by the inner derivative.",
+    "missing-factor": "A factor is missing.",
+    "extra-factor": "There is a factor too many.",
+    "missing-term": "A term is missing.",
+    "extra-term": "There is a term too many.",
+    "term-sign": "One term has the wrong sign.",
+    "constant-term": "This is out by an added constant.",
+    "nearly": "This is very close, but not exactly equal.",
+    "partly": "This is right for some values of the variables, but not for all.",
+    "undefined": "This has no value where the right answer has one.",
+    "": "This is not equal to the right answer.",
+}
+_SIMPLE_FACTORS = (2, 3, 4, 10, 100)
+_MAX_SIZE = 120
+_COUNT = 8
+
+
+def at_point(point: dict[str, Fraction] | None) -> str:
+    def shown(x: Fraction) -> str:
+        return str(x) if x.denominator in (3, 6, 7, 9) else f"{float(x):.15g}"
+
+    return ", ".join(f"{plain_name(name)} = {shown(x)}" for name, x in (point or {}).items())
+
+
+def explained(finding: Finding, diagnosis: str, message: str = "") -> Finding:
+    message = message or _MESSAGES[diagnosis]
+    if finding.point:
+        message += f" Try {at_point(finding.point)}."
+    return replace(finding, diagnosis=diagnosis, message=message)
+
+
+def diagnosed(
+    finding: Finding, answer: Node, expected: Node, judge: Judge, rounding: Rounding
+) -> Finding:
+    if finding.diagnosis:
+        return explained(finding, finding.diagnosis)
+    figure, exact = Figure.of(answer), judge.constant(expected)
+    if (
+        figure
+        and exact
+        and figure.places > 0
+        and abs(figure.value - exact) < min(Fraction(10) ** -figure.places, abs(exact) / 4)
+    ):
+        return explained(finding, "rounding", f"This is close. {rounding.advice()}")
+    if max(answer.size, expected.size) > _MAX_SIZE:
+        return explained(finding, "")
+    with np.errstate(all="ignore"):
+        return explained(finding, next(_likenesses(answer, expected, judge.domain), ""))
+
+
+@lru_cache(maxsize=256)
+def _columns(domain: Domain) -> dict[str, Array]:
+    points = [domain.arbitrary_point(seed) for seed in range(_COUNT)]
+    return domain.columns(np.array(points, dtype=float))
+
+
+def _values(node: Node, domain: Domain) -> Array:
+    return Floats().values(node, _columns(domain), _COUNT)
+
+
+def _same(x: Array, y: Array | float) -> bool:
+    return bool((abs(x - y) <= 1e-7 * abs(x)).all() and np.isfinite(x).all())
+
+
+def _likenesses(answer: Node, expected: Node, domain: Domain) -> Iterator[str]:
+    """The diagnoses that fit at every point, the most telling first."""
+    mine, right = _values(answer, domain), _values(expected, domain)
+    matches = abs(mine - right) <= 1e-6 * abs(right)
+    if matches.any():
+        is_smooth_gap = matches.all() and (mine != right).any() or not expected.names()
+        yield "nearly" if is_smooth_gap else "partly"
+    if _same(right, -mine):
+        yield "sign"
+    ratio = right / mine
+    if not expected.names():
+        if _same(right, 1 - mine) and 0 < right[0] < 1:
+            yield "complement"
+        if _same(right, 1 / mine):
+            yield "reciprocal"
+        if any(_same(ratio, k) or _same(ratio, 1 / k) for k in _SIMPLE_FACTORS):
+            yield "constant-factor"
+        return
+    is_constant = ratio[0] != 0 and _same(ratio, ratio[0])
+    if any(_same(ratio, slope) for slope in _inner_slopes(expected, domain, is_constant)):
+        yield "chain-rule"
+    if is_constant:
+        yield "constant-factor"
+    if _same(right, 1 / mine):
+        yield "reciprocal"
+    for variant, diagnosis in _slips(expected, missing=True):
+        if _same(mine, _values(variant, domain)):
+            yield diagnosis
+    for variant, diagnosis in _slips(answer, missing=False):
+        if _same(right, _values(variant, domain)):
+            yield diagnosis
+    if _same(right - mine, (right - mine)[0]):
+        yield "constant-term"
+
+
+@lru_cache(maxsize=256)
+def _inner_slopes(expected: Node, domain: Domain, constant: bool) -> list[Array]:
+    """The derivatives of whatever stands inside a function, a power or a bracket.
+
+    A constant one counts only inside a function: a lost 2 is more often the power rule's.
+    """
+    inner = [
+        n.children[0]
+        for n in expected.walk()
+        if n.kind == "call" or (n.kind == "power" and not constant)
+    ]
+    inner += (
+        [] if constant else [n for n in expected.walk() if n.kind == "sum" and n is not expected]
+    )
+    at, step, slopes = _columns(domain), 1e-5, []
+    for node in inner:
+        for name in sorted(node.names()) if node.kind != "name" else ():
+            up, down = (
+                Floats().values(node, at | {name: at[name] + h}, _COUNT) for h in (step, -step)
+            )
+            slope = (up - down) / (2 * step)
+            slopes += [slope, -slope]
+    return slopes
+
+
+def _slips(node: Node, *, missing: bool) -> Iterator[tuple[Node, str]]:
+    """`node` with one term or factor left out, or with one term's sign changed."""
+    parts, word = node.children, "missing" if missing else "extra"
+    for at, part in enumerate(parts):
+        before, after = parts[:at], parts[at + 1 :]
+        if node.kind == "sum" and len(parts) > 1:
+            yield node.over(before + after), f"{word}-term"
+            yield node.over([*before, -part, *after]), "term-sign"
+        elif node.kind == "product" and part.names():
+            yield node.over(before + after), f"{word}-factor"
+        for variant, diagnosis in _slips(part, missing=missing):
+            yield node.over([*before, variant, *after]), diagnosis

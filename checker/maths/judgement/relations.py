@@ -1,0 +1,263 @@
+"""Compares equations and inequalities: two are the same when the same points satisfy them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import combinations
+
+import sympy as sp
+
+from lemmata.checker.maths.arithmetic import intervals
+from lemmata.checker.maths.arithmetic.evaluation import SIGNS_THAT_HOLD
+from lemmata.checker.maths.arithmetic.exact import from_sympy, to_sympy
+from lemmata.checker.maths.arithmetic.floats import Array
+from lemmata.checker.maths.arithmetic.intervals import Intervals, Real
+from lemmata.checker.maths.judgement.diagnosis import explained
+from lemmata.checker.maths.judgement.findings import (
+    UNDECIDED,
+    Finding,
+    all_of,
+    different,
+    equivalent,
+)
+from lemmata.checker.maths.judgement.points import Crossing, exact_point
+from lemmata.checker.maths.judgement.scalars import Judge, precision_for
+from lemmata.checker.maths.limits import MAX_PRECISION, Unreadable
+from lemmata.checker.maths.notation.names import names_of
+from lemmata.checker.maths.tree import Node, number
+from lemmata.reference.kit.prover import is_small
+
+_MIRRORED = {"<": ">", "≤": "≥", ">": "<", "≥": "≤", "=": "=", "≠": "≠"}
+_MAX_ROOTS = 40
+_MAX_FACTORED_TERMS = 40
+
+Place = tuple[Real, ...]
+
+
+@dataclass(frozen=True)
+class Condition:
+    """`gap` stands in relation `sign` to zero."""
+
+    gap: Node
+    sign: str
+
+    @staticmethod
+    def between(left: Node, sign: str, right: Node) -> "Condition":
+        return Condition(left - right, sign if sign in _MIRRORED else "=")
+
+
+def links(chain: Node) -> list[Condition]:
+    sides = chain.children
+    return [Condition.between(*link) for link in zip(sides, chain.text, sides[1:])]
+
+
+def same_system(chains: list[Node], expected: list[Condition], judge: Judge) -> Finding:
+    """The same conditions in any order. Saying one twice does no harm."""
+    mine = [link for chain in chains for link in _fitting_links(chain, expected, judge)]
+    if len(mine) == len(expected) == 1:
+        return same_condition(mine[0], expected[0], judge)
+    found = {(m, e): f for m in mine for e in expected if (f := _multiple(m, e, judge)).agrees}
+    is_unsure = False
+    for m in [m for m in mine if not any(m is pair[0] for pair in found)]:
+        for e in [e for e in expected if not any(e is pair[1] for pair in found)] or expected:
+            finding = _same_solutions(m, e, judge)
+            is_unsure = is_unsure or finding.verdict == "undecided"
+            if finding.agrees:
+                found[m, e] = finding
+                break
+    wrong = [m for m in mine if not any(m is pair[0] for pair in found)]
+    missing = [e for e in expected if not any(e is pair[1] for pair in found)]
+    if not wrong and not missing:
+        return all_of(found.values())
+    if is_unsure and len(wrong) >= len(missing):
+        return UNDECIDED
+    if not wrong:
+        count = "One condition is" if len(missing) == 1 else f"{len(missing)} conditions are"
+        return different("missing-condition", f"What you have is right. {count} missing.")
+    which = f"Condition {mine.index(wrong[0]) + 1}"
+    if not missing:
+        return different("extra-condition", f"{which} does not belong.", wrong[0].gap.position)
+    return different("wrong-condition", f"{which} is not right.", wrong[0].gap.position)
+
+
+def _fitting_links(chain: Node, expected: list[Condition], judge: Judge) -> list[Condition]:
+    """`a = b = c` says as much as any two of its three equations: take those that are expected."""
+    if not 1 < len(chain.text) <= 6 or set(chain.text) != {"="}:
+        return links(chain)
+    sides, chosen = chain.children, []
+    part = list(range(len(sides)))
+    pairs = {p: Condition(sides[p[0]] - sides[p[1]], "=") for p in combinations(part, 2)}
+    fits = [p for p, c in pairs.items() if any(_multiple(c, e, judge).agrees for e in expected)]
+    for i, j in [*fits, *pairs]:
+        if part[i] != part[j]:
+            part = [part[i] if p == part[j] else p for p in part]
+            if (i, j) in fits or not judge.equal(sides[i], sides[j]).agrees:
+                chosen.append(pairs[i, j])
+    return chosen or links(chain)
+
+
+def same_condition(mine: Condition, expected: Condition, judge: Judge) -> Finding:
+    multiple = _multiple(mine, expected, judge)
+    if multiple.agrees:
+        return multiple
+    finding = _same_solutions(mine, expected, judge)
+    if multiple.diagnosis and not finding.agrees:
+        finding = replace(finding, verdict="different")
+        return explained(finding, multiple.diagnosis, multiple.message)
+    return finding
+
+
+def _multiple(mine: Condition, expected: Condition, judge: Judge) -> Finding:
+    """Whether one is the other times a constant, turned round if that is negative."""
+    point = judge.domain.arbitrary[0]
+    a, b = judge.value(mine.gap), judge.value(expected.gap)
+    if (
+        a is None
+        or b is None
+        or not (direction := (intervals.sign(a) or 0) * (intervals.sign(b) or 0))
+    ):
+        return different("", "")
+    if isinstance(a, Fraction) and isinstance(b, Fraction):
+        scale = number(a / b)
+    else:
+        values = {name: number(x) for name, x in zip(judge.domain.names, point)}
+        scale = (mine.gap / expected.gap).rewritten(
+            lambda n: values[n.text] if n.kind == "name" else n
+        )
+    finding = judge.equal(mine.gap, scale * expected.gap)
+    sign = mine.sign if direction > 0 else _MIRRORED[mine.sign]
+    if not finding.agrees:
+        return different("", "")
+    if sign == expected.sign:
+        return finding
+    if {sign, expected.sign} in ({"<", "≤"}, {">", "≥"}):
+        return different("strictness", "Check the boundary: is equality allowed?")
+    if {sign, expected.sign} <= set("<≤>≥"):
+        return different("direction", "The inequality points the wrong way.")
+    return different("relation", "The two sides are right, but not the sign between them.")
+
+
+def _same_solutions(mine: Condition, expected: Condition, judge: Judge) -> Finding:
+    domain = judge.domain
+    samples = [judge.sample(c.gap, domain.arbitrary[0]) for c in (mine, expected)]
+    precision = min(precision_for(*samples), MAX_PRECISION)
+    used = mine.gap.names() | expected.gap.names()
+    met, is_sure = 0, precision < MAX_PRECISION
+
+    def places() -> Iterator[Place]:
+        nonlocal is_sure
+        yield from _places([mine.gap, expected.gap], judge, precision) if used else [domain.simple]
+        factors, is_complete = _factors(mine, expected, judge)
+        is_sure = is_sure and is_complete
+        yield from _roots(factors, judge, precision) if used and factors else ()
+
+    for place in places():
+        right = _truth(expected, place, judge, precision, undefined=None)
+        holds = None if right is None else _truth(mine, place, judge, precision, undefined=False)
+        met += bool(right and holds)
+        if holds is not None and holds != right:
+            point = {n: _rounded(x) for n, x in zip(domain.names, place) if n in used}
+            finding = Finding("different", point=point or None)
+            if holds:
+                return explained(finding, "extra-solutions", "This holds where it should not.")
+            return explained(finding, "lost-solutions", "This fails where it should hold.")
+    return equivalent(None) if met and is_sure else UNDECIDED
+
+
+def _rounded(x: Real) -> Fraction:
+    return x if isinstance(x, Fraction) else Fraction(f"{float(intervals.middle(x)):.12g}")
+
+
+def _truth(
+    c: Condition, place: Place, judge: Judge, precision: int, undefined: bool | None
+) -> bool | None:
+    sample = judge.sample(c.gap, place, precision)
+    if isinstance(sample.value, type):
+        return undefined if sample.value in (intervals.Undefined, intervals.Singular) else None
+    sign = intervals.sign(sample.value)
+    if sign is None and intervals.magnitude(sample.value) > sample.smallest - 32 > -precision // 2:
+        return None
+    if sign is None and sample.largest > precision // 4:
+        return None
+    return (sign or 0) in SIGNS_THAT_HOLD[c.sign]
+
+
+def _places(gaps: list[Node], judge: Judge, precision: int) -> Iterator[Place]:
+    domain = judge.domain
+    simple = len(domain.simple_rows)
+    yield from map(exact_point, domain.simple_rows[:16])
+    yield from _roots(gaps, judge, precision)
+    yield from map(exact_point, domain.cloud[16 : simple + 96 : 4])
+
+
+def _roots(functions: list[Node], judge: Judge, precision: int) -> Iterator[Place]:
+    """The zeros of `functions` and of their switches, and points on either side."""
+
+    def values(at: dict[str, Array], count: int) -> list[Array]:
+        return judge.floats(functions, at, count)
+
+    for crossing in judge.domain.crossings(values, _MAX_ROOTS):
+        beside = [judge.domain.nudged(crossing.point, way) for way in (10**4, -(10**4))]
+        if judge.domain.holds(crossing.point):
+            if crossing.function < len(functions):
+                yield from _refined(functions[crossing.function], crossing, judge, precision)
+            yield crossing.point
+        yield from filter(judge.domain.holds, beside)
+
+
+def _refined(function: Node, crossing: Crossing, judge: Judge, precision: int) -> Iterator[Place]:
+    """A narrow interval that certainly holds the zero, if the secant method finds one."""
+    point, axis = crossing.point, crossing.axis
+
+    def place(x: Real) -> Place:
+        return (*point[:axis], x, *point[axis + 1 :])
+
+    def value(x: Fraction) -> Fraction:
+        result = judge.value(function, place(x), precision)
+        if result is None:
+            raise intervals.NoValue
+        return intervals.middle(result)
+
+    size = abs(point[axis]) or Fraction(1)
+    width = size / 2 ** (precision - 48)
+    try:
+        x, y = point[axis], value(point[axis])
+        older = x + size / 2**40
+        older_y = value(older)
+        for _ in range(14):
+            if y == older_y or not y or abs(x - older) <= width or abs(x - older) > size:
+                break
+            step = round(y * (x - older) / (y - older_y) / width * 256) * width / 256
+            older, older_y, x = x, y, x - step
+            y = value(x)
+        is_inside = judge.domain.holds((*point[:axis], x, *point[axis + 1 :]))
+        if is_inside and y and value(x - width) * value(x + width) < 0:
+            yield place(Intervals(judge.budget, precision).between(x - width, x + width))
+        elif is_inside:
+            yield place(x)
+    except intervals.NoValue:
+        return
+
+
+def _factors(mine: Condition, expected: Condition, judge: Judge) -> tuple[list[Node], bool]:
+    """The factors that only one side has, and whether all their zeros show as changes of sign.
+
+    A search cannot see where (x − 5)² + (y − 7)² touches zero, so such a factor goes to review.
+    """
+    try:
+        gaps = [to_sympy(c.gap, judge.domain.variables) for c in (mine, expected)]
+    except Unreadable:
+        return [], False
+    if not all(gap.is_rational_function() for gap in gaps):
+        return [], True
+    if not all(is_small(gap, _MAX_FACTORED_TERMS) for gap in gaps):
+        return [], False
+    judge.budget.spend(5000)
+    tops = [sp.cancel(gap).as_numer_denom()[0] for gap in gaps]
+    first, second = ({factor for factor, _ in sp.factor_list(top)[1]} for top in tops)
+    unshared = sorted((f for f in first ^ second if f.is_zero is not False), key=str)
+    is_complete = all(
+        len(f.free_symbols) == 1 or any(sp.degree(f, x) == 1 for x in f.free_symbols)
+        for f in unshared
+    )
+    return [from_sympy(f, names_of(judge.domain.names)) for f in unshared], is_complete

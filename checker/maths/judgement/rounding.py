@@ -1,0 +1,97 @@
+"""Whether a typed decimal is a correct rounding."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+
+from lemmata.checker.maths.tree import Node
+
+# A pasted float is right to about this many figures, and noise after them.
+_FLOAT_FIGURES = 12
+
+
+def _decade(x: Fraction) -> int:
+    """The power of ten of the leading digit."""
+    x = abs(x)
+    guess = int((x.numerator.bit_length() - x.denominator.bit_length()) * 0.30103)
+    return next(n for n in range(guess + 2, guess - 4, -1) if Fraction(10) ** n <= x)
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A number as typed in decimals."""
+
+    value: Fraction
+    places: int
+    """The place of its last digit: 2 for 0.25, and −2 for 1200, whose zeros may be padding."""
+
+    @staticmethod
+    def of(node: Node) -> "Figure | None":
+        node = node.ungrouped()
+        parts = [part.ungrouped() for part in node.children]
+        if node.kind == "number" and node.text:
+            typed = node.text.rstrip("0") or "0" if node.text.isdigit() else node.text
+            places = -int(Decimal(typed).as_tuple().exponent) - (len(node.text) - len(typed))
+            return Figure(node.value, places)
+        if not parts or not (figure := Figure.of(parts[0])):
+            return None
+        if node.kind in ("negative", "sum") and len(parts) == 1:
+            return Figure(-figure.value if node.kind == "negative" else figure.value, figure.places)
+        shift = -2 if (node.kind, node.text) == ("call", "percent") else None
+        if node.kind == "product" and len(parts) == 2 and parts[1].kind == "power":
+            ten, power = map(Figure.of, parts[1].children)
+            if ten and power and ten.value == 10 and power.places <= 0 and abs(power.value) < 2000:
+                shift = int(power.value)
+        if shift is None:
+            return None
+        return Figure(figure.value * Fraction(10) ** shift, figure.places - shift)
+
+    def rounds(self, exact: Fraction, places: int | None = None) -> bool:
+        """Whether this is `exact` rounded to its last digit, or to `places` if that is finer.
+
+        So 0.5 may stand for 0.500, and a tie may go either way.
+        """
+        last = self.places if places is None else max(self.places, places)
+        if exact:
+            last = min(last, max(_FLOAT_FIGURES - 1 - _decade(exact), places or -last))
+        else:
+            last = min(last, max(_FLOAT_FIGURES, places or 0))
+        return 2 * abs(self.value - exact) <= Fraction(10) ** -last
+
+    def approximates(self, exact: Fraction) -> bool:
+        """Whether this is a rounding that keeps at least one figure."""
+        return bool(exact and self.value) and self.rounds(exact, -_decade(exact))
+
+
+@dataclass(frozen=True)
+class Rounding:
+    """How much rounding a question allows. Where both are given, either will do."""
+
+    significant_figures: int | None = None
+    decimal_places: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.significant_figures is not None and self.significant_figures < 1:
+            raise ValueError("significant_figures must be at least 1.")
+
+    def __bool__(self) -> bool:
+        return (self.significant_figures, self.decimal_places) != (None, None)
+
+    def allows(self, figure: Figure, exact: Fraction) -> bool:
+        if self.decimal_places is not None and figure.rounds(exact, self.decimal_places):
+            return True
+        figures = self.significant_figures
+        return bool(figures and exact and figure.rounds(exact, figures - 1 - _decade(exact)))
+
+    def advice(self) -> str:
+        wanted = [
+            f"{count} {unit}{'s' * (count != 1)}"
+            for count, unit in [
+                (self.significant_figures, "significant figure"),
+                (self.decimal_places, "decimal place"),
+            ]
+            if count is not None
+        ]
+        if not wanted:
+            return "Give the exact value, such as a fraction."
+        return f"Give it exactly, or correctly rounded to at least {' or '.join(wanted)}."

@@ -1,0 +1,185 @@
+"""Compares scalars, vectors, matrices and sets, entry by entry."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from lemmata.checker.maths.arithmetic import intervals
+from lemmata.checker.maths.judgement.diagnosis import diagnosed, explained
+from lemmata.checker.maths.judgement.findings import (
+    UNDECIDED,
+    Finding,
+    all_of,
+    different,
+    equivalent,
+)
+from lemmata.checker.maths.judgement.rounding import Figure, Rounding
+from lemmata.checker.maths.judgement.scalars import Judge
+from lemmata.checker.maths.notation.names import plain_name
+from lemmata.checker.maths.shapes import Table
+from lemmata.checker.maths.tree import Node, call, number
+
+Entries = Sequence[Node]
+
+
+@dataclass(frozen=True)
+class Marker:
+    """A judge, and the latitude that the question allows."""
+
+    judge: Judge
+    rounding: Rounding = Rounding()
+    up_to_scale: bool = False
+    components: Sequence[str] = ()
+
+    def entry(self, answer: Node, expected: Node) -> Finding:
+        finding = self.judge.equal(answer, expected)
+        if self.rounding and not finding.agrees and (figure := Figure.of(answer)):
+            exact = self.judge.constant(expected)
+            if exact is not None and self.rounding.allows(figure, exact):
+                return equivalent(None)
+        return finding
+
+    def _all(self, answer: Entries, expected: Entries) -> Finding:
+        findings = []
+        for mine, right in zip(answer, expected):
+            findings.append(self.entry(mine, right))
+            if findings[-1].verdict == "different":
+                return findings[-1]
+        return all_of(findings) if all(f.agrees for f in findings) else UNDECIDED
+
+    def entries(self, answer: Entries, expected: Entries) -> Finding:
+        """Undiagnosed."""
+        if len(answer) != len(expected):
+            return different("shape", "")
+        finding = self._all(answer, expected)
+        return (
+            self.up_to_scale and not finding.agrees and self._scaled(answer, expected)
+        ) or finding
+
+    def _scaled(self, answer: Entries, expected: Entries) -> Finding | None:
+        for scale in self._scales(answer, expected):
+            finding = self._all(answer, [scale * entry for entry in expected])
+            if finding.agrees:
+                return finding
+        return None
+
+    def _scales(self, answer: Entries, expected: Entries) -> Iterator[Node]:
+        """The constants by which `answer` may be a multiple of `expected`."""
+        judge = self.judge
+        values = {n: number(x) for n, x in zip(judge.domain.names, judge.domain.arbitrary[0])}
+        pairs = [(a, e) for a, e in zip(answer, expected) if not self._is_zero(e)]
+        if all(self._is_zero(a) for a in answer):
+            return
+        for a, e in pairs:
+            # A rounded entry fixes no scale: anything would match (0.01, 0.01) to two places.
+            is_rounded = (figure := Figure.of(a)) and figure.value.denominator != 1
+            scale = (a / e).rewritten(lambda n: values[n.text] if n.kind == "name" else n)
+            if not self._is_zero(a) and (
+                not is_rounded
+                or replace(self, rounding=Rounding())
+                ._all(answer, [scale * x for x in expected])
+                .agrees
+            ):
+                yield scale
+            if not self.rounding:
+                return
+        length = call("root", Node("sum", [e ** number(2) for e in expected]), number(2))
+        yield from (number(sign) / length for sign in (1, -1))
+        yield number(-1)
+
+    def _is_zero(self, node: Node) -> bool:
+        value = self.judge.value(node)
+        return value is not None and not intervals.sign(value)
+
+    def table(self, answer: Table, expected: Table) -> Finding:
+        mine, right = answer.entries, expected.entries
+        fits = answer.shape == expected.shape or (
+            answer.is_vector and answer.shape == expected.shape[::-1]
+        )
+        finding = self.entries(mine, right) if fits else different("shape", "")
+        if finding.verdict != "different":
+            return finding
+        turned = answer.transposed()
+        if not answer.is_vector and turned.shape == expected.shape:
+            if self.entries(turned.entries, right).agrees:
+                return explained(
+                    finding, "transposed", "This is transposed: swap rows and columns."
+                )
+        if not fits:
+            sizes = f"{answer.describe()}, but the answer has {expected.describe()}"
+            return different("shape", f"This has {sizes}.".replace("has a", "is a"))
+        if self.up_to_scale:
+            if all(map(self._is_zero, mine)):
+                return different("zero", "Any multiple will do, except zero.")
+            return explained(finding, "direction", "Any multiple will do, but this is not one.")
+        if len(right) == 1:
+            return diagnosed(finding, mine[0], right[0], self.judge, self.rounding)
+        return self._wrong_entries(answer, expected, finding)
+
+    def _wrong_entries(self, answer: Table, expected: Table, finding: Finding) -> Finding:
+        mine, right = answer.entries, expected.entries
+        findings = [self.entry(a, e) for a, e in zip(mine, right)]
+        wrong = [at for at, f in enumerate(findings) if f.verdict == "different"]
+        if len(wrong) > 1:
+            if self._all(mine, [-entry for entry in right]).agrees:
+                return explained(finding, "sign")
+            if replace(self, rounding=Rounding())._scaled(mine, right):
+                return explained(finding, "constant-factor")
+            if answer.is_vector and self._all(mine[::-1], right).agrees:
+                return explained(finding, "order", "The entries are in the wrong order.")
+        first = wrong[0]
+        why = diagnosed(findings[first], mine[first], right[first], self.judge, self.rounding)
+        names = [self._entry_name(at, expected) for at in wrong[:4]] + ["others"] * (len(wrong) > 4)
+        if len(wrong) == 1:
+            message = f"Entry {names[0]} is wrong; the rest are right. {why.message}"
+        else:
+            listed = f"{', '.join(names[:-1])} and {names[-1]}"
+            message = f"Entries {listed} are wrong. Take entry {names[0]}. {why.message}"
+        return replace(why, diagnosis="component", message=message, position=mine[first].position)
+
+    def _entry_name(self, at: int, expected: Table) -> str:
+        if not expected.is_vector:
+            return "(row {}, column {})".format(*(n + 1 for n in divmod(at, expected.shape[1])))
+        is_named = len(self.components) == len(expected.entries)
+        return plain_name(self.components[at]) if is_named else str(at + 1)
+
+    def solutions(self, answer: Sequence[Entries], expected: Sequence[Entries]) -> Finding:
+        """The same members in any order. Giving one twice does no harm."""
+        grid = [[self.entries(mine, right) for right in expected] for mine in answer]
+        wrong = [at for at, row in enumerate(grid) if not any(f.agrees for f in row)]
+        missing = [at for at in range(len(expected)) if not any(row[at].agrees for row in grid)]
+        if not wrong and not missing:
+            # Rounding may blur two solutions into one, which then counts once.
+            if len(answer) >= len(expected) or not self.rounding:
+                return all_of(f for row in grid for f in row if f.agrees)
+            missing = list(range(len(expected) - len(answer)))
+        if wrong and all(any(f.verdict == "undecided" for f in grid[at]) for at in wrong):
+            return UNDECIDED
+        count = "One solution is" if len(missing) == 1 else f"{len(missing)} solutions are"
+        if not wrong:
+            hint = self._hint([expected[at] for at in missing], answer)
+            return different(
+                "missing-solution",
+                f"{'What you have is right. ' * bool(answer)}{count} missing{hint}.",
+            )
+        first = answer[wrong[0]]
+        if expected and len(first) != len(expected[0]):
+            message = f"Each solution has {Table.column(expected[0]).describe()}."
+            return different("shape", message.replace("has a", "is a"), first[0].position)
+        if len(wrong) == len(answer) and expected:
+            return different("wrong-solution", "None of these is a solution.", first[0].position)
+        message = f"Value {wrong[0] + 1} of your {len(answer)} is not a solution."
+        if not missing:
+            return different("extra-solution", message, first[0].position)
+        return different("wrong-solution", f"{message} {count} missing.", first[0].position)
+
+    def _hint(self, missing: list[Entries], answer: Sequence[Entries]) -> str:
+        """Where to look for a missing solution."""
+        if any(self._all(mine, [-x for x in missing[0]]).agrees for mine in answer):
+            return ": think of the other sign"
+        lost: Fraction | None = self.judge.constant(missing[0][0])
+        given = [x for mine in answer if (x := self.judge.constant(mine[0])) is not None]
+        if len(missing) > 1 or len(missing[0]) > 1 or lost is None or not given:
+            return ""
+        side = "the largest" if lost > max(given) else "the smallest" if lost < min(given) else ""
+        return f": {side or 'one that lies between yours'}"

@@ -1,0 +1,27 @@
+"""How much a typed answer may ask of us. Every limit counts size or steps, never time."""
+
+MAX_CHARACTERS = 4000
+MAX_DEPTH = 100
+MAX_NODES = 5000
+MAX_DIGITS = 1000
+MAX_PLUS_MINUS = 4
+MAX_ITEMS = 64
+"""Solutions in a set, or conditions in a system."""
+MAX_LINES = 200
+"""Steps of a derivation, or lines of a table."""
+MAX_EXACT_BITS = 12_000
+"""Longer fractions are enclosed in intervals, and `read` refuses them."""
+MAX_MAGNITUDE = 2**40
+"""The binary exponent of any intermediate value."""
+MAX_PRECISION = 8192
+WORK = 200_000
+"""Arithmetic for one verdict, in units of about one addition at ordinary precision."""
+
+
+class Unreadable(ValueError):
+    """Text that has no meaning, or more than one. `position` indexes the typed text."""
+
+    def __init__(self, message: str, position: int | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.position = position

@@ -1,0 +1,1 @@
+"""From typed text to a tree, and from the tree to LaTeX."""

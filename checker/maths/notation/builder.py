@@ -1,0 +1,251 @@
+"""Builds the tree: a method for each rule of the grammar."""
+
+from fractions import Fraction
+from typing import Any
+
+from lemmata.checker.maths.limits import MAX_DIGITS, Unreadable
+from lemmata.checker.maths.notation.vocabulary import ARITY, INVERSES
+from lemmata.checker.maths.tree import Node, Token, call, number
+
+_ENCLOSING = {"|": "abs", "⌊": "floor", "⌈": "ceiling"}
+_SUFFIXES = {"!": "factorial", "%": "percent", "°": "degrees"}
+
+Head = tuple[Token, Node | None, Node | None]
+"""A function with its base and its power, as in `log_2^3`."""
+
+
+def _side_by_side(*factors: Node) -> Node:
+    return factors[0] if len(factors) == 1 else Node("product", factors)
+
+
+def _factors(node: Node) -> tuple[Node, ...]:
+    return node.children if (node.kind, node.text) == ("product", "") else (node,)
+
+
+def _either(usual: Node, other: Node, advice: str, where: Node) -> Node:
+    doubt = Node("doubt", text=f"This can be read in two ways. {advice}", first=where.first)
+    return Node("either", [usual, other, doubt])
+
+
+def _touches(node: Node) -> bool:
+    return node.first is not None and not node.first.spaced
+
+
+def _base(node: Node) -> Node:
+    return node.children[0] if node.kind == "power" else node
+
+
+def _is_letter(node: Node) -> bool:
+    return _base(node).kind in ("name", "constant") and _base(node).text not in ("e", "i")
+
+
+def _is_whole(node: Node) -> bool:
+    return node.kind == "number" and node.text.isdigit()
+
+
+def _continued(last: Node, new: Node) -> Node | None:
+    """Two readings of `last` beside `new`, where `new` may be meant as a part of `last`."""
+    loose = _side_by_side(last, new)
+    if _is_whole(last) and new.kind == "quotient" and all(map(_is_whole, new.children)):
+        mixed = Node("group", [last + new], "(")
+        if new.text == "vulgar":
+            return mixed
+        if new.children[0].value < new.children[1].value:
+            return _either(loose, mixed, "Put + or × before the fraction.", new)
+    if not (_touches(new) and _is_letter(new)):
+        return None
+    is_exponential = last.kind == "power" and last.children[0].text == "e"
+    if is_exponential or (last.kind, last.text) == ("call", "root"):
+        at = 1 if is_exponential else 0
+        part = last.children[at]
+        if (part.children[0] if part.kind == "negative" else part).kind in ("number", "name"):
+            children = list(last.children)
+            children[at] = _side_by_side(part, new)
+            example = "e^(2x) or e^2*x" if is_exponential else "√(2x) or √(2)*x"
+            if part.first and part.first.type != "OPEN":
+                return _either(loose, last.over(children), f"Use brackets, as in {example}.", new)
+    return None
+
+
+class Builder:
+    def rows(self, parts: list[Any]) -> Node:
+        return Node("list", parts[::2], parts[1].text.replace("\n", ";"))
+
+    def row(self, parts: list[Any]) -> Node:
+        return Node("list", parts[::2], ",")
+
+    def labelled(self, parts: list[Any]) -> Node:
+        return Node("labelled", [parts[1]], parts[0].text, parts[0])
+
+    def conditional(self, parts: list[Any]) -> Node:
+        value, _, condition, _, otherwise = parts
+        return Node("cases", [value, condition, otherwise, Node("constant", text="true")])
+
+    def over(self, parts: list[Any]) -> Node:
+        return Node("quotient", parts[::2])
+
+    def statement(self, parts: list[Any]) -> Node:
+        return Node("relation", parts[::2], "".join(token.text for token in parts[1::2]))
+
+    def sum(self, parts: list[Any]) -> Node:
+        terms = [parts[0]]
+        for sign, term in zip(parts[1::2], parts[2::2]):
+            # Without spaces, `1+-2` is how ± is typed; with them it is a sum.
+            if sign.text == "+" and term.kind == "negative" and _touches(term):
+                both = Node("signs", term.children, "±", sign)
+                terms.append(Node("either", [term, both, Node("doubt", text="±")]))
+            else:
+                terms.append(term if sign.text == "+" else self.sign([sign, term]))
+        return Node("sum", terms)
+
+    def sign(self, parts: list[Any]) -> Node:
+        sign, operand = parts
+        if sign.text == "+" and operand.kind == "negative" and _touches(operand):
+            return Node("signs", operand.children, "±", sign)
+        if sign.text == "+":
+            return Node("sum", [operand], first=sign)
+        return Node("negative" if sign.text == "-" else "signs", [operand], sign.text, sign)
+
+    def times(self, parts: list[Any]) -> Node:
+        left, sign, right = parts
+        earlier = left.children if (left.kind, left.text) == ("product", sign.text) else [left]
+        return Node("product", [*earlier, right], sign.text)
+
+    def divided(self, parts: list[Any]) -> Node:
+        top: Node = parts[0]
+        bottom: Node = parts[2]
+        if bottom.kind == "negative" and len(_factors(bottom.children[0])) > 1:
+            return -self.divided([top, parts[1], bottom.children[0]])
+        first, *rest = _factors(bottom)
+        loose = _side_by_side(top / first, *rest)
+        if rest and _touches(rest[0]):
+            is_open = _is_letter(first) and _base(rest[0]).kind == "group"
+            if is_open or ((_is_letter(first) or first.kind == "number") and _is_letter(rest[0])):
+                return _either(loose, top / bottom, "Use brackets: a/(bc) or (a/b)c.", rest[0])
+        return loose
+
+    def beside(self, parts: list[Node]) -> Node:
+        *earlier, last = _factors(parts[0])
+        new = parts[1]
+        if _base(new).kind == "number" and last.kind == "number" and _base(new).first:
+            if new.first and new.first.type == "NUMBER":
+                raise Unreadable("Two numbers stand side by side. What joins them?", new.position)
+        joined = _continued(last, new)
+        return _side_by_side(*earlier, *([joined] if joined else [last, new]))
+
+    def power(self, parts: list[Any]) -> Node:
+        return Node("power", parts[::2])
+
+    def suffixed(self, parts: list[Any]) -> Node:
+        operand, suffix = parts
+        if suffix.text == "T":
+            return Node("transposed", [operand])
+        if suffix.text == "!" and (operand.kind, operand.text) == ("call", "factorial"):
+            raise Unreadable("Write (n!)! or spell out the double factorial.", suffix.position)
+        return call(_SUFFIXES[suffix.text], operand)
+
+    def head(self, parts: list[Any]) -> Head:
+        function, subscript, base, _, power = parts
+        if base and function.text != "log":
+            raise Unreadable("Only log takes a subscript.", subscript.position)
+        return function, base, power
+
+    def applied(self, parts: list[Any]) -> Node:
+        (function, base, power), argument = parts
+        name, inside = function.text, argument.ungrouped()
+        if inside.kind == "list" and inside.text in ("(,", "{,") and name not in ("array", "norm"):
+            arguments = list(inside.children)
+        elif inside.kind == "list" and name in ("max", "min", "diag"):
+            arguments = list(inside.children)
+        else:
+            arguments = [inside]
+        arguments += [base] if base else []
+        least, most = ARITY[name]
+        if not least <= len(arguments) <= most:
+            count = f"{least} argument{'s' * (least > 1)}"
+            raise Unreadable(f"{name} takes {count}.", function.position)
+        exponent = power.ungrouped() if power else None
+        if exponent and exponent.kind == "negative" and exponent.children[0].text == "1":
+            if name not in INVERSES:
+                raise Unreadable(f"Write 1/{name}(…), or name the inverse.", power.position)
+            name, power = INVERSES[name], None
+        result = _call(name, arguments, function)
+        return result**power if power else result
+
+    def root(self, parts: list[Any]) -> Node:
+        sign, operand = parts
+        inside = operand.children[0] if operand.kind == "group" else operand
+        # The radicand keeps its bracket as its first token: `√(2)x` is in no doubt.
+        inside = Node(inside.kind, inside.children, inside.text, operand.first, inside.value)
+        return Node("call", [inside, number(int(sign.text))], "root", sign)
+
+    def indexed_root(self, parts: list[Any]) -> Node:
+        return Node("call", [parts[2], parts[1].ungrouped()], "root", parts[0])
+
+    def fraction(self, parts: list[Any]) -> Node:
+        command, *operands = parts
+        kind = "call" if command.text == "binomial" else "quotient"
+        return Node(kind, [operand.ungrouped() for operand in operands], command.text, command)
+
+    def brackets(self, parts: list[Any]) -> Node:
+        opener, inside, closer = parts
+        bracket = opener.text
+        if inside is None:
+            if bracket in ("{", "set"):
+                return Node("list", text="set,", first=opener)
+            raise Unreadable("These brackets are empty.", closer.position)
+        if bracket in _ENCLOSING:
+            return Node("call", [inside], _ENCLOSING[bracket], opener)
+        if inside.kind != "list" or inside.text not in (",", ";", "or"):
+            return Node("group", [inside], bracket, opener)
+        if bracket == "cases" and (branches := _branches(inside)):
+            return Node("cases", branches, first=opener)
+        return Node("list", inside.children, bracket + inside.text, opener)
+
+    def literal(self, parts: list[Token]) -> Node:
+        token = parts[0]
+        digits, _, exponent = token.text.lower().partition("e")
+        if len(token.text) > MAX_DIGITS or abs(int(exponent or 0)) > MAX_DIGITS:
+            raise Unreadable(f"A number may have at most {MAX_DIGITS} digits.", token.position)
+        value = Fraction(int(digits)) if token.text.isdigit() else Fraction(token.text)
+        return Node("number", (), token.text, token, value)
+
+    def letter(self, parts: list[Token]) -> Node:
+        token = parts[0]
+        if token.text == "∅":
+            return Node("list", text="set,", first=token)
+        return Node("constant" if token.type == "CONSTANT" else "name", (), token.text, token)
+
+
+def _branches(table: Node) -> list[Node] | None:
+    """Value, condition, value, condition…, if that is what the rows of `table` hold."""
+    rows = table.children if table.text.endswith(";") else [table]
+    if all(len(r.children) == 2 and r.kind == "list" for r in rows):
+        if all(row.children[0].kind != "relation" for row in rows):
+            return [part for row in rows for part in row.children]
+    return None
+
+
+def _call(name: str, arguments: list[Node], function: Token) -> Node:
+    """A call, unless the function is Python's spelling of some other construction."""
+    match name:
+        case "array":
+            return Node("group", arguments, "{", function)
+        case "where":
+            condition, value, otherwise = arguments
+            branches = [value, condition, otherwise, Node("constant", text="true")]
+            return Node("cases", branches, first=function)
+        case "Piecewise" if pairs := _branches(Node("list", arguments, ";")):
+            return Node("cases", pairs, first=function)
+        case "Piecewise":
+            raise Unreadable("Piecewise takes pairs: (value, condition).", function.position)
+        case "Eq":
+            return Node("relation", arguments, "=", function)
+        case "FiniteSet":
+            return Node("list", arguments, "set,", function)
+        case "transpose":
+            return Node("transposed", arguments, first=function)
+        case "pow" | "divide":
+            kind = "power" if name == "pow" else "quotient"
+            return Node("group", [Node(kind, arguments)], "{", function)
+    return Node("call", arguments, name, function)

@@ -1,0 +1,172 @@
+"""Settles what bars, commas, spaces and line breaks mean, one pair of brackets at a time."""
+
+import re
+from dataclasses import dataclass, field
+
+from lemmata.checker.maths.limits import MAX_DEPTH, Unreadable
+from lemmata.checker.maths.notation.vocabulary import ARITY
+from lemmata.checker.maths.tree import Token
+
+_ENDS = frozenset(["NUMBER", "NAME", "UNKNOWN", "CONSTANT", "CLOSE", "POSTFIX", "BRACKETS"])
+_STARTS = _ENDS - {"CLOSE", "POSTFIX"} | {"OPEN", "FUNCTION", "ROOT", "FRACTION", "INDEXED"}
+_NUMERIC = frozenset(["NUMBER", "SIGN", "DIVIDE", "POSTFIX", "BREAK"])
+
+
+@dataclass(slots=True)
+class _Brackets(Token):
+    """A pair of brackets, standing as one token among its neighbours."""
+
+    inside: list[Token] = field(default_factory=list)
+    end: int = 0
+
+
+def laid_out(tokens: list[Token], *, several: bool, decimal_comma: bool) -> list[Token]:
+    """The tokens as the grammar wants them. `several` says that a list of values is wanted."""
+    result: list[Token] = []
+
+    def emit(level: list[Token], bracket: str, function: str) -> None:
+        level = _without_idle_breaks(level, bracket, several)
+        if bracket in ("cases", "lines") or (bracket == "matrix" and _has(level, "RELATION")):
+            level = _without_alignment(level)
+        if decimal_comma and (not function or ARITY[function][1] == 1):
+            level = _with_decimal_commas(level)
+        if several and bracket in ("", "(", "[", "set") and function in ("", "array"):
+            level = _with_spaces_as_commas(level, bracket)
+        for before, token in zip([None, *level], level):
+            if isinstance(token, _Brackets):
+                result.append(Token("OPEN", token.text, token.position, token.spaced))
+                called = before.text if before and before.type == "FUNCTION" else ""
+                emit(token.inside, token.text, called)
+                result.append(Token("CLOSE", token.text, token.end))
+            else:
+                result.append(token)
+
+    emit(_nested(tokens), "", "")
+    return result
+
+
+def _has(level: list[Token], kind: str) -> bool:
+    return any(token.type == kind for token in level)
+
+
+def _nested(tokens: list[Token]) -> list[Token]:
+    stack = [_Brackets("BRACKETS", "", 0)]
+    for at, token in enumerate(tokens):
+        kind, top = token.type, stack[-1]
+        if kind == "BAR":
+            kind = "CLOSE" if top.text == "|" and _bar_closes(top.inside, tokens, at) else "OPEN"
+        if kind == "OPEN":
+            if len(stack) > MAX_DEPTH:
+                raise Unreadable(f"This is nested more than {MAX_DEPTH} deep.", token.position)
+            stack.append(_Brackets("BRACKETS", token.text, token.position, token.spaced))
+            top.inside.append(stack[-1])
+        elif kind != "CLOSE":
+            top.inside.append(token)
+        elif top.text == token.text:
+            stack.pop().end = token.position
+        else:
+            problem = "does not match the last one opened" if top.text else "was never opened"
+            raise Unreadable(f"This bracket {problem}.", token.position)
+    if len(stack) == 2 and stack[1].text == "set" and _has(stack[1].inside, "BRACKETS"):
+        inner = stack[1].inside[0]
+        if inner.text in ("matrix", "lines"):  # \left\{ \begin{array} … \right.
+            inner.text = "cases"
+            return stack[0].inside[:-1] + stack[1].inside
+    if len(stack) > 1:
+        raise Unreadable("This bracket is never closed.", stack[-1].position)
+    return stack[0].inside
+
+
+def _bar_closes(inside: list[Token], tokens: list[Token], at: int) -> bool:
+    if not inside or inside[-1].type not in _ENDS:
+        return False
+    # Nobody writes |2|x, so the second bar of |2|x| - 1| opens.
+    is_coefficient = len(inside) == 1 and inside[0].type == "NUMBER"
+    return not (is_coefficient and sum(token.type == "BAR" for token in tokens[at + 1 :]) >= 2)
+
+
+def _without_idle_breaks(level: list[Token], bracket: str, several: bool) -> list[Token]:
+    """Drop separators at either end, and line breaks that only wrap a long line."""
+    kept: list[Token] = []
+    for token, after in zip(level, [*level[1:], None]):
+        if token.type == "BREAK" and token.text == "\n":
+            continues = after and (after.type != "SIGN" or not several) and after.type != "LABEL"
+            wraps = after and continues and after.type not in _STARTS
+            in_latex = bracket in ("matrix", "cases", "lines", "{")
+            if in_latex or wraps or not kept or kept[-1].type not in _ENDS:
+                continue
+        if kept and kept[-1].text == "," and token.text in ("and", "or", ";"):
+            kept.pop()
+        kept.append(token)
+    while len(kept) > 1 and kept[-1].text in (";", "\n", ",") and kept[-1].type != "LABEL":
+        if kept[-1].text == "," and not bracket:
+            break
+        kept.pop()
+    return kept
+
+
+def _without_alignment(level: list[Token]) -> list[Token]:
+    """`x &= 1` is an equation; `x, & if x > 0` and `0 & otherwise` are a value and a condition."""
+    kept: list[Token] = []
+    for token, after in zip(level, [*level[1:], None]):
+        if token.type in ("IF", "ELSE") and kept and kept[-1].type != "COMMA":
+            kept.append(Token("COMMA", "&", token.position))
+        if token.type == "ELSE":
+            kept.append(Token("CONSTANT", "true", token.position))
+        elif token.type == "COMMA":
+            follows_value = kept and kept[-1].type in _ENDS
+            if follows_value and after and after.type not in ("RELATION", "BREAK"):
+                kept.append(token)
+        elif token.type != "IF":
+            kept.append(token)
+    return kept
+
+
+def _with_decimal_commas(level: list[Token]) -> list[Token]:
+    kept: list[Token] = []
+    at = 0
+    while at < len(level):
+        end = at + 1
+        while level[at].type == "NUMBER" and _is_tight_comma(level[end : end + 2]):
+            end += 2
+        text = "".join(token.text for token in level[at:end])
+        if end - at > 1 and (figure := _figure(text, level[at + 1].position)):
+            kept.append(Token("NUMBER", figure, level[at].position, level[at].spaced))
+        else:
+            kept += level[at:end]
+        at = end
+    return kept
+
+
+def _is_tight_comma(pair: list[Token]) -> bool:
+    kinds = [token.type for token in pair if not token.spaced]
+    return kinds == ["COMMA", "NUMBER"] and pair[0].text == ","
+
+
+def _figure(text: str, position: int) -> str | None:
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
+        options = f"{text.replace(',', '.')} or {text.replace(',', '')}"
+        raise Unreadable(f"This comma has two meanings. Write {options}.", position)
+    if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?", text):
+        return text.replace(",", "")
+    return text.replace(",", ".") if re.fullmatch(r"\d+,\d+([eE].*)?", text) else None
+
+
+def _with_spaces_as_commas(level: list[Token], bracket: str) -> list[Token]:
+    """`[1 -2 3]` as NumPy prints it and MATLAB reads it; `[1 - 2]` is still a difference."""
+    if _has(level, "COMMA") or _has(level, "RELATION"):
+        return level
+    values = [token for token in level if token.type != "LABEL"]
+    are_rows = all(t.type == "BREAK" or (t.type, t.text) == ("BRACKETS", "[") for t in values)
+    if not (bracket == "[" or are_rows or all(token.type in _NUMERIC for token in values)):
+        return level
+    kept: list[Token] = []
+    for token, after in zip(level, [*level[1:], None]):
+        is_signed = token.type == "SIGN" and after is not None and not after.spaced
+        starts = (token.spaced or (are_rows and bracket == "[")) and (
+            token.type in _STARTS or is_signed
+        )
+        if starts and kept and kept[-1].type in _ENDS:
+            kept.append(Token("COMMA", " ", token.position))
+        kept.append(token)
+    return kept

@@ -1,0 +1,141 @@
+"""Splits a run of letters such as `wxe` or `lambdaw_1` into variables and functions."""
+
+import re
+from collections.abc import Iterable
+from difflib import get_close_matches
+from functools import lru_cache
+
+from lemmata.checker.maths.notation.vocabulary import (
+    FUNCTIONS,
+    GREEK,
+    GREEK_NAMES,
+    KEYWORDS,
+    NICKNAMES,
+    UNEVALUATED,
+    WORDS,
+)
+
+Piece = tuple[str, str, int]
+"""A token's type and text, and its offset in the word."""
+
+RESTATED = "Work this out: an unevaluated derivative, sum or other operation is not an answer."
+
+_LONGEST_WORD = 24
+_LETTER = re.compile(r"[A-Za-zα-ωΑ-Ω](?:_?\d+|_[A-Za-z]+)?")
+_PROSE = frozenset("no yes is it be by so to of as at in on we my me an the ok na nan inf".split())
+
+
+@lru_cache(maxsize=4096)
+def key(name: str) -> str:
+    r"""What all spellings of a name have in common.
+
+    >>> key("w_{1}"), key("lamda_2"), key(r"\lambda")
+    ('w1', 'λ2', 'λ')
+    """
+    parts = re.findall(r"[^\W\d_]+|\d+", name)
+    return "".join(GREEK.get(part, part) for part in parts)
+
+
+def _spellings(name: str) -> list[str]:
+    first, rest = key(name)[:1], key(name)[1:]
+    spelt = [word for word, letter in GREEK.items() if letter == first]
+    return [start + rest for start in (first, *spelt, *NICKNAMES.get(first, ()))]
+
+
+class Names:
+    """The declared variables, under every spelling."""
+
+    def __init__(self, variables: Iterable[str]) -> None:
+        self.variables = tuple(variables)
+        self.spellings = {word: name for name in self.variables for word in _spellings(name)}
+        self.spellings |= {name.replace("_", ""): name for name in self.variables}
+        self.longest = max([_LONGEST_WORD, *map(len, self.variables)])
+
+    def find(self, word: str) -> str | None:
+        return self.spellings.get(word.replace("_", "")) or self.spellings.get(key(word))
+
+    def split(self, word: str, called: bool) -> list[Piece]:
+        """`called` says that a bracket follows. What cannot be split is one `ERROR` piece."""
+        lower = word.lower()
+        if variable := self.find(word):
+            return [("NAME", variable, 0)]
+        if lower in KEYWORDS:
+            return [(*KEYWORDS[lower], 0)]
+        if lower in UNEVALUATED or word in UNEVALUATED:
+            return [("ERROR", RESTATED, 0)]
+        if not called and lower in ("gamma", "step"):
+            return [("UNKNOWN", word, 0)]
+        if (word.isascii() and lower in WORDS) or word in WORDS:
+            return [(*WORDS[lower], 0)]
+        if word in ("i", "I"):
+            return [("CONSTANT", "i", 0)]
+        if pieces := self._cover(word, strangers=0):
+            return pieces
+        if re.fullmatch(r"d\d?[^\W\d]\w*|d", word) and "d" not in self.spellings:
+            if len(word) <= 3 or self.find(word[1:]) or word[1:] in WORDS:
+                return [("ERROR", RESTATED, 0)]
+        elif lower not in _PROSE and (pieces := self._with_stranger(word, called)):
+            return pieces
+        return [("ERROR", self.complaint(word, called), 0)]
+
+    def _with_stranger(self, word: str, called: bool) -> list[Piece] | None:
+        """A formula may hold an undeclared letter; prose and unknown functions may not."""
+        if _LETTER.fullmatch(word) or key(word)[:1] != word[0]:
+            is_function = called and not self.find(word.swapcase())
+            return None if is_function else [("UNKNOWN", word, 0)]
+        pieces = self._cover(word, strangers=1) or []
+        stranger = next((text for kind, text, _ in pieces if kind == "UNKNOWN"), "")
+        is_short = len(pieces) == 2 and not called and all(p[0] != "FUNCTION" for p in pieces)
+        return pieces if is_short or self.find(stranger.swapcase()) else None
+
+    def _cover(self, word: str, strangers: int) -> list[Piece] | None:
+        """The split into fewest pieces, of which at most `strangers` are undeclared letters."""
+        best: dict[tuple[int, int], list[Piece]] = {(0, 0): []}
+        for start in range(len(word)):
+            for used in range(strangers + 1):
+                if (before := best.get((start, used))) is None:
+                    continue
+                for end in range(start + 1, min(len(word), start + self.longest) + 1):
+                    if piece := self._piece(word, start, end, used < strangers):
+                        state = end, used + (piece[0] == "UNKNOWN")
+                        if state not in best or len(best[state]) > len(before) + 1:
+                            best[state] = [*before, piece]
+        return best.get((len(word), strangers))
+
+    def _piece(self, word: str, start: int, end: int, stranger: bool) -> Piece | None:
+        text, following = word[start:end], word[end : end + 1]
+        if text == "_":
+            return ("SUBSCRIPT", text, start) if word[:start].endswith("log") else None
+        if text.isdigit():
+            return None if following.isdigit() else ("NUMBER", text, start)
+        # `x2` and `x_i` are names in their own right, not products.
+        whole = following != "_" and not following.isdigit()
+        if text[0] != "_" and (variable := self.spellings.get(text.replace("_", ""))):
+            return ("NAME", variable, start) if whole else None
+        if text in WORDS and (whole or WORDS[text][0] != "CONSTANT"):
+            return None if text[-1].isdigit() and not whole else (*WORDS[text], start)
+        return ("UNKNOWN", text, start) if stranger and whole and _LETTER.fullmatch(text) else None
+
+    def complaint(self, word: str, called: bool = False) -> str:
+        """Why `word` means nothing here, and what may have been meant."""
+        known = {spelling.lower(): name for spelling, name in self.spellings.items()}
+        functions = {name: name for name in (*FUNCTIONS, "sqrt")} if called else {}
+        known = functions | known
+        shown = word if len(word) <= _LONGEST_WORD else word[:_LONGEST_WORD] + "…"
+        message = f"“{shown}” is not a {'function or ' * called}variable of this question."
+        if (power := re.fullmatch(r"(\D+?)([2-9])", word)) and self.find(power[1]):
+            return f"{message} Did you mean {power[1]}^{power[2]} or {power[1]}*{power[2]}?"
+        if close := get_close_matches(shown.lower().replace("_", ""), known, n=1):
+            return f"{message} Did you mean {plain_name(known[close[0]])}?"
+        if self.variables:
+            return f"{message} Use {', '.join(map(plain_name, self.variables))}."
+        return f"{message} The answer needs only numbers."
+
+
+def plain_name(name: str) -> str:
+    return key(name) if key(name)[:1] in GREEK_NAMES else name
+
+
+@lru_cache(maxsize=256)
+def names_of(variables: tuple[str, ...]) -> Names:
+    return Names(variables)

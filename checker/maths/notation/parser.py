@@ -1,0 +1,107 @@
+"""Parses typed text. Nothing typed is ever executed."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any, Literal
+
+from lark import Lark, UnexpectedToken
+from lark.lexer import Lexer
+
+from lemmata.checker.maths.limits import Unreadable
+from lemmata.checker.maths.notation.builder import Builder
+from lemmata.checker.maths.notation.labels import with_labels
+from lemmata.checker.maths.notation.layout import laid_out
+from lemmata.checker.maths.notation.names import Names
+from lemmata.checker.maths.notation.tokens import tokens_of
+from lemmata.checker.maths.tree import Node, Token
+
+Wanted = Literal["scalar", "several", "equations"]
+
+
+@dataclass(frozen=True)
+class Parse:
+    tree: Node
+    other: Node | None = None
+    """A second reading, as of `1/2x`."""
+    doubt: Unreadable | None = None
+    """Why there are two readings."""
+    stranger: Unreadable | None = None
+    """The first letter that is not a declared variable."""
+
+    def certain(self) -> Node:
+        if problem := self.stranger or self.doubt:
+            raise problem
+        return self.tree
+
+
+class _Tokenised(Lexer):
+    """The tokens depend on the declared variables, so they arrive ready made."""
+
+    def __init__(self, configuration: object) -> None:
+        pass
+
+    def lex(self, tokens: Any) -> Iterator[Any]:  # type: ignore[override]
+        return iter(tokens)
+
+
+@cache
+def _parser() -> Any:
+    grammar = files(__package__).joinpath("grammar.lark").read_text(encoding="utf-8")
+    return Lark(grammar, parser="lalr", lexer=_Tokenised, transformer=Builder())
+
+
+def has_tight_comma(text: str) -> bool:
+    """Whether `text` may read differently with `decimal_comma`."""
+    return re.search(r"\d,\d", text) is not None
+
+
+def parse(text: str, names: Names, wanted: Wanted, *, decimal_comma: bool = False) -> Parse:
+    tokens = with_labels(tokens_of(text, names), text, equations=wanted == "equations")
+    stranger = None
+    for token in tokens:
+        if token.type == "ERROR":
+            raise Unreadable(token.text, token.position)
+        if token.type == "UNKNOWN" and not stranger:
+            stranger = Unreadable(names.complaint(token.text), token.position)
+    tokens = laid_out(tokens, several=wanted == "several", decimal_comma=decimal_comma)
+    if not tokens:
+        raise Unreadable("There is no answer here.", 0)
+    tree = _tree(tokens)
+    doubts = [node for node in tree.walk() if node.kind == "doubt"]
+    if not doubts:
+        return Parse(tree, stranger=stranger)
+
+    def reading(choice: int) -> Node:
+        def choose(node: Node) -> Node:
+            if node.kind != "either":
+                return node
+            return node.children[wanted == "several" if node.children[2].text == "±" else choice]
+
+        return tree.rewritten(choose)
+
+    if doubt := next((node for node in doubts if node.text != "±"), None):
+        return Parse(reading(0), reading(1), Unreadable(doubt.text, doubt.position), stranger)
+    return Parse(reading(0), stranger=stranger)
+
+
+def _tree(tokens: list[Token]) -> Node:
+    parser = _parser().parse_interactive([])
+    try:
+        for token in tokens:
+            parser.feed_token(token)
+        token = Token("$END", "", token.position)
+        tree: Node = parser.feed_token(token)
+    except UnexpectedToken:
+        raise Unreadable(_complaint(token), token.position) from None
+    return tree
+
+
+def _complaint(token: Token) -> str:
+    if token.type == "$END":
+        return "The answer stops short: something is missing after this."
+    if token.type in ("CLOSE", "COMMA", "BREAK"):
+        return "Something is missing before this."
+    return f"“{token.text}” cannot stand here." if token.text else "This cannot stand here."

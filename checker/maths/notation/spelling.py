@@ -1,0 +1,90 @@
+"""Reduces the many ways to spell a thing to one, remembering where each character came from."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+
+from lemmata.checker.maths.notation.vocabulary import GREEK
+
+BOUNDARY = "\u200b"
+"""Ends a word without counting as a space."""
+
+_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ"
+_LOOKALIKES = str.maketrans(
+    dict.fromkeys("−–—‐‑‒﹣", "-")
+    | dict.fromkeys("′’", "'")
+    | dict.fromkeys("\u200c\u200d\u200e\u200f\u2060\u2061\u2062\ufeff\u00ad", BOUNDARY)
+    | {"ᵀ": "⊤", "ˆ": "^", "∆": "Δ", "ŷ": "y_hat" + BOUNDARY, "ȳ": "y_bar" + BOUNDARY}
+)
+_FONTS = r"text(?:rm|bf|it)?|math(?:rm|bf|it|sf|tt|cal)|operatorname\*?|boldsymbol|bm|vec|mbox"
+_SIZES = r"left|right|middle|[bB]igg?[lrm]?|(?:display|text)style|boxed|limits|mathrm|mathbf|vec"
+
+_Rule = tuple[re.Pattern[str], Callable[[re.Match[str]], str]]
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text.translate(_LOOKALIKES)).translate(_LOOKALIKES)
+
+
+def _rule(pattern: str, replacement: str | Callable[[re.Match[str]], str]) -> _Rule:
+    return re.compile(pattern), replacement if callable(replacement) else lambda _: replacement
+
+
+_UNICODE = [
+    _rule(f"[{_SUPERSCRIPTS}]+", lambda m: f"^{{{_plain(m[0])}}}"),
+    _rule("[₀-₉ₐ-ₜᵢⱼ]+", lambda m: f"_{_plain(m[0])}{BOUNDARY}"),
+    _rule("[¼-¾⅐-⅞]", lambda m: r"\vulgar{%s}{%s}" % tuple(_plain(m[0]).split("⁄"))),  # noqa: UP031
+    _rule("[\u0302\u0304]", lambda m: ("_hat" if m[0] == "\u0302" else "_bar") + BOUNDARY),
+    _rule(r"[^\x00-\x7f]", lambda m: _plain(m[0])),
+]
+_LATEX = [
+    # A row break is hidden first, so that its second backslash starts no command.
+    _rule(r"\\\\(?:\[\d+(?:pt|em|ex|mm)\])?", "\\cr "),
+    _rule(r"\\[,;:> ]|\\q?quad|\\hline|~(?=.*\\)|(?<=\w)~(?=\w)", " "),
+    _rule(r"\\[!()\[\]]|\\(?:left|right)\.", BOUNDARY),
+    _rule(r"\\([A-Za-z]+)", lambda m: BOUNDARY + GREEK[m[1]] if m[1] in GREEK else m[0]),
+    _rule(rf"_\{{?\\(?:{_FONTS})\s*\{{(\w+)\}}", lambda m: m[0][: m[0].index("\\")] + m[1]),
+    _rule(rf"\\(?:{_FONTS})\s*\{{([^{{}}]*)\}}", lambda m: BOUNDARY + m[1] + BOUNDARY),
+    _rule(rf"\\(?!left\||right\|)(?:{_SIZES})(?![A-Za-z])", BOUNDARY),
+    _rule(
+        rf"\\(?:wide)?(hat|bar|tilde|overline)\s*(?:\{{{BOUNDARY}?(\w+)\}}|{BOUNDARY}?(\w))",
+        lambda m: f"{BOUNDARY}{m[2] or m[3]}_{m[1].replace('overline', 'bar')}{BOUNDARY}",
+    ),
+    _rule(r"\^\{?(?:\\top|\\intercal)\b(?:(?<=\{\\top)\}|(?<=\{\\intercal)\})?", "⊤"),
+    _rule(r"\^(?:\\circ|\{\\circ\})", "°"),
+]
+_SUBSCRIPTS = [
+    _rule(
+        rf"{BOUNDARY}?_\{{\s*{BOUNDARY}?(\w+)(?:, ?(\w+))?\s*\}}",
+        lambda m: f"_{m[1]}{m[2] or ''}{BOUNDARY}",
+    ),
+    _rule(rf"{BOUNDARY}_|_{BOUNDARY}", "_"),
+]
+
+
+def respelt(typed: str) -> tuple[str, Sequence[int]]:
+    r"""The text in its plainest spelling, and each character's index in what was typed.
+
+    >>> respelt("x² − 1")
+    ('x^{2} - 1', [0, 1, 1, 1, 1, 2, 3, 4, 5, 6])
+    """
+    text = typed
+    origins: Sequence[int] = range(len(text) + 1)
+    rules = (
+        ([] if text.isascii() else _UNICODE)
+        + (_LATEX if "\\" in text else [])
+        + (_SUBSCRIPTS if "_" in text else [])
+    )
+    for pattern, replacement in rules:
+        pieces: list[str] = []
+        moved: list[int] = []
+        done = 0
+        for match in pattern.finditer(text):
+            new = replacement(match)
+            if new != match[0]:
+                pieces += text[done : match.start()], new
+                moved += [*origins[done : match.start()], *[origins[match.start()]] * len(new)]
+                done = match.end()
+        if pieces:
+            text, origins = "".join(pieces) + text[done:], [*moved, *origins[done:]]
+    return text, origins

@@ -1,0 +1,170 @@
+"""Prints a tree as LaTeX, in the student's own form. No typed text passes through unchecked."""
+
+import re
+
+from lemmata.checker.maths.notation.names import key
+from lemmata.checker.maths.notation.vocabulary import GREEK, GREEK_NAMES
+from lemmata.checker.maths.tree import Node
+
+_SIGNS = {
+    "±": r"\pm",
+    "∓": r"\mp",
+    "≤": r"\le",
+    "≥": r"\ge",
+    "≠": r"\ne",
+    "≈": r"\approx",
+    "∈": r"\in",
+}
+_CONSTANTS = {"π": r"\pi", "true": r"\text{otherwise}"}
+_FENCES = {
+    "[": ("[", "]"),
+    "set": (r"\{", r"\}"),
+    "{": (r"\{", r"\}"),
+    "⟨": (r"\langle", r"\rangle"),
+}
+_BUILT_IN = {"sin", "cos", "tan", "sec", "csc", "cot", "sinh", "cosh", "tanh", "exp", "max", "min"}
+_FUNCTIONS = {
+    **{name: "\\" + name for name in _BUILT_IN},
+    **{f"a{name}": rf"\arc{name}" for name in ("sin", "cos", "tan")},
+    "log": r"\ln",
+    "log2": r"\log_{2}",
+    "log10": r"\log_{10}",
+    "sigmoid": r"\sigma",
+}
+_TEMPLATES = {
+    "abs": r"\left|#0\right|",
+    "floor": r"\left\lfloor #0\right\rfloor",
+    "ceiling": r"\left\lceil #0\right\rceil",
+    "binomial": r"\binom{#0}{#1}",
+    "root": r"\sqrt[#1]{#0}",
+    "cbrt": r"\sqrt[3]{#0}",
+    "log": r"\log_{#1}\left(#0\right)",
+}
+_SUFFIXES = {"factorial": "!", "percent": r"\%", "degrees": r"^{\circ}"}
+
+
+def latex(node: Node) -> str:
+    parts = node.children
+    match node.kind:
+        case "number":
+            digits, _, exponent = (node.text or str(node.value)).lower().partition("e")
+            return digits + (rf" \times 10^{{{int(exponent)}}}" if exponent else "")
+        case "name":
+            return latex_name(node.text)
+        case "constant":
+            return _CONSTANTS.get(node.text, node.text)
+        case "sum":
+            terms = [latex(term) for term in parts]
+            signed = [t if t.startswith(("-", r"\pm", r"\mp")) else f"+ {t}" for t in terms]
+            return " ".join([terms[0], *signed[1:]] if len(terms) > 1 else signed)
+        case "negative" | "signs":
+            return f"{_SIGNS.get(node.text, '-')} {_operand(parts[0])}"
+        case "product":
+            return _product(node)
+        case "quotient":
+            return rf"\frac{{{_bare(parts[0])}}}{{{_bare(parts[1])}}}"
+        case "power":
+            return f"{_tight(parts[0])}^{{{_bare(parts[1])}}}"
+        case "transposed":
+            return rf"{_tight(parts[0])}^{{\top}}"
+        case "group" if node.text in ("{", "lines", "cases"):
+            return latex(parts[0])
+        case "group":
+            return _fenced(latex(parts[0]), node.text)
+        case "call":
+            return _call(node)
+        case "relation":
+            signs = [f" {_SIGNS.get(sign, sign)} " for sign in node.text]
+            return "".join(sign + latex(side) for sign, side in zip(["", *signs], parts))
+        case "labelled":
+            names = ", ".join(map(latex_name, node.text.split(",")))
+            label = _fenced(names) if "," in node.text else names
+            return f"{label} = {latex(parts[0])}" if node.text else latex(parts[0])
+        case "cases":
+            return _table("cases", [parts[at : at + 2] for at in range(0, len(parts), 2)])
+    return _list(node)
+
+
+def latex_name(name: str) -> str:
+    r"""
+    >>> latex_name("lamda1"), latex_name("y_hat")
+    ('\\lambda_{1}', '\\hat{y}')
+    """
+    head, *rest = re.findall(r"[^\W\d_]+|\d+", name) or ["?"]
+    if not rest and len(head) == 4 and head[1:] in ("hat", "bar"):
+        head, rest = head[0], [head[1:]]
+    letter = GREEK.get(head, head)
+    if letter in GREEK_NAMES:
+        text = "\\" + GREEK_NAMES[letter]
+    else:
+        text = head if len(head) == 1 else rf"\mathrm{{{head}}}"
+    if rest[:1] in (["hat"], ["bar"], ["tilde"]):
+        text = rf"\{rest.pop(0)}{{{text}}}"
+    return f"{text}_{{{key('_'.join(rest))}}}" if rest else text
+
+
+def _fenced(text: str, bracket: str = "(") -> str:
+    left, right = _FENCES.get(bracket, "()")[0], _FENCES.get(bracket, "()")[1]
+    return rf"\left{left} {text} \right{right}"
+
+
+def _bare(node: Node) -> str:
+    return latex(node.ungrouped())
+
+
+def _shown(node: Node) -> Node:
+    """Braces print as nothing, so it is their contents that may need brackets."""
+    return _shown(node.children[0]) if (node.kind, node.text) == ("group", "{") else node
+
+
+def _operand(node: Node) -> str:
+    is_loose = _shown(node).kind in ("sum", "negative", "signs", "relation")
+    return _fenced(latex(node)) if is_loose else latex(node)
+
+
+def _tight(node: Node) -> str:
+    shown, text = _shown(node), latex(node)
+    is_whole = shown.kind in ("name", "constant", "number", "group", "list", "call")
+    needs_brackets = (
+        not is_whole or shown.text in _SUFFIXES or (shown.kind == "number" and "^" in text)
+    )
+    return _fenced(text) if needs_brackets else text
+
+
+def _product(node: Node) -> str:
+    first, *rest = node.children
+    text = latex(first) if first.kind == "negative" else _operand(first)
+    for factor in map(_operand, rest):
+        needs_dot = node.text or re.match(r"[\d.]|\\frac\{\d+\}\{\d+\}", factor)
+        text += (r" \cdot " if needs_dot else " ") + factor
+    return text
+
+
+def _call(node: Node) -> str:
+    name = node.text
+    if name in _SUFFIXES:
+        return _tight(node.children[0]) + _SUFFIXES[name]
+    arguments = [_bare(argument) for argument in node.children]
+    if name == "root" and arguments[1] == "2":
+        return rf"\sqrt{{{arguments[0]}}}"
+    if name in _TEMPLATES and (name != "log" or len(arguments) == 2):
+        return re.sub(r"#(\d)", lambda slot: arguments[int(slot[1])], _TEMPLATES[name])
+    return _FUNCTIONS.get(name, rf"\operatorname{{{name}}}") + _fenced(", ".join(arguments))
+
+
+def _table(environment: str, rows: list[tuple[Node, ...]]) -> str:
+    body = r" \\ ".join(" & ".join(map(latex, row)) for row in rows)
+    return rf"\begin{{{environment}}} {body} \end{{{environment}}}"
+
+
+def _list(node: Node) -> str:
+    bracket, separator = re.fullmatch(r"(.*?)(,|;|or)", node.text).groups()  # type: ignore[union-attr]
+    items = node.children
+    is_nested = bracket == "[" and all(item.kind == "list" and item.text == "[," for item in items)
+    if is_nested or (separator == ";" and bracket in ("[", "(", "matrix")):
+        rows = [item.children if item.kind == "list" else (item,) for item in items]
+        return _table("bmatrix", rows)
+    if bracket == "matrix":
+        return _table("bmatrix", [items])
+    text = {",": r",\ ", ";": r";\quad ", "or": r" \text{ or } "}[separator].join(map(latex, items))
+    return text if bracket in ("", "lines", "cases") else _fenced(text, bracket)

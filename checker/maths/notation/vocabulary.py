@@ -1,0 +1,158 @@
+"""The words and signs of the notation."""
+
+
+def _meanings(table: dict[str, str]) -> dict[str, str]:
+    return {word: meaning for meaning, words in table.items() for word in words.split()}
+
+
+GREEK = dict(
+    zip(
+        "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
+        "upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega".split(),
+        "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ",
+        strict=True,
+    )
+)
+GREEK_NAMES = {letter: name for name, letter in GREEK.items()}
+GREEK |= {"lamda": "λ", "lambda_": "λ", "varepsilon": "ε", "varphi": "φ", "vartheta": "θ"}
+NICKNAMES = {"λ": ("lam", "lmbda", "lambd"), "ε": ("eps",)}
+
+_CIRCULAR = ("sin", "cos", "tan", "sec", "csc", "cot")
+INVERSES = {name + h: f"a{name}{h}" for name in _CIRCULAR for h in ("", "h")} | {"sigmoid": "logit"}
+
+ARITY = {
+    **dict.fromkeys([*INVERSES, *INVERSES.values()], (1, 1)),
+    **dict.fromkeys(
+        "exp expm1 log2 log10 log1p cbrt abs sign floor ceiling factorial gamma erf erfc relu "
+        "softplus square reciprocal negative norm transpose array eye".split(),
+        (1, 1),
+    ),
+    **dict.fromkeys(["log", "heaviside"], (1, 2)),
+    **dict.fromkeys(
+        "pow root binomial atan2 hypot logaddexp divide multiply add subtract Eq outer dot".split(),
+        (2, 2),
+    ),
+    **dict.fromkeys(["clip", "where"], (3, 3)),
+    **dict.fromkeys(["max", "min", "diag", "Piecewise", "FiniteSet"], (1, 64)),
+}
+"""Each function's least and greatest number of arguments."""
+
+FUNCTIONS = (
+    {name.lower(): name for name in ARITY}
+    | {prefix + name: f"a{name}" for name in INVERSES for prefix in ("arc", "ar")}
+    | _meanings(
+        {
+            "log": "ln",
+            "csc": "cosec",
+            "csch": "cosech",
+            "abs": "fabs absolute",
+            "sign": "sgn signum",
+            "ceiling": "ceil",
+            "sigmoid": "σ sigma expit logistic sig sigm",
+            "heaviside": "step",
+            "max": "maximum fmax",
+            "min": "minimum fmin",
+            "pow": "power",
+            "binomial": "comb binom choose ncr",
+            "atan2": "arctan2",
+            "divide": "fraction rational",
+            "dot": "matmul",
+            "eye": "identity",
+            "array": "asarray matrix tensor float float32 float64 int32 int64",
+        }
+    )
+)
+del FUNCTIONS["arcsigmoid"], FUNCTIONS["arsigmoid"]
+
+WORDS = {
+    **{word: ("FUNCTION", name) for word, name in FUNCTIONS.items()},
+    "sqrt": ("ROOT", "2"),
+    "e": ("CONSTANT", "e"),
+    "pi": ("CONSTANT", "π"),
+    "π": ("CONSTANT", "π"),
+}
+"""What may stand in a run of letters beside the variables, as a token's type and text."""
+
+KEYWORDS = {
+    "or": ("BREAK", "or"),
+    "and": ("COMMA", "and"),
+    "if": ("IF", "if"),
+    "for": ("IF", "if"),
+    "when": ("IF", "if"),
+    "else": ("ELSE", "else"),
+    "otherwise": ("ELSE", "else"),
+    "true": ("CONSTANT", "true"),
+    "percent": ("POSTFIX", "%"),
+}
+
+UNEVALUATED = frozenset(
+    "diff derivative grad gradient jacobian hessian partial nabla sum summation prod product int "
+    "integrate integral lim limit solve simplify expand det inv inverse eig eigvals eigenvals "
+    "argmax argmin ∂ ∇ ∑ σ' ∏ ∫ ' Σ".split()
+)
+
+_SIGNS = {
+    ("SIGN", "+"): "+",
+    ("SIGN", "-"): "-",
+    ("SIGN", "±"): r"± +/- \pm",
+    ("SIGN", "∓"): r"∓ -/+ \mp",
+    ("TIMES", "*"): r"* .* × · ⋅ ∙ • ∗ ✕ \cdot \times \ast",
+    ("TIMES", "@"): "@",
+    ("DIVIDE", "/"): r"/ ÷ ∕ ⁄ \div",
+    ("OVER", "/"): r"\over",
+    ("POWER", "^"): "^ ** .^",
+    ("POSTFIX", "!"): "!",
+    ("POSTFIX", "%"): r"% \%",
+    ("POSTFIX", "°"): "°",
+    ("POSTFIX", "T"): "⊤",
+    ("RELATION", "="): r"= == := ← <-- ≡ \leftarrow \gets \equiv",
+    ("RELATION", "≈"): r"≈ ≃ ~ ~= \approx \simeq",
+    ("RELATION", "∈"): r"∈ \in",
+    ("RELATION", "<"): r"< \lt",
+    ("RELATION", ">"): r"> \gt",
+    ("RELATION", "≤"): r"≤ ⩽ ≦ <= =< \le \leq \leqslant",
+    ("RELATION", "≥"): r"≥ ⩾ ≧ >= \ge \geq \geqslant",
+    ("RELATION", "≠"): r"≠ != \ne \neq",
+    ("COLON", ":"): ":",
+    ("COMMA", ","): ",",
+    ("COMMA", "&"): r"& \&",
+    ("COMMA", "and"): r"∧ \land \wedge",
+    ("BREAK", ";"): r"; \\ \cr",
+    ("BREAK", "or"): r"∨ \lor \vee",
+    ("BREAK", "\n"): "",
+    ("OPEN", "("): "(",
+    ("OPEN", "["): r"[ \lbrack",
+    ("OPEN", "{"): "{",
+    ("OPEN", "set"): r"\{ \lbrace",
+    ("OPEN", "⟨"): r"⟨ 〈 \langle",
+    ("OPEN", "⌊"): r"⌊ \lfloor",
+    ("OPEN", "⌈"): r"⌈ \lceil",
+    ("OPEN", "|"): r"\lvert \lVert \left|",
+    ("CLOSE", "("): ")",
+    ("CLOSE", "["): r"] \rbrack",
+    ("CLOSE", "{"): "}",
+    ("CLOSE", "set"): r"\} \rbrace",
+    ("CLOSE", "⟨"): r"⟩ 〉 \rangle",
+    ("CLOSE", "⌊"): r"⌋ \rfloor",
+    ("CLOSE", "⌈"): r"⌉ \rceil",
+    ("CLOSE", "|"): r"\rvert \rVert \right|",
+    ("BAR", "|"): r"| ∣ ‖ \| \vert \Vert \mid",
+    ("ROOT", "2"): r"√ \sqrt",
+    ("ROOT", "3"): "∛",
+    ("ROOT", "4"): "∜",
+    ("FRACTION", "frac"): r"\frac \dfrac \tfrac \cfrac \nicefrac",
+    ("FRACTION", "binomial"): r"\binom \dbinom \tbinom",
+    ("CONSTANT", "∅"): r"∅ \emptyset \varnothing",
+    ("SUBSCRIPT", "_"): "_",
+}
+SIGNS = {sign: token for token, signs in _SIGNS.items() for sign in signs.split()}
+SIGNS["\n"] = ("BREAK", "\n")
+"""Signs and LaTeX commands, as a token's type and text. A closing bracket's text is its opener."""
+
+ENVIRONMENTS = _meanings(
+    {
+        "matrix": "matrix pmatrix bmatrix Bmatrix smallmatrix psmallmatrix bsmallmatrix array",
+        "cases": "cases dcases",
+        "lines": "aligned align gather gathered equation split eqnarray",
+    }
+)

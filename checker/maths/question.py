@@ -1,0 +1,100 @@
+"""The expected answer, turned once into the trees that every student's answer meets."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import combinations
+from typing import Any, Literal
+
+import sympy as sp
+
+from lemmata.checker.maths.arithmetic.exact import from_sympy
+from lemmata.checker.maths.judgement.relations import Condition, links
+from lemmata.checker.maths.notation.names import key, names_of
+from lemmata.checker.maths.notation.parser import Wanted
+from lemmata.checker.maths.shapes import Table
+
+
+@dataclass(frozen=True)
+class Target:
+    """One form of the right answer."""
+
+    kind: Literal["table", "solutions", "conditions"]
+    tables: Sequence[Table] = ()
+    """The one table, or a column for each solution."""
+    conditions: Sequence[Condition] = ()
+
+    @property
+    def length(self) -> int:
+        return len(self.tables[0].entries) if self.tables else 1
+
+    @property
+    def wanted(self) -> Wanted:
+        if self.kind == "conditions":
+            return "equations"
+        return "scalar" if self.kind == "table" and self.length == 1 else "several"
+
+
+@dataclass(frozen=True)
+class Question:
+    variables: dict[str, str]
+    targets: list[Target]
+    """The expected answer, then the same under each other convention of sign."""
+
+
+def question_of(
+    expected: Any,
+    variables: Mapping[str, str],
+    either_sign: Sequence[str],
+    components: Sequence[str],
+) -> Question:
+    if isinstance(expected, list | tuple):
+        expected = sp.Tuple(*expected)
+    frozen = sp.sympify(expected, strict=True)
+    return _question(frozen, tuple(variables.items()), tuple(either_sign), tuple(components))
+
+
+@lru_cache(maxsize=512, typed=True)
+def _question(
+    expected: Any,
+    declared: tuple[tuple[str, str], ...],
+    either_sign: tuple[str, ...],
+    components: tuple[str, ...],
+) -> Question:
+    variables = dict(declared)
+    for symbol in sorted(expected.free_symbols, key=str):
+        if not names_of(tuple(variables)).find(symbol.name):
+            variables[symbol.name] = "positive" if symbol.is_positive else "real"
+    targets = []
+    for flipped in _subsets([key(name) for name in either_sign]):
+        form = expected.xreplace({s: -s for s in expected.free_symbols if key(s.name) in flipped})
+        signs = [-1 if key(name) in flipped else 1 for name in components]
+        targets.append(_target(form, tuple(variables), signs))
+    return Question(variables, targets)
+
+
+def _subsets(names: list[str]) -> Iterator[tuple[str, ...]]:
+    for size in range(len(names) + 1):
+        yield from combinations(names, size)
+
+
+def _target(expected: Any, variables: tuple[str, ...], signs: list[int]) -> Target:
+    names = names_of(variables)
+
+    def table(value: Any) -> Table:
+        matrix = sp.Matrix(value if isinstance(value, sp.MatrixBase | sp.Tuple) else [value])
+        if -1 in signs and len(signs) == len(matrix):
+            matrix = sp.Matrix([sign * entry for sign, entry in zip(signs, matrix)])
+        return Table(tuple(tuple(from_sympy(x, names) for x in row) for row in matrix.tolist()))
+
+    members = (
+        expected.args if isinstance(expected, sp.Tuple | sp.FiniteSet | sp.And) else [expected]
+    )
+    if members and all(isinstance(member, sp.Rel) for member in members):
+        found = [link for member in members for link in links(from_sympy(member, names))]
+        return Target("conditions", conditions=found)
+    if any(member in (sp.true, sp.false) for member in members):
+        raise ValueError("SymPy has already decided this relation: build it with evaluate=False.")
+    if isinstance(expected, sp.FiniteSet) or expected is sp.EmptySet:
+        return Target("solutions", [table(member) for member in expected.args])
+    return Target("table", [table(expected)])

@@ -1,0 +1,112 @@
+"""Reads a typed answer that has no single expected value, such as any weights that compute AND."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from types import MappingProxyType
+from typing import Any
+
+import sympy as sp
+
+from lemmata.checker.maths import shapes
+from lemmata.checker.maths.arithmetic.exact import RELATIONS, to_sympy
+from lemmata.checker.maths.arithmetic.intervals import Exhausted
+from lemmata.checker.maths.judgement.points import domain_of
+from lemmata.checker.maths.judgement.relations import links
+from lemmata.checker.maths.judgement.scalars import Judge
+from lemmata.checker.maths.limits import Unreadable
+from lemmata.checker.maths.notation.names import Names, key, names_of
+from lemmata.checker.maths.notation.parser import has_tight_comma, parse
+from lemmata.checker.maths.notation.typeset import latex
+from lemmata.checker.maths.tree import Node
+from lemmata.checker.maths.working import without_working
+
+# No list holds −0, or a whole number written 05.
+_ONLY_DECIMAL = re.compile(r"[-−]0,\d|(?<![\d.])\d+,0\d")
+_PAIR = re.compile(r"(?<![\d.,])\d+(,)\d+(?![\d.]|,\d)")
+
+
+@dataclass(frozen=True)
+class Reading:
+    latex: str
+    value: Any
+    """Exact SymPy: an expression, a matrix (a list is a column), a set, a relation or a Tuple of them."""
+
+
+def read(
+    answer: str,
+    variables: Mapping[str, str] = MappingProxyType({}),
+    *,
+    components: Sequence[str] = (),
+) -> Reading:
+    """Read `answer`, or raise `Unreadable`. `components` names the entries of a vector or row.
+
+    >>> read("[-0.3  0.2  0.1]").value.T
+    Matrix([[-3/10, 1/5, 1/10]])
+    >>> read("y = 2, x = 1/2", components=("x", "y")).value.T
+    Matrix([[1/2, 2]])
+    """
+    names = names_of(tuple(variables))
+    if system := _system(answer, names, components):
+        chains = shapes.conditions(system)
+        relations = [
+            RELATIONS[link.sign](*(to_sympy(side, variables) for side in sides), evaluate=False)
+            for chain in chains
+            for link, sides in zip(links(chain), zip(chain.children, chain.children[1:]))
+        ]
+        return Reading(latex(system), relations[0] if len(relations) == 1 else sp.Tuple(*relations))
+    tree = values_in(answer, names, components)
+    try:
+        plain = without_working(tree, Judge(domain_of(tuple(variables.items()))))
+    except Exhausted:
+        raise Unreadable("This is too large to work out exactly.", 0) from None
+    if any(node.kind == "signs" or shapes.is_set(node) for node in plain.walk()):
+        has_tuples = any(node.kind == "list" and node.text[0] in "([m" for node in plain.walk())
+        found = shapes.solutions(plain, len(components) or 1 + has_tuples, components)
+        members = [[to_sympy(entry, variables) for entry in member] for member in found]
+        return Reading(
+            latex(tree), sp.FiniteSet(*(m[0] if len(m) == 1 else tuple(m) for m in members))
+        )
+    rows = shapes.table(plain, components).rows
+    matrix = sp.Matrix([[to_sympy(entry, variables) for entry in row] for row in rows])
+    return Reading(latex(tree), matrix[0] if matrix.shape == (1, 1) else matrix)
+
+
+def _system(answer: str, names: Names, components: Sequence[str]) -> Node | None:
+    """The answer as relations between the variables, unless its `=` signs only follow labels."""
+    try:
+        tree = parse(answer, names, "equations").certain()
+        chains = shapes.conditions(tree)
+    except Unreadable:
+        return None
+    labels = {key(name) for name in components}
+    for chain in chains:
+        if set(chain.text) - {"=", "≈"} or {key(name) for name in chain.names()} - labels:
+            return tree
+    return None
+
+
+def values_in(text: str, names: Names, components: Sequence[str] = (), width: int = 0) -> Node:
+    """The tree of a list of values, whose rows should be `width` or `len(components)` long."""
+    width = width or len(components)
+    plain = parse(text, names, "several").certain()
+    if not has_tight_comma(text) or (width and _width(plain, components) == width):
+        return plain
+    pairs = list(_PAIR.finditer(text))
+    if not pairs:
+        return plain
+    decimal = parse(text, names, "several", decimal_comma=True).certain()
+    if _ONLY_DECIMAL.search(text) or (width and _width(decimal, components) == width):
+        return decimal
+    if shapes.unwrapped(plain).text == "," and not width:
+        message = "This comma has two meanings. Use a decimal point, or a space after the comma."
+        raise Unreadable(message, pairs[0].start(1))
+    return plain
+
+
+def _width(tree: Node, components: Sequence[str]) -> int:
+    try:
+        found = shapes.table(tree, components)
+    except Unreadable:
+        return 0
+    return len(found.entries) if found.is_vector else found.shape[1]

@@ -1,0 +1,286 @@
+"""What a tree amounts to: a scalar, a table, a set of solutions or a system of conditions."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from itertools import product
+
+from lemmata.checker.maths.limits import MAX_ITEMS, MAX_NODES, MAX_PLUS_MINUS, Unreadable
+from lemmata.checker.maths.notation.names import RESTATED, key
+from lemmata.checker.maths.tree import Node, call, number
+
+_NOT_SCALAR = frozenset(["list", "transposed", "labelled", "signs"])
+_OF_TABLES = frozenset(["diag", "eye", "outer"])
+
+
+class WrongShape(Unreadable):
+    """Sound maths, but of another kind than was asked for."""
+
+
+@dataclass(frozen=True)
+class Table:
+    """A matrix. A scalar is 1 × 1, and a plain list is a column that does not insist on it."""
+
+    rows: tuple[tuple[Node, ...], ...]
+
+    def __post_init__(self) -> None:
+        if sum(entry.size for entry in self.entries) > MAX_NODES:
+            raise Unreadable(f"This has more than {MAX_NODES} parts.", self.entries[0].position)
+
+    @staticmethod
+    def column(entries: Sequence[Node]) -> "Table":
+        return Table(tuple((entry,) for entry in entries))
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.rows), len(self.rows[0])
+
+    @property
+    def entries(self) -> list[Node]:
+        return [entry for row in self.rows for entry in row]
+
+    @property
+    def is_vector(self) -> bool:
+        return 1 in self.shape
+
+    def transposed(self) -> "Table":
+        return Table(tuple(zip(*self.rows)))
+
+    def describe(self) -> str:
+        if self.shape == (1, 1):
+            return "a single value"
+        if self.is_vector:
+            return f"{len(self.entries)} entries"
+        return "a {} × {} matrix".format(*self.shape)
+
+
+def unwrapped(node: Node) -> Node:
+    """Without its brackets and labels."""
+    return unwrapped(node.children[0]) if node.kind in ("group", "labelled") else node
+
+
+def is_plain(node: Node) -> bool:
+    """Whether it is a scalar that can be evaluated as it stands."""
+    return not any(
+        part.kind in _NOT_SCALAR or (part.kind == "call" and part.text in _OF_TABLES)
+        for part in node.walk()
+    )
+
+
+def is_set(node: Node) -> bool:
+    return node.kind == "list" and (node.text.startswith(("set", "{")) or node.text.endswith("or"))
+
+
+def table(node: Node, components: Sequence[str] = ()) -> Table:
+    """The scalar, vector or matrix that `node` is, with its arithmetic done entry by entry."""
+    if is_plain(node):
+        return Table(((node,),))
+    if node.kind == "signs" or is_set(node):
+        raise WrongShape("This offers a set of values where one answer is wanted.", node.position)
+    if node.kind == "list":
+        return _stacked(node, components)
+    if node.kind == "labelled" and (named := _in_order([node], components)):
+        return named
+    parts = [table(child, components) for child in node.children]
+    if node.kind in ("group", "labelled"):
+        return parts[0]
+    if node.kind == "transposed":
+        return parts[0].transposed()
+    if node.kind == "call" and node.text in _OF_TABLES:
+        return _built(node, parts)
+    if all(part.shape == (1, 1) for part in parts):
+        return Table(((node.over(part.entries[0] for part in parts),),))
+    if node.kind == "product" or node.text == "dot":
+        return reduce(lambda left, right: _product(left, right, node), parts)
+    if node.kind == "call" and node.text == "norm":
+        squares = Node("sum", [entry ** number(2) for entry in parts[0].entries])
+        return Table(((call("root", squares, number(2)),),))
+    if node.kind in ("power", "call") or (node.kind == "quotient" and parts[1].shape != (1, 1)):
+        raise Unreadable(RESTATED, node.position)
+    if node.kind not in ("sum", "negative", "quotient"):
+        raise WrongShape("Give the entries, not a relation between vectors.", node.position)
+    return _entrywise(node, parts)
+
+
+def _entrywise(node: Node, parts: list[Table]) -> Table:
+    model = next(part for part in parts if part.shape != (1, 1))
+    count, width = len(model.entries), model.shape[1]
+    columns = []
+    for part in parts:
+        if part.shape == (1, 1) and node.kind != "sum":
+            columns.append(part.entries * count)
+        elif part.shape == model.shape or (part.is_vector and part.shape == model.shape[::-1]):
+            columns.append(part.entries)
+        else:
+            raise Unreadable("The sizes of these parts do not match.", node.position)
+    entries = [node.over(operands) for operands in zip(*columns)]
+    return Table(tuple(tuple(entries[at : at + width]) for at in range(0, count, width)))
+
+
+def _product(left: Table, right: Table, node: Node) -> Table:
+    if (1, 1) in (left.shape, right.shape):
+        if left.shape == right.shape:
+            return Table(((left.entries[0] * right.entries[0],),))
+        return _entrywise(Node("product", first=node.first), [left, right])
+    if node.text == "*":
+        raise Unreadable("Between matrices * has two meanings. Multiply them out.", node.position)
+    if left.shape[1] == 1 and right.shape[0] > 1:
+        left = left.transposed()
+    if left.shape[1] != right.shape[0] or len(left.entries) * right.shape[1] > MAX_NODES:
+        raise Unreadable("The sizes of these parts do not match.", node.position)
+    columns = right.transposed().rows
+    return Table(
+        tuple(tuple(Node("sum", map(Node.__mul__, row, c)) for c in columns) for row in left.rows)
+    )
+
+
+def _built(node: Node, parts: list[Table]) -> Table:
+    if node.text == "outer":
+        left, right = (Table.column(part.entries) for part in parts)
+        return _product(left, right.transposed(), node)
+    diagonal = [entry for part in parts for entry in part.entries]
+    size = len(diagonal)
+    if node.text == "eye":
+        size = int(diagonal[0].text) if diagonal[0].text.isdigit() else 0
+        diagonal = [number(1)] * min(size, MAX_ITEMS)
+    if not 0 < size <= MAX_ITEMS or not all(part.is_vector for part in parts):
+        raise Unreadable("Write out the entries of this matrix.", node.position)
+    zero = number(0)
+    return Table(tuple((*[zero] * i, d, *[zero] * (size - i - 1)) for i, d in enumerate(diagonal)))
+
+
+def _stacked(node: Node, components: Sequence[str]) -> Table:
+    if named := _in_order(node.children, components):
+        return named
+    parts = [table(child, components) for child in node.children]
+    for child, part in zip(node.children, parts):
+        if not part.is_vector:
+            raise Unreadable("A matrix has only rows and columns.", child.position)
+        if len(part.entries) != len(parts[0].entries):
+            lengths = f"{len(part.entries)}, and the first has length {len(parts[0].entries)}"
+            raise Unreadable(f"This row has length {lengths}.", child.position)
+    stacked = Table(tuple(tuple(part.entries) for part in parts))
+    return stacked.transposed() if node.text == "matrix," and stacked.is_vector else stacked
+
+
+def _named(node: Node) -> Iterator[tuple[str, Node]]:
+    """The values that `x = 1`, `x = y = 1` or `(x, y) = (1, 2)` gives to names."""
+    if node.kind != "labelled":
+        return
+    names, value = node.text.split(","), unwrapped(node)
+    entries = table(value).entries if len(names) > 1 else [value]
+    if len(entries) == len(names):
+        yield from zip(map(key, names), entries)
+    yield from _named(node.children[0])
+
+
+def _in_order(items: Sequence[Node], components: Sequence[str]) -> Table | None:
+    """The vector whose entries `items` give by name, if they do."""
+    wanted = [key(name) for name in components]
+    given = [[pair for pair in _named(item) if pair[0] in wanted] for item in items]
+    pairs = [pair for each in given for pair in each]
+    if not pairs or len(wanted) < 2 or (len(pairs) == 1 and len(items) == 1):
+        return None
+    if not all(given) or sorted(name for name, _ in pairs) != sorted(wanted):
+        if [name for name, _ in pairs] == [
+            wanted[at] for at, e in enumerate(given[: len(wanted)]) if e
+        ]:
+            return None
+        raise WrongShape(f"Give each of {', '.join(components)} once.", items[0].position)
+    values = [table(dict(pairs)[name]) for name in wanted]
+    if any(value.shape != (1, 1) for value in values):
+        raise WrongShape("Each name takes a single value.", items[0].position)
+    return Table.column([value.entries[0] for value in values])
+
+
+def with_signs_chosen(node: Node, *, together: bool) -> list[Node]:
+    """Every choice of the ± signs, which go `together` if asked or if a ∓ says so."""
+    signs = [n for n in node.walk() if n.kind == "signs"]
+    if not signs:
+        return [node]
+    together = together or any(n.text == "∓" for n in signs)
+    if len(signs) > MAX_PLUS_MINUS and not together:
+        raise Unreadable(
+            f"A solution may have at most {MAX_PLUS_MINUS} ± signs.", signs[-1].position
+        )
+
+    def chosen(uppers: Sequence[bool]) -> Node:
+        upper = iter(uppers)
+
+        def choose(n: Node) -> Node:
+            if n.kind != "signs":
+                return n
+            return n.children[0] if next(upper) == (n.text == "±") else -n.children[0]
+
+        return node.rewritten(choose)
+
+    both = (True, False)
+    choices = [[up] * len(signs) for up in both] if together else product(both, repeat=len(signs))
+    return [chosen(choice) for choice in choices]
+
+
+def solutions(
+    node: Node, length: int, components: Sequence[str] = (), *, together: bool = False
+) -> list[list[Node]]:
+    """The members of a set, each meant to have `length` entries."""
+    found: list[list[Node]] = []
+
+    def collect(item: Node, outermost: bool) -> None:
+        inner = unwrapped(item)
+        if inner.kind == "list" and _holds_solutions(inner, length, outermost):
+            for part in _grouped_by_name(inner, components):
+                # A label such as `(y, x) =` holds for every solution after it.
+                label = next((n for n in (item, inner.children[0]) if n.kind == "labelled"), None)
+                if label and "," in label.text and part.kind != "labelled":
+                    part = label.over([part])
+                collect(part, outermost and inner.text in (";", "or"))
+        else:
+            found.extend(
+                table(c, components).entries for c in with_signs_chosen(item, together=together)
+            )
+        if len(found) > MAX_ITEMS:
+            raise Unreadable(f"A set may have at most {MAX_ITEMS} members.", item.position)
+
+    collect(node, True)
+    return found
+
+
+def _holds_solutions(node: Node, length: int, outermost: bool) -> bool:
+    """Whether a list is of several solutions, rather than of the entries of one."""
+    if is_set(node) and not any(child.kind == "labelled" for child in node.children):
+        return True
+    if length == 1:
+        return outermost or node.text == ","
+    has_tuples = any(part.kind == "list" for child in node.children for part in child.walk())
+    is_long = len(node.children) > length and node.children[0].kind == "labelled"
+    return has_tuples or is_long or node.text.endswith("or")
+
+
+def _grouped_by_name(node: Node, components: Sequence[str]) -> Sequence[Node]:
+    """`x = 1, y = 2, x = 3, y = 4` holds two solutions."""
+    items, length = node.children, len(components)
+    names = {key(name) for name in components}
+    if length > 1 and all(i.kind == "labelled" and key(i.text) in names for i in items):
+        return [Node("list", items[at : at + length], ",") for at in range(0, len(items), length)]
+    return items
+
+
+def conditions(node: Node) -> list[Node]:
+    """The relations of a system, each perhaps a chain such as `0 < x < 1`."""
+    node = unwrapped(node)
+    if node.kind == "list" and not node.text.endswith("or"):
+        found = [relation for child in node.children for relation in conditions(child)]
+    elif node.kind == "relation":
+        sides = [table(side).entries for side in node.children]
+        length = max(map(len, sides))
+        sides = [s * length if len(s) == 1 and s[0].text == "0" else s for s in sides]
+        if any(len(side) != length for side in sides):
+            raise Unreadable("The two sides differ in size.", node.position)
+        found = [node.over(entries) for entries in zip(*sides)]
+    else:
+        raise WrongShape(
+            "An equation or inequality is wanted here, with both sides.", node.position
+        )
+    if sum(len(relation.text) for relation in found) > MAX_ITEMS:
+        raise Unreadable(f"A system may have at most {MAX_ITEMS} conditions.", node.position)
+    return found
