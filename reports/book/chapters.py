@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import sympy as sp
+from sympy.printing.latex import LatexPrinter
 
 from lemmata.reference.kit.chapter import Step
 from lemmata.reference.kit.laws import reason_for
@@ -53,6 +54,25 @@ def _source(function: Callable[..., Any]) -> str:
     return textwrap.dedent(inspect.getsource(function)).rstrip()
 
 
+def _latex(formula: Any) -> str:
+    """SymPy's LaTeX, but with a sum led by a positive term if it has one.
+
+    >>> a, b = sp.symbols("a b")
+    >>> _latex((b - a) ** 2), _latex(-a - b)
+    ('\\\\left(b - a\\\\right)^{2}', '- a - b')
+    """
+    printer = LatexPrinter()
+    usual_order = printer._as_ordered_terms
+
+    def positive_first(expression: sp.Add, order: str | None = None) -> list[sp.Expr]:
+        terms = list(usual_order(expression, order))
+        first = next((n for n, term in enumerate(terms) if not term.could_extract_minus_sign()), 0)
+        return [terms.pop(first), *terms]
+
+    printer._as_ordered_terms = positive_first
+    return str(printer.doprint(formula))
+
+
 def formula_lines(step: Step) -> list[str]:
     """LaTeX for a step. An unlabelled collection takes a line for each of its members.
 
@@ -62,8 +82,8 @@ def formula_lines(step: Step) -> list[str]:
     """
     formula = step.formula
     if step.label:
-        return [f"{step.label} = {sp.latex(formula)}"]
+        return [f"{step.label} = {_latex(formula)}"]
     if isinstance(formula, Mapping):
-        return [f"{sp.latex(name)} = {sp.latex(value)}" for name, value in formula.items()]
+        return [f"{_latex(name)} = {_latex(value)}" for name, value in formula.items()]
     members = formula if isinstance(formula, sp.Tuple | tuple | list) else [formula]
-    return [sp.latex(member) for member in members]
+    return [_latex(member) for member in members]

@@ -29,7 +29,7 @@ SERIES = len(MARKERS)
 VARIABLES = [*(f"series-{n}" for n in range(SERIES)), "ink", "muted", "rule", "paper"]
 COLOURS = {name: f"#0101{index:02x}" for index, name in enumerate(VARIABLES)}
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-TINT = 0.14
+TINT = 0.18
 STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
     "font.size": 9.5,
@@ -76,6 +76,8 @@ def _draw_panel(axes: Axes, panel: Panel) -> None:
         axes.set_yscale("log")
         axes.yaxis.set_major_formatter(FuncFormatter(_power_of_ten))
         axes.yaxis.set_minor_locator(NullLocator())
+    crowd = sum(len(layer.xy) for layer in panel.layers if isinstance(layer, Points))
+    matplotlib.rcParams["lines.markersize"] = 8 if crowd <= 12 else 6 if crowd <= 80 else 4.5
     for layer in panel.layers:
         _draw_layer(axes, layer)
     # Boundaries span the view, so it is fixed before they are drawn.
@@ -138,8 +140,7 @@ def _draw_points(axes: Axes, points: Points) -> None:
         axes.plot(x, y, "o", ms=13, mfc="none", mec=colour, mew=1.2, zorder=4)
     else:
         marker = list(MARKERS.values())[points.series % SERIES]
-        size = 8 if len(x) <= 6 else 6 if len(x) <= 40 else 4.5
-        axes.plot(x, y, marker, ms=size, color=colour, mec=COLOURS["paper"], mew=0.4, zorder=3)
+        axes.plot(x, y, marker, color=colour, mec=COLOURS["paper"], mew=0.4, zorder=3)
 
 
 def _draw_image(axes: Axes, image: Image) -> None:

@@ -1,6 +1,5 @@
 """Lays out a figure: an SVG for each panel, so that they wrap on a phone, and a legend as text."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from markupsafe import Markup
@@ -15,9 +14,13 @@ ROW = 7.7  # inches of the page's column that panels may fill
 class Key:
     """An entry in a legend."""
 
-    shape: str  # one of MARKERS, or "ring", "line" or "dashes"
+    shape: str  # one of MARKERS, or "ring", "line", "dashes" or "arrow"
     series: int
     label: str
+
+    @property
+    def symbol(self) -> tuple[str, int]:
+        return self.shape, self.series
 
 
 @dataclass(frozen=True)
@@ -36,14 +39,16 @@ class Plate:
 
 
 def plate_of(figure: Figure, number: int) -> Plate:
-    legend = _legend(figure.panels)
-    shared = len({(key.shape, key.series) for key in legend}) == len(legend)
+    keys = [_keys(panel) for panel in figure.panels]
+    everything = list(dict.fromkeys(key for own in keys for key in own))
+    shared = len({key.symbol for key in everything}) == len(everything)
     panels = []
     for index, panel in enumerate(figure.panels):
         width, height = _size(panel, len(figure.panels))
         svg = svg_of(panel, width, height, salt=f"{number}.{index}")
-        panels.append(DrawnPanel(panel.title, svg, width, [] if shared else _legend([panel])))
-    return Plate(figure.caption, panels, legend if shared else [])
+        legend = [key for key in keys[index] if key.label and not shared]
+        panels.append(DrawnPanel(panel.title, svg, width, legend))
+    return Plate(figure.caption, panels, [key for key in everything if key.label and shared])
 
 
 def _size(panel: Panel, panels: int) -> tuple[float, float]:
@@ -56,9 +61,10 @@ def _size(panel: Panel, panels: int) -> tuple[float, float]:
     return (ROW / 2, 3.1) if panels in (2, 4) else (ROW / 3, 2.45)
 
 
-def _legend(panels: Iterable[Panel]) -> list[Key]:
+def _keys(panel: Panel) -> list[Key]:
+    """What each symbol means in this panel. One that no layer names has an empty label."""
     keys = []
-    for layer in (layer for panel in panels for layer in panel.layers):
+    for layer in panel.layers:
         match layer:
             case Points():
                 shape = "ring" if layer.ringed else list(MARKERS)[layer.series % SERIES]
@@ -68,6 +74,6 @@ def _legend(panels: Iterable[Panel]) -> list[Key]:
                 shape = "arrow"
             case _:
                 continue
-        if layer.label:
-            keys.append(Key(shape, layer.series % SERIES, layer.label))
-    return list(dict.fromkeys(keys))
+        keys.append(Key(shape, layer.series % SERIES, layer.label))
+    named = {key.symbol for key in keys if key.label}
+    return [key for key in dict.fromkeys(keys) if key.label or key.symbol not in named]

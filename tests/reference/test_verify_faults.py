@@ -35,7 +35,7 @@ FAULTS = {
     ],
     "lagrange/symbolic_problems.py": [
         ("self.f - sum", "self.f + sum", "conditions-make-the-lagrangian-stationary"),
-        ("sum(multiplier * g", "sum(g", "extremes-on-a-circle"),
+        ("sum(multiplier * g", "sum(g", "conditions-make-the-lagrangian-stationary"),
         ("self.f - sum", "self.f - 1.001 * sum", "conditions-make-the-lagrangian-stationary"),
     ],
 }

@@ -40,3 +40,4 @@ def test_panels_share_a_legend_only_if_each_symbol_means_one_thing():
 
     assert legends("a", "a") == [["a"], [], []]
     assert legends("a", "b") == [[], ["a"], ["b"]]
+    assert legends("a", "") == [[], ["a"], []]
