@@ -38,6 +38,16 @@ FAULTS = {
         ("sum(multiplier * g", "sum(g", "conditions-make-the-lagrangian-stationary"),
         ("self.f - sum", "self.f - 1.001 * sum", "conditions-make-the-lagrangian-stationary"),
     ],
+    "backprop/activations.py": [
+        ("z >= 0, 1, small", "-z >= 0, 1, small", "activations-keep-their-digits"),
+        ("small / (1 + small) ** 2", "small / (1 + small)", "activations-keep-their-digits"),
+        ("small) / (1 + small)", "small) / (1.001 + small)", "activations-keep-their-digits"),
+    ],
+    "backprop/symbolic.py": [
+        ("1 / (1 + sp.exp(-z))", "1 / (1 + sp.exp(z))", "activations-keep-their-digits"),
+        ("sigmoid(u).diff(u)", "(sigmoid(u).diff(u) / sigmoid(u))", "slopes-follow-from-values"),
+        ("1 / (1 + sp.exp(-z))", "1.001 / (1 + sp.exp(-z))", "slopes-follow-from-values"),
+    ],
 }
 
 
