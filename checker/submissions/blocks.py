@@ -14,7 +14,7 @@ from lemmata.reports.record import Excerpt
 # What the compiler raises on source that is wrong, or nested past its limits.
 REFUSED = (SyntaxError, ValueError, RecursionError, MemoryError, OverflowError)
 EXCERPT_LINES = 60
-MAX_PROBLEMS = 200  # per cell; each may cost a scan of all that follows it
+MAX_RESCANNED = 300_000  # characters per cell: an unclosed bracket swallows all that follows
 
 TOKEN = re.compile(
     r"""\#[^\n]* | \\\n | [][(){}\n]
@@ -28,11 +28,10 @@ _DEFINITION = r"(?:async +)?def +\w|class +\w|import +\w|from +[\w.]+ +import\b"
 _OUTSIDE_BRACKETS = re.compile(_DEFINITION)
 _FRESH_START = re.compile(
     rf"^(?:{_DEFINITION}|@\w|(?:if|for|while|with|try)\b.*:$|\w[\w.]*+[(\[]"
-    r"|\w[\w, ]*+(?::[^=\n]*+)?= )",
+    r"|\w[\w, ]*+(?::[^=\n]*+)?= |\w++=(?!=).*(?<!,)$)",  # `eta=0.1,` is an argument
     re.M,
 )
 _HEADER_IN_STRING = re.compile(r"""^def .*:\n[ \t]++['"]{3}\s*+\Z""", re.M)
-_ASSIGNMENT = re.compile(r"^\w+=(?!=).*[^,\s]$", re.M)
 _DEFINES = re.compile(
     r"^([ \t]*+)(?:(?:async +)?(?i:def|class) +(\w+)|(\w+) *= *lambda\b|(\w+)\([\w ,=]*+\) *:)",
     re.M,
@@ -125,14 +124,15 @@ def _refuse_costly(body: list[ast.stmt]) -> None:
 
 
 def _recover(text: str) -> Iterator[ast.stmt | tuple[int, int, Exception]]:
-    start, line, problems = 0, 1, 0
+    start, line, rescanned = 0, 1, 0
     while start < len(text):
-        end = _block_end(text, start) if problems < MAX_PROBLEMS else _cut(text, start, len(text))
+        careful = rescanned < MAX_RESCANNED
+        end = _block_end(text, start) if careful else _cut(text, start, len(text))
         try:
             body, end = _parse_block(text, start, end)
         except REFUSED as error:
-            problems += 1
-            end = _cut(text, start, end)
+            swallowed, end = end, _cut(text, start, end)
+            rescanned += swallowed - end
             last = line + text.count("\n", start, start + len(text[start:end].rstrip()))
             yield line, last, _shifted(error, line - 1)
         else:
@@ -195,8 +195,6 @@ def _cut(text: str, start: int, end: int) -> int:
     previous = start
     for match in _FRESH_START.finditer(text, start + 1, end):
         if text[previous] != "@":
-            end = match.start()
-            break
+            return match.start()
         previous = match.start()
-    tight = _ASSIGNMENT.search(text, start + 1, end)  # `eta=0.1`, but not the argument `eta=0.1,`
-    return tight.start() if tight else end
+    return end

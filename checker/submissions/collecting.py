@@ -19,6 +19,7 @@ from lemmata.checker.submissions.text import decode
 from lemmata.reports.record import FileRecord
 
 _CLASS_FOLDER = re.compile(r"(?i).*(?:submissions|hand-?ins|students|class)")
+_OWN_NAMES = {"answers", "code", "helpers", "main", "notebooks", "src", "work"}  # no one's id
 _SUPERSEDED = "a later attempt replaces it"
 
 
@@ -209,7 +210,7 @@ def _folder_entries(folder: Path) -> dict[str, Entry]:
     only = _only_folder(entries)
     if only and not os.path.islink(entries[only].path):
         inside = _folder_entries(Path(entries[only].path))
-        if _CLASS_FOLDER.fullmatch(only) or _is_download(inside):
+        if _wraps_class(only, inside, zipped=False):
             return inside
     return entries
 
@@ -229,7 +230,7 @@ def _zip_entries(path: Path, notes: list[str]) -> dict[str, Entry]:
     while only := _only_folder(entries):
         members = [(i, n.removeprefix(f"{only}/")) for i, n in members if n.startswith(f"{only}/")]
         inside = group(members)
-        if not _wraps_class(only, inside, path.stem):
+        if not _wraps_class(only, inside, zipped=True):
             break
         notes += (
             f"{name} was not graded: it is outside {only}." for name in entries if name != only
@@ -266,12 +267,19 @@ def _is_download(entries: dict[str, Entry]) -> bool:
     return platforms.recognise(folders, lambda _: "")[0] != "plain"
 
 
-def _wraps_class(name: str, inside: dict[str, Entry], zip_stem: str) -> bool:
+def _wraps_class(name: str, inside: dict[str, Entry], *, zipped: bool) -> bool:
     """Zipping a class's folder adds a level; a class of one student looks much the same."""
     if _CLASS_FOLDER.fullmatch(name) or _is_download(inside):
         return True
     loose = [inner for inner in inside if kinds.kind_of(inner) in (*kinds.WORK, "archive")]
-    if any(kinds.stem_of(inner).casefold() in ("answers", "main", "helpers") for inner in loose):
+    folders = [inner for inner, entry in inside.items() if _is_folder(entry)]
+    stems = {*folders, *map(kinds.stem_of, loose)}
+    if not _OWN_NAMES.isdisjoint(stem.casefold() for stem in stems):
         return False
-    folders = sum(map(_is_folder, inside.values()))
-    return (folders > 0 and not loose) or folders + len(loose) > (1 if name == zip_stem else 2)
+    if not zipped:
+        return not loose and len(folders) > 2
+    if not loose:
+        return bool(folders)
+    scripts = [inner for inner in loose if kinds.kind_of(inner) == "script"][:20]
+    imported = (re.findall(r"(?:from|import) +(\w+)", inside[s].text()) for s in scripts)
+    return len(stems) > 1 and all(map(stems.isdisjoint, imported))

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from lemmata.checker.submissions import blocks
 from lemmata.checker.submissions.imports import Modules
 from lemmata.checker.submissions.model import Plan, Search, SyntaxProblem, Work
+from lemmata.checker.submissions.names import root
 from lemmata.checker.submissions.plans import make_plan
 from lemmata.checker.submissions.program import FUNCTIONS, Program, Statement, may_define, wraps
 from lemmata.checker.submissions.slicer import Slicer
@@ -27,11 +28,12 @@ class Finder:
         broken: list[SyntaxProblem] = []
         for program in self.programs:
             last = _last_definition(program, name)
-            if problem := _broken_definition(program, name, last):
+            if problem := self._broken_definition(program, name):
                 broken.append(problem)
             elif last and not self._repeats_another_file(program, last, name):
-                (borrowing if last.is_import else defining).append((program, last))
-        # A file that imports a library's function of that name, to compare, is not the answer.
+                (borrowing if self._is_borrowed(program, last) else defining).append(
+                    (program, last)
+                )
         chosen = defining if defining or broken else borrowing
         with warnings.catch_warnings(action="ignore"):
             plans = self._plans(chosen, name, broken)
@@ -42,12 +44,36 @@ class Finder:
         only_stub = any(name in program.stubs for program in self.programs)
         return Search([], [], others, self._similar(name), only_stub)
 
+    def _is_borrowed(self, program: Program, statement: Statement) -> bool:
+        """`from scipy.special import softmax` or `pca = PCA(2)`, perhaps only to compare with."""
+        if statement.value is None or statement.is_definition:
+            return statement.is_import
+        names = statement.names
+        imports = (s.node for name in names.now for s in program.imports.get(name, ()))
+        own = any(self.modules.source(program, node) for node in imports)
+        library = program.package_of(root(statement.value)) and not own
+        return (
+            bool(library)
+            and names.now.isdisjoint(program.callables | names.binds)
+            and not any(isinstance(node, ast.Lambda) for node in ast.walk(statement.value))
+        )
+
+    def _broken_definition(self, program: Program, name: str) -> SyntaxProblem | None:
+        """The file's last attempt to define `name`, if it does not compile."""
+        for position, problem in reversed(program.problems):
+            if name in problem.defines:
+                binders = () if name in program.stubs else program.binders.get(name, ())
+                later = (s for s in binders if s.index >= position and may_define(s, name))
+                mended = any(s.is_import or not self._is_borrowed(program, s) for s in later)
+                return None if mended else problem
+        return None
+
     def _repeats_another_file(self, program: Program, last: Statement, name: str) -> bool:
         """`from helpers import f`, `f = helpers.f`, or an import of a module called `f`."""
         if isinstance(last.node, ast.Import):
             return True
         target = self.modules.target(program, last.node)
-        if target and (not target[1] or target[1] in target[0].stubs):
+        if target and (target[1] in target[0].stubs or not self.modules.exports(*target)):
             return True
         match last.value:
             case ast.Attribute(ast.Name(module), attribute) if module in program.binders:
@@ -110,13 +136,6 @@ def _last_definition(program: Program, name: str) -> Statement | None:
     if last.is_import if last else program.stars:  # wrapping makes it this file's own
         return next((s for s in reversed(binders) if wraps(s, name)), last)
     return last
-
-
-def _broken_definition(program: Program, name: str, last: Statement | None) -> SyntaxProblem | None:
-    for position, problem in reversed(program.problems):
-        if name in problem.defines and (last is None or position > last.index):
-            return problem
-    return None
 
 
 def _meaning(slicer: Slicer) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import re
 from collections.abc import Iterator
 from inspect import CO_OPTIMIZED
 from opcode import EXTENDED_ARG, opmap
@@ -23,6 +24,7 @@ _KINDS = {
     for name in names
     if name in opmap
 }
+_RELEVANT = re.compile(b"[%s]" % re.escape(bytes(_KINDS)))
 _COPYING = frozenset({"astype", "copy", "dot", "flatten", "mean", "sum", "tolist"})
 _READING_METHODS = frozenset(
     """all any argmax argmin argsort astype copy count describe dot flatten format get head index
@@ -59,14 +61,14 @@ class Names:
                     pending.append((constant, deferred or _is_function(constant)))
 
     def _scan(self, code: CodeType, deferred: bool, assigned: set[str]) -> None:
-        names, raw, extension = code.co_names, code.co_code, 0
+        names, raw = code.co_names, code.co_code
         self.words.update(names)
-        for operation, argument in zip(raw[::2], raw[1::2]):
-            if not operation:  # the inline caches, which are most of the bytes
-                continue
-            argument |= extension
-            extension = argument << 8 if operation == EXTENDED_ARG else 0
-            kind = _KINDS.get(operation)
+        for found in _RELEVANT.finditer(raw[::2]):
+            at = 2 * found.start()
+            operation, argument = raw[at], raw[at + 1]
+            if at and raw[at - 2] == EXTENDED_ARG:
+                argument |= raw[at - 1] << 8 | (raw[at - 3] << 16) * (raw[at - 4] == EXTENDED_ARG)
+            kind = _KINDS[operation]
             if kind == "load":
                 name = names[argument >> 1 if operation == _LOAD_GLOBAL else argument]
                 (self.later if deferred else self.reused if name in assigned else self.now).add(

@@ -7,6 +7,7 @@ from copy import deepcopy
 
 from lemmata.checker.submissions.blocks import compile_statements
 from lemmata.checker.submissions.imports import Modules, imports_in
+from lemmata.checker.submissions.kinds import without_copy_mark
 from lemmata.checker.submissions.model import Plan, Step
 from lemmata.checker.submissions.program import Program, Statement, split_import, with_suites
 from lemmata.checker.submissions.slicer import Slice, Slicer
@@ -99,7 +100,7 @@ def _named_files(data: dict[str, bytes], texts: list[str], folder: str) -> dict[
         local = path.removeprefix(f"{folder}/")
         if not by_name.keys().isdisjoint({name, stem, extension, posixpath.basename(parent)}):
             named[local] = data[path]
-        asked = by_name.get(name, "/")
+        asked = by_name.get(name) or by_name.get(without_copy_mark(stem) + extension, "/")
         if not asked.startswith(("/", "..")) and ":" not in asked:
             exact = posixpath.join(folder, asked)
             named[asked] = data.get(exact, data[path])

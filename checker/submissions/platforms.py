@@ -23,7 +23,7 @@ class Claim(NamedTuple):
 
 
 _CANVAS = re.compile(
-    r"(?P<prefix>(?P<early>LATE_)?(?P<name>[^A-Z]*?)_(?P<late>(?:LATE|late)_)?"
+    r"(?P<prefix>(?P<early>LATE_)?(?P<name>.*?)_(?P<late>(?:LATE|late)_)?"
     r"(?P<id>[1-9]\d{0,19}|(?<=anon_)[A-Za-z\d]{5})_"
     r"(?:(?P<upload>[1-9]\d{0,19})_|(?=(?:text|link)\.html$)))(?P<file>.+)"
 )
@@ -105,7 +105,8 @@ def _canvas(names: dict[str, bool]) -> dict[str, Claim]:
     people = {(claim.id, claim.name) for claim in claims.values()}
     if len(set(uploads)) < len(uploads) or len(people) > len({id for id, _ in people}):
         return {}
-    if len(people) == 1 and len(uploads) > 1 and max(uploads)[1] < 100:
+    counters = all(re.fullmatch(r"\d\d?|20\d\d", id) for id, _ in people)
+    if counters and len(people) < len(claims) and len({name for _, name in people}) == 1:
         return {}
     return claims if _is_most(len(claims), names) else {}
 

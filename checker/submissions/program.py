@@ -13,6 +13,7 @@ FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
 BRANCHING = (ast.If, ast.Try, ast.With)
+MAX_STARS = 50  # each is weighed for every needed name
 MAX_DEPTH = 12  # deeper branches are kept or dropped whole
 
 
@@ -138,6 +139,7 @@ class Program:
                     self.imports.setdefault(name, []).append(statement)
             for name in names.now | names.later | names.rebinds | names.reused:
                 self.readers[name].append(statement)
+        self.stars = self.stars[:MAX_STARS]
         for name in list(self.stubs):
             real = [s for s in self.binders[name] if not _is_stub(s.node)]
             if any(may_define(s, name) for s in real):

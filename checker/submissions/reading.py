@@ -17,12 +17,13 @@ from lemmata.checker.submissions.text import decode
 from lemmata.reports.record import FileRecord
 
 _NOTEBOOK = re.compile(rb'(?:\xef\xbb\xbf)?\s*+\{\s*+"(?:cells|metadata|nbformat)"')
-_FUNCTION = re.compile(r"^def \w+\(.*\).*:", re.M)
+_FUNCTION = re.compile(r"^def \w++\(.*:", re.M)
+_DATA = re.compile(r"\.(?:[ct]sv|data?|json|mat|np[yz]|pickle|pkl|txt|xlsx)$", re.I)
 
 
 def read(submission: Submission, parts: Parts | None = None) -> Work:
     """Read every file, or say why not. `parts` is as for `parse_answers`."""
-    reader = _Reader(parts)
+    reader = _Reader(parts, set(map(kinds.kind_of, submission.files)))
     records = [reader.read(name, raw) for name, raw in sorted(submission.files.items())]
     return Work(
         reader.programs,
@@ -35,7 +36,8 @@ def read(submission: Submission, parts: Parts | None = None) -> Work:
 
 
 class _Reader:
-    def __init__(self, parts: Parts | None) -> None:
+    def __init__(self, parts: Parts | None, present: set[kinds.Kind]) -> None:
+        self.present = present
         self.parts = parts
         self.programs: dict[str, list[Cell]] = {}
         self.answers: Answers = {}
@@ -68,14 +70,15 @@ class _Reader:
             text = decode(raw)
             kind = "script" if _FUNCTION.search(text) and '"cell_type"' not in text else kind
         elif kind == "other" and len(raw) <= kinds.MAX_BYTES["answers"]:
-            kind = _kind_of_text(name, raw)
+            kind = _kind_of_text(name, raw, self.present)
         if kind == "notebook":
             self._notebook(name, raw)
         elif kind in kinds.WORK:
             self._text(name, decode(raw), kind)
         else:
             self.data[name] = raw
-            return "only scripts, notebooks and answers.ini are graded" * (kind == "document")
+            beside_code = _DATA.search(name) and self.present & {"script", "notebook"}
+            return "" if beside_code else "only scripts, notebooks and answers.ini are graded"
         return ""
 
     def _text(self, name: str, text: str, kind: kinds.Kind) -> None:
@@ -83,6 +86,7 @@ class _Reader:
             name.casefold().endswith("answers.py") and looks_like_answers(text)
         ):
             merge(self.answers, self._parse(text, name))
+            self.data[name] = text.encode()  # it may be the code's own settings
             return
         code, sections = notebooks.restore_exported(text)
         self._add_programs({name: [Cell(name, code)]})
@@ -142,8 +146,8 @@ def _starts_with_heading(cell: notebooks.RawCell) -> bool:
     return re.match(r"(?:\s*+#.*+)*+\s*+\[\w++[-_][\w-]++\]", cell.text) is not None
 
 
-def _kind_of_text(name: str, raw: bytes) -> kinds.Kind:
-    """Work that was saved as `.txt`, or with no extension, is known by what it says."""
+def _kind_of_text(name: str, raw: bytes, present: set[kinds.Kind]) -> kinds.Kind:
+    """Work saved as `.txt` or with no extension is known by its text, unless it is only a note."""
     if posixpath.splitext(name)[1].casefold() not in ("", ".txt", ".text", ".cfg", ".conf"):
         return "other"
     try:
@@ -151,8 +155,8 @@ def _kind_of_text(name: str, raw: bytes) -> kinds.Kind:
     except ValueError:
         return "other"
     if _FUNCTION.search(text):
-        return "script"
+        return "other" if present & {"script", "notebook"} else "script"
     named = "answer" in posixpath.basename(name).casefold()
-    if named or (looks_like_answers(text) and not name.endswith("setup.cfg")):
+    if named or ("answers" not in present and looks_like_answers(text)):
         return "answers"
     return "other"

@@ -12,6 +12,7 @@ from lemmata.checker.submissions.names import BUILTINS, attribute_chains
 from lemmata.checker.submissions.program import Program, Statement, is_dotted_import, makes_function
 from lemmata.checker.submissions.state import Jobs, State
 
+MAX_REVIEWS = 20  # coursework settles in two or three; only a contrived chain needs more
 # Built-in names that `from numpy import *` and its like replace.
 _REPLACEABLE = {"abs", "all", "any", "bool", "divmod", "max", "min", "pow", "round", "sum"}
 # `dataclass` looks these up when it reads an annotation.
@@ -28,11 +29,17 @@ class Slicer:
         self.libraries: dict[str, None] = {}  # an ordered set of dotted names
         self.jobs: Jobs = deque()
         self.of(program).need(name)
-        while self.jobs:
-            while self.jobs:
-                self.jobs.popleft()()
+        self._settle()
+        for _ in range(MAX_REVIEWS):
             for part in list(self.slices.values()):
                 part.review()
+            if not self.jobs:
+                break
+            self._settle()
+
+    def _settle(self) -> None:
+        while self.jobs:
+            self.jobs.popleft()()
 
     def of(self, program: Program) -> "Slice":
         if program not in self.slices:
@@ -56,6 +63,7 @@ class Slice:
         self._deferred: set[str] = set()  # read by kept functions, whenever those are called
         self._called_until = 0  # the last kept statement that may call them
         self._covered: dict[str, int] = {}
+        self._evaluates = False  # kept code looks names up by their spelling
         self._tried: dict[Statement, int] = {}
 
     def need(self, name: str, before: int | None = None, shadowed: bool = False) -> None:
@@ -144,7 +152,9 @@ class Slice:
             self._follow_annotations(statement)
         if not {"eval", "exec", "globals", "vars"}.isdisjoint(names.later | names.now):
             spelt = {word for text in names.texts for word in re.findall(r"\w+", text)}
-            for name in (spelt | self.program.callables) & self.program.binders.keys():
+            spelt |= set() if self._evaluates else self.program.callables
+            self._evaluates = True
+            for name in self.program.binders.keys() & spelt:
                 self.need(name)
         self.state.follow(statement)
         if statement.parent:

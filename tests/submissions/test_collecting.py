@@ -95,8 +95,9 @@ def test_canvas(download):
     assert found.handins[2].prefix == "de_la_peña_LATE_103_9004_"
 
 
-def test_names_that_only_resemble_canvas(download):
-    files = ["hw_2026_10_ann.py", "hw_2026_10_bob.py", "hw_2026_11_cy.py"]
+@pytest.mark.parametrize("middle", [("7_10", "7_10"), ("2026_1001", "2026_1002")])
+def test_names_that_only_resemble_canvas(download, middle):
+    files = [f"hw_{middle[0]}_ann.py", f"hw_{middle[1]}_bob.py"]
     assert list(names(download(dict.fromkeys(files, "")))) == [name[:-3] for name in files]
 
 
@@ -139,8 +140,8 @@ def test_blackboard(download):
 
 @pytest.mark.parametrize("save", [write, write_zip])
 def test_a_class_of_one(tmp_path, save):
-    found = collect(save(tmp_path, {"s01/work.py": "", "s01/answers.ini": ""}))
-    assert names(found) == {"s01": ["answers.ini", "work.py"]}
+    found = collect(save(tmp_path, {"s01/a.py": "import b", "s01/b.py": ""}))
+    assert names(found) == {"s01": ["a.py", "b.py"]}
 
 
 def test_bad_archives_cost_one_student_each(tmp_path):

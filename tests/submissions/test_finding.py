@@ -7,6 +7,7 @@ import marshal
 import sys
 import traceback
 import warnings
+from contextlib import suppress
 from textwrap import dedent
 from types import ModuleType
 
@@ -39,23 +40,19 @@ def run(plan, name="f"):
 
     def load(key):
         if key not in loaded:
-            module = loaded[key] = sys.modules[key] = ModuleType(key)  # dataclasses look there
+            module = loaded[key] = ModuleType(key)
             module.__builtins__ = {**vars(builtins), "__import__": importer}
+            patch.setitem(sys.modules, key, module)  # dataclasses look there
             for step in plan.modules[key]:
-                try:
+                with suppress(Exception):
                     exec(marshal.loads(step.code), vars(module))
-                except SystemExit:
-                    del sys.modules[key]
-                    raise
-                except Exception:
-                    continue
                 if key == plan.module and callable(getattr(module, name, None)):
                     found.append(getattr(module, name))
-            del sys.modules[key]
         return loaded[key]
 
-    assert not plan.modules.keys() & sys.modules.keys()
-    load(plan.module)
+    assert plan.modules.keys().isdisjoint({"numpy", *sys.stdlib_module_names})
+    with pytest.MonkeyPatch.context() as patch:
+        load(plan.module)
     return found[-1]
 
 
@@ -92,7 +89,8 @@ SCRIPTS = {
     "mutating function": "T = []\ndef add(): T.append(7)\nadd()\ndef f(): return T[0]",
     "mutating method": "T = []\nclass S:\n  def go(self): T.append(7)\ns = S()\ns.go()\n"
     "def f(): return T[0]",
-    "registry": "R = {}\ndef reg(g):\n  R[g.__name__] = g\n  return g\n@reg\ndef seven(): return 7\n"
+    "registry": "R = {}\ndef reg(g):\n  R[g.__name__] = g\n  return g\n@reg\n"
+    "def seven(): return 7\n"
     "def f(): return R['seven']()",
     "history": "history = []\ndef f():\n  history.append(1)\n  return 6 + len(history)\n"
     "f()\nprint(f())\nr = f()\ndef demo(): f()\ndemo()\nprint(len(history), train(r))",
@@ -101,9 +99,11 @@ SCRIPTS = {
     "function attribute": "def f(): return f.k\nf.k = 7",
     "patched class": "class A: pass\ndef m(self): return 7\nA.m = m\ndef f(): return A().m()",
     "setattr": "class A: pass\nsetattr(A, 'k', 7)\ndef f(): return A.k",
-    "optional import": "try:\n  import no_such\n  HAVE = True\nexcept ImportError:\n  HAVE = False\n"
+    "optional import": "try:\n  import no_such\n  HAVE = True\nexcept ImportError:\n"
+    "  HAVE = False\n"
     "def f(): return 0 if HAVE else 7",
-    "fallback definition": "try:\n  from no_such import g\nexcept ImportError:\n  def g(): return 7\n"
+    "fallback definition": "try:\n  from no_such import g\nexcept ImportError:\n"
+    "  def g(): return 7\n"
     "  train()\ndef f(): return g()",
     "try beside training": "try:\n  train()\n  import math\n  def f(): return math.isqrt(49)\n"
     "except KeyboardInterrupt:\n  pass",
@@ -122,7 +122,8 @@ SCRIPTS = {
     "main rebinds": "A = 7\ndef f(): return A\ndef main():\n  global A\n  A = train()\n"
     "if __name__ == '__main__': main()",
     "star": "from numpy import *\ndef f(): return sum([[3], [4]], axis=0)[0]",
-    "submodule": "import xml.dom\nimport xml\ndef f(): return xml.dom.Node.PROCESSING_INSTRUCTION_NODE",
+    "submodule": "import xml.dom\nimport xml\n"
+    "def f(): return xml.dom.Node.PROCESSING_INSTRUCTION_NODE",
     "annotations": "from __future__ import division\ndef f(x: np.ndarray = 7) -> Missing: return x",
     "dataclass": "from dataclasses import dataclass\nfrom typing import ClassVar\n@dataclass\n"
     "class C:\n  k: ClassVar[int] = 1\n  v: Vector\ndef f(): return C(7).v",
@@ -142,9 +143,11 @@ SCRIPTS = {
     "unclosed bracket": "def g():\n  return (1 +\nA = 3\nB=4\ndef f(): return A + B",
     "unclosed docstring": 'def g():\n  """Oops\n  return 1\ndef f():\n  """Fine."""\n  return 7',
     "unclosed string": "print('hi)\nA = [\n3,\n4,\n]\ndef f(): return sum(A)",
-    "bad indent": "import math\n  x = 1\ndef g():\n    a = 1\n  b = 2\ndef f(): return math.isqrt(49)",
+    "bad indent": "import math\n  x = 1\ndef g():\n    a = 1\n  b = 2\n"
+    "def f(): return math.isqrt(49)",
     "commented-out version": 'def f(): return 7\n"""\ndef f(): return 0\n"""\nprint "done"',
-    "decorated, beside an error": "x = = 1\nimport functools\n@functools.cache\n\ndef f(): return 7",
+    "decorated, beside an error": "x = = 1\nimport functools\n@functools.cache\n\n"
+    "def f(): return 7",
     "broken, then mended": "def f(: return 0\ndef f(): return 7",
     "broken call": "def f(): return 7\nprint(f(\n",
     "broken demo": "def f(): return 7\nif __name__ == '__main__':\n  print f()",
@@ -152,8 +155,10 @@ SCRIPTS = {
     "stray space": "def f():\n    return 7\n print(f())\n def g(): pass",
     "stray quotes": '"""\nNotes\ndef f():\n  """\n  Doc.\n  """\n  return 7',
     "misspelt def below": "def f():\n  for k in [7]: return k\ndeff g(x):\n  return x",
-    "return in the demo": "def f():\n  for k in [7]: return k\nif __name__ == '__main__':\n  return",
-    "loop after an open bracket": "T = []\nprint((1)\nfor k in [7]:\n  T.append(k)\nf = lambda: T[0]",
+    "return in the demo": "def f():\n  for k in [7]: return k\n"
+    "if __name__ == '__main__':\n  return",
+    "loop after an open bracket": "T = []\nprint((1)\nfor k in [7]:\n  T.append(k)\n"
+    "f = lambda: T[0]",
     "training an instance": "class N:\n  k = 7\n  def fit(self): train()\nN().fit()\nn = N()\n"
     "n.fit()\ndef f(): return N().k",
     "training a copy": "W = [7]\nw = W.copy()\ntrain(w)\ndef f(): return W[0]",
@@ -225,6 +230,8 @@ PROJECTS = {
     "other name": {"a.py": "from helpers import g as f", "helpers.py": HELPERS},
     "module named after it": {"f.py": "def f(): return 7", "test.py": "import f\nprint(f.f())"},
     "compared with a library": {"a.py": "def f(): return 7", "t.py": "from math import exp as f"},
+    "variable elsewhere": {"a.py": "def f(): return 7", "t.py": "import math\nf = math.exp(1)"},
+    "handout": {"a.py": "def f(): return 7", "README.txt": "Write\ndef f():\n  like this"},
     "own random": {"a.py": "import random\ndef f(): return random.g()", "random.py": HELPERS},
     "real random": {
         "a.py": "import random\ndef f(): return random.randint(7, 7)",
@@ -319,6 +326,7 @@ def test_a_failing_line_is_numbered_as_in_its_cell():
         ("def f():\n  x = 1\nreturn x", 3),
         ("def f():\n  x = 1\ny = 2\n  return y", 4),
         ("def f():\nreturn 1", 1),
+        ("import math\ndef f(:\nf = math.exp(1)", 2),
         ("def f(a, a): return 1", 1),
         ("def f(): pass\nf = lambda z: (z", 2),
         ("def f():\n  print 'x'\n  return 1\ndef f(): pass", 2),

@@ -186,6 +186,7 @@ def test_what_cannot_be_read_is_listed_with_the_reason():
         "b.py": bytes(99),
         "essay.pdf": "%PDF",
     }
+    files["photo.jpg"] = ""
     found = work({**files, "x.csv": "1,2"})
     assert found.damaged == ["a.ipynb", "answers.ini", "b.py"]
     assert [record.name for record in found.files if record.unread] == list(files)
