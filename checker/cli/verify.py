@@ -15,12 +15,12 @@ if TYPE_CHECKING:
 def verify(
     topics: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[TOPIC]...", help="Topics, or TOPIC/LAW. Default: everything."),
+        typer.Argument(metavar="TOPIC", help="Topics, or TOPIC/LAW. Default: everything."),
     ] = None,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", file_okay=False, help="Write the book here.")
     ] = None,
-    seed: Annotated[int, typer.Option(min=0, help="Decides the tested cases.")] = 0,
+    seed: Annotated[int, typer.Option(min=0, metavar="N", help="Decides the tested cases.")] = 0,
     thorough: Annotated[
         bool, typer.Option("--thorough", help="Test 20 times as many cases.")
     ] = False,
