@@ -14,6 +14,7 @@ _PLAIN = str.maketrans("‘’‚“”„«»\u00a0\u202f＝：［］", '\'\'\'
 _NAME = r"[^\W\d_][\w .–—-]{0,80}"
 _HEADER = re.compile(rf"\[+ *+[\"']?({_NAME}?)[\"']? *+(?:\]+:?|$) *+(.*)|({_NAME})\]")
 _KEY = re.compile(rf"[\"']?({_NAME}?)[\"']?[ \t]*+(?::=|[=:])(.*)")
+_NUMBERED = re.compile(rf"(\[?)(?:[-*•]|\(?\w{{1,2}}[.)]) *+({_NAME})[]=:]")
 _SYMBOL = re.compile(
     r"[^\W\d]{0,2}\d*|(?:alpha|beta|gamma|delta|eta|theta|lam|lamb?da|sigma|phi|rho|tau|grad)\d*",
     re.I,
@@ -107,6 +108,7 @@ class _Reader:
             self.apart = True
             return
         deeper = bool(self.part) and indent > self.indent
+        text = self._without_numbering(text)
         header = _HEADER.fullmatch(text)
         if header and self._is_heading(header[1] or header[3], header[2] or "", deeper):
             self._open_section(header[1] or header[3])
@@ -125,6 +127,15 @@ class _Reader:
             self.notes.append(
                 f"{self.place}, line {number} was not read: it is not of the form part = answer."
             )
+
+    def _without_numbering(self, text: str) -> str:
+        """`[2. and-gate]` and `a) epochs = 11`, where what remains is a known name."""
+        match = _NUMBERED.match(text)
+        if match and not _is_symbolic(match[2]):
+            name = answer_key(match[2])
+            if name in self.known or name in self.known.get(self.section, ()):
+                return match[1] + text[match.start(2) :]
+        return text
 
     @property
     def _unfinished(self) -> bool:

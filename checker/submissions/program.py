@@ -91,7 +91,8 @@ class Program:
     def _cut_short(self, place: str) -> Statement | None:
         """The function just above, if its last lines may have lost their indentation."""
         used: set[str] = set()
-        for above in reversed(self.statements[-20:]):
+        start = next((at for at, problem in reversed(self.problems[-20:]) if problem.defines), 0)
+        for above in reversed(self.statements[max(start, len(self.statements) - 20) :]):
             if above.place != place or above.is_import or above.main:
                 break
             if isinstance(above.node, FUNCTIONS) and not above.parent:

@@ -116,6 +116,11 @@ def test_known_parts_rescue_a_missing_heading_or_sign():
     assert "no [exercise] heading" in work({"answers.ini": text}).notes[0]
 
 
+def test_numbered_headings_and_parts():
+    text = CLEAN.replace("[", "[1. ").replace("epochs", "b) epochs").replace("needs", "- needs")
+    assert texts(parse_answers(text, "a", PARTS)) == {"and-gate": GATE}
+
+
 def test_different_answers_conflict():
     for files in (
         {"answers.ini": CLEAN + "Epochs = 12"},
