@@ -165,7 +165,7 @@ SCRIPTS = {
     "a library's names": "from numpy import *\nwhile True: train(linalg.norm([1]))\n"
     "def f(): return linalg.norm([7])",
     "mutable default": "T = []\ndef f(t=T): return t[0]\nT.append(7)",
-    "another's stray end": "def f():\n  for k in [7]: return k\ndef g(:\n  x = 1\ny = 2\n  return y",
+    "another's end": "def f():\n  for k in [7]: return k\ndef g(:\n  x = 1\ny = 2\n  return y",
     "null byte": "x = '\0'\ndef f(): return 7",
 }
 
