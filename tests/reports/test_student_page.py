@@ -46,6 +46,11 @@ def test_the_foot_says_what_was_graded_and_with_what():
     assert "2 January 2027, 09:05 UTC with lemmata 0.1.0, numpy 2.4.6." in text
 
 
+def test_a_student_with_a_variant_sees_their_own_statement():
+    text = Page(html_of(replace(slip("a"), statement="Your numbers are 3 and 4."))).text
+    assert "Your numbers are 3 and 4." in text and "which returns" not in text
+
+
 def test_an_open_mark_is_not_shown_as_zero():
     text = Page(html_of(correct("a"), bare("b", "review"))).text
     assert "Still open ? / 2" in text and "at least 2 / 4" in text
