@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from lemmata.checker.maths import shapes
 from lemmata.checker.maths.arithmetic import intervals
+from lemmata.checker.maths.arithmetic.exact import differentiated
 from lemmata.checker.maths.arithmetic.intervals import Budget, Exhausted
 from lemmata.checker.maths.judgement.findings import UNDECIDED, Comparison, Finding, different
 from lemmata.checker.maths.judgement.points import domain_of
@@ -29,6 +31,8 @@ class Latitude:
     rounding: Rounding = Rounding()
     up_to_scale: bool = False
     components: Sequence[str] = ()
+    calculus: bool = False
+    """Whether d/dx may stand in the answer, as it may in the middle of a derivation."""
 
 
 def compare(
@@ -64,7 +68,7 @@ def compare(
 
 def compare_with(answer: str, question: Question, latitude: Latitude, budget: Budget) -> Comparison:
     try:
-        reading = _reading(answer, question, latitude.components)
+        reading = _reading(answer, question, latitude)
         strangers = sorted(reading.tree.names() - set(question.variables))
         if reading.stranger and len(strangers) > _MAX_STRANGERS:
             raise reading.stranger
@@ -84,19 +88,21 @@ def compare_with(answer: str, question: Question, latitude: Latitude, budget: Bu
     return Comparison.of(finding, latex(reading.tree), variables)
 
 
-def _reading(answer: str, question: Question, components: Sequence[str]) -> Parse:
+def _reading(answer: str, question: Question, latitude: Latitude) -> Parse:
     """A comma between digits is decimal if only that gives the answer the size that is wanted."""
     target, names = question.targets[0], names_of(tuple(question.variables))
+    components = latitude.components
+    attempt = partial(parse, answer, names, target.wanted, calculus=latitude.calculus)
     if not has_tight_comma(answer):
-        return parse(answer, names, target.wanted)
+        return attempt()
     try:
-        plain = parse(answer, names, target.wanted)
+        plain = attempt()
     except Unreadable:
-        return parse(answer, names, target.wanted, decimal_comma=True)
+        return attempt(decimal_comma=True)
     if _fits(plain.tree, target, components):
         return plain
     try:
-        decimal = parse(answer, names, target.wanted, decimal_comma=True)
+        decimal = attempt(decimal_comma=True)
     except Unreadable:
         if target.wanted == "several":
             return plain
@@ -121,6 +127,8 @@ def _fits(tree: Node, target: Target, components: Sequence[str]) -> bool:
 
 def _judged(tree: Node, question: Question, latitude: Latitude, judge: Judge) -> Finding:
     """The best that `tree` does against any form of the right answer."""
+    if latitude.calculus:
+        tree = differentiated(tree, judge.domain.variables)
     components = latitude.components or _labelled_variables(tree, question)
     marker = Marker(judge, latitude.rounding, latitude.up_to_scale, components)
     findings = []
@@ -143,7 +151,9 @@ def _judged(tree: Node, question: Question, latitude: Latitude, judge: Judge) ->
 
 def _labelled_variables(tree: Node, question: Question) -> list[str]:
     """With no components named, `y = 2, x = 1` is put in the order of the variables."""
-    labels = {key(node.text) for node in tree.walk() if node.kind == "labelled"}
+    labels = {
+        n for node in tree.walk() if node.kind == "labelled" for n in shapes.labelled_names(node)
+    }
     names = [name for name in question.variables if key(name) in labels]
     return names if len(names) == question.targets[0].length else []
 

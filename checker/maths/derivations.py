@@ -1,22 +1,26 @@
 """Checks a chain of steps, each against the one before."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+import sympy as sp
+
 from lemmata.checker.maths import shapes
+from lemmata.checker.maths.arithmetic.exact import differentiated
 from lemmata.checker.maths.arithmetic.intervals import Budget
 from lemmata.checker.maths.comparison import Latitude, compare_with
+from lemmata.checker.maths.forms import form
 from lemmata.checker.maths.judgement.findings import Comparison
 from lemmata.checker.maths.judgement.relations import links
-from lemmata.checker.maths.limits import MAX_LINES, WORK, Unreadable
-from lemmata.checker.maths.notation.labels import with_labels
+from lemmata.checker.maths.limits import MAX_CHARACTERS, MAX_LINES, WORK, Unreadable
+from lemmata.checker.maths.notation.labels import Wanted, with_labels
 from lemmata.checker.maths.notation.names import RESTATED, Names, names_of
 from lemmata.checker.maths.notation.parser import parse
 from lemmata.checker.maths.notation.tokens import tokens_of
 from lemmata.checker.maths.question import Question, Target, question_of
-from lemmata.checker.maths.tree import Node, Token
+from lemmata.checker.maths.tree import Token
 
 # What frames the steps without being one: it is blanked, so that positions still hold.
 _FRAME = re.compile(
@@ -26,6 +30,9 @@ _FRAME = re.compile(
     re.MULTILINE | re.IGNORECASE,
 )
 _ARROW = re.compile(r"<=>|=+>|->|[⇒⇔⟹⟺→]|\\(?:implies|iff|[RL]\w*arrow|Longrightarrow|to)\b")
+
+
+_SILENT = re.compile(r"(?:\\[A-Za-z]+\{?|[A-Za-z.]+\.)\Z")
 
 
 @dataclass(frozen=True)
@@ -62,8 +69,8 @@ class Derivation:
 
     @property
     def progress(self) -> int:
-        """How many sound steps precede any broken one, not counting those that restate the question."""
-        return sum(not step.restates for step in self.steps[: self.broken_at])
+        """How many sound steps precede any broken one. Repeats and restatements do not count."""
+        return len({step.latex for step in self.steps[: self.broken_at] if not step.restates})
 
     @property
     def last(self) -> str:
@@ -82,118 +89,79 @@ def check_derivation(text: str, start: Any, variables: Mapping[str, str]) -> Der
     original = question = question_of(start, variables, (), ())
     names, wanted = names_of(tuple(question.variables)), question.targets[0].wanted
     try:
-        pieces = list(_pieces(text, names, equations=wanted == "equations"))
+        pieces = list(_pieces(text, names, wanted))
         if len(pieces) > MAX_LINES:
             raise Unreadable(
                 f"A derivation may have at most {MAX_LINES} steps.", pieces[MAX_LINES][0]
             )
     except Unreadable as problem:
         return Derivation((Step(text, 0, Comparison.refusing(problem)),))
+    # Where the question is a derivative or a sum, the form that we worked out is no restatement.
+    is_worked = isinstance(start, sp.Basic) and start.has(sp.Derivative, sp.Sum, sp.Integral)
+    asked = None if is_worked else _form(original.targets[0])
     budget, steps = Budget(2 * WORK), list[Step]()
     for position, piece in pieces:
-        comparison = compare_with(piece, question, Latitude(), budget)
+        comparison = compare_with(piece, question, Latitude(calculus=True), budget)
         if comparison.message == RESTATED and not steps and len(pieces) > 1:
             continue
         message = comparison.message.replace("the right answer", "the step before")
         where = position + (comparison.position or 0) if message else None
         comparison = replace(comparison, message=message, position=where)
-        target = _as_target(piece, names, question.targets[0])
-        restates = target is not None and _form(target) == _form(original.targets[0])
+        target, is_unworked = _as_target(piece, question)
+        restates = is_unworked or (target is not None and _form(target) == asked)
         steps.append(Step(piece, position, comparison, restates))
-        # After a sound step the start is as good, and free of any holes in the student's form.
+        # Until a step breaks, the start is as good as the last, and has none of its holes.
         if target and (comparison.verdict == "different" or question is not original):
             question = Question(question.variables, [target])
     return Derivation(tuple(steps))
 
 
-def _pieces(typed: str, names: Names, *, equations: bool) -> Iterator[tuple[int, str]]:
+def _pieces(typed: str, names: Names, wanted: Wanted) -> Iterator[tuple[int, str]]:
     """Each step's position and text."""
-    text = _FRAME.sub(lambda m: " " * len(m[0]), typed)
+    text = _FRAME.sub(lambda m: " " * len(m[0]), typed[: MAX_CHARACTERS + 1])
     text = _ARROW.sub(lambda m: "\n".ljust(len(m[0])), text)
-    tokens = with_labels(tokens_of(text, names), text, equations=equations)
+    tokens = [*with_labels(tokens_of(text, names), text, wanted), Token("BREAK", "", len(text))]
     depth, piece = 0, list[Token]()
-    for token, after in zip([*tokens, None], [*tokens[1:], None, None]):
-        if token is not None:
+    for token, after in zip(tokens, [*tokens[1:], None]):
+        if after and not _ends_step(token, after, piece, depth, wanted):
             depth = max(0, depth + (token.type == "OPEN") - (token.type == "CLOSE"))
-            is_equals = token.type == "RELATION" and token.text in "=≈" and not equations
-            if depth or not (is_equals or token.type in ("BREAK", "LABEL")):
-                piece.append(token)
-                continue
-            is_wrapped = piece and piece[-1].type in ("SIGN", "TIMES", "DIVIDE")
-            if token.text == "\n" and (
-                is_wrapped or (after and (after.type, after.text) == ("SIGN", "+"))
-            ):
-                continue
-        if piece:
-            yield (
-                piece[0].position,
-                *[text[_start(text, piece[0]) : token.position if token else None].strip()],
-            )
-        piece = []
+            piece.append(token)
+        elif piece:
+            start = _start(text, piece[0].position)
+            yield start, text[start : token.position].rstrip(" \t\r\n,")
+            depth, piece = 0, []
 
 
-def _start(text: str, first: Token) -> int:
-    """A step begins at its first token, or at the `np.` or `\\left` that left none."""
-    silent = re.search(
-        r"(?:\\[A-Za-z]+\{?|[A-Za-z.]+\.)$", text[max(0, first.position - 24) : first.position]
-    )
-    return first.position - (len(silent[0]) if silent else 0)
+def _ends_step(token: Token, after: Token, piece: list[Token], depth: int, wanted: Wanted) -> bool:
+    if token.text == "\n" and piece:
+        # A line that opens with = starts a step even after an unclosed bracket.
+        wraps = depth or piece[-1].type in ("SIGN", "TIMES", "DIVIDE") or after.text == "+"
+        return not wraps or (after.type == "RELATION" and wanted != "equations")
+    is_equals = token.type == "RELATION" and token.text in "=≈" and wanted != "equations"
+    return not depth and (is_equals or token.type in ("BREAK", "LABEL"))
 
 
-def _as_target(text: str, names: Names, like: Target) -> Target | None:
+def _start(text: str, first: int) -> int:
+    r"""A step begins at its first token, or at the `np.` or `\left` that left none."""
+    silent = _SILENT.search(text[max(0, first - 24) : first])
+    return first - (len(silent[0]) if silent else 0)
+
+
+def _as_target(text: str, question: Question) -> tuple[Target | None, bool]:
+    """The step as the next one's expected answer, and whether it is one whole d/dx."""
+    like, names = question.targets[0], names_of(tuple(question.variables))
     try:
-        tree = parse(text, names, like.wanted).certain()
+        typed = parse(text, names, like.wanted, calculus=True).certain()
+        tree = differentiated(typed, question.variables)
         if like.kind == "conditions":
-            return Target(
-                like.kind, conditions=[c for r in shapes.conditions(tree) for c in links(r)]
-            )
-        return Target("table", [shapes.table(tree)]) if like.kind == "table" else None
+            found = [link for chain in shapes.conditions(tree) for link in links(chain)]
+            return Target(like.kind, conditions=found), False
+        target = Target("table", [shapes.table(tree)]) if like.kind == "table" else None
     except Unreadable:
-        return None
+        return None, False
+    return target, shapes.unwrapped(typed).kind == "derivative"
 
 
-def _form(target: Target) -> list[str]:
+def _form(target: Target) -> list[Hashable]:
     entries = [entry for table in target.tables for entry in table.entries]
-    return [_shape(node) for node in (*entries, *(c.gap for c in target.conditions))]
-
-
-def _shape(node: Node) -> str:
-    """The same for two spellings of one formula, in whatever order its terms and factors stand."""
-    coefficient, factors = _factored(node)
-    return f"{coefficient}*{'*'.join(sorted(factors))}"
-
-
-def _factored(node: Node) -> tuple[Any, list[str]]:
-    node = node.ungrouped()
-    parts = node.children
-    if node.kind == "number":
-        return node.value, []
-    if node.kind == "negative":
-        coefficient, factors = _factored(parts[0])
-        return -coefficient, factors
-    if node.kind in ("product", "quotient"):
-        total, factors = _factored(parts[0])
-        for coefficient, more in map(_factored, parts[1:]):
-            if node.kind == "quotient" and coefficient:
-                coefficient, more = 1 / coefficient, [_inverse(factor) for factor in more]
-            total, factors = total * coefficient, factors + more
-        return total, factors
-    if node.kind == "power" and parts[0].text == "e":
-        return 1, [f"exp({_shape(parts[1])})^1"]
-    if node.kind == "power" and not _factored(parts[1])[1]:
-        base = _factored(parts[0])
-        whole = (
-            base[1][0][:-2]
-            if base[0] == 1 and len(base[1]) == 1 and base[1][0].endswith("^1")
-            else _shape(parts[0])
-        )
-        return 1, [f"{whole}^{_factored(parts[1])[0]}"]
-    inside = [_shape(part) for part in parts]
-    if node.kind == "sum":
-        return 1, [f"({'+'.join(sorted(term for term in inside if term != '0*'))})^1"]
-    return 1, [f"{node.text}({','.join(inside)})^1"]
-
-
-def _inverse(factor: str) -> str:
-    base, _, power = factor.rpartition("^")
-    return f"{base}^{power[1:] if power.startswith('-') else '-' + power}"
+    return [form(node) for node in (*entries, *(c.gap for c in target.conditions))]

@@ -10,8 +10,8 @@ import sympy as sp
 
 from lemmata.checker.maths.arithmetic.exact import from_sympy
 from lemmata.checker.maths.judgement.relations import Condition, links
+from lemmata.checker.maths.notation.labels import Wanted
 from lemmata.checker.maths.notation.names import key, names_of
-from lemmata.checker.maths.notation.parser import Wanted
 from lemmata.checker.maths.shapes import Table
 
 

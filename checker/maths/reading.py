@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from types import MappingProxyType
 from typing import Any
 
@@ -16,13 +18,13 @@ from lemmata.checker.maths.judgement.relations import links
 from lemmata.checker.maths.judgement.scalars import Judge
 from lemmata.checker.maths.limits import Unreadable
 from lemmata.checker.maths.notation.names import Names, key, names_of
-from lemmata.checker.maths.notation.parser import has_tight_comma, parse
+from lemmata.checker.maths.notation.parser import parse
 from lemmata.checker.maths.notation.typeset import latex
 from lemmata.checker.maths.tree import Node
 from lemmata.checker.maths.working import without_working
 
 # No list holds −0, or a whole number written 05.
-_ONLY_DECIMAL = re.compile(r"[-−]0,\d|(?<![\d.])\d+,0\d")
+_ONLY_DECIMAL = re.compile(r"[-−]0,\d+(?![\d.]|,\d)|(?<![\d.])\d+,0\d")
 _PAIR = re.compile(r"(?<![\d.,])\d+(,)\d+(?![\d.]|,\d)")
 
 
@@ -89,18 +91,25 @@ def _system(answer: str, names: Names, components: Sequence[str]) -> Node | None
 def values_in(text: str, names: Names, components: Sequence[str] = (), width: int = 0) -> Node:
     """The tree of a list of values, whose rows should be `width` or `len(components)` long."""
     width = width or len(components)
-    plain = parse(text, names, "several").certain()
-    if not has_tight_comma(text) or (width and _width(plain, components) == width):
+    attempt = partial(parse, text, names, "several")
+    pair = _PAIR.search(text)
+    try:
+        plain = attempt().certain()
+    except Unreadable:
+        if not pair:
+            raise
+        return attempt(decimal_comma=True).certain()
+    if not pair or (_width(plain, components) == width and not _ONLY_DECIMAL.search(text)):
         return plain
-    pairs = list(_PAIR.finditer(text))
-    if not pairs:
-        return plain
-    decimal = parse(text, names, "several", decimal_comma=True).certain()
-    if _ONLY_DECIMAL.search(text) or (width and _width(decimal, components) == width):
-        return decimal
-    if shapes.unwrapped(plain).text == "," and not width:
+    if _ONLY_DECIMAL.search(text):
+        return attempt(decimal_comma=True).certain()
+    if width:
+        with suppress(Unreadable):
+            decimal = attempt(decimal_comma=True).certain()
+            return decimal if _width(decimal, components) == width else plain
+    elif plain.text == "," and all(map(shapes.is_plain, map(shapes.unwrapped, plain.children))):
         message = "This comma has two meanings. Use a decimal point, or a space after the comma."
-        raise Unreadable(message, pairs[0].start(1))
+        raise Unreadable(message, pair.start(1))
     return plain
 
 
@@ -108,5 +117,5 @@ def _width(tree: Node, components: Sequence[str]) -> int:
     try:
         found = shapes.table(tree, components)
     except Unreadable:
-        return 0
+        return -1
     return len(found.entries) if found.is_vector else found.shape[1]

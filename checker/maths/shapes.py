@@ -68,7 +68,15 @@ def is_plain(node: Node) -> bool:
 
 
 def is_set(node: Node) -> bool:
-    return node.kind == "list" and (node.text.startswith(("set", "{")) or node.text.endswith("or"))
+    """Braces make a set, except round named entries, `{x: 1, y: 2}`, or rows, `{{1, 2}, {3, 4}}`."""
+    if node.kind != "list" or not node.text.startswith(("set", "{")):
+        return node.kind == "list" and node.text.endswith("or")
+    labels = [child.text for child in node.children if child.kind == "labelled"]
+    return not (len(set(labels)) > 1 or _is_braced_rows(node))
+
+
+def _is_braced_rows(node: Node) -> bool:
+    return {node.text, *(child.text for child in node.children)} == {"{,"}
 
 
 def table(node: Node, components: Sequence[str] = ()) -> Table:
@@ -85,6 +93,8 @@ def table(node: Node, components: Sequence[str] = ()) -> Table:
     if node.kind in ("group", "labelled"):
         return parts[0]
     if node.kind == "transposed":
+        if node.text == "'" and parts[0].shape == (1, 1):
+            raise Unreadable(RESTATED, node.position)
         return parts[0].transposed()
     if node.kind == "call" and node.text in _OF_TABLES:
         return _built(node, parts)
@@ -152,7 +162,10 @@ def _built(node: Node, parts: list[Table]) -> Table:
 def _stacked(node: Node, components: Sequence[str]) -> Table:
     if named := _in_order(node.children, components):
         return named
-    parts = [table(child, components) for child in node.children]
+    rows = (
+        [Node("list", r.children, "(,") for r in node.children] if _is_braced_rows(node) else None
+    )
+    parts = [table(child, components) for child in rows or node.children]
     for child, part in zip(node.children, parts):
         if not part.is_vector:
             raise Unreadable("A matrix has only rows and columns.", child.position)
@@ -163,14 +176,19 @@ def _stacked(node: Node, components: Sequence[str]) -> Table:
     return stacked.transposed() if node.text == "matrix," and stacked.is_vector else stacked
 
 
+def labelled_names(label: Node) -> list[str]:
+    """The label `∂f/∂x` names the component x."""
+    return [key(name) for name in label.text.rpartition("∂")[2].split(",")]
+
+
 def _named(node: Node) -> Iterator[tuple[str, Node]]:
     """The values that `x = 1`, `x = y = 1` or `(x, y) = (1, 2)` gives to names."""
     if node.kind != "labelled":
         return
-    names, value = node.text.split(","), unwrapped(node)
+    names, value = labelled_names(node), unwrapped(node)
     entries = table(value).entries if len(names) > 1 else [value]
     if len(entries) == len(names):
-        yield from zip(map(key, names), entries)
+        yield from zip(names, entries)
     yield from _named(node.children[0])
 
 
@@ -182,9 +200,7 @@ def _in_order(items: Sequence[Node], components: Sequence[str]) -> Table | None:
     if not pairs or len(wanted) < 2 or (len(pairs) == 1 and len(items) == 1):
         return None
     if not all(given) or sorted(name for name, _ in pairs) != sorted(wanted):
-        if [name for name, _ in pairs] == [
-            wanted[at] for at, e in enumerate(given[: len(wanted)]) if e
-        ]:
+        if all(name == wanted[at % len(wanted)] for at, e in enumerate(given) for name, _ in e):
             return None
         raise WrongShape(f"Give each of {', '.join(components)} once.", items[0].position)
     values = [table(dict(pairs)[name]) for name in wanted]
@@ -247,7 +263,7 @@ def solutions(
 
 def _holds_solutions(node: Node, length: int, outermost: bool) -> bool:
     """Whether a list is of several solutions, rather than of the entries of one."""
-    if is_set(node) and not any(child.kind == "labelled" for child in node.children):
+    if is_set(node):
         return True
     if length == 1:
         return outermost or node.text == ","
@@ -270,6 +286,10 @@ def conditions(node: Node) -> list[Node]:
     node = unwrapped(node)
     if node.kind == "list" and not node.text.endswith("or"):
         found = [relation for child in node.children for relation in conditions(child)]
+    elif node.kind == "list":
+        found = [_any_of(node.children)]
+    elif node.kind == "relation" and any(part.kind == "signs" for part in node.walk()):
+        found = [_any_of(with_signs_chosen(node, together=False))]
     elif node.kind == "relation":
         sides = [table(side).entries for side in node.children]
         length = max(map(len, sides))
@@ -284,3 +304,14 @@ def conditions(node: Node) -> list[Node]:
     if sum(len(relation.text) for relation in found) > MAX_ITEMS:
         raise Unreadable(f"A system may have at most {MAX_ITEMS} conditions.", node.position)
     return found
+
+
+def _any_of(options: Sequence[Node]) -> Node:
+    """One relation that holds where any of `options` does."""
+    relations = [relation for option in options for relation in conditions(option)]
+    if len(relations) != len(options) or not relations:
+        raise WrongShape("Put “or” only between single conditions.", options[0].position)
+    if all(relation.text == "=" for relation in relations):
+        gaps = [Node.__sub__(*relation.children) for relation in relations]
+        return Node("relation", [Node("product", gaps), number(0)], "=")
+    return Node("relation", [Node("sum", relations), number(0)], ">")

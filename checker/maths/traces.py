@@ -1,34 +1,24 @@
 """Marks a table worked by hand, with follow-through: a slip costs once."""
 
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Literal
 
 import sympy as sp
 
-from lemmata.checker.maths import shapes
-from lemmata.checker.maths.arithmetic.exact import from_sympy
-from lemmata.checker.maths.arithmetic.intervals import Exhausted
-from lemmata.checker.maths.judgement.points import domain_of
-from lemmata.checker.maths.judgement.rounding import Figure, Rounding
-from lemmata.checker.maths.judgement.scalars import Judge
-from lemmata.checker.maths.judgement.values import Marker
-from lemmata.checker.maths.limits import MAX_CHARACTERS, MAX_LINES, Unreadable
-from lemmata.checker.maths.notation.names import names_of
 from lemmata.checker.maths.notation.typeset import latex
-from lemmata.checker.maths.reading import values_in
-from lemmata.checker.maths.tree import Node
-from lemmata.checker.maths.working import without_working
+from lemmata.checker.maths.tables import Line, lines_of
 
 Row = tuple[Any, ...]
+Rule = Callable[[int, Any], Sequence[Any]]
 Status = Literal["right", "follows", "slip", "missing"]
 
-_RULE = re.compile(r"[\s|:=+\-–—]*|\s*(```.*|\\hline|\\(begin|end)\{tabular\}.*)")
-_NUMBERING = re.compile(r"\s*(?:(?:row|step|epoch)\s*)?\d+(?:[:)]|\.(?=\s))", re.IGNORECASE)
-_MAX_ENTRY = 10**12
-_MAX_DENOMINATOR = 10**40
+# Fractions and nested functions grow from row to row, so long ones are cut to this many figures.
+_FIGURES = 50
+# A value that needs more decimals than these is a float or an irrational, with noise at its end.
+_FLOAT_PLACES = 12
 
 
 @dataclass(frozen=True)
@@ -59,17 +49,10 @@ class TraceMarks:
         return sum(row.earned for row in self.rows)
 
 
-@dataclass(frozen=True)
-class _Line:
-    position: int
-    entries: Sequence[Node] = ()
-    problem: Unreadable | None = None
-
-
 def mark_trace(
     text: str,
     first_state: Sequence[Any],
-    step: Callable[[int, Any], Sequence[Any]],
+    step: Rule,
     rows: int,
     *,
     decimal_places: int | None = None,
@@ -88,152 +71,88 @@ def mark_trace(
         right.append(_exact(step(index, right[-1] if right else first_state)))
     if not right:
         return TraceMarks(())
-    marker = Marker(Judge(domain_of(())), Rounding(decimal_places=decimal_places))
-    lines = _without_opening(list(_lines(text, len(right[0]))), first_state, right)
+    lines = lines_of(text, len(right[0]), rows)
+    if _copies_start(lines, first_state, right):
+        del lines[0]
     marks: list[RowMark] = []
     # The student may carry on from the row as written, or from the unrounded one behind it.
     sources: list[Any] = [first_state]
-    for index, line in enumerate(lines[:rows]):
-        followed = [row for source in sources if (row := _attempt(step, index, source))]
-        mark, meant = _mark(line, right[index], followed, marker)
+    for index in range(rows):
+        followed = _following(step, index, sources)
+        if not lines:
+            marks.append(RowMark("missing"))
+            continue
+        mark, meant = _mark(lines[0], right[index], followed, decimal_places)
+        if not mark.earned and len(lines) < rows - index:
+            ahead = _following(step, index + 1, followed)
+            if _mark(lines[0], right[index + 1], ahead, decimal_places)[0].earned:
+                marks.append(RowMark("missing"))
+                sources = list(followed)
+                continue
+        del lines[0]
         marks.append(mark)
         sources = list(dict.fromkeys(row for row in (mark.values, meant) if row))
-    missing = [RowMark("missing")] * (rows - len(marks))
-    return TraceMarks((*marks, *missing), max(0, len(lines) - rows))
+    return TraceMarks(tuple(marks), len(lines))
 
 
 def _exact(row: Sequence[Any]) -> Row:
-    return tuple(
-        sp.Rational(str(x)) if isinstance(x, float) else sp.sympify(x, strict=True) for x in row
-    )
+    def exact(entry: Any) -> Any:
+        x = sp.sympify(int(entry) if isinstance(entry, bool) else entry, strict=True)
+        if x.is_Rational and x.q < 10**_FIGURES:
+            return x
+        x = x.evalf(15 if x.is_Float else _FIGURES)
+        if not (x.is_Number and x.is_finite and abs(x) < 10**300):
+            raise ValueError("The entries of a trace must be finite real numbers.")
+        return sp.Rational(str(x)) if abs(x) > sp.Rational(1, 10**300) else sp.S.Zero
+
+    return tuple(map(exact, row))
 
 
-def _attempt(step: Callable[[int, Any], Sequence[Any]], index: int, source: Any) -> Row | None:
+def _following(step: Rule, index: int, sources: Sequence[Any]) -> list[Row]:
     """Nothing follows from a row that the rule cannot take, such as one that divides by zero."""
-    try:
-        row = _exact(step(index, source))
-    except (ArithmeticError, LookupError, TypeError, ValueError):
-        return None
-    return row if all(x.is_finite for x in row) else None
+    rows = []
+    for source in sources:
+        with suppress(ArithmeticError, LookupError, TypeError, ValueError):
+            rows.append(_exact(step(index, source)))
+    return rows
 
 
-def _mark(line: _Line, right: Row, followed: list[Row], marker: Marker) -> tuple[RowMark, Row]:
+def _copies_start(lines: list[Line], first_state: Sequence[Any], right: list[Row]) -> bool:
+    """Whether the first line only copies the starting state, as row 0."""
+    if not lines or len(first_state) != len(right[0]):
+        return False
+    start = _exact(first_state)
+    is_spare = len(lines) > len(right) or (len(lines) < len(right) and start != right[0])
+    return is_spare and tuple(lines[0].values) == start
+
+
+def _mark(line: Line, right: Row, followed: list[Row], places: int | None) -> tuple[RowMark, Row]:
     """The row's mark, and the unrounded row that it stands for."""
-    expected = followed[0] if followed else right
-    try:
-        if line.problem:
-            raise line.problem
-        if len(line.entries) != len(right):
-            raise Unreadable(f"This row has {len(line.entries)} entries, not {len(right)}.")
-        marker = Marker(Judge(marker.judge.domain), marker.rounding)
-        values = tuple(_number(entry, marker.judge) for entry in line.entries)
-        candidates = list(dict.fromkeys([right, *followed]))
-        slips = [_slips(line.entries, row, marker) for row in candidates]
-    except (Unreadable, Exhausted) as problem:
-        message = getattr(problem, "message", "This row is too large to work with.")
-        position = line.position + (getattr(problem, "position", 0) or 0)
-        return RowMark(
-            "slip", tuple(range(len(right))), message=message, position=position
-        ), expected
+    own = followed or [right]
+    if line.problem or len(line.values) != len(right):
+        count = f"This row has length {len(line.values)}, not {len(right)}."
+        message = line.problem.message if line.problem else count
+        position = line.position + ((line.problem and line.problem.position) or 0)
+        return RowMark("slip", tuple(range(len(right))), message=message, position=position), own[
+            -1
+        ]
+    values = _exact(line.values)
     shown = r",\ ".join(map(latex, line.entries))
-    for row, wrong in zip(candidates, slips):
-        if not wrong:
-            # Carried rounding is no slip, so a row that follows from a right one is right.
-            return RowMark(
-                "right" if row is right else "follows", (), values, shown, "", line.position
-            ), row
-    own = [pair for pair in zip(candidates, slips) if pair[0] in followed] or [(right, slips[0])]
-    row, wrong = min(own, key=lambda pair: len(pair[1]))
+    wrong, row = min(((_slips(line.values, r, places), r) for r in own), key=lambda p: len(p[0]))
+    if not _slips(line.values, right, places):
+        return RowMark("right", (), values, shown, position=line.position), right
     meant = tuple(values[at] if at in wrong else x for at, x in enumerate(row))
-    return RowMark("slip", wrong, values, shown, "", line.position), meant
+    return RowMark(
+        "slip" if wrong else "follows", wrong, values, shown, position=line.position
+    ), meant
 
 
-def _number(entry: Node, judge: Judge) -> Any:
-    value = judge.constant(entry)
-    if value is None or abs(value) > _MAX_ENTRY:
-        raise Unreadable("Each entry must be a number of ordinary size.")
-    return sp.Rational(Fraction(value).limit_denominator(_MAX_DENOMINATOR))
+def _slips(values: Sequence[Fraction], row: Row, places: int | None) -> tuple[int, ...]:
+    def matches(typed: Fraction, exact: Fraction) -> bool:
+        gap = abs(typed - exact)
+        if places is not None:
+            return 2 * gap <= Fraction(10) ** -places
+        is_noisy = max(typed.denominator, exact.denominator) > 10**_FLOAT_PLACES
+        return gap <= is_noisy * max(1, abs(exact)) / Fraction(10 ** (_FLOAT_PLACES + 2))
 
-
-def _slips(entries: Sequence[Node], row: Row, marker: Marker) -> tuple[int, ...]:
-    def matches(entry: Node, exact: Any) -> bool:
-        node = from_sympy(exact, names_of(()))
-        if marker.entry(entry, node).agrees:
-            return True
-        figure, value = Figure.of(entry), marker.judge.constant(node)
-        if figure is None or value is None:
-            return False
-        # A pasted float has noise in its last figures; extra places need not all be right.
-        places = marker.rounding.decimal_places
-        if places is None:
-            return figure.places > 12 and figure.rounds(value)
-        return 2 * abs(figure.value - value) <= Fraction(10) ** -places
-
-    return tuple(at for at, pair in enumerate(zip(entries, row)) if not matches(*pair))
-
-
-def _lines(text: str, width: int) -> Iterator[_Line]:
-    if len(text) > 5 * MAX_CHARACTERS or text.count("\n") > 2 * MAX_LINES:
-        raise Unreadable("This table is too long.", 0)
-    if whole := _matrix(text, width):
-        yield from (_Line(row[0].position or 0, row) for row in whole.rows)
-        return
-    is_first = True
-    for match in re.finditer(r"[^\r\n]+", text):
-        if _RULE.fullmatch(match[0]):
-            continue
-        line = _line(match[0], match.start(), width)
-        is_header = is_first and line.problem and not re.search(r"(?<![\w.{(^])\d", match[0])
-        if not is_header:
-            is_first = False
-            yield line
-
-
-def _matrix(text: str, width: int) -> shapes.Table | None:
-    """The table, if it is typed as one matrix."""
-    try:
-        whole = shapes.table(values_in(text, names_of(()), width=width))
-    except Unreadable:
-        return None
-    return whole if whole.shape[1] == width and (width > 1 or "\n" not in text.strip()) else None
-
-
-def _line(text: str, position: int, width: int) -> _Line:
-    text = re.sub(r"\\\\|\\hline|,(?=\s*$)", lambda m: " " * len(m[0]), text)
-    if numbering := _NUMBERING.match(text):
-        text = " " * numbering.end() + text[numbering.end() :]
-    cells = list(re.finditer(r"[^|\t&]*[^|\t&\s][^|\t&]*", text))
-    try:
-        entries: list[Node] = []
-        for cell in cells:
-            padded = " " * cell.start() + cell[0]
-            tree = values_in(padded, names_of(()), width=1 if len(cells) >= width else width)
-            entries += shapes.table(without_working(tree, Judge(domain_of(())))).entries
-    except Unreadable as problem:
-        return _Line(position, problem=problem)
-    except Exhausted:
-        return _Line(position, problem=Unreadable("This row is too large to work with."))
-    return _Line(position, entries)
-
-
-def _without_opening(
-    lines: list[_Line], first_state: Sequence[Any], right: list[Row]
-) -> list[_Line]:
-    """Drop a column that only counts the rows, and a first row that only copies the start."""
-    readable = [(at, line) for at, line in enumerate(lines) if line.entries]
-    for first in (0, 1):
-        if readable and all(
-            len(line.entries) == len(right[0]) + 1 and line.entries[0].text == str(first + at)
-            for at, line in readable
-        ):
-            lines = [_Line(line.position, line.entries[1:], line.problem) for line in lines]
-    if len(lines) > 1:
-        figures = [Figure.of(entry) for entry in lines[0].entries]
-        opening, start = [figure and figure.value for figure in figures], _exact(first_state)
-        if (
-            opening == list(start)
-            and (len(lines) > len(right) or start != right[0])
-            and len(lines) != len(right)
-        ):
-            return lines[1:]
-    return lines
+    return tuple(at for at, x in enumerate(row) if not matches(values[at], Fraction(x.p, x.q)))

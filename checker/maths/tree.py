@@ -2,7 +2,8 @@
 
 Scalars are made of the kinds `number`, `name`, `constant`, `sum`, `negative`, `product`,
 `quotient`, `power`, `call`, `group`, `relation` and `cases`. Parsing also yields `signs` (±),
-`list`, `transposed`, `labelled` and `either` (two readings), which are resolved before arithmetic.
+`list`, `transposed`, `labelled`, `derivative` and `either` (two readings and a `doubt`), which are
+resolved before arithmetic.
 """
 
 from collections.abc import Callable, Iterable, Iterator

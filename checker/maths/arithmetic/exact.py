@@ -9,8 +9,9 @@ import sympy as sp
 
 from lemmata.checker.maths.arithmetic.evaluation import DEFINITIONS, Arithmetic
 from lemmata.checker.maths.limits import MAX_EXACT_BITS, Unreadable
-from lemmata.checker.maths.notation.names import Names
+from lemmata.checker.maths.notation.names import Names, names_of
 from lemmata.checker.maths.notation.vocabulary import ARITY
+from lemmata.checker.maths.shapes import is_plain
 from lemmata.checker.maths.tree import Node, call, number
 
 _RENAMED = {"abs": sp.Abs, "max": sp.Max, "min": sp.Min}
@@ -27,6 +28,7 @@ RELATIONS = {"=": sp.Eq, "≠": sp.Ne, "<": sp.Lt, "≤": sp.Le, ">": sp.Gt, "�
 RELATION_SIGNS = {relation: sign for sign, relation in RELATIONS.items()}
 
 _MAX_PARTS = 1500
+_MAX_DIFFERENTIATED_PARTS = 60
 _MAX_NESTED_FUNCTIONS = 4
 _MAX_DEGREE = 1000
 # Taking a root factorises the radicand.
@@ -158,3 +160,21 @@ def from_sympy(expression: Any, names: Names) -> Node:
         raise ValueError(f"An expected answer cannot hold {x.func.__name__}.")
 
     return tree(sp.sympify(expression, strict=True))
+
+
+def differentiated(tree: Node, variables: Mapping[str, str]) -> Node:
+    """`tree` with each d/dx carried out."""
+
+    def carried_out(node: Node) -> Node:
+        if node.kind != "derivative":
+            return node
+        if node.size > _MAX_DIFFERENTIATED_PARTS or not is_plain(node):
+            raise Unreadable("Work out this derivative in smaller steps.", node.position)
+        value = to_sympy(node.children[0], variables)
+        slope = sum(value.diff(x) for x in value.free_symbols if x.name == node.text)
+        try:
+            return Node("group", [from_sympy(slope, names_of(tuple(variables)))], "(", node.first)
+        except ValueError:
+            raise Unreadable("Work out this derivative.", node.position) from None
+
+    return tree.rewritten(carried_out)

@@ -162,7 +162,7 @@ class Intervals(Arithmetic[Real]):
         if isinstance(y, Fraction) and y.denominator == 1:
             return self._whole_power(x, y.numerator)
         if sign(x) == -1:
-            if not isinstance(y, Fraction) or y.denominator % 2 == 0:
+            if not isinstance(y, Fraction) or y.denominator % 2 == 0 or y.denominator > 99:
                 raise Undefined
             size = self.power(self.negate(x), y)
             return self.negate(size) if y.numerator % 2 else size

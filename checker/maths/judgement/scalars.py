@@ -133,22 +133,43 @@ class Judge:
 
     def _equal(self, answer: Node, expected: Node) -> Finding:
         used = answer.names() | expected.names()
+        points = self._points(answer, expected) if used else [(self.domain.simple, MAX_PRECISION)]
         agreements = 0
-        for point, ceiling in (
-            self._points(answer, expected) if used else [(self.domain.simple, MAX_PRECISION)]
-        ):
+        for point, ceiling in points:
             outcome = self._probe(answer, expected, point, ceiling)
             if outcome == "singular":
-                outcome, point = (
-                    self._around(answer, expected, point) if used else ("undefined", point)
-                )
+                outcome, point = self._around(answer, expected, point)
             if outcome in ("differ", "undefined"):
+                point = self._plainer(answer, expected, point, outcome)
                 where = {name: x for name, x in zip(self.domain.names, point) if name in used}
-                return Finding(
-                    "different", "undefined" * (outcome == "undefined"), point=where or None
-                )
+                diagnosis = "undefined" if outcome == "undefined" else ""
+                return Finding("different", diagnosis, point=where or None)
             agreements += outcome == "agree"
-        return equivalent(((answer, expected),)) if agreements >= (3 if used else 1) else UNDECIDED
+        is_beyond_us = self._needed(answer, expected) > MAX_PRECISION and not (
+            _is_smooth(answer) and _is_smooth(expected)
+        )
+        if agreements < (3 if used else 1) or is_beyond_us:
+            return UNDECIDED
+        return equivalent(((answer, expected),))
+
+    def _needed(self, answer: Node, expected: Node) -> int:
+        point = (
+            self.domain.arbitrary[0] if answer.names() | expected.names() else self.domain.simple
+        )
+        return precision_for(self.sample(answer, point), self.sample(expected, point))
+
+    def _plainer(self, answer: Node, expected: Node, point: Point, outcome: Outcome) -> Point:
+        """A counterexample with fewer digits, for the student to try by hand."""
+        for places in (0, 1, 2):
+            plain = tuple(round(x, places) for x in point)
+            if plain == point:
+                break
+            if (
+                self.domain.holds(plain)
+                and self._probe(answer, expected, plain, PRECISION) == outcome
+            ):
+                return plain
+        return point
 
     def _equal_in_parts(self, answer: Node, expected: Node) -> Finding:
         names = names_of(self.domain.names)
@@ -212,9 +233,10 @@ class Judge:
         is_defined = all(self.value(expected, point) is not None for point in domain.arbitrary)
         if is_defined and _is_smooth(answer) and _is_smooth(expected):
             return
+        ceiling = min(self._needed(answer, expected) + 3 * PRECISION, MAX_PRECISION)
         for point in dict.fromkeys(self._survey(answer, expected)):
             if domain.holds(point):
-                yield point, 4 * PRECISION
+                yield point, ceiling
 
     def _survey(self, answer: Node, expected: Node) -> Iterator[Point]:
         domain = self.domain

@@ -138,8 +138,8 @@ class Builder:
 
     def suffixed(self, parts: list[Any]) -> Node:
         operand, suffix = parts
-        if suffix.text == "T":
-            return Node("transposed", [operand])
+        if suffix.text in "T'":
+            return Node("transposed", [operand], suffix.text)
         if suffix.text == "!" and (operand.kind, operand.text) == ("call", "factorial"):
             raise Unreadable("Write (n!)! or spell out the double factorial.", suffix.position)
         return call(_SUFFIXES[suffix.text], operand)
@@ -178,6 +178,13 @@ class Builder:
         # The radicand keeps its bracket as its first token: `√(2)x` is in no doubt.
         inside = Node(inside.kind, inside.children, inside.text, operand.first, inside.value)
         return Node("call", [inside, number(int(sign.text))], "root", sign)
+
+    def derivative(self, parts: list[Any]) -> Node:
+        operator, argument = parts
+        first, *rest = _factors(argument)
+        if _base(first).kind != "group":
+            first, rest = argument, []
+        return _side_by_side(Node("derivative", [first], operator.text, operator), *rest)
 
     def indexed_root(self, parts: list[Any]) -> Node:
         return Node("call", [parts[2], parts[1].ungrouped()], "root", parts[0])
@@ -239,6 +246,10 @@ def _call(name: str, arguments: list[Node], function: Token) -> Node:
             return Node("cases", pairs, first=function)
         case "Piecewise":
             raise Unreadable("Piecewise takes pairs: (value, condition).", function.position)
+        case "clip" if arguments[2].text == "set,":
+            return Node("call", arguments[:2], "max", function)
+        case "clip" if arguments[1].text == "set,":
+            return Node("call", arguments[::2], "min", function)
         case "Eq":
             return Node("relation", arguments, "=", function)
         case "FiniteSet":

@@ -1,30 +1,39 @@
 """Finds labels such as `dL/dw =`, `P(D|+) =` and `λ₁ =`, which name an answer and are not maths."""
 
 import re
+from typing import Literal
 
 from lemmata.checker.maths.notation.spelling import BOUNDARY, respelt
 from lemmata.checker.maths.tree import Token
 
-_LONGEST = 40
+Wanted = Literal["scalar", "several", "equations"]
+
+_LONGEST = 60
 _WORDS = ("NAME", "UNKNOWN", "ERROR", "FUNCTION", "CONSTANT")
 _NAME = r"[^\W\d]\w*"
 _DECORATED = re.compile(rf"({_NAME})(?:\^?\{{?\*\}}?)?")
-_FUNCTION_OF = re.compile(rf"[^\W\d]\w*\([\w,|]*\)|[^\W\d](?:\^\{{?-?\d\}}?)|d\w+/d\w+")
+_FUNCTION_OF = re.compile(r"[^\W\d]\w*\([\w,|]*\)|[^\W\d](?:\^\{?-?\d\}?)")
+_D = r"(?:d|∂|\\partial)"
+_DERIVATIVE = re.compile(rf"{_D}(\w+)/{_D}(\w+)|\\[dt]?frac\{{{_D}(\w+)\}}\{{{_D}(\w+)\}}")
 _TUPLE = re.compile(rf"[(\[]({_NAME}\*?(?:,{_NAME}\*?)+)[)\]]")
 
 
-def with_labels(tokens: list[Token], typed: str, *, equations: bool) -> list[Token]:
+def with_labels(tokens: list[Token], typed: str, wanted: Wanted) -> list[Token]:
     """Replace each label and its `=` by a `LABEL` token, whose text is the names that it gives.
 
-    Where the answer is made of `equations`, `y = 2x` is one of them, and only the likes of
+    Where the answer is made of equations, `y = 2x` is one of them, and only the likes of
     `∂L/∂x = 2x - λ = 0` and `x: 2x = λ` have a label.
     """
     if not any(token.type in ("RELATION", "COLON") for token in tokens):
         return tokens
     result: list[Token] = []
+    equations = wanted == "equations"
     at = int(not equations and tokens[0].type == "RELATION" and tokens[0].text in "=≈")
     while at < len(tokens):
         starts = not result or result[-1].type in ("COMMA", "BREAK", "OPEN", "LABEL")
+        if wanted == "several" and not starts and _runs_on(result, tokens[at : at + 2]):
+            result.append(Token("COMMA", ",", tokens[at].position))
+            starts = True
         end = _end_of_side(tokens, at) if starts else None
         if end is not None and (names := _label(tokens, at, end, typed, equations)) is not None:
             if end + 1 == len(tokens):
@@ -36,6 +45,13 @@ def with_labels(tokens: list[Token], typed: str, *, equations: bool) -> list[Tok
             result.append(tokens[at])
             at += 1
     return result
+
+
+def _runs_on(before: list[Token], after: list[Token]) -> bool:
+    """Whether a second label follows a value with only a space, as in `b=1 w=2`."""
+    kinds = [token.type for token in (before[0], before[-1], *after)]
+    is_name = kinds[2] in ("NAME", "UNKNOWN") and after[0].spaced
+    return is_name and kinds[:2] == ["LABEL", "NUMBER"] and kinds[3:] == ["RELATION"]
 
 
 def _end_of_side(tokens: list[Token], start: int, longest: int = _LONGEST) -> int | None:
@@ -54,13 +70,15 @@ def _label(tokens: list[Token], start: int, end: int, typed: str, equations: boo
     side = tokens[start:end]
     if not any(token.type in _WORDS for token in side):
         return None
-    if tokens[end].type == "COLON":
+    if tokens[end].type == "COLON" and equations:
         return ""
     foreign = any(token.type in ("UNKNOWN", "ERROR") for token in side)
     if equations:
         return "" if foreign and _end_of_side(tokens, end + 1, len(tokens)) else None
     text = respelt(typed[side[0].position : tokens[end].position])[0]
     text = re.sub(rf"[\s&${BOUNDARY}]", "", text)
+    if match := _DERIVATIVE.fullmatch(text):
+        return "∂".join(name for name in match.groups() if name)
     if match := _TUPLE.fullmatch(text):
         return match[1].replace("*", "")
     is_one_word = len(side) == 1 or foreign or side[1].type in ("POWER", "TIMES")
@@ -68,7 +86,8 @@ def _label(tokens: list[Token], start: int, end: int, typed: str, equations: boo
         return match[1]
     if _FUNCTION_OF.fullmatch(text) and not any(token.type == "NUMBER" for token in side[-2:-1]):
         return ""
-    return "" if (foreign or side[-1].type == "TIMES") and _is_one_term(side) else None
+    is_name = (foreign or side[-1].type == "TIMES") and _is_one_term(side)
+    return "" if is_name or tokens[end].type == "COLON" else None
 
 
 def _is_one_term(side: list[Token]) -> bool:

@@ -24,19 +24,22 @@ def laid_out(tokens: list[Token], *, several: bool, decimal_comma: bool) -> list
     """The tokens as the grammar wants them. `several` says that a list of values is wanted."""
     result: list[Token] = []
 
-    def emit(level: list[Token], bracket: str, function: str) -> None:
+    def emit(level: list[Token], bracket: str, function: str, in_list: bool = False) -> None:
         level = _without_idle_breaks(level, bracket, several)
+        if bracket != "cases":
+            level = _with_cases_in_words(level)
         if bracket in ("cases", "lines") or (bracket == "matrix" and _has(level, "RELATION")):
             level = _without_alignment(level)
         if decimal_comma and (not function or ARITY[function][1] == 1):
             level = _with_decimal_commas(level)
         if several and bracket in ("", "(", "[", "set") and function in ("", "array"):
-            level = _with_spaces_as_commas(level, bracket)
+            level = _with_spaces_as_commas(level, is_row=bracket == "[" and not in_list)
+        in_list = in_list or any(token.text in (",", "&") for token in level)
         for before, token in zip([None, *level], level):
             if isinstance(token, _Brackets):
                 result.append(Token("OPEN", token.text, token.position, token.spaced))
                 called = before.text if before and before.type == "FUNCTION" else ""
-                emit(token.inside, token.text, called)
+                emit(token.inside, token.text, called, in_list)
                 result.append(Token("CLOSE", token.text, token.end))
             else:
                 result.append(token)
@@ -80,14 +83,36 @@ def _nested(tokens: list[Token]) -> list[Token]:
 def _bar_closes(inside: list[Token], tokens: list[Token], at: int) -> bool:
     if not inside or inside[-1].type not in _ENDS:
         return False
-    # Nobody writes |2|x, so the second bar of |2|x| - 1| opens.
-    is_coefficient = len(inside) == 1 and inside[0].type == "NUMBER"
-    return not (is_coefficient and sum(token.type == "BAR" for token in tokens[at + 1 :]) >= 2)
+    # The second bar of |1 - 2|x|| opens, because the third could not.
+    kinds = [token.type for token in tokens[at + 1 :]] + ["END"]
+    if kinds[0] not in _STARTS or kinds.count("BAR") < 2:
+        return True
+    third = kinds.index("BAR")
+    return kinds[third - 1] not in _ENDS or kinds[third + 1] in _STARTS
+
+
+def _with_cases_in_words(level: list[Token]) -> list[Token]:
+    """`x if x > 0, 0 otherwise` is a table of cases; Python's `x if x > 0 else 0` is not."""
+    kinds = [token.type for token in level]
+    if "IF" not in kinds or not (kinds[-1] == "ELSE" or "ELSE" not in kinds):
+        return level
+    labels = kinds.count("LABEL")
+    inside = [
+        Token("BREAK", ";", token.position)
+        if token.type in ("COMMA", "BREAK") and after not in ("IF", "ELSE")
+        else token
+        for token, after in zip(level, [*kinds[1:], None])
+    ]
+    table = _Brackets(
+        "BRACKETS", "cases", level[0].position, False, inside[labels:], level[-1].position
+    )
+    return [*level[:labels], table]
 
 
 def _without_idle_breaks(level: list[Token], bracket: str, several: bool) -> list[Token]:
     """Drop separators at either end, and line breaks that only wrap a long line."""
     kept: list[Token] = []
+    several = several or sum(token.type == "RELATION" for token in level) > 1
     for token, after in zip(level, [*level[1:], None]):
         if token.type == "BREAK" and token.text == "\n":
             continues = after and (after.type != "SIGN" or not several) and after.type != "LABEL"
@@ -152,20 +177,18 @@ def _figure(text: str, position: int) -> str | None:
     return text.replace(",", ".") if re.fullmatch(r"\d+,\d+([eE].*)?", text) else None
 
 
-def _with_spaces_as_commas(level: list[Token], bracket: str) -> list[Token]:
+def _with_spaces_as_commas(level: list[Token], *, is_row: bool) -> list[Token]:
     """`[1 -2 3]` as NumPy prints it and MATLAB reads it; `[1 - 2]` is still a difference."""
     if _has(level, "COMMA") or _has(level, "RELATION"):
         return level
     values = [token for token in level if token.type != "LABEL"]
     are_rows = all(t.type == "BREAK" or (t.type, t.text) == ("BRACKETS", "[") for t in values)
-    if not (bracket == "[" or are_rows or all(token.type in _NUMERIC for token in values)):
+    if not (is_row or are_rows or all(token.type in _NUMERIC for token in values)):
         return level
     kept: list[Token] = []
     for token, after in zip(level, [*level[1:], None]):
-        is_signed = token.type == "SIGN" and after is not None and not after.spaced
-        starts = (token.spaced or (are_rows and bracket == "[")) and (
-            token.type in _STARTS or is_signed
-        )
+        is_signed = token.text in ("+", "-") and after and after.type != "SIGN" and not after.spaced
+        starts = (token.spaced or (are_rows and is_row)) and (token.type in _STARTS or is_signed)
         if starts and kept and kept[-1].type in _ENDS:
             kept.append(Token("COMMA", " ", token.position))
         kept.append(token)

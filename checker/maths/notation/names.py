@@ -22,7 +22,7 @@ RESTATED = "Work this out: an unevaluated derivative, sum or other operation is 
 
 _LONGEST_WORD = 24
 _LETTER = re.compile(r"[A-Za-zα-ωΑ-Ω](?:_?\d+|_[A-Za-z]+)?")
-_PROSE = frozenset("no yes is it be by so to of as at in on we my me an the ok na nan inf".split())
+_PROSE = frozenset("no yes is it be by so to of as at in on we my me an the ok na  nan".split())
 
 
 @lru_cache(maxsize=4096)
@@ -57,6 +57,8 @@ class Names:
     def split(self, word: str, called: bool) -> list[Piece]:
         """`called` says that a bracket follows. What cannot be split is one `ERROR` piece."""
         lower = word.lower()
+        if word.isascii() and word.isdigit():
+            return [("NUMBER", word, 0)]
         if variable := self.find(word):
             return [("NAME", variable, 0)]
         if lower in KEYWORDS:
@@ -72,7 +74,7 @@ class Names:
         if pieces := self._cover(word, strangers=0):
             return pieces
         if re.fullmatch(r"d\d?[^\W\d]\w*|d", word) and "d" not in self.spellings:
-            if len(word) <= 3 or self.find(word[1:]) or word[1:] in WORDS:
+            if len(word) <= 2 or self.find(word[1:]) or word[1:] in WORDS:
                 return [("ERROR", RESTATED, 0)]
         elif lower not in _PROSE and (pieces := self._with_stranger(word, called)):
             return pieces
@@ -82,7 +84,8 @@ class Names:
         """A formula may hold an undeclared letter; prose and unknown functions may not."""
         if _LETTER.fullmatch(word) or key(word)[:1] != word[0]:
             is_function = called and not self.find(word.swapcase())
-            return None if is_function else [("UNKNOWN", word, 0)]
+            may_be_power = word[-1].isdigit() and self.find(word[:-1]) and "_" not in word
+            return None if is_function or may_be_power else [("UNKNOWN", word, 0)]
         pieces = self._cover(word, strangers=1) or []
         stranger = next((text for kind, text, _ in pieces if kind == "UNKNOWN"), "")
         is_short = len(pieces) == 2 and not called and all(p[0] != "FUNCTION" for p in pieces)

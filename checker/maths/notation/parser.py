@@ -5,20 +5,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from typing import Any, Literal
+from typing import Any
 
 from lark import Lark, UnexpectedToken
 from lark.lexer import Lexer
 
 from lemmata.checker.maths.limits import Unreadable
 from lemmata.checker.maths.notation.builder import Builder
-from lemmata.checker.maths.notation.labels import with_labels
+from lemmata.checker.maths.notation.idioms import with_intervals_as_inequalities, without_idioms
+from lemmata.checker.maths.notation.labels import Wanted, with_labels
 from lemmata.checker.maths.notation.layout import laid_out
-from lemmata.checker.maths.notation.names import Names
+from lemmata.checker.maths.notation.names import RESTATED, Names
 from lemmata.checker.maths.notation.tokens import tokens_of
 from lemmata.checker.maths.tree import Node, Token
-
-Wanted = Literal["scalar", "several", "equations"]
 
 
 @dataclass(frozen=True)
@@ -58,8 +57,19 @@ def has_tight_comma(text: str) -> bool:
     return re.search(r"\d,\d", text) is not None
 
 
-def parse(text: str, names: Names, wanted: Wanted, *, decimal_comma: bool = False) -> Parse:
-    tokens = with_labels(tokens_of(text, names), text, equations=wanted == "equations")
+def parse(
+    text: str, names: Names, wanted: Wanted, *, decimal_comma: bool = False, calculus: bool = False
+) -> Parse:
+    """Raises `Unreadable`. Without `calculus`, d/dx is refused: it may only restate the question."""
+    tokens = [
+        token
+        if calculus or token.type != "DERIVATIVE"
+        else Token("ERROR", RESTATED, token.position)
+        for token in tokens_of(text, names)
+    ]
+    if wanted == "equations":
+        tokens = with_intervals_as_inequalities(tokens)
+    tokens = without_idioms(with_labels(tokens, text, wanted), scalar=wanted != "several")
     stranger = None
     for token in tokens:
         if token.type == "ERROR":

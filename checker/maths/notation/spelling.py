@@ -41,7 +41,7 @@ _LATEX = [
     # A row break is hidden first, so that its second backslash starts no command.
     _rule(r"\\\\(?:\[\d+(?:pt|em|ex|mm)\])?", "\\cr "),
     _rule(r"\\[,;:> ]|\\q?quad|\\hline|~(?=.*\\)|(?<=\w)~(?=\w)", " "),
-    _rule(r"\\[!()\[\]]|\\(?:left|right)\.", BOUNDARY),
+    _rule(r"\\[!()\[\]]|(?<=\w)\{\}|\\(?:left|right)\.", BOUNDARY),
     _rule(r"\\([A-Za-z]+)", lambda m: BOUNDARY + GREEK[m[1]] if m[1] in GREEK else m[0]),
     _rule(rf"_\{{?\\(?:{_FONTS})\s*\{{(\w+)\}}", lambda m: m[0][: m[0].index("\\")] + m[1]),
     _rule(rf"\\(?:{_FONTS})\s*\{{([^{{}}]*)\}}", lambda m: BOUNDARY + m[1] + BOUNDARY),

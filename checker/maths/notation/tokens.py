@@ -11,12 +11,16 @@ from lemmata.checker.maths.tree import Token
 
 _SIGNS = sorted((s for s in SIGNS if not re.fullmatch(r"\\[A-Za-z]+", s)), key=len, reverse=True)
 _MODULES = r"np|numpy|math|sp|sympy|sym|scipy|special|linalg|torch|jnp|fractions"
+_D = rf"{BOUNDARY}?(?:d|∂|\\partial){BOUNDARY}?"
+_BY = rf"{_D}\s*{BOUNDARY}?[^\W\d]\w*"
+_SLOPE = rf"{_D}\s*/\s*{_BY} | \\[dt]?frac\s*\{{{_D}\}}\{{{_BY}{BOUNDARY}?\}}"
 _TOKEN = re.compile(
     rf"""
-      (?P<space>    [^\S\n]+ | [$`] | ,\s*dtype\s*=\s*[\w.]+ | \.(?=[\s$`{BOUNDARY}]*\Z) )
+      (?P<space>    [^\S\n]+ | [$`] | \#[^\n]* | \Areturn\b | ,\s*dtype\s*=\s*[\w.]+ | \.(?=[\s$`{BOUNDARY}]*\Z) )
     | (?P<nothing>  {BOUNDARY} | (?:(?:{_MODULES})\.)+(?=[A-Za-z]) )
-    | (?P<number>   (?:[0-9]+(?:\.[0-9]*|\{{,\}}[0-9]+)? | \.[0-9]+) (?:[eE][-+]?[0-9]+)? )
-    | (?P<turned>   \^T\b | \^\{{{BOUNDARY}?T{BOUNDARY}?\}} | \^{BOUNDARY}T\b | \.T\b )
+    | (?P<slope>    {_SLOPE} )
+    | (?P<number>   (?:[0-9]+(?:_[0-9]{{3}})*(?:\.[0-9]*|\{{,\}}[0-9]+)? | \.[0-9]+) (?:[eE][-+]?[0-9]+)? )
+    | (?P<turned>   \^T\b | \^\{{{BOUNDARY}?T{BOUNDARY}?\}} | \^{BOUNDARY}T\b | \.T\b | (?<=[\])])' )
     | (?P<begin>    \\begin\{{array\}}\{{[lcr|\ ]*\}} | \\(?:begin|end)\{{[A-Za-z]+\*?\}} )
     | (?P<index>    \\sqrt\s*\[ )
     | (?P<sign>     {"|".join(map(re.escape, _SIGNS))} )
@@ -43,25 +47,34 @@ def tokens_of(typed: str, names: Names) -> list[Token]:
             spaced = spaced or match.lastgroup == "space"
             continue
         found = list(_meaning(match, names))
-        if match.lastgroup == "number" and match[0][0] != "." and _wants_one_digit(tokens):
-            found, at = [("NUMBER", match[0][0], 0)], match.start() + 1
+        if _is_cut_short(match, tokens):
+            at = match.start() + 1
+            found = names.split(match[0][0], called=False)
         for kind, meaning, offset in found:
             tokens.append(Token(kind, meaning, origins[match.start() + offset], spaced))
             spaced = False
     return tokens
 
 
-def _wants_one_digit(tokens: list[Token]) -> bool:
-    r"""As in `\frac38`."""
+def _is_cut_short(match: re.Match[str], tokens: list[Token]) -> bool:
+    r"""Without braces an argument is one character, as in `\frac38` and `\frac z2`."""
     before = [token.type for token in tokens[-2:]]
-    return before[-1:] == ["FRACTION"] or before == ["FRACTION", "NUMBER"]
+    if before[-1:] == ["FRACTION"]:
+        return re.match(r"[0-9]|[^\W_][0-9]$", match[0]) is not None
+    return before == ["FRACTION", "NUMBER"] and match[0][0] in "0123456789"
 
 
 def _meaning(match: re.Match[str], names: Names) -> Iterator[_Found]:
     text = match[0]
     match match.lastgroup:
         case "number":
-            yield "NUMBER", text.replace("{,}", "."), 0
+            yield "NUMBER", text.replace("{,}", ".").replace("_", ""), 0
+        case "slope":
+            by = re.findall(rf"(?:d|∂|\\partial)[\s{BOUNDARY}]*(\w+)\W*$", text)[0]
+            variable = names.find(by)
+            yield ("DERIVATIVE", variable, 0) if variable else ("ERROR", RESTATED, 0)
+        case "turned" if text == "'":
+            yield "POSTFIX", text, 0
         case "word":
             yield from names.split(text, called=bool(_BRACKET.match(match.string, match.end())))
         case "turned":

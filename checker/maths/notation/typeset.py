@@ -56,15 +56,20 @@ def latex(node: Node) -> str:
         case "sum":
             terms = [latex(term) for term in parts]
             signed = [t if t.startswith(("-", r"\pm", r"\mp")) else f"+ {t}" for t in terms]
+            signed = [f"- {t[1:]}" if t.startswith("-") else t for t in signed]
             return " ".join([terms[0], *signed[1:]] if len(terms) > 1 else signed)
         case "negative" | "signs":
-            return f"{_SIGNS.get(node.text, '-')} {_operand(parts[0])}"
+            return (f"{_SIGNS[node.text]} " if node.kind == "signs" else "-") + _operand(parts[0])
         case "product":
             return _product(node)
         case "quotient":
             return rf"\frac{{{_bare(parts[0])}}}{{{_bare(parts[1])}}}"
         case "power":
             return f"{_tight(parts[0])}^{{{_bare(parts[1])}}}"
+        case "derivative":
+            return (
+                rf"\frac{{\partial}}{{\partial {latex_name(node.text)}}} {_fenced(_bare(parts[0]))}"
+            )
         case "transposed":
             return rf"{_tight(parts[0])}^{{\top}}"
         case "group" if node.text in ("{", "lines", "cases"):
@@ -77,9 +82,7 @@ def latex(node: Node) -> str:
             signs = [f" {_SIGNS.get(sign, sign)} " for sign in node.text]
             return "".join(sign + latex(side) for sign, side in zip(["", *signs], parts))
         case "labelled":
-            names = ", ".join(map(latex_name, node.text.split(",")))
-            label = _fenced(names) if "," in node.text else names
-            return f"{label} = {latex(parts[0])}" if node.text else latex(parts[0])
+            return f"{_label(node.text)} = {latex(parts[0])}" if node.text else latex(parts[0])
         case "cases":
             return _table("cases", [parts[at : at + 2] for at in range(0, len(parts), 2)])
     return _list(node)
@@ -103,8 +106,15 @@ def latex_name(name: str) -> str:
     return f"{text}_{{{key('_'.join(rest))}}}" if rest else text
 
 
+def _label(text: str) -> str:
+    if "∂" in text:
+        return r"\frac{{\partial {}}}{{\partial {}}}".format(*map(latex_name, text.split("∂")))
+    names = ", ".join(map(latex_name, text.split(",")))
+    return _fenced(names) if "," in text else names
+
+
 def _fenced(text: str, bracket: str = "(") -> str:
-    left, right = _FENCES.get(bracket, "()")[0], _FENCES.get(bracket, "()")[1]
+    left, right = _FENCES.get(bracket, ("(", ")"))
     return rf"\left{left} {text} \right{right}"
 
 
@@ -158,7 +168,7 @@ def _table(environment: str, rows: list[tuple[Node, ...]]) -> str:
 
 
 def _list(node: Node) -> str:
-    bracket, separator = re.fullmatch(r"(.*?)(,|;|or)", node.text).groups()  # type: ignore[union-attr]
+    bracket, separator = re.split(r"(,|;|or)", node.text)[:2]
     items = node.children
     is_nested = bracket == "[" and all(item.kind == "list" and item.text == "[," for item in items)
     if is_nested or (separator == ";" and bracket in ("[", "(", "matrix")):

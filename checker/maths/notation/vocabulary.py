@@ -82,13 +82,15 @@ KEYWORDS = {
     "else": ("ELSE", "else"),
     "otherwise": ("ELSE", "else"),
     "true": ("CONSTANT", "true"),
+    "none": ("CONSTANT", "∅"),
     "percent": ("POSTFIX", "%"),
+    **dict.fromkeys(["inf", "infinity", "oo"], ("INFINITY", "∞")),
 }
 
 UNEVALUATED = frozenset(
     "diff derivative grad gradient jacobian hessian partial nabla sum summation prod product int "
     "integrate integral lim limit solve simplify expand det inv inverse eig eigvals eigenvals "
-    "argmax argmin ∂ ∇ ∑ σ' ∏ ∫ ' Σ".split()
+    "argmax argmin ∂ ∇ ∑  ∏ ∫ ' Σ".split()
 )
 
 _SIGNS = {
@@ -143,6 +145,7 @@ _SIGNS = {
     ("FRACTION", "frac"): r"\frac \dfrac \tfrac \cfrac \nicefrac",
     ("FRACTION", "binomial"): r"\binom \dbinom \tbinom",
     ("CONSTANT", "∅"): r"∅ \emptyset \varnothing",
+    ("INFINITY", "∞"): r"∞ \infty",
     ("SUBSCRIPT", "_"): "_",
 }
 SIGNS = {sign: token for token, signs in _SIGNS.items() for sign in signs.split()}
