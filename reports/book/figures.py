@@ -42,22 +42,24 @@ def plate_of(figure: Figure, number: int) -> Plate:
     keys = [_keys(panel) for panel in figure.panels]
     everything = list(dict.fromkeys(key for own in keys for key in own))
     shared = len({key.symbol for key in everything}) == len(everything)
+    width, height = _size(figure)
     panels = []
     for index, panel in enumerate(figure.panels):
-        width, height = _size(panel, len(figure.panels))
         svg = svg_of(panel, width, height, salt=f"{number}.{index}")
         legend = [key for key in keys[index] if key.label and not shared]
         panels.append(DrawnPanel(panel.title, svg, width, legend))
     return Plate(figure.caption, panels, [key for key in everything if key.label and shared])
 
 
-def _size(panel: Panel, panels: int) -> tuple[float, float]:
-    if all(isinstance(layer, Image) for layer in panel.layers):
+def _size(figure: Figure) -> tuple[float, float]:
+    """The width and height of each panel."""
+    panels = len(figure.panels)
+    if all(isinstance(layer, Image) for panel in figure.panels for layer in panel.layers):
         columns = next((n for n in (6, 5, 4, 3) if panels % n == 0), min(panels, 5))
         side = min(ROW / columns - 0.05, 1.7 if panels > 2 else 2.6)
         return side, side
     if panels == 1:
-        return (4.6, 4.2) if panel.equal_axes else (5.2, 3.4)
+        return (4.6, 4.2) if figure.panels[0].equal_axes else (5.2, 3.4)
     return (ROW / 2, 3.1) if panels in (2, 4) else (ROW / 3, 2.45)
 
 
