@@ -202,6 +202,41 @@ def any_start_will_do(start: tuple[int, int]) -> None:
     assert_close([*best.point, *best.multipliers], [1, 0, 2 * np.e], SEARCH)
 
 
+@exhausted(
+    "The can of least surface is as tall as it is wide, whatever its volume $V$, and a little more "
+    "volume costs $\\lambda = 2/r$ of surface.",
+    over=lambda: [0.01, 1, 1e3, 1e6, 1e12],
+    scope="volumes from 0.01 to 10¹²",
+)
+def the_best_can_is_as_tall_as_wide(volume: float) -> None:
+    r = (volume / (2 * np.pi)) ** (1 / 3)
+    best = numeric.minimise(
+        lambda v: 2 * np.pi * v[0] * (v[0] + v[1]),
+        [1.5 * r, r],
+        [lambda v: np.pi * v[0] ** 2 * v[1] - volume],
+    )
+    assert_close([*best.point / r, *best.multipliers * r], [1, 2, 2], SEARCH)
+
+
+@exhausted(
+    "Only the minimum has KKT multipliers. For $-\\ln x - \\ln(1 - x)$ with $x \\ge a > 1/2$ that "
+    "is the wall itself: a step to one side is infeasible, and to the other f still slopes.",
+    over=lambda: product((0.6, 0.95), (-1e-3, 0, 1e-3)),
+    scope="two walls, on and beside each",
+)
+def only_the_minimum_has_multipliers(case: tuple[float, float]) -> None:
+    wall, step = case
+    try:
+        found = numeric.kkt_multipliers(
+            lambda v: -np.log(v[0] * (1 - v[0])), [wall + step], [], [lambda v: v[0] - wall]
+        )
+    except ValueError:
+        assert step != 0
+    else:
+        assert step == 0
+        assert_close(found, [1 / (1 - wall) - 1 / wall], SEARCH)
+
+
 @proved(
     "$\\lambda$ is the optimum's sensitivity: its rate of change as the constraint's level moves.",
     scope="three problems, at every positive level",
@@ -229,7 +264,12 @@ def each_multiplier_prices_its_constraint(problem: Quadratic) -> None:
     assert_close(numeric.multipliers(Q @ best.point + linear, A), best.multipliers, rounding)
 
 
-KINDS = {(1, 1): "minimum", (-1, -1): "maximum", (-1, 1): "saddle", (1, -1): "saddle"}
+KINDS: dict[tuple[int, ...], str] = {
+    (1, 1): "minimum",
+    (-1, -1): "maximum",
+    (-1, 1): "saddle",
+    (1, -1): "saddle",
+}
 
 
 @tested(

@@ -4,14 +4,17 @@ As in `symbolic`, constraints are g = 0 or g ≥ 0, and ∇f = Σ λ∇g.
 """
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lemmata.reference.arrays import Floats, as_array, as_matrix, as_vector
+from lemmata.reference.arrays import Floats, as_matrix, as_vector
+from lemmata.reference.descent.numeric import finite_differences
 
-Function = Callable[[Floats], float]
+Function = Callable[[Floats], Any]  # gives one number
 
 _NEGLIGIBLE = 1e-8  # of the terms that made it: half of float64's digits
 _SOLVED = 1e-5  # a minimiser that watches f finds x to about the square root of f's accuracy
@@ -136,14 +139,13 @@ def kkt_multipliers(
             f"{x} breaks a constraint. If a search ended there, the constraints may contradict "
             "or repeat one another, or another x0 may do better"
         )
-    allowance = _SOLVED * _steepness(f, x)
-    gradient = as_vector(_slopes(f, x), f"the gradient at {x}")
+    gradient = _slopes(f, x)
     normals = np.array([_slopes(g, x) for g in constraints])
     found = np.zeros(len(constraints))
     if active.any():
         least = np.where(loose[active], 0, -np.inf)
         found[active] = lsq_linear(normals[active].T, gradient, (least, np.inf), "bvls").x
-    if np.linalg.norm(gradient - found @ normals) > allowance:
+    if np.linalg.norm(gradient - found @ normals) > _SOLVED * _steepness(f, x):
         raise ValueError(
             f"no multipliers exist at {x}. If a search ended there, f may fall without end, the "
             "constraints may be singular there, or another x0 may do better"
@@ -158,15 +160,16 @@ def _rescaled(function: Function, x: Floats) -> Function:
 
 def _steepness(function: Function, x: Floats) -> float:
     """A typical slope near x. It looks some way off, since the slope at x may well be zero."""
-    as_array(function(x), "the value of f or of a constraint", ndim=0)
-    nearby = np.nan_to_num([_slopes(function, x), _slopes(function, x + 0.1)])
-    return float(np.linalg.norm(nearby)) or 1.0
+    slopes = [_slopes(function, x)]
+    with suppress(ValueError), np.errstate(all="ignore"):  # that may be outside its domain
+        slopes.append(_slopes(function, x + 0.1))
+    return float(np.linalg.norm(slopes)) or 1.0
 
 
 def _slopes(function: Function, x: Floats) -> Floats:
-    """The gradient by central differences, with steps that balance truncation and rounding."""
-    sizes = 1e-6 * np.maximum(1, np.abs(x))
-    return np.array([function(x + h) - function(x - h) for h in np.diag(sizes)]) / (2 * sizes)
+    """The gradient, with a step in proportion to each large coordinate."""
+    sizes = np.maximum(1, np.abs(x))
+    return finite_differences(lambda u: function(x + sizes * u), np.zeros(len(x)), 1e-6) / sizes
 
 
 def _symmetric(values: ArrayLike, name: str) -> Floats:

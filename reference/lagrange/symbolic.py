@@ -186,14 +186,18 @@ def _is_feasible(p: Problem, root: Root) -> bool:
 def _is_impossible(demands: Sequence[sp.Rel]) -> bool:
     """Decided only for polynomial demands on one symbol."""
     together = sp.And(*demands)
-    polynomial = all(demand.lhs.is_polynomial() for demand in demands)
-    return polynomial and len(together.free_symbols) == 1 and together.as_set() is sp.EmptySet
+    polynomial = all(demand.lhs.is_polynomial() for demand in together.atoms(sp.Rel))
+    return polynomial and len(together.free_symbols) <= 1 and together.as_set() is sp.EmptySet
 
 
 def _over_the_reals(p: Problem) -> tuple[Problem, Root]:
     """The problem with every symbol declared real, and the way back to the user's symbols."""
-    symbols = sp.Tuple(p.f, *p.g, *p.variables).free_symbols
-    real = {x: sp.Symbol(x.name, real=True) for x in symbols if not x.is_real}
+    symbols = sp.Tuple(p.f, *p.g).atoms(sp.Symbol).union(p.variables)
+    real = {
+        x: sp.Symbol(str(x), real=True)
+        for x in symbols
+        if not (isinstance(x, sp.Symbol) and x.is_real)
+    }
     f, *g = (expression.xreplace(real) for expression in (p.f, *p.g))
     variables = tuple(real.get(x, x) for x in p.variables)
     for kink in sp.Tuple(f, *g).atoms(*_KINKED):

@@ -4,10 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from math import comb
+from typing import TypeAlias
 
 import sympy as sp
 
-Constraints = sp.Basic | Iterable[sp.Basic]
+from lemmata.reference.descent.symbolic import as_real_function
+
+Constraints: TypeAlias = sp.Basic | Iterable[sp.Basic]
 Variables = Sequence[sp.Symbol] | None
 
 MOST_ACTIVE_SETS = 2_000
@@ -58,13 +61,9 @@ def problem(f: sp.Expr, constraints: Constraints, variables: Variables = None) -
     given = list(constraints) if several else [constraints]
     f = _expression(f, "f")
     g = tuple(_left_side(c, f"constraint {i + 1}") for i, c in enumerate(given))
-    symbols = sorted(sp.Tuple(f, *g).free_symbols, key=_natural_order)
-    unknowns = tuple(symbols if variables is None else sp.flatten([variables]))
-    if not unknowns or not all(isinstance(x, sp.Symbol) for x in unknowns):
-        raise ValueError(f"the variables must be one or more SymPy symbols, but are {unknowns}")
-    names = [str(symbol) for symbol in {*symbols, *unknowns}]
-    if len(set(names)) < len(names) or len(set(unknowns)) < len(unknowns):
-        raise ValueError("two symbols share a name; declare each once, with one set of assumptions")
+    everything = sp.Function("problem")(f, *g)  # one expression in which no symbol can cancel
+    unknowns = tuple(as_real_function(everything, variables).variables)
+    names = [str(symbol) for symbol in everything.free_symbols.union(unknowns)]
 
     stem = "lambda"
     while any(name.split("_")[0] == stem for name in names):
@@ -73,12 +72,6 @@ def problem(f: sp.Expr, constraints: Constraints, variables: Variables = None) -
     inequalities = [i for i, c in enumerate(given) if isinstance(c, sp.LessThan | sp.GreaterThan)]
     multipliers = tuple(sp.Symbol(label, real=True) for label in labels)
     return Problem(f, g, tuple(inequalities), unknowns, multipliers)
-
-
-def _natural_order(symbol: sp.Symbol) -> tuple[str, int, str]:
-    """x2 comes before x10."""
-    name = str(symbol)
-    return name.rstrip("0123456789"), len(name), name
 
 
 def _left_side(constraint: sp.Basic, name: str) -> sp.Expr:
@@ -106,4 +99,5 @@ def _expression(given: sp.Basic, name: str) -> sp.Expr:
         raise ValueError(f"{name} must be a scalar SymPy expression, but is {given!r}")
     if expression.has(sp.nan, sp.oo, -sp.oo, sp.zoo, sp.I):
         raise ValueError(f"{name} must be real and finite, but is {expression}")
-    return expression.xreplace({x: sp.Rational(str(x)) for x in expression.atoms(sp.Float)})
+    decimals = {x: sp.Rational(str(x)) for x in expression.atoms(sp.Float)}
+    return expression.xreplace(decimals).doit()

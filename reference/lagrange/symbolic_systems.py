@@ -123,7 +123,7 @@ def _candidates(basis: sp.GroebnerBasis, x: sp.Symbol) -> list[sp.Expr]:
 
 def _real_roots(polynomial: sp.Poly) -> list[sp.Expr]:
     """In radicals where those are short, and otherwise as numbered roots of a polynomial."""
-    roots = []
+    roots: list[sp.Expr] = []
     for factor, _ in polynomial.factor_list()[1]:
         formulas = sp.roots(factor, cubics=False, quartics=False)
         radicals = [root for root in formulas if not root.has(sp.I) and may_be_real(root)]

@@ -293,5 +293,5 @@ def lms_reaches_the_wiener_solution(d: list[int]) -> bool:
     holds_at={"far": 2},
 )
 def adaline_separates_the_separable(far: float) -> bool:
-    X, y = [[-2], [-1], [1], [far]], [-1, -1, 1, 1]
-    return numeric.adaline_predict(X, numeric.adaline(X, y, 0.0005, epochs=1500)).tolist() == y
+    X, y = np.array([[-2], [-1], [1], [far]]), [-1, -1, 1, 1]
+    return np.array_equal(numeric.adaline_predict(X, numeric.adaline(X, y, 0.0005, 1500)), y)

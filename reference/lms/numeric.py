@@ -19,6 +19,7 @@ from lemmata.reference.arrays import (
     require_among,
     with_bias_input,
 )
+from lemmata.reference.descent.numeric import least_squares
 
 _DIVERGED = "the weights diverge with mu = {:g}; any mu below {:.3g} is safe"
 
@@ -136,8 +137,8 @@ def wiener(X: ArrayLike, d: ArrayLike) -> Floats:
     >>> wiener([[1], [3]], [2, 2]).round(12)
     array([0.8])
     """
-    # Forming R would square the condition number.
-    return np.asarray(np.linalg.lstsq(*_samples(X, d), rcond=None)[0], dtype=np.float64)
+    X, d = _samples(X, d)
+    return least_squares(X, d)
 
 
 @np.errstate(over="ignore", invalid="ignore")

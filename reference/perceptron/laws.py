@@ -32,7 +32,7 @@ Identities = Iterator[tuple[Any, Any]]
 
 
 def labels(gate: str) -> Floats:
-    return 2.0 * np.array(GATES[gate]) - 1
+    return np.where(GATES[gate], 1.0, -1.0)
 
 
 @st.composite
@@ -81,6 +81,7 @@ def steps_descend_the_criterion(data: Data, w0: Floats, eta: float, **options: A
         assert (step.epoch, step.row, step.total) == (epoch, row, total)
         assert (step.output, step.target, *step.weights) == (y, t[row], *w)
     assert_equal(run.history, [w0, *(step.weights for step in run.steps[len(X) - 1 :: len(X)])])
+    assert all(isinstance(v, Fraction if options["exact"] else float) for v in run.history.flat)
     assert list(run.errors) == errors and run.converged == (errors[-1] == 0)
 
 
@@ -124,6 +125,7 @@ def novikoffs_bound_holds(data: Data) -> None:
         assert u @ w * slack >= k * gamma and w @ w <= k * (X**2).sum(axis=1).max()
     assert run.converged and len(updates) == run.updates <= bound * slack
     assert perceptron.margin(X, y, run.weights) > 0
+    assert_equal(perceptron.perceptron_signed(X, y, max_epochs=10**7), run.weights)
 
 
 @reproduced(
@@ -150,7 +152,8 @@ def widest_direction_is_widest(data: Data, unit: float) -> None:
     X, y = data
     u = perceptron.widest_direction(X * unit, y)
     gamma = perceptron.margin(X, y, 3 * u)
-    assert_close([u @ u, gamma], [1, (y * (X @ u)).min()])
+    assert_close(u @ u, 1)
+    assert_close(gamma, (y * (X @ u)).min())
     averaging = np.vstack([(y[:, None] * X).T, np.ones(len(X))])
     assert_close(nnls(averaging, np.r_[gamma * u, 1])[1], 0)
 
@@ -179,6 +182,7 @@ def eta_only_rescales(data: Data, w0: Floats, eta: Fraction) -> None:
     for start in (np.zeros(2, dtype=object), w0.astype(int).astype(object)):
         plain = perceptron.train_signed(X, 2 * t - 1, start, max_epochs=5, exact=True)
         scaled = perceptron.train_signed(X, 2 * t - 1, eta * start, eta, 5, exact=True)
+        assert_equal(plain.history[0], start)
         assert scaled.history.tolist() == (eta * plain.history).tolist()
 
 
@@ -268,6 +272,34 @@ def training_stops_for_a_reason(data: Data, w0: Floats, limit: int, allowed: int
         assert run.cycle_start == full.cycle_start == history.index(history[epoch])
 
 
+@exhausted(
+    "Far from the origin the margin is thin beside the rows' length. Telling 1 from 0 takes a few "
+    "epochs, and 41 from 40 more than a thousand.",
+    over=lambda: [0, 40],
+    scope="both pairs",
+)
+def an_offset_slows_training(offset: int) -> None:
+    X, t = [[offset], [offset + 1]], [0, 1]
+    run = perceptron.train(X, t)
+    signed = perceptron.train_signed(with_bias_input(np.array(X)), [-1, 1])
+    if offset:
+        assert run.outcome == signed.outcome == "limit" and run.epochs == signed.epochs == 1000
+    else:
+        assert run.converged and signed.converged and run.weights.tolist() == [0, 1]
+    assert_equal(perceptron.predict(X, perceptron.fit(X, t, max_epochs=10_000)), t)
+
+
+@exhausted(
+    "Once in a cycle, the weights after any later epoch can be read off it.",
+    over=lambda: range(1, 25),
+    scope="a run that enters a cycle of several epochs, cut short at each of 24",
+)
+def a_cycle_foretells_the_weights(epochs: int) -> None:
+    X, t, w0 = [[-2], [-1], [3]], [0, 1, 0], [3, 0]
+    walked = perceptron.train(X, t, w0, 1, epochs, stop_on_cycle=False)
+    assert_equal(perceptron.train_perceptron(X, t, w0, 1, epochs)[0], walked.weights)
+
+
 @reproduced(
     "Cornell's worked example on OR, with a bias input of $-1$ and firing at a sum of zero.",
     figure="cornell-or",
@@ -311,7 +343,8 @@ def neurons_learn_independently(T: Floats, rng: np.random.Generator) -> None:
 )
 def predictions_at_a_tie(case: tuple[list[float], dict[str, Any], int]) -> None:
     w, options, last = case
-    assert_equal(perceptron.predict(ROWS, w, **options), [0, 0, 0, last])
+    outputs = perceptron.predict(ROWS, w, **options)
+    assert outputs.dtype.kind == "i" and outputs.tolist() == [0, 0, 0, last]
 
 
 @trap(

@@ -33,6 +33,7 @@ HALF = Rational(1, 2)
         (x + 2 * y, [x + y >= 0, x >= 0, y >= 0], {(0, 0): "minimum"}),
         (x**2, [x >= 0, x <= 1], {(0,): "minimum", (1,): "maximum"}),
         (x**2 - y**2, y >= 0, {(0, 0): "saddle"}),
+        (y, [y <= 2, x**2 + y**2 <= 4], {(0, -2): "minimum", (0, 2): "maximum"}),
         (x**2, [y >= 1, y <= 0], {}),
     ],
 )
@@ -83,6 +84,17 @@ def test_names_are_in_natural_order_and_never_clash():
     assert str(problem.multipliers) == "(lambda',)"
 
 
+def test_variables_may_be_entries_of_a_vector():
+    w, i = sp.IndexedBase("w"), sp.Symbol("i", integer=True)
+    (best,) = symbolic.solve(sp.Sum(w[i] ** 2, (i, 0, 2)), Eq(w[0] + w[1] + w[2], 3))
+    assert (best.point, best.kind) == ((1, 1, 1), "minimum")
+
+
+def test_a_search_may_start_near_the_edge_of_the_domain():
+    best = lagrange.minimise(lambda v: -np.log(v[0]) - np.log(1 - v[0]), [0.95])
+    assert best.point == pytest.approx([0.5])
+
+
 def test_takes_data_frames():
     best = lagrange.minimise_quadratic(pd.DataFrame(np.eye(2)), [0, 0], [[1, 1]], pd.Series([2]))
     assert best.point.tolist() == [1, 1]
@@ -101,8 +113,8 @@ def first(v):
         (lambda: symbolic.solve(p, p >= 0), "already True"),
         (lambda: symbolic.solve(x, x > 0), "leaves out its own boundary"),
         (lambda: symbolic.solve(x + sp.oo, y), "real and finite"),
-        (lambda: symbolic.solve(x, y, ["x"]), "variables must be"),
-        (lambda: symbolic.solve(x, sp.Symbol("x", real=True)), "share a name"),
+        (lambda: symbolic.solve(x, y, ["x"]), "must be a SymPy symbol"),
+        (lambda: symbolic.solve(x, sp.Symbol("x", real=True)), "another symbol named x"),
         (lambda: symbolic.solve(abs(x), y), "not differentiable"),
         (lambda: symbolic.solve(sp.pi * x**6 + x**2 + x, y), "no formula"),
         (lambda: symbolic.solve(x * y * z, [x >= k for k in range(30)]), "the limit is 2,000"),
