@@ -16,8 +16,9 @@ def sigmoid(z: ArrayLike) -> Floats:
     [0.0, 0.5, 1.0]
     """
     z = as_array(z, "z")
-    small = np.exp(-np.abs(z))  # never overflows
-    return np.where(z >= 0, 1, small) / (1 + small)
+    small: Floats = np.exp(-np.abs(z))  # never overflows
+    numerator: Floats = np.where(z >= 0, 1, small)
+    return numerator / (1 + small)
 
 
 def sigmoid_derivative(z: ArrayLike) -> Floats:
@@ -26,7 +27,7 @@ def sigmoid_derivative(z: ArrayLike) -> Floats:
     >>> sigmoid_derivative([0, 40]).round(20).tolist()
     [0.25, 4.25e-18]
     """
-    small = np.exp(-np.abs(as_array(z, "z")))
+    small: Floats = np.exp(-np.abs(as_array(z, "z")))
     return small / (1 + small) ** 2
 
 
@@ -45,7 +46,7 @@ def tanh_derivative(z: ArrayLike) -> Floats:
     >>> tanh_derivative([0, 1000]).tolist()
     [1.0, 0.0]
     """
-    small = np.exp(-np.abs(as_array(z, "z")))
+    small: Floats = np.exp(-np.abs(as_array(z, "z")))
     return (2 * small / (1 + small**2)) ** 2
 
 

@@ -118,8 +118,8 @@ def train_convnet(
     Pass a generator to shuffle each epoch: rows that are sorted by class train badly.
 
     >>> images, labels = [np.zeros((2, 2)), np.ones((2, 2))], [0, 1]
-    >>> net = random_convnet((2, 2), 2, np.random.default_rng(0), kernels=2, size=1)
-    >>> net, losses = train_convnet(net, images, labels, eta=1, epochs=20, batch_size=2)
+    >>> net = random_convnet((2, 2), 2, np.random.default_rng(0), kernels=4, size=1)
+    >>> net, losses = train_convnet(net, images, labels, eta=0.5, epochs=20, batch_size=2)
     >>> classify(net, images).tolist()
     [0, 1]
     """

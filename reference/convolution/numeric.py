@@ -4,6 +4,7 @@ As in every neural network library, the kernel is not flipped: signal processing
 cross-correlation. Windows that overhang the image are dropped.
 """
 
+import math
 from collections.abc import Iterable
 
 import numpy as np
@@ -27,9 +28,13 @@ def output_size(n: int, k: int, stride: int = 1, padding: int = 0) -> int:
     return (room - k) // as_count(stride, "stride") + 1
 
 
-def _windows(images: Floats, shape: tuple[int, ...], stride: int) -> Floats:
-    """A view, not a copy: entry [..., u, v, i, j] is pixel (u, v) of the window at place (i, j)."""
-    images = np.ascontiguousarray(images)
+def windows_of(images: Floats, shape: tuple[int, ...], stride: int) -> Floats:
+    """A view, not a copy: entry [..., u, v, i, j] is pixel (u, v) of the window at place (i, j).
+
+    >>> windows_of(np.array([[1.0, 2.0, 3.0]]), (1, 2), stride=1)[:, :, 0, 1].tolist()
+    [[2.0, 3.0]]
+    """
+    images = np.ascontiguousarray(images, dtype=float)
     places = [output_size(n, k, stride) for n, k in zip(images.shape[-2:], shape)]
     down, across = images.strides[-2:]
     steps = (*images.strides, stride * down, stride * across)
@@ -57,7 +62,7 @@ def conv2d(image: ArrayLike, kernel: ArrayLike, stride: int = 1, padding: int = 
     [[1.0, 2.0], [0.0, 5.0]]
     """
     kernel = as_matrix(kernel, "kernel")
-    windows = _windows(_padded(as_matrix(image, "image"), padding), kernel.shape, stride)
+    windows = windows_of(_padded(as_matrix(image, "image"), padding), kernel.shape, stride)
     # The order "C" runs the innermost loop along a row of the image, which is long and contiguous.
     output: Floats = np.einsum("uvij,uv->ij", windows, kernel, order="C")
     return output
@@ -98,7 +103,7 @@ def conv_layer(images: ArrayLike, kernels: ArrayLike, stride: int = 1, padding: 
     (10, 8, 24, 24)
     """
     images, kernels = _as_stacks(images, kernels)
-    windows = _windows(_padded(images, padding), kernels.shape[2:], stride)
+    windows = windows_of(_padded(images, padding), kernels.shape[2:], stride)
     maps = np.empty((len(images), len(kernels), *windows.shape[-2:]))
     for n, image in enumerate(windows):  # tensordot copies the windows: one image's at a time
         maps[n] = np.tensordot(kernels, image, axes=3)
@@ -115,10 +120,10 @@ def conv_layer_backward(
     """
     images, kernels = _as_stacks(images, kernels)
     padded = _padded(images, padding)
-    windows = _windows(padded, kernels.shape[2:], stride)
+    windows = windows_of(padded, kernels.shape[2:], stride)
     upstream = _as_upstream(upstream, (len(images), len(kernels), *windows.shape[-2:]))
     d_padded, d_kernels = np.zeros(padded.shape), np.zeros(kernels.shape)
-    d_windows = _windows(d_padded, kernels.shape[2:], stride)
+    d_windows = windows_of(d_padded, kernels.shape[2:], stride)
     # Weight (u, v) met pixel (u, v) of every window, so each is the other's gradient.
     for u, v in np.ndindex(kernels.shape[2:]):
         d_kernels[..., u, v] = np.einsum("nkij,ncij->kc", upstream, windows[:, :, u, v])
@@ -132,7 +137,7 @@ def _pooling_windows(image: ArrayLike, size: int, stride: int | None) -> tuple[F
     if image.ndim < 2:
         raise ValueError(f"image must have rows and columns, but has shape {image.shape}")
     stride = size if stride is None else stride
-    return _windows(image, (size, size), stride), stride
+    return windows_of(image, (size, size), stride), stride
 
 
 def max_pool(image: ArrayLike, size: int, stride: int | None = None) -> Floats:
@@ -171,7 +176,7 @@ def max_pool_backward(
     largest = max_pool(image, size, stride)
     unclaimed = _as_upstream(upstream, largest.shape)
     d_image = np.zeros(np.shape(image))
-    d_windows = _windows(d_image, (size, size), stride)
+    d_windows = windows_of(d_image, (size, size), stride)
     for u, v in np.ndindex(size, size):
         claimed = unclaimed * (windows[..., u, v, :, :] == largest)
         d_windows[..., u, v, :, :] += claimed
@@ -190,7 +195,7 @@ def mean_pool_backward(
     windows, stride = _pooling_windows(image, size, stride)
     share = _as_upstream(upstream, windows[..., 0, 0, :, :].shape) / size**2
     d_image = np.zeros(np.shape(image))
-    d_windows = _windows(d_image, (size, size), stride)
+    d_windows = windows_of(d_image, (size, size), stride)
     for u, v in np.ndindex(size, size):
         d_windows[..., u, v, :, :] += share
     return d_image
@@ -231,7 +236,10 @@ def convolution_matrix(
     kernel = as_matrix(kernel, "kernel")
     places = [output_size(n, k, stride, padding) for n, k in zip(shape, kernel.shape, strict=True)]
     (rows, columns), (height, width) = shape, kernel.shape
-    weights = np.zeros((*places, rows + 2 * padding, columns + 2 * padding))
+    outputs_by_pixels = (*places, rows + 2 * padding, columns + 2 * padding)
+    if math.prod(outputs_by_pixels) > 10**8:
+        raise ValueError(f"the matrix for shape {shape} passes 10⁸ entries: it suits small images")
+    weights = np.zeros(outputs_by_pixels)
     for i, j in np.ndindex(*places):
         weights[i, j, i * stride : i * stride + height, j * stride : j * stride + width] = kernel
     inside = weights[..., padding : padding + rows, padding : padding + columns]

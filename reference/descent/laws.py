@@ -316,8 +316,8 @@ def one_minimum_means_convex(f: sp.Expr) -> bool:
 
 @trap(
     "Every step of gradient descent lowers the loss.",
-    truth="The gradient gives a direction, not a distance. On the bowl $x^2 + 4y^2$, where $L = 8$, "
-    "a step with $\\eta > 1/4$ can land higher on the far side.",
+    truth="The gradient gives a direction, not a distance. On the bowl $x^2 + 4y^2$, where "
+    "$L = 8$, a step with $\\eta > 1/4$ can land higher on the far side.",
     fails_at={"rate": 0.3},
     holds_at={"rate": 0.2},
 )

@@ -28,12 +28,12 @@ def step_downhill(x: Floats, slope: ArrayLike, eta: float) -> Floats:
     slope = np.asarray(slope, dtype=float)
     if slope.shape != x.shape:
         raise ValueError(f"the gradient has shape {slope.shape}, but the point has shape {x.shape}")
-    x = x - eta * slope
-    if not np.isfinite(x).all():
+    moved: Floats = x - eta * slope
+    if not np.isfinite(moved).all():
         raise ValueError(
             f"descent diverged, or reached a point with no gradient: try an eta below {eta:g}"
         )
-    return x
+    return moved
 
 
 def _iterates(grad: Gradient, x0: ArrayLike, eta: float, steps: int) -> Iterator[Floats]:

@@ -241,8 +241,8 @@ class _Trial:
 def _simpler(value: float) -> Iterator[float]:
     """The numbers that are easier to read than this one, easiest first."""
     plain = [0, 1, -1, 2, -2, 3, -3, 0.5, -0.5, 5, -5, 10, -10, 0.1, -0.1]
-    for candidate in [*plain, *(f"{value:.{digits}e}" for digits in range(17))]:
-        if float(candidate) == value:
+    for candidate in [*plain, *(float(f"{value:.{digits}e}") for digits in range(17))]:
+        if candidate == value:
             return
         yield float(candidate)
 

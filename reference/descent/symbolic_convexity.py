@@ -43,7 +43,8 @@ def _rises_above_a_chord(function: RealFunction) -> bool:
             half = length * rng.integers(-8, 9, len(middle)) / 8
             chord = [middle - half, middle, middle + half]
             values = [v[0] for p in chord if p in region and (v := f(p)) is not None]
-            if len(values) == 3 and np.dot(values, [-1, 2, -1]) > 1e-9 * np.abs(values).max():
+            rounding = 1e-9 * np.max(np.abs(values), initial=1e-30)
+            if len(values) == 3 and np.dot(values, [-1, 2, -1]) > rounding:
                 return True
     return False
 

@@ -92,7 +92,8 @@ class Region:
 
     def scales(self, point: Floats) -> Floats:
         """For each coordinate, a length beside which a nudge is small."""
-        return np.minimum(np.where(point == 0, 1e-3, np.abs(point)), self.high - self.low)
+        widths: Floats = self.high - self.low
+        return np.minimum(np.where(point == 0, 1e-3, np.abs(point)), widths)
 
     def _guess(self, rng: np.random.Generator) -> Floats:
         n = len(self.low)
@@ -120,7 +121,7 @@ class Region:
 
 
 def _signs(count: int, rng: np.random.Generator) -> Floats:
-    return rng.choice([-1.0, 1.0], count)
+    return np.where(rng.random(count) < 0.5, -1.0, 1.0)
 
 
 def _bounds(name: str, real: sp.Symbol, ranges: Mapping[str, Any]) -> tuple[float, float]:
