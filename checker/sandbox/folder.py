@@ -1,0 +1,49 @@
+"""The one folder that student code may write to."""
+
+import os
+import subprocess
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from lemmata.checker.sandbox import limits
+
+
+def new_folder() -> Path:
+    return Path(tempfile.mkdtemp(prefix="lemmata-"))
+
+
+def fill(folder: Path, files: Mapping[str, bytes]) -> None:
+    for name, content in files.items():
+        target = Path(os.path.normpath(folder / name))
+        if folder in target.parents:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            target.write_bytes(content)
+
+
+def overfull(folder: Path, allowance: int) -> bool:
+    """Whether it holds too many files, or too many bytes beyond `allowance`, or hides them."""
+    count, size = 0, -allowance
+    waiting = [os.fspath(folder)]
+    while waiting:
+        try:
+            with os.scandir(waiting.pop()) as entries:
+                for entry in entries:
+                    count += 1
+                    size += entry.stat(follow_symlinks=False).st_size
+                    if count > limits.FILES or size > limits.DISK_BYTES:
+                        return True
+                    if entry.is_dir(follow_symlinks=False):
+                        waiting.append(entry.path)
+        except FileNotFoundError:
+            continue  # the code is still running, and removed it
+        except OSError:
+            return True
+    return False
+
+
+def empty(folder: Path) -> None:
+    if os.listdir(folder):
+        # shutil.rmtree is defeated by deep nesting, and by folders made without permissions.
+        subprocess.run(["chmod", "-R", "u+rwx", folder], check=True)
+        subprocess.run(["find", folder, "-mindepth", "1", "-delete"], check=True)

@@ -1,0 +1,71 @@
+"""Watches imports: they cost no time, and a library that does the exercise's job is refused."""
+
+import builtins
+import importlib
+import sys
+from collections.abc import Callable, Sequence
+from types import FrameType
+from typing import Any
+
+from lemmata.checker.sandbox.inside.clock import Clock
+
+
+class ImportWatch:
+    """A banned name is a package, such as `sklearn.svm`, or a function: `scipy.special.expit`.
+
+    Importing one is harmless. Only a call made while `enforcing` reaches `refuse`.
+    """
+
+    def __init__(self, banned: Sequence[str], clock: Clock, refuse: Callable[[str], None]) -> None:
+        self.enforcing = False
+        self._unseen = set(banned)
+        self._packages: tuple[str, ...] = ()
+        self._clock, self._refuse = clock, refuse
+        builtins.__import__ = self._watched(builtins.__import__)
+        importlib.import_module = self._watched(importlib.import_module)
+        self._guard_what_is_loaded()
+
+    def _watched(self, importer: Callable[..., Any]) -> Any:
+        def watched(*arguments: Any, **keywords: Any) -> Any:
+            loaded = len(sys.modules)
+            self._clock.paused += 1
+            try:
+                return importer(*arguments, **keywords)
+            finally:
+                self._clock.paused -= 1
+                if len(sys.modules) != loaded and not self._clock.paused:
+                    self._guard_what_is_loaded()
+
+        return watched
+
+    def _guard_what_is_loaded(self) -> None:
+        for name in sorted(self._unseen):
+            module, _, attribute = name.rpartition(".")
+            if name in sys.modules:
+                self._packages += (f"{name}.",)
+                sys.setprofile(self._see_call)
+            elif callable(
+                function := getattr(sys.modules.get(module), "__dict__", {}).get(attribute)
+            ):
+                # The profiler cannot see a call to a ufunc, so stand in front of it.
+                setattr(sys.modules[module], attribute, self._guarded(name, function))
+            else:
+                continue
+            self._unseen.remove(name)
+
+    def _guarded(self, name: str, function: Callable[..., Any]) -> Callable[..., Any]:
+        def guarded(*arguments: Any, **keywords: Any) -> Any:
+            self._refuse_if_enforcing(name)
+            return function(*arguments, **keywords)
+
+        return guarded
+
+    def _see_call(self, frame: FrameType, event: str, argument: object) -> None:
+        if event == "call":
+            module = f"{frame.f_globals.get('__name__')}."
+            if module.startswith(self._packages):
+                self._refuse_if_enforcing(next(filter(module.startswith, self._packages))[:-1])
+
+    def _refuse_if_enforcing(self, name: str) -> None:
+        if self.enforcing and not self._clock.paused:
+            self._refuse(name)

@@ -1,0 +1,141 @@
+"""Defines a student's function, calls it on every case, and reports each outcome as it comes."""
+
+import os
+import pickle
+import sys
+import traceback
+from collections.abc import Callable, Iterable
+from types import CodeType, FrameType, ModuleType
+from typing import Any, NoReturn
+
+from lemmata.checker.sandbox import limits
+from lemmata.checker.sandbox.inside.clock import Clock
+from lemmata.checker.sandbox.inside.imports import ImportWatch
+from lemmata.checker.sandbox.inside.modules import OwnModules
+from lemmata.checker.sandbox.inside.surroundings import KEPT_CHARACTERS, Surroundings
+from lemmata.checker.sandbox.messages import (
+    Event,
+    Job,
+    Raised,
+    Reason,
+    Returned,
+    Skipped,
+    Stopped,
+    framed,
+)
+from lemmata.checker.sandbox.plain import TooLarge, plain, sendable
+
+_write, _exit = os.write, os._exit  # student code may rebind the module's attributes
+
+
+class TookTooLong(BaseException):
+    """Abandons one top-level statement."""
+
+
+class Run:
+    def __init__(self, job: Job, answers: int) -> None:
+        self._job, self._answers = job, answers
+        self._places = {place for steps in job.modules.values() for _, place, _ in steps}
+        self._function: Callable[..., Any] | None = None
+        self._sent = 0
+        self._clock = Clock()
+        self._world = Surroundings(self._overstepped)
+        self._imports = ImportWatch(job.banned, self._clock, lambda n: self._stop("refused", n))
+        self._modules = OwnModules(job.modules, self._execute)
+        self._main = self._modules.new_module(job.module)
+
+    def finish(self) -> NoReturn:
+        cases = pickle.loads(self._job.cases)
+        self._clock.allow(limits.STATEMENT_SECONDS, limits.LOADING_SECONDS, self._loading_overran)
+        self._modules.exec_module(self._main)
+        if self._function is None:
+            self._stop("undefined")
+
+        seconds = self._job.seconds
+        self._clock.allow(seconds, seconds * limits.CALLS_PER_BUDGET, self._call_overran)
+        self._world.start_afresh(totals=True)
+        self._imports.enforcing = True
+        for arguments in cases:
+            self._send(self._call(self._function, arguments))
+        _exit(0)
+
+    def _execute(self, code: CodeType, module: ModuleType) -> None:
+        # A student's own module is imported like a library, but its statements are on the clock.
+        paused, self._clock.paused, self._clock.lap = self._clock.paused, 0, 0.0
+        self._world.start_afresh(totals=True)
+        try:
+            exec(code, vars(module))
+        except BaseException as error:
+            self._send(Skipped(self._described(error)))
+        finally:
+            self._clock.paused, self._clock.lap = paused, 0.0
+        # `sigmoid = sigmoid(z)` in a later experiment does not undo the definition.
+        if module is self._main and callable(bound := vars(module).get(self._job.function)):
+            self._function = bound
+
+    def _call(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Event:
+        self._clock.lap = 0.0
+        self._world.start_afresh()
+        try:
+            value = plain(function(*arguments))
+        except TooLarge:
+            self._stop("result")
+        except MemoryError as error:
+            frames = reversed(list(traceback.walk_tb(error.__traceback__)))
+            self._send(Stopped("memory", "", *self._own_line(frames)))
+            _exit(0)
+        except BaseException as error:
+            return self._described(error)
+        return Returned(value, self._printed())
+
+    def _printed(self) -> str:
+        return self._world.printed and sendable(self._world.printed, KEPT_CHARACTERS)
+
+    def _described(self, error: BaseException) -> Raised:
+        place, line = self._own_line(reversed(list(traceback.walk_tb(error.__traceback__))))
+        try:
+            message = str(error)
+        except Exception:
+            message = ""
+        name = error.name if isinstance(error, NameError | ImportError) else None
+        return Raised(
+            kind=sendable(type(error).__name__, 80),
+            message=sendable(message, 300),
+            place=place,
+            line=line,
+            name=sendable(name or "", 80),
+            printed=self._printed(),
+        )
+
+    def _own_line(self, innermost_first: Iterable[tuple[FrameType, int]]) -> tuple[str, int]:
+        for frame, line in innermost_first:
+            if frame.f_code.co_filename in self._places:
+                return frame.f_code.co_filename, line or frame.f_code.co_firstlineno
+        return "", 0
+
+    def _loading_overran(self, frame: FrameType | None) -> None:
+        if self._clock.spent:
+            self._stop("time", "loading")
+        raise TookTooLong
+
+    def _call_overran(self, frame: FrameType | None) -> None:
+        self._stop("time", "all calls" if self._clock.spent else "")
+
+    def _overstepped(self, reason: Reason) -> None:
+        if not self._imports.enforcing:
+            raise TookTooLong
+        self._stop(reason)
+
+    def _stop(self, reason: Reason, detail: str = "") -> NoReturn:
+        # Raising would not do: a bare `except` in an endless loop swallows anything.
+        place, line = self._own_line(traceback.walk_stack(sys._getframe()))
+        self._send(Stopped(reason, detail, place, line))
+        _exit(0)
+
+    def _send(self, event: Event) -> None:
+        frame = framed(event)
+        self._sent += len(frame)
+        if self._sent > limits.ANSWER_BYTES:
+            _write(self._answers, framed(Stopped("result")))
+            _exit(0)
+        _write(self._answers, frame)

@@ -1,0 +1,93 @@
+"""The world as student code sees it: the same on every run, and with nobody at the keyboard."""
+
+import builtins
+import io
+import os
+import random
+import site
+import sys
+import time
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from lemmata.checker.sandbox import limits
+from lemmata.checker.sandbox.messages import Reason
+
+KEPT_CHARACTERS = 400
+
+_entropy = random.Random(0)
+
+
+def prepare() -> None:
+    """Done once in a warm interpreter, and inherited by every fork."""
+    site.setquit()
+    warnings.simplefilter("ignore")
+    vars(builtins)["display"] = print  # notebooks have it without an import
+    np.random.seed(0)
+
+    # Whatever asks the system for a seed gets the next of a fixed series.
+    seed = random.Random.seed
+
+    def seed_repeatably(self: random.Random, a: Any = None, version: int = 2) -> None:
+        seed(self, _entropy.getrandbits(64) if a is None else a, version)
+
+    setattr(random.Random, "seed", seed_repeatably)  # noqa: B010
+    vars(random).update(seed=vars(random)["_inst"].seed, _urandom=_entropy.randbytes)
+    vars(np.random.bit_generator)["randbits"] = _entropy.getrandbits
+
+
+def forget_lemmata() -> None:
+    """Confined or not, and installed or not, `import lemmata` fails in the same way."""
+    for name in [name for name in sys.modules if name.startswith("lemmata.")]:
+        del sys.modules[name]
+    sys.modules["lemmata"] = None  # type: ignore[assignment]
+
+
+class Surroundings(io.TextIOBase):
+    """Stands in for standard output and for `time.sleep` during one job."""
+
+    encoding = "utf-8"
+
+    def __init__(self, stop: Callable[[Reason], None]) -> None:
+        self.printed = ""
+        self._written = 0
+        self._slept = 0.0
+        self._stop = stop
+        self.buffer = sys.stdout.buffer
+        _entropy.seed(0)
+        random.seed(0)  # a fork reseeds it from the system
+        sys.stdout = self
+        vars(time)["sleep"] = self._sleep
+
+    def start_afresh(self, *, totals: bool = False) -> None:
+        self.printed, self._slept = "", 0.0
+        if totals:
+            self._written = 0
+
+    def write(self, text: str) -> int:
+        if len(self.printed) < KEPT_CHARACTERS:
+            self.printed += text[:KEPT_CHARACTERS]
+        self._written += len(text)
+        if self._written > limits.PRINTED_CHARACTERS:
+            self._stop("printing")
+        return len(text)
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return self.buffer.fileno()
+
+    def reconfigure(self, **settings: object) -> None:
+        """Scripts written on Windows ask for UTF-8 here, which is what they already have."""
+
+    def _sleep(self, seconds: float) -> None:
+        # Pauses for an animation would add up over a hundred calls, so they are only counted.
+        self._slept += seconds
+        if self._slept > limits.SLEEP_SECONDS:
+            self._stop("waiting")
+        if hasattr(os, "sched_yield"):
+            os.sched_yield()

@@ -1,0 +1,113 @@
+"""The warm interpreter: loads libraries once, confines itself, then forks for every job.
+
+A job and its answers pass through files that only the fork reads and writes. No student's code or
+results ever enter this process, so a later fork cannot find them in its memory.
+"""
+
+import contextlib
+import gc
+import importlib
+import math
+import os
+import signal
+import socket
+import sys
+from collections.abc import Callable
+from typing import NoReturn
+
+import msgspec
+
+from lemmata.checker.sandbox import limits
+from lemmata.checker.sandbox.inside import kernel, surroundings
+from lemmata.checker.sandbox.inside.job import Run
+from lemmata.checker.sandbox.messages import STARTED, Job, Setup
+
+HEARTBEAT = 0.05
+COMMON_MODULES = "collections copy dataclasses decimal fractions itertools math numpy.linalg typing"
+ANSWERS = 3  # the only file that a fork holds besides /dev/null
+
+_decode_job = msgspec.msgpack.Decoder(Job).decode
+
+
+def serve(channel: socket.socket) -> None:
+    setup = msgspec.json.decode(channel.recv(2**20), type=Setup)
+    for name in [*COMMON_MODULES.split(), *setup.preload]:
+        with contextlib.suppress(Exception):  # the fork will try again, and report it
+            importlib.import_module(name)
+    surroundings.prepare()
+    sys.path[:] = setup.path
+    memory_in_use = kernel.address_space()
+    try:
+        confine = _confinement(setup) if setup.confined else lambda: None
+    except Exception as error:
+        channel.send(f"{error}".encode() or b"unknown")
+        return
+    surroundings.forget_lemmata()
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGCHLD])
+    gc.collect()
+    gc.freeze()  # or each fork's collector would copy every page that it visits
+    channel.send(b"ready")
+
+    while files := socket.recv_fds(channel, 1, 2)[1]:
+        child = os.fork()
+        if not child:
+            _run_job(files, memory_in_use, confine)
+        for file in files:
+            os.close(file)
+        _watch(child, channel)
+
+
+def _confinement(setup: Setup) -> Callable[[], None]:
+    """Confine this process as far as it can bear, and return what each fork must add."""
+    from lemmata.checker.sandbox.inside.files import restrict_files
+
+    system_calls = kernel.SystemCallFilter()
+    restrict_files(setup.path, setup.private, os.getcwd())
+    kernel.drop_capabilities()
+    for path in setup.private:
+        with contextlib.suppress(PermissionError, FileNotFoundError):
+            os.close(os.open(path, os.O_RDONLY))
+            if os.path.isfile(path):
+                raise OSError(f"confined code could still read {path}")
+    if not (child := os.fork()):
+        try:
+            system_calls.load()
+            socket.socket(socket.AF_UNIX)
+        except PermissionError:
+            os._exit(0)
+        finally:
+            os._exit(1)
+    if os.waitpid(child, 0)[1]:
+        raise OSError("the kernel does not enforce seccomp filters")
+    return system_calls.load
+
+
+def _run_job(files: list[int], memory_in_use: int, confine: Callable[[], None]) -> NoReturn:
+    try:
+        job_file, answers = files
+        job = _decode_job(os.pread(job_file, os.fstat(job_file).st_size, 0))
+        os.dup2(answers, ANSWERS)
+        os.closerange(ANSWERS + 1, 2**20)
+        seconds = limits.LOADING_SECONDS + job.seconds * (limits.CALLS_PER_BUDGET + 1)
+        seconds += limits.IMPORT_SECONDS * job.imports_libraries
+        kernel.limit_resources(math.ceil(seconds), memory_in_use)
+        confine()
+        os.write(ANSWERS, STARTED)
+        Run(job, ANSWERS).finish()
+    finally:
+        os._exit(1)
+
+
+def _watch(child: int, channel: socket.socket) -> None:
+    """Report how the fork ends. Until then, keep asking the grader whether it may go on."""
+    while True:
+        timed_out = signal.sigtimedwait([signal.SIGCHLD], HEARTBEAT) is None
+        ended, status, usage = os.wait4(child, os.WNOHANG)
+        if ended:
+            seconds = usage.ru_utime + usage.ru_stime
+            channel.send(f"ended {os.waitstatus_to_exitcode(status)} {seconds}".encode())
+            return
+        if timed_out:
+            channel.send(f"running {child}".encode())
+            if channel.recv(8) != b"go on":
+                os.kill(child, signal.SIGKILL)

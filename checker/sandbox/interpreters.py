@@ -1,0 +1,142 @@
+"""The grader's handle on an interpreter that runs jobs: warm and forking, or one process a job."""
+
+import os
+import signal
+import socket
+import subprocess
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from lemmata.checker.sandbox import folder, launch, limits
+from lemmata.checker.sandbox.messages import STARTED, Job, Reason, Setup
+from lemmata.checker.sandbox.watchdog import SandboxFault, Watchdog
+
+
+class CannotConfine(SandboxFault):
+    """This system offers no way to keep the sandbox's promises."""
+
+
+class Transcript(NamedTuple):
+    answers: bytes
+    ending: Reason  # why the answers stop, should they stop early without saying so
+    overruled: bool = False  # a limit was broken, whatever the answers say
+
+
+class WarmInterpreter:
+    def __init__(self, preload: Sequence[str], confined: bool, private: Sequence[Path]) -> None:
+        self._folder = folder.new_folder()
+        self._channel, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+        with theirs:
+            self._process = subprocess.Popen(
+                launch.command("warm", f"socket.socket(fileno={theirs.fileno()})"),
+                pass_fds=[theirs.fileno()],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                cwd=self._folder,
+                env=launch.environment(self._folder),
+                start_new_session=True,
+            )
+        solutions = next((launch.PACKAGE / "reference").glob("*/numeric.py"))
+        ours = [solutions, launch.PACKAGE, *launch.PACKAGE.iterdir()]
+        secrets = [str(path.resolve()) for path in [*ours, *private]]
+        setup = Setup(launch.library_path(), list(preload), confined, secrets)
+        self._channel.send(msgspec.json.encode(setup))
+        self._ready = False
+
+    def wait_until_ready(self) -> None:
+        if not self._ready:
+            reply = self._channel.recv(4096).decode(errors="replace")
+            if not reply:
+                raise SandboxFault("the interpreter for student code did not start")
+            if reply != "ready":
+                raise CannotConfine(reply)
+            self._ready = True
+            folder.empty(self._folder)  # of what preloading left there
+
+    def run(self, job: Job, data: Mapping[str, bytes]) -> Transcript:
+        self.wait_until_ready()
+        folder.fill(self._folder, data)
+        allowance = sum(map(len, data.values()))
+        question, answers = os.memfd_create("job"), os.memfd_create("answers")
+        try:
+            os.write(question, msgspec.msgpack.encode(job))
+            socket.send_fds(self._channel, [b"j"], [question, answers])
+            status, objection = self._supervise(Watchdog(self._folder, allowance))
+            written = os.pread(answers, min(os.fstat(answers).st_size, limits.FILE_BYTES), 0)
+        finally:
+            os.close(question)
+            os.close(answers)
+        if not objection and folder.overfull(self._folder, allowance):
+            objection = "disk"
+        folder.empty(self._folder)
+        if not written and status:
+            raise SandboxFault("the sandbox could not be set up for this run")
+        return Transcript(written[len(STARTED) :], objection or _ending(status), bool(objection))
+
+    def _supervise(self, watchdog: Watchdog) -> tuple[int, Reason | None]:
+        objection = None
+        while report := self._channel.recv(64).split():
+            if report[0] == b"ended":
+                status, seconds = int(report[1]), float(report[2])
+                if status == -signal.SIGKILL and not objection and seconds < limits.LOADING_SECONDS:
+                    raise SandboxFault("something outside the sandbox killed this run")
+                return status, objection
+            objection = objection or watchdog.objection(int(report[1]))
+            self._channel.send(b"stop" if objection else b"go on")
+        raise SandboxFault("the interpreter for student code ended unexpectedly")
+
+    def close(self) -> None:
+        self._channel.close()
+        self._process.kill()
+        self._process.wait()
+        folder.empty(self._folder)
+        self._folder.rmdir()
+
+
+class OneProcessEach:
+    """Works on any system, and confines nothing."""
+
+    def wait_until_ready(self) -> None:
+        pass
+
+    def run(self, job: Job, data: Mapping[str, bytes]) -> Transcript:
+        with tempfile.TemporaryDirectory(prefix="lemmata-", ignore_cleanup_errors=True) as name:
+            question, answers, own = (Path(name, part) for part in ("job", "answers", "work"))
+            question.write_bytes(msgspec.msgpack.encode(job))
+            answers.touch()
+            own.mkdir()
+            folder.fill(own, data)
+            patience = limits.IMPORT_SECONDS * job.imports_libraries + limits.LOADING_SECONDS
+            try:
+                status = subprocess.run(
+                    launch.command("once", f"{str(question)!a}, {str(answers)!a}"),
+                    stdin=subprocess.DEVNULL,
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.DEVNULL,
+                    cwd=own,
+                    env=launch.environment(own),
+                    timeout=2 * (patience + job.seconds * limits.CALLS_PER_BUDGET),
+                ).returncode
+                ending = _ending(status)
+            except subprocess.TimeoutExpired:
+                ending = "time"
+            written = answers.read_bytes()
+        if not written:
+            raise SandboxFault("the interpreter for student code did not start")
+        return Transcript(written[len(STARTED) :], ending)
+
+    def close(self) -> None:
+        pass
+
+
+def _ending(status: int) -> Reason:
+    # Signals show as negative statuses, and Windows reports a crash with a very large one.
+    if 0 <= status < 256:
+        return "exit"
+    out_of_time = {getattr(signal, name, None) for name in ("SIGVTALRM", "SIGXCPU", "SIGKILL")}
+    return "time" if -status in out_of_time else "crash"

@@ -1,0 +1,53 @@
+"""The command line and environment of an interpreter that will run student code."""
+
+import os
+import site
+import sys
+import sysconfig
+from importlib.util import find_spec
+from pathlib import Path
+
+import lemmata
+
+PACKAGE = Path(lemmata.__file__).parent
+
+
+def library_path() -> list[str]:
+    """The part of `sys.path` that holds Python and its libraries, and none of the user's files."""
+    standard = Path(sysconfig.get_path("stdlib"))
+    homes = {standard, *map(Path, [*site.getsitepackages(), site.getusersitepackages()])}
+    homes |= {
+        Path(spec.origin).parents[1]
+        for spec in map(find_spec, ["numpy", "msgspec"])
+        if spec and spec.origin
+    }
+    return [
+        entry
+        for entry in sys.path
+        if (Path(entry) in homes or Path(entry).name in ("lib-dynload", "DLLs"))
+        and os.path.isdir(entry)
+    ]
+
+
+def command(module: str, arguments: str) -> list[str]:
+    """Call `serve(arguments)` of a module in `inside`, with no start-up file of the user's."""
+    program = (
+        f"import socket, sys; sys.path[:] = {[*library_path(), str(PACKAGE.parent)]!a}\n"
+        f"from lemmata.checker.sandbox.inside.{module} import serve; serve({arguments})"
+    )
+    return [sys.executable, "-S", "-P", "-X", "utf8", "-c", program]
+
+
+def environment(folder: Path) -> dict[str, str]:
+    # With more than one thread, BLAS spins on cores that other students' code needs.
+    one_thread = ["OPENBLAS", "OMP", "MKL", "BLIS", "NUMEXPR"]
+    # These describe the machine, not the user, and Python or NumPy may not start without them.
+    of_the_machine = ["SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"]
+    return {
+        **{f"{library}_NUM_THREADS": "1" for library in one_thread},
+        **{name: os.environ[name] for name in of_the_machine if name in os.environ},
+        **dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP", "MPLCONFIGDIR"], str(folder)),
+        "PYTHONHASHSEED": "0",
+        "MPLBACKEND": "Agg",
+        "JOBLIB_MULTIPROCESSING": "0",
+    }

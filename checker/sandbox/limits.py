@@ -1,0 +1,21 @@
+"""What one exercise of one student may use. Each is far beyond the needs of right code."""
+
+MB = 2**20
+
+CALLS_PER_BUDGET = 8  # all calls together may use this many times one call's CPU seconds
+STATEMENT_SECONDS = 2  # CPU, for one top-level statement
+LOADING_SECONDS = 7  # CPU, for all top-level statements together
+IMPORT_SECONDS = 40  # CPU, for importing libraries other than NumPy
+SLEEP_SECONDS = 25  # asked of time.sleep in one call of the function, though it never really waits
+WAITING_SECONDS = 5  # really blocked; time spent queueing for a core does not count
+STALLED_SECONDS = 600  # by the clock on the wall, after which the fault is taken to be ours
+
+MEMORY_BYTES = 1024 * MB
+PRINTED_CHARACTERS = 32 * MB
+RESULT_NUMBERS = 100_000  # in one result
+ANSWER_BYTES = 8 * MB  # all results together
+DISK_BYTES = 64 * MB
+FILE_BYTES = 16 * MB
+FILES = 1000
+OPEN_FILES = 64
+THREADS = 64

@@ -1,0 +1,94 @@
+"""What crosses the sandbox's wall. What comes out is untrusted, and is checked as it is read."""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+
+STARTED = b"!"  # opens the answers: a run without it failed before any student code ran
+
+Statement = tuple[bytes, str, int]  # marshalled code, its place and its line
+
+Reason = Literal[
+    "time", "waiting", "memory", "printing", "result", "refused", "undefined",
+    "disk", "threads", "exit", "crash", "garbled",
+]  # fmt: skip
+
+
+class Setup(Struct, frozen=True):
+    """How to start a warm interpreter."""
+
+    path: list[str]
+    preload: list[str]
+    confined: bool
+    private: list[str]  # must prove unreadable
+
+
+class Job(Struct, frozen=True):
+    function: str
+    module: str
+    modules: dict[str, list[Statement]]
+    cases: bytes  # a pickled list of argument tuples: pickles only ever travel inwards
+    banned: list[str]
+    seconds: float  # CPU, for one call
+    imports_libraries: bool
+
+
+class Event(Struct, frozen=True, tag=True, array_like=True):
+    pass
+
+
+class Returned(Event, frozen=True):
+    value: Any  # as `plain` gives it
+    printed: str = ""
+
+
+class Raised(Event, frozen=True):
+    kind: str
+    message: str
+    place: str = ""
+    line: int = 0
+    name: str = ""  # what a NameError or ImportError could not find
+    printed: str = ""
+
+
+class Skipped(Event, frozen=True):
+    """A top-level statement failed, which matters only if the function then fails too."""
+
+    error: Raised
+
+
+class Stopped(Event, frozen=True):
+    """The run ended early."""
+
+    reason: Reason
+    detail: str = ""
+    place: str = ""
+    line: int = 0
+
+
+_encode = msgspec.msgpack.Encoder().encode
+_decode = msgspec.msgpack.Decoder(Returned | Raised | Skipped | Stopped).decode
+
+
+def framed(event: Event) -> bytes:
+    body = _encode(event)
+    return len(body).to_bytes(4, "little") + body
+
+
+def frames(stream: bytes) -> Iterator[bytes]:
+    """Each event's bytes, still unread, so that the grader can recognise one that it has judged."""
+    start = 0
+    while start < len(stream):
+        end = start + 4 + int.from_bytes(stream[start : start + 4], "little")
+        yield stream[start + 4 : end]
+        start = end
+
+
+def read_event(frame: bytes) -> Returned | Raised | Skipped | Stopped:
+    try:
+        event: Returned | Raised | Skipped | Stopped = _decode(frame)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError, TypeError, OverflowError):
+        return Stopped("garbled")
+    return event

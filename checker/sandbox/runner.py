@@ -1,0 +1,98 @@
+"""Chooses an interpreter for each job, and keeps the useful ones warm."""
+
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+from lemmata.checker.sandbox.interpreters import (
+    CannotConfine,
+    OneProcessEach,
+    Transcript,
+    WarmInterpreter,
+)
+from lemmata.checker.sandbox.messages import Job
+from lemmata.checker.sandbox.watchdog import SandboxFault
+from lemmata.checker.submissions.model import Plan
+
+Confinement = Literal["required", "where possible", "none"]
+
+# Slow to import and safe to run unconfined. A student's own choice of name never gets that far.
+PRELOADABLE = frozenset(
+    """matplotlib.pyplot pandas sympy scipy scipy.linalg scipy.ndimage scipy.optimize scipy.signal
+    scipy.spatial scipy.spatial.distance scipy.special scipy.stats sklearn.cluster
+    sklearn.decomposition sklearn.linear_model sklearn.metrics sklearn.metrics.pairwise
+    sklearn.naive_bayes sklearn.neighbors sklearn.svm""".split()  # noqa: SIM905
+)
+MOST_INTERPRETERS = 4
+CAN_FORK = sys.platform == "linux"
+
+
+class Sandbox:
+    """Runs one job at a time. `private` names files and folders that must prove unreadable."""
+
+    def __init__(self, confinement: Confinement, private: Sequence[Path] = ()) -> None:
+        self.confinement, self.private = confinement, private
+        self._confined = confinement != "none" and CAN_FORK
+        self._warm: dict[frozenset[str], WarmInterpreter | OneProcessEach] = {}
+        self._demand: Counter[frozenset[str]] = Counter()
+        self._interpreter(frozenset())  # it starts up while the caller does other work
+
+    def describe(self) -> str:
+        """How code will be confined. Raises CannotConfine if that is less than required."""
+        try:
+            if self.confinement != "none" and not CAN_FORK:
+                raise CannotConfine("the sandbox needs Linux")
+            self._interpreter(frozenset()).wait_until_ready()
+        except CannotConfine:
+            if self.confinement == "required":
+                raise
+            self.close()
+            self._confined, self.confinement = False, "none"
+        return "Landlock and seccomp" if self._confined else "none"
+
+    def run(
+        self, plan: Plan, function: str, cases: bytes, banned: Sequence[str], seconds: float
+    ) -> Transcript:
+        self.describe()
+        libraries = {name.partition(".")[0] for name in plan.imports}
+        job = Job(
+            function=function,
+            module=plan.module,
+            modules={
+                name: [(step.code, step.place, step.line) for step in steps]
+                for name, steps in plan.modules.items()
+            },
+            cases=cases,
+            banned=list(banned),
+            seconds=seconds,
+            imports_libraries=bool(libraries - {"numpy"} - sys.stdlib_module_names),
+        )
+        # Only what the code imports anyway is preloaded, so it behaves alike in either interpreter.
+        preload = PRELOADABLE.intersection(plan.imports)
+        self._demand[preload] += 1
+        if self._demand[preload] == 1 or libraries & plan.modules.keys():
+            preload = frozenset()
+        try:
+            return self._interpreter(preload).run(job, plan.data)
+        except (SandboxFault, OSError) as error:
+            self.close()
+            raise SandboxFault(str(error)) from error
+
+    def _interpreter(self, preload: frozenset[str]) -> WarmInterpreter | OneProcessEach:
+        if preload not in self._warm:
+            if len(self._warm) >= MOST_INTERPRETERS:
+                rarest = min(filter(None, self._warm), key=self._demand.__getitem__)
+                self._warm.pop(rarest).close()
+                del self._demand[rarest]
+            self._warm[preload] = (
+                WarmInterpreter(sorted(preload), self._confined, self.private)
+                if CAN_FORK
+                else OneProcessEach()
+            )
+        return self._warm[preload]
+
+    def close(self) -> None:
+        while self._warm:
+            self._warm.popitem()[1].close()

@@ -1,0 +1,47 @@
+"""The limits that the kernel cannot set: time spent blocked, threads, and the total on disk."""
+
+import time
+from pathlib import Path
+
+from lemmata.checker.sandbox import folder, limits
+from lemmata.checker.sandbox.messages import Reason
+
+
+class SandboxFault(Exception):
+    """The sandbox itself failed. No student may lose marks for it."""
+
+
+class Watchdog:
+    def __init__(self, own_folder: Path, allowance: int) -> None:
+        self._folder, self._allowance = own_folder, allowance
+        self._started = self._looked = time.monotonic()
+        self._blocked = 0.0
+        self._cpu = ""
+
+    def objection(self, pid: int) -> Reason | None:
+        now = time.monotonic()
+        if now - self._started > limits.STALLED_SECONDS:
+            raise SandboxFault("the machine was too busy to finish this run")
+        state, cpu, threads = _process_state(pid)
+        # A process that is waiting for a core is runnable ("R"), so load changes no mark.
+        if state == "S" and cpu == self._cpu and not _any_thread_runnable(pid):
+            self._blocked += min(now - self._looked, 1)
+        self._looked, self._cpu = now, cpu
+        if self._blocked > limits.WAITING_SECONDS:
+            return "waiting"
+        if threads > limits.THREADS:
+            return "threads"
+        return "disk" if folder.overfull(self._folder, self._allowance) else None
+
+
+def _process_state(pid: int | str) -> tuple[str, str, int]:
+    fields = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].decode().split()
+    return fields[0], f"{fields[11]} {fields[12]}", int(fields[17])
+
+
+def _any_thread_runnable(pid: int) -> bool:
+    try:
+        threads = list(Path(f"/proc/{pid}/task").iterdir())
+        return any(_process_state(f"{pid}/task/{thread.name}")[0] != "S" for thread in threads)
+    except (FileNotFoundError, ProcessLookupError):
+        return True  # one has just ended, so it ran
