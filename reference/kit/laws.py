@@ -15,7 +15,6 @@ import numpy as np
 from hypothesis import strategies as st
 from hypothesis.errors import UnsatisfiedAssumption
 
-from lemmata.reference.kit.prover import proves_equal
 from lemmata.reference.kit.seeding import for_all
 from lemmata.reference.kit.tolerance import Tolerance, assert_close
 from lemmata.reference.kit.workers import FAULTS, OutOfTime
@@ -66,6 +65,9 @@ def proved(statement: str, *, scope: str) -> Declaration:
 
     def declare(function: Callable[..., Iterable[tuple[Any, Any]]]) -> Law:
         def gather(effort: Effort) -> str:
+            # Imported here, since code exercises use this kit but have no need of SymPy.
+            from lemmata.reference.kit.prover import proves_equal
+
             identities = list(function())
             if not identities:
                 raise Broken("there is nothing to prove")

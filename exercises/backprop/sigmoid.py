@@ -1,0 +1,157 @@
+"""The logistic sigmoid, for every finite input."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded
+from lemmata.reference import backprop
+from lemmata.reference.arrays import Floats
+from lemmata.reference.plots import Curve, Figure, Panel
+
+CURVE = np.linspace(-6, 6, 25)
+
+
+def sigmoid(z: Floats) -> Any:
+    """The sigmoid of each entry."""
+    small = np.exp(-np.abs(z))
+    return np.where(z >= 0, 1 / (1 + small), small / (1 + small))
+
+
+def as_defined(z: Floats) -> Any:
+    return 1 / (1 + np.exp(-z))
+
+
+def through_tanh(z: Floats) -> object:
+    return np.reshape([(1 + math.tanh(v / 2)) / 2 for v in z.flat], z.shape).tolist()
+
+
+def one_at_a_time(z: Floats) -> object:
+    return 1 / (1 + math.exp(-z))
+
+
+def with_math_exp(z: Floats) -> object:
+    return np.reshape([1 / (1 + math.exp(-v)) for v in z.flat], z.shape)
+
+
+def array(rng: np.random.Generator) -> Case:
+    shape = rng.integers(1, 4, rng.choice([1, 1, 1, 2, 2, 3]))
+    z = rng.uniform(-1, 1, shape) * rng.choice([1, 5, 5, 10, 10, 50, 1000])
+    return {"z": rng.choice([z, z, z, abs(z)]).round(rng.integers(0, 3))}
+
+
+def figure(z: Floats, got: Floats, expected: Floats) -> Figure | None:
+    if not np.array_equal(z, CURVE) or abs(got - expected).max() < 0.01:
+        return None
+    curves = [Curve(np.c_[z, got], "yours", 1), Curve(np.c_[z, expected], "σ(z)", 2, dashed=True)]
+    return Figure("Your function beside the sigmoid.", [Panel(curves, x_label="z")])
+
+
+exercise = CodeExercise(
+    id="sigmoid",
+    title="The sigmoid",
+    topic="backprop",
+    level="warm-up",
+    statement=r"""
+    Write `sigmoid(z)`, which applies
+    $$\sigma(z) = \frac{1}{1 + e^{-z}}$$
+    to each entry of an array of any shape, and returns an array of that shape. It must be right
+    for every finite $z$, however large. A warning about overflow costs nothing; a NaN does.
+    """,
+    hints=[
+        "`np.exp` works on a whole array at once.",
+        "Try $z = 1000$ and $z = -1000$. In floating point $1/\\infty$ is 0, but "
+        "$\\infty/\\infty$ and $0 \\cdot \\infty$ are NaN.",
+    ],
+    solution=sigmoid,
+    reference=backprop.sigmoid,
+    alternatives=[as_defined, through_tanh],
+    absolute=1e-12,
+    relative=0,
+    inputs=seeded(array),
+    examples=[{"z": [-2, 0, 2]}],
+    edges=[
+        {"z": z}
+        for size in (0, 1, 1e-9, 1e-4, 16, 22, 27, 37, 100, 710, 750, 1e4, 1e200, 1.7e308)
+        for z in ([size], [-size])
+    ]
+    + [{"z": CURVE}, {"z": [-1000, 0, 1000]}, {"z": np.arange(-6, 6).reshape(2, 1, 3, 2)}],
+    cases=140,
+    facts={"ordinary": lambda z: abs(z).max() <= 10},
+    checks=[
+        Check(
+            "Right on vectors with entries from 0 to 10",
+            2,
+            when=lambda z, ordinary: ordinary and z.ndim == 1 and z.min() >= 0,
+        ),
+        Check(
+            "Right on vectors with entries from −10 to 10",
+            3,
+            when=lambda z, ordinary: ordinary and z.ndim == 1,
+        ),
+        Check("Right on such arrays of any shape", 2, when=lambda ordinary: ordinary),
+        Check("Right on every input, however large", 3),
+    ],
+    explain=lambda z: (
+        "$\\sigma$ rises from 0 on the far left, through $\\sigma(0) = 1/2$, to 1 on the far right."
+        + (" Out here, an exponential can overflow." if abs(z).max() > 700 else "")
+    ),
+    figure=figure,
+    banned=["scipy.special.expit", "torch"],
+    mistakes=[
+        Mistake(
+            "exponent-sign",
+            "Has the wrong sign in the exponent",
+            "Your curve falls where the sigmoid rises. As $z$ grows, the denominator must shrink.",
+            code=as_defined,
+            edit={"-z": "z"},
+            suspect=r"exp\(",
+        ),
+        Mistake(
+            "missing-brackets",
+            "Divides by 1, then adds the exponential",
+            "Python divides before it adds. What does your code give for $z = 0$?",
+            code=as_defined,
+            edit={"(1 + np.exp(-z))": "1 + np.exp(-z)"},
+            suspect=r"exp\(",
+        ),
+        Mistake(
+            "mirrored-branch",
+            "Gives negative inputs the value of their mirror image",
+            "$\\sigma(-z)$ is not $\\sigma(z)$: the two add up to 1. Check your negative branch.",
+            edit={"small / (1": "1 / (1"},
+        ),
+        Mistake(
+            "overflow-to-nan",
+            "Gives NaN for large positive inputs",
+            "Past $z = 710$, $e^z$ overflows, and $\\infty/\\infty$ is NaN. Which form of the "
+            "sigmoid never divides one huge number by another?",
+            code=as_defined,
+            edit={"1 / (1 + np.exp(-z))": "np.exp(z) / (1 + np.exp(z))"},
+            suspect=r"exp\(z\)",
+        ),
+        Mistake(
+            "single-precision",
+            "Works in single precision",
+            "A float32 keeps about 7 digits, and this exercise needs 12.",
+            code=as_defined,
+            edit={"np.exp(-z)": "np.exp(-z.astype(np.float32))"},
+            suspect="float32",
+        ),
+        Mistake(
+            "numbers-only",
+            "Works only on a single number",
+            "`math.exp` takes one number, but `z` is an array. NumPy has its own exponential.",
+            code=one_at_a_time,
+            suspect=r"exp\(",
+        ),
+        Mistake(
+            "math-overflow",
+            "Lets math.exp overflow",
+            "`math.exp` raises an error past 710, where NumPy's gives $\\infty$ and carries on.",
+            code=with_math_exp,
+            suspect=r"exp\(",
+        ),
+    ],
+)

@@ -1,0 +1,121 @@
+"""A case is plain data, which can be stored, sent to the sandbox and printed as a call.
+
+An array is nested lists. A function is NumPy source, and a random generator is its seed.
+"""
+
+import pickle
+import random
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from hypothesis import strategies as st
+
+Case = dict[str, Any]
+
+PROTOCOL = 4  # from 5 on, an unpickled array does not own its data
+
+
+def seeded(make: Callable[[np.random.Generator], Case]) -> st.SearchStrategy[Case]:
+    """Cases built from a NumPy generator: the quick way to get structure and an even spread."""
+    # Hypothesis favours small and repeated integers, but its own generators are seeded evenly.
+    sources: st.SearchStrategy[random.Random] = st.randoms(use_true_random=True)
+    return sources.map(lambda source: make(np.random.default_rng(source.getrandbits(64))))
+
+
+def generator_argument(seed: int) -> dict[str, str]:
+    """Arrives as a NumPy `Generator`."""
+    return {"source": f"np.random.default_rng({int(seed)})"}
+
+
+def function_argument(formula: Any, variables: Sequence[Any]) -> dict[str, str]:
+    """Arrives as a function of one vector: a number for a SymPy scalar, an array for a vector.
+
+    >>> import sympy as sp
+    >>> a, b = sp.symbols("a b")
+    >>> function_argument([2 * a, sp.exp(b)], [a, b])["source"]
+    'lambda x: np.array([2*x[0], np.exp(x[1])], dtype=float)'
+    """
+    import sympy as sp
+    from sympy.printing.numpy import NumPyPrinter
+
+    entries = {symbol: sp.Symbol(f"x[{i}]") for i, symbol in enumerate(variables)}
+
+    def printed(expression: Any) -> str:
+        source: str = NumPyPrinter().doprint(sp.S(expression).xreplace(entries))
+        return source.replace("numpy.", "np.")
+
+    if np.iterable(formula):
+        return {"source": f"lambda x: np.array([{', '.join(map(printed, formula))}], dtype=float)"}
+    return {"source": f"lambda x: float({printed(formula)})"}
+
+
+def as_plain(arguments: Mapping[str, Any], names: Sequence[str], integers: Sequence[str]) -> Case:
+    """The arguments in the order of `names`, with arrays of floats unless listed in `integers`."""
+    if set(arguments) != set(names):
+        raise ValueError(f"a case gives {sorted(arguments)}, but the solution takes {list(names)}")
+
+    def plain(name: str) -> Any:
+        value = arguments[name]
+        if isinstance(value, list | tuple | np.ndarray):
+            # Adding zero turns −0.0 into 0.0.
+            return (np.array(value, dtype=int if name in integers else float) + 0).tolist()
+        return value.item() if isinstance(value, np.generic) else value
+
+    return {name: plain(name) for name in names}
+
+
+class Source:
+    """Pickles as the value of its NumPy source, which is how a lambda reaches the sandbox."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return eval, (f"(lambda np: {self.text})(__import__('numpy'))", {})
+
+
+def to_send(case: Case) -> tuple[Any, ...]:
+    """What to pickle so that unpickling gives fresh arguments."""
+    return tuple(
+        np.array(v) if isinstance(v, list) else Source(v["source"]) if isinstance(v, dict) else v
+        for v in case.values()
+    )
+
+
+def fresh_arguments(case: Case) -> tuple[Any, ...]:
+    """The arguments exactly as a function in the sandbox receives them."""
+    arguments: tuple[Any, ...] = pickle.loads(pickle.dumps(to_send(case), protocol=PROTOCOL))
+    return arguments
+
+
+def written_call(function: str, case: Case) -> str:
+    """
+    >>> written_call("f", {"x": [1.0, 2.0], "k": 3})
+    'f(np.array([1.0, 2.0]), 3)'
+    """
+    arguments = (
+        f"np.array({v})" if isinstance(v, list) else v["source"] if isinstance(v, dict) else repr(v)
+        for v in case.values()
+    )
+    return f"{function}({', '.join(arguments)})"
+
+
+def written_value(value: Any, digits: int = 8) -> str:
+    """
+    >>> written_value((np.array([0.1 + 0.2, 2.0]), 3))
+    '([0.3, 2], 3)'
+    """
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, list | tuple):
+        inner = ", ".join(written_value(item, digits) for item in value)
+        return f"[{inner}]" if isinstance(value, list) else f"({inner})"
+    return f"{value + 0:.{digits}g}" if isinstance(value, float) else str(value)
+
+
+def size(case: Case) -> tuple[int, float]:
+    """Orders cases, smallest first: by how many numbers they hold, then by how long they read."""
+    numbers = sum(np.size(v) for v in case.values() if isinstance(v, list))
+    counts = sum(abs(v) for v in case.values() if isinstance(v, int))
+    return numbers, len(str(case)) + counts

@@ -1,0 +1,137 @@
+"""Declares an exercise whose answer is a function.
+
+The small functions that an author passes (`when`, `holds`, `accepts`, `alike`, `explain`,
+`figure`) receive whatever their parameters name: any argument of the solution, `expected` (the
+solution's result), `got` (the student's, already finite and shaped like `expected`) and any of
+the exercise's `facts`. They must not change what they receive.
+"""
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
+from typing import Any
+
+from hypothesis.strategies import SearchStrategy
+
+from lemmata.exercises.kit.arguments import (
+    Case,
+    as_plain,
+    fresh_arguments,
+    written_call,
+    written_value,
+)
+from lemmata.exercises.kit.common import Listed, Named, parameters, shares
+from lemmata.exercises.kit.source import edited, standalone
+from lemmata.reference.plots import Figure
+
+
+@dataclass(frozen=True, eq=False)
+class Check:
+    """A named property that earns `weight` if it holds on every case that `when` selects.
+
+    The property is that the result is right, or just its `part`, or else whatever `holds` tests.
+    """
+
+    name: str
+    weight: float = 1
+    _: KW_ONLY
+    when: Callable[..., Any] | None = None
+    part: str = ""
+    holds: Callable[..., Any] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Mistake(Named):
+    """A wrong solution: the right one with each text in `edit` replaced, or whole in `code`."""
+
+    _: KW_ONLY
+    edit: Mapping[str, str] = field(default_factory=dict)
+    code: Callable[..., Any] | None = None
+    suspect: str = ""  # a pattern for the line to blame, used where it matches just one
+    endless: Callable[..., Any] | None = None  # tells the cases on which it never returns
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class CodeExercise(Listed):
+    statement: str
+    solution: Callable[..., Any]  # its name, parameters and docstring make the starter
+    inputs: SearchStrategy[Case]
+    examples: Sequence[Mapping[str, Any]]  # shown in the statement
+    edges: Sequence[Mapping[str, Any]] = ()  # always among the cases, never shown beforehand
+    cases: int = 120
+    integers: Sequence[str] = ()  # the array arguments that hold labels; the others are floats
+    returns: Sequence[str] = ()  # the names of a tuple's parts
+    facts: Mapping[str, Callable[..., Any]] = field(default_factory=dict)  # found once a case
+    checks: Sequence[Check] = ()
+    mistakes: Sequence[Mistake] = ()
+    alternatives: Sequence[Callable[..., Any]] = ()  # right in other ways
+    reference: Callable[..., Any] | None = None  # verified code that the audit holds the rest to
+    absolute: float = 1e-6
+    relative: float = 1e-6
+    accepts: Callable[..., Any] | None = None  # where more than one result is right
+    alike: Callable[..., Any] | None = None  # whether `got` is in effect a mistake's `other`
+    explain: Callable[..., str] | None = None  # why `expected` is right
+    figure: Callable[..., Figure | None] | None = None
+    banned: Sequence[str] = ()  # packages or functions that would do the whole job
+    seconds: float = 2  # of CPU time for one call
+
+    kind = "code"
+
+    @property
+    def function(self) -> str:
+        return self.solution.__name__
+
+    @cached_property
+    def source(self) -> str:
+        return standalone(self.solution, self.function)
+
+    def source_of(self, mistake: Mistake) -> str:
+        source = standalone(mistake.code, self.function) if mistake.code else self.source
+        return edited(source, mistake.edit)
+
+    def plain(self, arguments: Mapping[str, Any]) -> Case:
+        return as_plain(arguments, parameters(self.solution), self.integers)
+
+    @cached_property
+    def all_checks(self) -> list[Check]:
+        """The author's checks, ending with one that only a wholly right function passes."""
+        if any(not (check.when or check.part or check.holds) for check in self.checks):
+            return list(self.checks)
+        return [*self.checks, Check("Right on every input")]
+
+    @property
+    def signature(self) -> str:
+        return f"{self.function}({', '.join(parameters(self.solution))})"
+
+    @property
+    def starter(self) -> str:
+        purpose = inspect.getdoc(self.solution) or self.title
+        return f'def {self.signature}:\n    """{purpose}"""\n    raise NotImplementedError\n'
+
+    @cached_property
+    def full_statement(self) -> str:
+        """The author's words, then the example and the rules that every code exercise states."""
+        examples = "\n".join(
+            f">>> {written_call(self.function, case)}\n"
+            + written_value(self.solution(*fresh_arguments(case)))
+            for case in map(self.plain, self.examples)
+        )
+        rows = zip(self.all_checks, shares([check.weight for check in self.all_checks]))
+        bounds = {"absolute": self.absolute, "relative": self.relative}
+        tolerance = " or ".join(f"{size:g} ({kind})" for kind, size in bounds.items() if size)
+        rules = [
+            "Arrays arrive as NumPy arrays that you may change. Return lists, tuples or arrays.",
+            f"An error of {tolerance} is allowed." if tolerance and not self.accepts else "",
+            f"Write it yourself, without `{'` or `'.join(self.banned)}`." if self.banned else "",
+            "Each property below earns its share if it holds on all the inputs that test it.",
+        ]
+        return "\n\n".join(
+            [
+                inspect.cleandoc(self.statement),
+                f"```python\n{examples}\n```",
+                " ".join(filter(None, rules)).replace("e-0", "e-"),
+                "| Property | Share |\n|---|--:|\n"
+                + "\n".join(f"| {check.name} | {share} |" for check, share in rows),
+            ]
+        )

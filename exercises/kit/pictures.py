@@ -1,0 +1,27 @@
+"""Pictures that several exercises show."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lemmata.reference.plots import Boundary, Figure, Layer, Panel, Points
+
+
+def decision_boundaries(
+    caption: str, X: ArrayLike, t: ArrayLike, lines: Mapping[str, ArrayLike]
+) -> Figure:
+    """Points of two classes under the lines (b, w1, w2). The first is shaded where it fires."""
+    points, targets = np.array(X, dtype=float), np.ravel(t)
+    layers: list[Layer] = [
+        Boundary(
+            np.array(w, dtype=float).ravel().tolist(), name, i + 1, dashed=i > 0, shaded=i == 0
+        )
+        for i, (name, w) in enumerate(lines.items())
+    ]
+    for target in np.unique(targets).tolist():
+        layers.append(
+            Points(points[targets == target].tolist(), f"target {target}", int(target > 0))
+        )
+    low, high = float(points.min()) - 0.75, float(points.max()) + 0.75
+    return Figure(caption, [Panel(layers, "", "x₁", "x₂", (low, high), (low, high), True)])

@@ -1,0 +1,121 @@
+"""A network of three threshold units for XOR."""
+
+import sympy as sp
+
+from lemmata.exercises.kit import Question, TypedExercise, Witness, WrongAnswer
+from lemmata.exercises.kit.pictures import decision_boundaries
+from lemmata.reference.neurons import GATES
+
+ROWS = [(0, 0), (0, 1), (1, 0), (1, 1)]
+OR_AND = sp.Matrix([[-1, 2, 2], [-3, 2, 2]])
+
+
+def layer(W: sp.Matrix, inputs: tuple[int, ...], fire_at_zero: bool = False) -> tuple[int, ...]:
+    sums = W * sp.Matrix([1, *inputs])
+    return tuple(int(bool(total >= 0 if fire_at_zero else total > 0)) for total in sums)
+
+
+def outputs(hidden: sp.Matrix, output: sp.Matrix, fire_at_zero: bool = False) -> tuple[int, ...]:
+    codes = [layer(hidden, row, fire_at_zero) for row in ROWS]
+    return tuple(layer(output.T, code, fire_at_zero)[0] for code in codes)
+
+
+def hidden_flaw(hidden: sp.Matrix) -> str:
+    """Whether no output unit could finish the job."""
+    codes = {row: layer(hidden, row) for row in ROWS}
+    for silent in ROWS[::3]:
+        for firing in ROWS[1:3]:
+            if codes[silent] == codes[firing]:
+                return (
+                    f"The hidden units give {codes[silent]} for both {silent} and {firing}, "
+                    "so no output unit can tell those rows apart."
+                )
+    # Of all the ways to label distinct corners of a square, a line fails only on the diagonals.
+    first, second = codes[0, 1], codes[1, 0]
+    if len(set(codes.values())) == 4 and first[0] != second[0] and first[1] != second[1]:
+        return "The hidden units only relabel the corners: the output unit still faces XOR."
+    return ""
+
+
+def network_flaw(hidden: sp.Matrix, output: sp.Matrix) -> str:
+    for row, y, t in zip(ROWS, outputs(hidden, output), GATES["XOR"]):
+        if y != t:
+            return f"On {row} the hidden units give {layer(hidden, row)}, and the output is {y}."
+    return ""
+
+
+def question() -> Question:
+    return Question(
+        """
+        Build XOR from three threshold units. Each outputs 1 if its bias plus its weighted inputs
+        is greater than 0, and otherwise 0. Two hidden units see $x_1$ and $x_2$; the output unit
+        sees only the two hidden units. Your numbers are taken exactly as written.
+        """,
+        [
+            Witness(
+                "hidden",
+                "Two rows $(b, w_1, w_2)$, as `[[b, w1, w2], [b, w1, w2]]`. They earn their share "
+                "if some output unit could make XOR of them.",
+                OR_AND,
+                flaw=hidden_flaw,
+            ),
+            Witness(
+                "output",
+                "The output unit $(b, v_1, v_2)$ that does so.",
+                sp.Matrix([-1, 2, -2]),
+                flaw=network_flaw,
+                components=["b", "v1", "v2"],
+            ),
+        ],
+        [
+            WrongAnswer(
+                "or-instead",
+                "Computes OR",
+                "Three rows are right. Something must switch the output off when both inputs "
+                "are on: which weight would have to be negative?",
+                {"hidden": OR_AND, "output": sp.Matrix([-1, 2, 2])},
+                recognise=lambda hidden, output: outputs(hidden, output) == GATES["OR"],
+            ),
+            WrongAnswer(
+                "fires-at-zero",
+                "Relies on firing at a sum of exactly 0",
+                "This network would work if a sum of 0 fired, but it does not. Move each bias so "
+                "that no row lies on a line.",
+                {"hidden": sp.Matrix([[-1, 1, 1], [-2, 1, 1]]), "output": sp.Matrix([-1, 1, -1])},
+                recognise=lambda hidden, output: outputs(hidden, output, True) == GATES["XOR"],
+            ),
+            WrongAnswer(
+                "output-inverted",
+                "Computes the opposite of XOR",
+                "The hidden layer is fine, but the output fires on the wrong side of its line.",
+                {"hidden": OR_AND, "output": sp.Matrix([1, -2, 2])},
+                recognise=lambda hidden, output: outputs(hidden, output) == (1, 0, 0, 1),
+            ),
+            WrongAnswer(
+                "twin-hidden-units",
+                "Has two hidden units that do the same",
+                "Two copies of one line see no more than one. XOR needs two different cuts.",
+                {"hidden": OR_AND[[1, 1], :], "output": sp.Matrix([-1, 2, -2])},
+                recognise=lambda hidden: all(len(set(layer(hidden, row))) == 1 for row in ROWS),
+            ),
+        ],
+        figure=lambda hidden: decision_boundaries(
+            "Your hidden units' lines over the XOR points. No region between them may hold both "
+            "targets.",
+            ROWS,
+            GATES["XOR"],
+            {"first unit": hidden[0, :], "second unit": hidden[1, :]},
+        ),
+    )
+
+
+exercise = TypedExercise(
+    id="xor-network",
+    title="A network for XOR",
+    topic="neurons",
+    hints=[
+        "Say XOR in words, using only “and”, “or” and “not”.",
+        "Give each hidden unit one simple gate, and let the output unit combine them.",
+    ],
+    question=question,
+)
