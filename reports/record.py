@@ -91,6 +91,8 @@ class ExerciseResult(Struct):
     parts: list[PartResult] = []
     figure: Figure | None = None
     behaviour: str = ""  # equal for wrong solutions that do the same on every input
+    statement: str = ""  # Markdown; set where this student's variant is not ExerciseInfo's
+    our_fault: bool = False  # it is open because the checker failed
 
 
 class FileRecord(Struct, frozen=True, omit_defaults=True):
@@ -107,6 +109,7 @@ class StudentResult(Struct):
     name: str = ""
     files: list[FileRecord] = []
     notes: list[str] = []  # about the submission as a whole
+    variant: str = ""
 
 
 class Results(Struct, kw_only=True):

@@ -1,7 +1,13 @@
 """The `lemmata` command. Each subcommand imports what it needs when it runs, to start quickly."""
 
+import os
+
 import typer
 
+from lemmata.checker.cli.audit import audit
+from lemmata.checker.cli.browse import list_exercises, show
+from lemmata.checker.cli.check import check
+from lemmata.checker.cli.grade import grade
 from lemmata.checker.cli.verify import verify
 
 app = typer.Typer(
@@ -11,13 +17,16 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+app.command("list")(list_exercises)
+app.command()(show)
+app.command()(check)
+app.command()(grade)
+app.command()(audit)
 app.command()(verify)
 
 
-@app.callback()
-def _subcommands() -> None:
-    """Without a callback, typer would run a lone command under no name."""
-
-
 def main() -> None:
+    # One process a core is faster than BLAS's threads. NumPy reads these as it loads.
+    for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
+        os.environ.setdefault(variable, "1")
     app()

@@ -1,6 +1,5 @@
 """`lemmata verify`: prove and test the reference, and write the book."""
 
-import os
 import sys
 from itertools import groupby
 from pathlib import Path
@@ -35,9 +34,6 @@ def verify(
     """
     if sys.flags.optimize:
         _stop("Laws are assertions, which Python skips under -O. Unset PYTHONOPTIMIZE.")
-    # One process a core is faster than threads. NumPy reads these as it loads.
-    for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
-        os.environ.setdefault(variable, "1")
     from concurrent.futures import BrokenExecutor
 
     import msgspec

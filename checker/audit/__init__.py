@@ -1,0 +1,50 @@
+"""Proves that exercises grade rightly, by submitting right and wrong answers to them."""
+
+import traceback
+from pathlib import Path
+from typing import NamedTuple
+
+from lemmata.checker.audit.findings import Findings
+from lemmata.exercises import bank
+
+
+class Target(NamedTuple):
+    """Names an exercise in a way that can be sent to a worker."""
+
+    id: str
+    file: Path | None  # None for the bank
+    seeds: tuple[int, ...]
+    thorough: bool
+
+
+def audit(target: Target) -> Findings:
+    from lemmata.exercises.kit import CodeExercise
+    from lemmata.reference.kit.topics import laws_of, topic_names
+
+    findings = Findings(target.id)
+    try:
+        found = bank.from_file(target.file) if target.file else [bank.from_bank(target.id)]
+        exercise = next((each for each in found if each.id == target.id), found[0])
+        findings.require(exercise.id == target.id, f"its file is not named for {exercise.id}")
+        if isinstance(exercise, CodeExercise):
+            from lemmata.checker.audit.code import audit_code
+
+            audit_code(exercise, target.seeds, target.thorough, findings)
+        else:
+            from lemmata.checker.audit.typed import audit_typed
+
+            audit_typed(exercise, target.seeds, target.thorough, findings)
+        for name in exercise.laws:
+            topic, _, law = name.partition("/")
+            known = topic in topic_names() and law in [each.id for each in laws_of(topic)]
+            findings.require(known, f"{name} is no law or trap of the reference")
+        ids = [mistake.id for mistake in exercise.mistakes]
+        findings.require(len(set(ids)) == len(ids), "two mistakes share an id")
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        own = [
+            f for f in frames if Path(f.filename) == (target.file or bank.bank_files()[target.id])
+        ]
+        frame = (own or frames)[-1]
+        findings.require(False, f"{frame.filename}:{frame.lineno}: {type(error).__name__}: {error}")
+    return findings

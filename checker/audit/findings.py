@@ -1,0 +1,17 @@
+"""What an audit found out about one exercise."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Findings:
+    id: str
+    summary: str = ""
+    problems: list[str] = field(default_factory=list)
+    killed: int = 0  # mutants of the solution that lose marks
+    missed: list[str] = field(default_factory=list)  # full marks, though further cases fail them
+    harmless: list[str] = field(default_factory=list)  # right on every further case too
+
+    def require(self, holds: object, problem: str) -> None:
+        if not holds and problem not in self.problems:
+            self.problems.append(problem)

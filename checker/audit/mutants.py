@@ -1,0 +1,110 @@
+"""Changes the solution in every small way, to see whether the cases notice."""
+
+import ast
+import copy
+from collections.abc import Iterator
+
+from lemmata.checker.audit.findings import Findings
+from lemmata.checker.grading.suite import Suite
+from lemmata.checker.grading.wrong_solutions import Program
+from lemmata.reference.kit.workers import OutOfTime, cpu_limit
+
+FURTHER_SUITES = 8
+
+_OPERATORS: dict[type, list[type]] = {
+    ast.Add: [ast.Sub],
+    ast.Sub: [ast.Add],
+    ast.Mult: [ast.Div, ast.Add],
+    ast.Div: [ast.Mult, ast.FloorDiv],
+    ast.FloorDiv: [ast.Div, ast.Mult],
+    ast.Mod: [ast.FloorDiv],
+    ast.Pow: [ast.Mult],
+    ast.MatMult: [ast.Mult],
+    ast.And: [ast.Or],
+    ast.Or: [ast.And],
+    ast.BitAnd: [ast.BitOr],
+    ast.BitOr: [ast.BitAnd],
+    ast.Lt: [ast.LtE, ast.Gt],
+    ast.LtE: [ast.Lt, ast.GtE],
+    ast.Gt: [ast.GtE, ast.Lt],
+    ast.GtE: [ast.Gt, ast.LtE],
+    ast.Eq: [ast.NotEq],
+    ast.NotEq: [ast.Eq],
+}
+_OPPOSITES = "min max, argmin argmax, minimum maximum, sum mean, any all, zeros ones, exp log"
+_NAMES = {a: b for p in _OPPOSITES.split(", ") for a, b in (p.split(), p.split()[::-1])}
+
+
+def try_mutants(suite: Suite, findings: Findings) -> None:
+    """A mutant with full marks meets many more cases, which tell a gap from a harmless change."""
+    exercise = suite.exercise
+    further = [
+        trial
+        for seed in range(FURTHER_SUITES)
+        for trial in Suite.drawn(exercise, f"further {seed}").trials
+    ]
+    for change, source in mutants(exercise.source):
+        try:
+            program = Program(exercise, source)
+            with cpu_limit(exercise.seconds):
+                killed = program.caught_by(suite.trials)
+        except (Exception, OutOfTime):
+            killed = True
+        if killed:
+            findings.killed += 1
+        else:
+            (findings.missed if program.caught_by(further) else findings.harmless).append(change)
+
+
+def mutants(source: str) -> Iterator[tuple[str, str]]:
+    """Each change in words, with the program that results.
+
+    >>> [change for change, _ in mutants("y = -x > 0")]
+    ['-x > 0  →  -x >= 0', '-x > 0  →  -x < 0', '-x  →  x', '0  →  1', '0  →  -1']
+    """
+    tree = ast.parse(source)
+    for index, node in enumerate(ast.walk(tree)):
+        for replacement in _replacements(node):
+            twin = copy.deepcopy(tree)
+            target = next(n for i, n in enumerate(ast.walk(twin)) if i == index)
+            line = source.split("\n")[getattr(node, "lineno", 1) - 1].strip()
+            change = f"{ast.unparse(node)}  →  {ast.unparse(replacement)}"
+            changed = ast.unparse(_Replacer(target, replacement).visit(twin))
+            yield f"{change}    in  {line}" if "\n" in source else change, changed
+
+
+def _replacements(node: ast.AST) -> Iterator[ast.AST]:
+    def but(**fields: object) -> ast.AST:
+        changed = copy.copy(node)
+        vars(changed).update(fields)
+        return changed
+
+    match node:
+        case ast.BinOp(op=op) | ast.AugAssign(op=op) | ast.BoolOp(op=op):
+            yield from (but(op=other()) for other in _OPERATORS.get(type(op), []))
+        case ast.Compare(ops=[op]):
+            yield from (but(ops=[other()]) for other in _OPERATORS.get(type(op), []))
+        case ast.UnaryOp(operand=inner) | ast.Attribute(inner, "T"):
+            yield inner
+        case ast.Call(ast.Name("abs") | ast.Attribute(attr="abs" | "sqrt"), [inner]):
+            yield inner
+        case ast.Attribute(attr=name) if name in _NAMES:
+            yield but(attr=_NAMES[name])
+        case ast.Name("min" | "max" | "any" | "all" as name):
+            yield but(id=_NAMES[name])
+        case ast.Constant(bool(truth)):
+            yield but(value=not truth)
+        case ast.Constant(int(number)):
+            yield from (but(value=number + 1), but(value=number - 1))
+        case ast.Constant(float(number)):
+            yield from (but(value=2 * number or 1.0), but(value=1.001 * number or -1.0))
+        case ast.Break() | ast.Continue():
+            yield ast.Pass()
+
+
+class _Replacer(ast.NodeTransformer):
+    def __init__(self, old: ast.AST, new: ast.AST) -> None:
+        self._old, self._new = old, new
+
+    def visit(self, node: ast.AST) -> ast.AST:
+        return self._new if node is self._old else self.generic_visit(node)

@@ -1,0 +1,81 @@
+"""`lemmata audit`: prove that the exercises grade rightly."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from lemmata.checker.cli.common import reporting_failure
+from lemmata.checker.errors import CannotRun
+
+if TYPE_CHECKING:
+    from lemmata.checker.audit.findings import Findings
+
+
+def audit(
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[ID|PATH]...",
+            help="Exercises, topics, your own Python files or assignments. Default: the bank.",
+        ),
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, help="The first seed.")] = 0,
+    seeds: Annotated[int, typer.Option(min=1, help="How many seeds to try.")] = 3,
+    thorough: Annotated[
+        bool, typer.Option("--thorough", help="Also try every variant, and mutate each solution.")
+    ] = False,
+) -> None:
+    """Prove that exercises give right answers full marks, and catch and name wrong ones.
+
+    Exits 0 if all do, 1 if not, and 2 if it could not run.
+    """
+    from lemmata.checker import audit as auditing
+    from lemmata.reference.kit.workers import on_all_cores
+
+    with reporting_failure():
+        chosen = dict.fromkeys(pair for name in names or [""] for pair in _exercises(name))
+        trying = tuple(range(seed, seed + seeds))
+        targets = [auditing.Target(*pair, trying, thorough) for pair in chosen]
+        width = max(len(target.id) for target in targets)
+        everything = [_shown(each, width) for each in on_all_cores(auditing.audit, targets)]
+    faulty = sum(bool(findings.problems) for findings in everything)
+    typer.echo(f"\n{len(everything) - faulty} of {len(everything)} grade rightly.")
+    if thorough:
+        killed = sum(findings.killed for findings in everything)
+        missed = sum(len(findings.missed) for findings in everything)
+        harmless = sum(len(findings.harmless) for findings in everything)
+        typer.echo(
+            f"Killed {killed} of the {killed + missed} mutants that were seen to give a wrong "
+            f"result; {harmless} more never gave one."
+        )
+    raise typer.Exit(1 if faulty else 0)
+
+
+def _exercises(name: str) -> list[tuple[str, Path | None]]:
+    from lemmata.checker import assignment
+    from lemmata.exercises.bank import bank_files, unknown_exercise
+
+    path, files = Path(name).absolute(), bank_files()
+    if in_bank := [each for each, file in files.items() if name in ("", each, file.parent.name)]:
+        return [(each, None) for each in in_bank]
+    if path.suffix == ".toml":
+        entries = assignment.load(path).entries
+        return [(e.exercise.id, None if e.file in files.values() else e.file) for e in entries]
+    if path.suffix == ".py":
+        return [(exercise.id, path) for exercise in assignment.own_exercises(path)]
+    if path.is_dir() and (sources := sorted(path.glob("[!_]*.py"))):
+        return [pair for source in sources for pair in _exercises(str(source))]
+    raise CannotRun(unknown_exercise(name, list(files)))
+
+
+def _shown(findings: "Findings", width: int) -> "Findings":
+    verdict, colour = ("FAULTY", "red") if findings.problems else ("ok    ", "green")
+    typer.echo(f"{findings.id:<{width}}  {typer.style(verdict, fg=colour)}  {findings.summary}")
+    for problem in findings.problems[:12]:
+        typer.echo(f"    {problem[:1000]}")
+    for change in findings.missed:
+        typer.echo(f"    survives, though it is wrong on other cases:  {change}")
+    for change in findings.harmless:
+        typer.echo(f"    survives, and is right on all other cases too:  {change}")
+    return findings

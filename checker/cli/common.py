@@ -1,0 +1,37 @@
+"""What the subcommands share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from lemmata.checker.errors import CannotRun
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+OptionalAssignment = Annotated[
+    Path | None, typer.Option("--assignment", metavar="FILE", help="The assignment file.")
+]
+
+
+def console(*, stderr: bool = False) -> "Console":
+    from rich.console import Console
+
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+
+
+@contextmanager
+def reporting_failure() -> Iterator[None]:
+    """Turns "could not run" into a message and exit status 2."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except (CannotRun, OSError) as error:
+        from lemmata.reports.text import visible
+
+        typer.echo(visible(str(error)), err=True)
+        raise typer.Exit(2) from None

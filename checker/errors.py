@@ -1,0 +1,5 @@
+"""The one error that users are meant to see."""
+
+
+class CannotRun(Exception):
+    """The command cannot do its job. The message says why, and what to do; the exit status is 2."""

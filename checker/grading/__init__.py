@@ -1,0 +1,1 @@
+"""Judges submissions, outside the sandbox, and names their mistakes."""

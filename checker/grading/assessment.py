@@ -1,0 +1,212 @@
+"""From what a function did in the sandbox to its marks and feedback."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from importlib.util import find_spec
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from lemmata.checker.grading import wording
+from lemmata.checker.grading.suite import Suite
+from lemmata.checker.grading.trial import Trial, Verdict
+from lemmata.checker.grading.wrong_solutions import ENDLESS
+from lemmata.checker.sandbox.interpreters import Transcript
+from lemmata.checker.sandbox.messages import Raised, Returned, Skipped, Stopped, frames, read_event
+from lemmata.exercises.kit import Mistake
+from lemmata.exercises.kit.arguments import written_call, written_value
+from lemmata.exercises.kit.common import call_by_name
+from lemmata.reference.plots import Figure
+from lemmata.reports.record import Counterexample, Status
+
+PRINTS_INSTEAD = Mistake(
+    "print-instead-of-return",
+    "Prints the result instead of returning it",
+    "`print` shows a value to you, but gives nothing to the code that called the function. "
+    "End with a `return` statement.",
+    suspect=r"\bprint\(",
+)
+OUR_PACKAGES = ("lemmata", "reference", "exercises", "checker", "reports")
+MOST_SKIPPED = 1000
+REMEMBERED_BYTES = 2**16
+
+
+class Assessment(NamedTuple):
+    status: Status
+    failed: int = 0  # a bit for each check
+    message: str = ""
+    mistake: Mistake | None = None
+    counterexample: Counterexample | None = None
+    blamed: Raised | Stopped | None = None  # what knows the failing line
+    figure: Figure | None = None
+    behaviour: str = ""
+
+
+class Assessor:
+    """Most of a class gives the same results, bit for bit, so each is judged only once."""
+
+    def __init__(self, suite: Suite, banned: Sequence[str]) -> None:
+        self._suite, self._exercise, self._banned = suite, suite.exercise, banned
+        self._remembered_run = lru_cache(256)(self._assess)
+        self._remembered_frame = lru_cache(16 * len(suite.trials))(self._read)
+
+    def assess(self, transcript: Transcript) -> Assessment:
+        small = len(transcript.answers) < REMEMBERED_BYTES
+        return (self._remembered_run if small else self._assess)(transcript)
+
+    def _read(self, index: int, frame: bytes) -> Verdict | Skipped | Stopped:
+        event = read_event(frame)
+        if isinstance(event, Skipped | Stopped):
+            return event
+        trials = self._suite.trials
+        return trials[index].judge(event) if index < len(trials) else Stopped("garbled")
+
+    def _assess(self, transcript: Transcript) -> Assessment:
+        trials = self._suite.trials
+        verdicts: list[Verdict] = []
+        skipped: list[Raised] = []
+        stop = Stopped(transcript.ending)
+        if not transcript.overruled:
+            read = self._remembered_frame if len(transcript.answers) < 2**20 else self._read
+            for frame in islice(frames(transcript.answers), len(trials) + MOST_SKIPPED):
+                event = read(len(verdicts), frame)
+                if isinstance(event, Stopped):
+                    stop = event
+                    break
+                if isinstance(event, Skipped):
+                    skipped.append(event.error)
+                else:
+                    verdicts.append(event)
+        finished = len(verdicts) == len(trials)
+        if finished and all(verdict.right for verdict in verdicts):
+            return Assessment("correct")
+
+        failed = 0
+        for verdict in verdicts:
+            failed |= verdict.failed
+        for trial in trials[len(verdicts) :]:
+            failed |= trial.tested
+        errors = [v.outcome for v in verdicts if isinstance(v.outcome, Raised)]
+        if library := self._missing_library(errors, skipped, stop):
+            message = (
+                f"This code needs {library}, which cannot be imported on the machine that ran it. "
+                "If it is a library, install it and run again; if it is a file, it was not found."
+            )
+            return Assessment("review", failed, message)
+        if finished:
+            return self._wrong(verdicts, skipped)._replace(failed=failed)
+        return self._cut_short(verdicts, skipped, stop)._replace(failed=failed)
+
+    def _missing_library(self, errors: list[Raised], skipped: list[Raised], stop: Stopped) -> str:
+        """A library that this machine lacks is for the instructor to install, not a zero."""
+        at_import = stop.reason == "undefined" or any(e.kind == "NameError" for e in errors)
+        off_limits = {name.partition(".")[0] for name in (*OUR_PACKAGES, *self._banned)}
+        for error in [*errors, *(skipped if at_import else [])]:
+            package = error.name.partition(".")[0]
+            if error.kind == "ModuleNotFoundError" and package.isidentifier():
+                if package not in off_limits and not find_spec(package):
+                    return package
+            elif error.kind == "ImportError" and "shared object" in error.message:
+                return error.name or "a compiled library"
+        return ""
+
+    def _cut_short(
+        self, verdicts: list[Verdict], skipped: list[Raised], stop: Stopped
+    ) -> Assessment:
+        status: Status = "timeout" if stop.reason in ("time", "waiting") else "error"
+        message = wording.stopped(stop, self._exercise)
+        if stop.reason == "undefined" and skipped:
+            return Assessment(status, message=_top_level(skipped[0]), blamed=skipped[0])
+        if stop.reason in ("undefined", "refused", "garbled", "disk", "threads") or stop.detail:
+            return Assessment(status, message=message, blamed=stop)
+        trial = self._suite.trials[len(verdicts)]
+        mistake = None
+        if stop.reason == "time":
+            mistake = self._suite.recognise([*verdicts, trial.judge(ENDLESS)])
+        return Assessment(status, 0, message, mistake, _counterexample(trial, None, 0), stop)
+
+    def _wrong(self, verdicts: list[Verdict], skipped: list[Raised]) -> Assessment:
+        name = self._exercise.function
+        failing = [pair for pair in zip(self._suite.trials, verdicts) if not pair[1].right]
+        trial, verdict = min(failing, key=lambda pair: pair[0].size)
+        blamed = verdict.outcome if isinstance(verdict.outcome, Raised) else None
+        message = verdict.fitted.complaint or f"{name} gives a wrong result on some inputs."
+        if len(failing) == len(verdicts):
+            message = message.replace("on some inputs", "on every input")
+        if blamed:
+            message = wording.raised(blamed, name)
+            if skipped and blamed.kind == "NameError":
+                message = f"{message} {_top_level(skipped[0])}"
+        mistake = PRINTS_INSTEAD if _only_prints(verdicts) else self._suite.recognise(verdicts)
+        return Assessment(
+            status="error" if blamed else "wrong",
+            message=message,
+            mistake=mistake,
+            counterexample=_counterexample(trial, verdict, len(failing)),
+            blamed=blamed,
+            figure=self._figure(failing),
+            behaviour="" if mistake else _behaviour(verdicts),
+        )
+
+    def _figure(self, failing: list[tuple[Trial, Verdict]]) -> Figure | None:
+        if not self._exercise.figure:
+            return None
+        for trial, verdict in sorted(failing, key=lambda pair: not self._suite.is_example(pair[0])):
+            figure: Figure | None = trial.ask(self._exercise.figure, verdict.fitted)
+            if figure:
+                return figure
+        return None
+
+
+def _top_level(error: Raised) -> str:
+    return wording.raised(error, f"Line {error.line} of {error.place}, which it depends on,")
+
+
+def _only_prints(verdicts: list[Verdict]) -> bool:
+    """It returns nothing, and prints what depends on the input, unlike a note to oneself."""
+    outcomes = [verdict.outcome for verdict in verdicts]
+    silent = all(isinstance(o, Returned) and o.value is None and o.printed for o in outcomes)
+    return (
+        silent and len({o.printed for o in outcomes if re.search(r"\d|True|False", o.printed)}) > 1
+    )
+
+
+def _counterexample(trial: Trial, verdict: Verdict | None, failing: int) -> Counterexample:
+    exercise = trial.exercise
+    digits = 8 if exercise.absolute >= 1e-6 else 15
+    got = printed = ""
+    if verdict:
+        outcome, printed = verdict.outcome, verdict.outcome.printed
+        if isinstance(outcome, Raised):
+            got = wording.summary(outcome)
+        else:
+            value = (
+                outcome.value if verdict.fitted.complaint else trial.whole(verdict.fitted.pieces)
+            )
+            got = written_value(value, digits)
+    return Counterexample(
+        call=written_call(exercise.function, trial.case),
+        got=got if len(got) < 2000 else f"{got[:2000]}…",
+        expected=written_value(trial.known["expected"], digits),
+        why=call_by_name(exercise.explain, trial.known) if exercise.explain else "",
+        printed=printed[:400],
+        failing=failing,
+    )
+
+
+def _behaviour(verdicts: list[Verdict]) -> str:
+    """Equal for functions that agree on every case, to the precision of a float32."""
+    digest = hashlib.sha256()
+    with np.errstate(over="ignore"):
+        for verdict in verdicts:
+            if isinstance(verdict.outcome, Raised):
+                digest.update(wording.summary(verdict.outcome).encode())
+            elif not verdict.right:
+                digest.update(verdict.fitted.complaint.encode())
+                for piece in verdict.fitted.pieces:
+                    digest.update(b"" if piece is None else (piece.astype("f4") + 0).tobytes())
+            digest.update(b"|")
+    return digest.hexdigest()[:12]

@@ -1,0 +1,43 @@
+"""Keeps each exercise's cases, so that a regrade uses the very same ones."""
+
+import contextlib
+import hashlib
+from pathlib import Path
+
+import msgspec
+
+from lemmata.checker.grading.suite import Suite
+from lemmata.checker.storage import cache_folder, write_atomically
+from lemmata.exercises.kit import CodeExercise
+from lemmata.exercises.kit.arguments import Case
+
+PRACTICE_SEED = "practice"
+
+
+class StoredCases(msgspec.Struct, kw_only=True):
+    format: int = 1
+    exercise: str  # the hash of the exercise's file: once that changes, cases are drawn afresh
+    cases: list[Case]
+
+
+class CaseStore:
+    def __init__(self, folder: Path, seed: str, *, must_keep: bool = True) -> None:
+        self._folder, self._seed, self._must_keep = folder, seed, must_keep
+
+    @classmethod
+    def for_practice(cls) -> "CaseStore":
+        """Cases from a public seed, which say nothing of those that a class is graded on."""
+        return cls(cache_folder() / "cases", PRACTICE_SEED, must_keep=False)
+
+    def suite(self, exercise: CodeExercise, source: Path) -> Suite:
+        file = self._folder / f"{exercise.id}.json"
+        version = hashlib.sha256(source.read_bytes()).hexdigest()
+        with contextlib.suppress(OSError, msgspec.DecodeError):
+            stored = msgspec.json.decode(file.read_bytes(), type=StoredCases)
+            if stored.exercise == version and stored.cases:
+                return Suite(exercise, stored.cases)
+        suite = Suite.drawn(exercise, self._seed)
+        with contextlib.suppress(*() if self._must_keep else (OSError,)):
+            stored = StoredCases(exercise=version, cases=suite.cases)
+            write_atomically(file, msgspec.json.encode(stored))
+        return suite

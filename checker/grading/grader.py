@@ -1,0 +1,147 @@
+"""Grades one submission against an assignment. Every front door comes through here."""
+
+import platform
+from collections.abc import Callable
+from datetime import UTC, datetime
+from functools import partial
+
+import numpy as np
+
+from lemmata import __version__
+from lemmata.checker.assignment import Assignment, Entry
+from lemmata.checker.errors import CannotRun
+from lemmata.checker.grading import variants
+from lemmata.checker.grading.assessment import PRINTS_INSTEAD
+from lemmata.checker.grading.case_store import CaseStore
+from lemmata.checker.grading.code import CodeGrader
+from lemmata.checker.sandbox.runner import Sandbox
+from lemmata.checker.submissions import find_function, read
+from lemmata.checker.submissions.model import Submission, Work
+from lemmata.exercises.kit import CodeExercise, Exercise, TypedExercise
+from lemmata.reports.record import (
+    ExerciseInfo,
+    ExerciseResult,
+    MistakeInfo,
+    Results,
+    StudentResult,
+)
+
+
+def describe(exercise: Exercise, points: float = 1, cases: int = 0) -> ExerciseInfo:
+    generic = [PRINTS_INSTEAD] if isinstance(exercise, CodeExercise) else []
+    return ExerciseInfo(
+        id=exercise.id,
+        title=exercise.title,
+        topic=exercise.topic,
+        kind=exercise.kind,
+        statement=exercise.full_statement,
+        max_score=points,
+        mistakes={m.id: MistakeInfo(m.title, m.hint) for m in [*exercise.mistakes, *generic]},
+        cases=cases,
+    )
+
+
+class Grader:
+    """Does once whatever is the same for every student."""
+
+    def __init__(self, assignment: Assignment, store: CaseStore) -> None:
+        self.assignment = assignment
+        self.infos: list[ExerciseInfo] = []
+        self.code: dict[str, CodeGrader] = {}
+        self.parts: dict[str, list[str]] = {variants.SECTION: [variants.KEY]}
+        self.varying: set[str] = set()  # the exercises whose numbers differ between students
+        for entry in assignment.entries:
+            try:
+                self._prepare(entry, store)
+            except OSError:
+                raise
+            except Exception as error:
+                raise CannotRun(
+                    f"The exercise {entry.exercise.id} in {entry.file} is faulty: "
+                    f"{type(error).__name__}: {error}"
+                ) from error
+
+    def _prepare(self, entry: Entry, store: CaseStore) -> None:
+        exercise, cases = entry.exercise, 0
+        if isinstance(exercise, CodeExercise):
+            suite = store.suite(exercise, entry.file)
+            allowed = self.assignment.settings.allow_imports
+            self.code[exercise.id], cases = (
+                CodeGrader(suite, entry.points, allowed),
+                len(suite.cases),
+            )
+        else:
+            self.parts[exercise.id] = [part.name for part in exercise.ask().parts]
+            if self.assignment.variant_key is not None and len(exercise.variants) > 1:
+                self.varying.add(exercise.id)
+        self.infos.append(describe(exercise, entry.points, cases))
+
+    def header(self, sandbox: str) -> Results:
+        """The record of a run, as yet without students."""
+        return Results(
+            title=self.assignment.settings.title,
+            graded_at=datetime.now(UTC).isoformat(timespec="seconds"),
+            versions={
+                "Lemmata": __version__,
+                "Python": platform.python_version(),
+                "NumPy": np.__version__,
+            },
+            sandbox=sandbox,
+            exercises=self.infos,
+            students=[],
+        )
+
+    def grade(self, submission: Submission, sandbox: Sandbox) -> StudentResult:
+        work = read(submission, self.parts)
+        key = self.assignment.variant_key
+        variant = variants.claimed_variant(key, work) if key is not None and self.varying else ""
+        results = [
+            _never_a_zero_for_our_fault(
+                partial(self.grade_one, entry, work, variant, sandbox), entry
+            )
+            for entry in self.assignment.entries
+        ]
+        student = _student(submission.id, submission.name, results)
+        student.files, student.notes, student.variant = work.files, work.notes, variant
+        return student
+
+    def grade_one(self, entry: Entry, work: Work, variant: str, sandbox: Sandbox) -> ExerciseResult:
+        exercise = entry.exercise
+        if not isinstance(exercise, TypedExercise):
+            search = find_function(work, exercise.function)
+            return self.code[exercise.id].grade(work, search, sandbox)
+        from lemmata.checker.grading import typed  # loads SymPy, which code never needs
+
+        if exercise.id not in self.varying:
+            return typed.grade(exercise, 0, work, entry.points)
+        if not variant:
+            reason = "The variant id is missing or mistyped, or belongs to another assignment."
+            return typed.unmarked(exercise, work, entry.points, reason)
+        index = exercise.variant_for(self.assignment.variant_key or "", variant)
+        return typed.grade(exercise, index, work, entry.points)
+
+    def left_open(self, student_id: str, name: str, error: BaseException) -> StudentResult:
+        """For a submission that could not be graded at all."""
+        return _student(student_id, name, [_ours(e, error) for e in self.assignment.entries])
+
+
+def _student(student_id: str, name: str, results: list[ExerciseResult]) -> StudentResult:
+    score = round(sum(result.score for result in results), 6)
+    return StudentResult(student_id, score, sum(r.max_score for r in results), results, name)
+
+
+def _never_a_zero_for_our_fault(
+    grade: Callable[[], ExerciseResult], entry: Entry
+) -> ExerciseResult:
+    try:
+        return grade()
+    except Exception as error:
+        return _ours(entry, error)
+
+
+def _ours(entry: Entry, error: BaseException) -> ExerciseResult:
+    message = (
+        "The checker failed here, through no fault of yours, so a person will mark this. "
+        f"({type(error).__name__}: {str(error)[:300]})"
+    )
+    return ExerciseResult(entry.exercise.id, "review", 0, entry.points, [], message, our_fault=True)

@@ -1,0 +1,101 @@
+"""A code exercise with its cases: drawn once, then used for every student."""
+
+import hashlib
+import pickle
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import combinations
+
+from lemmata.checker.grading.trial import Trial, Verdict
+from lemmata.checker.grading.wrong_solutions import Program, stubs
+from lemmata.exercises.kit import CodeExercise, Mistake
+from lemmata.exercises.kit.arguments import PROTOCOL, Case, to_send
+from lemmata.exercises.kit.common import call_by_name
+from lemmata.reference.kit.seeding import draw
+
+LEAST_CASES_PER_CHECK = 8
+MOST_ROUNDS = 12
+
+
+class Suite:
+    def __init__(self, exercise: CodeExercise, cases: Iterable[Case]) -> None:
+        self.exercise = exercise
+        self.trials: list[Trial] = []
+        self._by_text: dict[str, Trial] = {}
+        self._examples = [exercise.plain(example) for example in exercise.examples]
+        self._programs: dict[Mistake, Program] = {}
+        self._add(cases)
+
+    @classmethod
+    def drawn(cls, exercise: CodeExercise, seed: str) -> "Suite":
+        """The examples, the edges and fresh cases, with more until the suite has no weakness."""
+        suite = cls(exercise, map(exercise.plain, [*exercise.examples, *exercise.edges]))
+        for round_ in range(MOST_ROUNDS):
+            # Derived from the id, so that mending one exercise changes no other's cases.
+            digest = hashlib.sha256(f"{seed} {exercise.id} {round_}".encode()).digest()
+            wanted = max(exercise.cases - len(suite.trials), exercise.cases // 3, 1)
+            drawn = draw(exercise.inputs, seed=int.from_bytes(digest[:16]), cases=wanted)
+            suite._add(map(exercise.plain, drawn))
+            if not any(suite.weaknesses()):
+                break
+        suite.trials.sort(key=suite._running_order)
+        return suite
+
+    def _running_order(self, trial: Trial) -> tuple[bool, tuple[int, float]]:
+        """Smallest first. A time-out ends the run, so cases that may cause one come last."""
+        traps = [mistake.endless for mistake in self.exercise.mistakes if mistake.endless]
+        return any(call_by_name(trap, trial.known) for trap in traps), trial.size
+
+    def _add(self, cases: Iterable[Case]) -> None:
+        for case in cases:
+            if (text := repr(case)) not in self._by_text:
+                self._by_text[text] = Trial(self.exercise, case)
+        self.trials = list(self._by_text.values())
+
+    @property
+    def cases(self) -> list[Case]:
+        return [trial.case for trial in self.trials]
+
+    @cached_property
+    def pickled(self) -> bytes:
+        return pickle.dumps([to_send(case) for case in self.cases], protocol=PROTOCOL)
+
+    def is_example(self, trial: Trial) -> bool:
+        return trial.case in self._examples
+
+    def program(self, mistake: Mistake) -> Program:
+        if mistake not in self._programs:
+            source = self.exercise.source_of(mistake)
+            self._programs[mistake] = Program(self.exercise, source, mistake.endless)
+        return self._programs[mistake]
+
+    def recognise(self, verdicts: Sequence[Verdict]) -> Mistake | None:
+        """The one mistake that behaves like this on every case. A wrong name is worse than none."""
+        alike = [
+            mistake
+            for mistake in self.exercise.mistakes
+            if self.program(mistake).behaves_like(verdicts, self.trials)
+        ]
+        return alike[0] if len(alike) == 1 else None
+
+    def weaknesses(self) -> Iterator[str]:
+        """Each way in which these cases could give a wrong mark or miss a mistake."""
+        exercise = self.exercise
+        if len(self.trials) < exercise.cases:
+            yield f"only {len(self.trials)} different cases were found, not {exercise.cases}"
+        for index, check in enumerate(exercise.all_checks):
+            bit = 1 << index
+            unseen = [t for t in self.trials if t.tested & bit and not self.is_example(t)]
+            if len(unseen) < LEAST_CASES_PER_CHECK:
+                yield f"only {len(unseen)} cases test “{check.name}”"
+                continue
+            for description, stub in stubs(unseen[0], unseen[-1]):
+                if not any(trial.judge(stub(trial)).failed & bit for trial in unseen):
+                    yield f"{description} earns “{check.name}”"
+        for mistake in exercise.mistakes:
+            if not self.program(mistake).caught_by(self.trials):
+                yield f"no case exposes {mistake.id}"
+        for one, other in combinations(exercise.mistakes, 2):
+            first, second = self.program(one), self.program(other)
+            if all(t.alike(first.verdict(t), second.verdict(t)) for t in self.trials):
+                yield f"no case tells {one.id} from {other.id}"

@@ -1,0 +1,118 @@
+"""One case of a code exercise: what is expected, and how a result measures up."""
+
+from collections import ChainMap
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lemmata.checker.grading.shapes import Fitted, fit
+from lemmata.checker.sandbox.messages import Raised, Returned
+from lemmata.exercises.kit import Check, CodeExercise
+from lemmata.exercises.kit.arguments import Case, fresh_arguments, size
+from lemmata.exercises.kit.common import call_by_name
+from lemmata.reference.arrays import Floats
+
+
+class Verdict(NamedTuple):
+    outcome: Returned | Raised
+    fitted: Fitted
+    right: bool
+    failed: int  # a bit for each of the exercise's checks that this result fails
+
+
+class Known(dict[str, Any]):
+    """A case's arguments and expected result, and each of its facts once it has been asked for."""
+
+    def __init__(self, exercise: CodeExercise, values: Mapping[str, Any]) -> None:
+        super().__init__(values)
+        self._facts = exercise.facts
+
+    def __missing__(self, name: str) -> Any:
+        return self.setdefault(name, call_by_name(self._facts[name], self))
+
+
+class Trial:
+    def __init__(self, exercise: CodeExercise, case: Case) -> None:
+        self.exercise, self.case = exercise, case
+        result = exercise.solution(*fresh_arguments(case))
+        self.pieces = [np.array(p, dtype=float) for p in (result if exercise.returns else [result])]
+        if not all(piece.size and np.isfinite(piece).all() for piece in self.pieces):
+            raise ValueError(f"the solution gives {result} on {case}")
+        self._allowed = [self._allowance(piece) for piece in self.pieces]
+        arguments = dict(zip(case, fresh_arguments(case)))
+        self.known = Known(exercise, {**arguments, "expected": self.whole(self.pieces)})
+        self.checks = [
+            (1 << index, check)
+            for index, check in enumerate(exercise.all_checks)
+            if not check.when or call_by_name(check.when, self.known)
+        ]
+        self.size = size(case)
+        self.tested = sum(bit for bit, _ in self.checks)
+
+    def whole(self, pieces: Sequence[Any]) -> Any:
+        """A result as an author's functions see it: a number, an array or a tuple of those."""
+        values = tuple(piece if piece.ndim else float(piece) for piece in pieces)
+        return values if self.exercise.returns else values[0]
+
+    def judge(self, outcome: Returned | Raised) -> Verdict:
+        if isinstance(outcome, Raised):
+            nothing = Fitted([None] * len(self.pieces), "There is no result.")
+            return Verdict(outcome, nothing, False, self.tested)
+        fitted = fit(outcome.value, self.pieces, self.exercise.returns)
+        close = [
+            got is not None and bool((abs(got - expected) <= allowed).all())
+            for got, expected, allowed in zip(fitted.pieces, self.pieces, self._allowed)
+        ]
+        accepts = self.exercise.accepts
+        right = bool(self.ask(accepts, fitted)) if accepts else all(close)
+        # A right result passes every check, however an author has phrased them.
+        failed = 0 if right else sum(b for b, c in self.checks if not self._holds(c, fitted, close))
+        return Verdict(outcome, fitted, right, failed)
+
+    def _holds(self, check: Check, fitted: Fitted, close: list[bool]) -> bool:
+        if check.holds:
+            return bool(self.ask(check.holds, fitted))
+        return bool(check.part) and close[self.exercise.returns.index(check.part)]
+
+    def ask(self, question: Callable[..., Any], fitted: Fitted, **more: Any) -> Any:
+        """Put an author's question about a result. One that does not fit has the answer None."""
+        if fitted.complaint:
+            return None
+        with np.errstate(all="ignore"):
+            more["got"] = self.whole(fitted.pieces)
+            return call_by_name(question, ChainMap(more, self.known))
+
+    def alike(self, one: Verdict, other: Verdict) -> bool:
+        """Whether two functions behave in the same way here."""
+        if one.right and other.right:
+            return True
+        if isinstance(one.outcome, Raised) or isinstance(other.outcome, Raised):
+            return getattr(one.outcome, "kind", None) == getattr(other.outcome, "kind", None)
+        if one.fitted.complaint or other.fitted.complaint:
+            return self._same_values(one.outcome.value, other.outcome.value)
+        if self.exercise.alike:
+            theirs = self.whole(other.fitted.pieces)
+            return bool(self.ask(self.exercise.alike, one.fitted, other=theirs))
+        return not (one.right or other.right) and all(
+            got is not None and theirs is not None and self._near(got, theirs)
+            for got, theirs in zip(one.fitted.pieces, other.fitted.pieces)
+        )
+
+    def _same_values(self, one: Any, other: Any) -> bool:
+        """For results of the wrong shape, or with NaN in them. `other` is an author's."""
+        if isinstance(other, list):
+            fits = isinstance(one, list) and len(one) == len(other)
+            return fits and all(map(self._same_values, one, other))
+        if isinstance(one, int | float) and isinstance(other, int | float):
+            return str(one) == str(other) or self._near(np.array(one + 0.0), np.array(other + 0.0))
+        return bool(one == other)
+
+    def _allowance(self, expected: Floats) -> Floats:
+        return np.maximum(self.exercise.absolute, self.exercise.relative * abs(expected))
+
+    def _near(self, got: Floats, theirs: Floats) -> bool:
+        # A mistake's results can be far larger than the right ones that the tolerance was set for.
+        with np.errstate(all="ignore"):
+            allowed = self._allowance(theirs) + 1e-9 * abs(theirs)
+            return bool((abs(got - theirs) <= allowed).all() and np.isfinite(theirs).all())

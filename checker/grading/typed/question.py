@@ -1,0 +1,121 @@
+"""From the marks of the parts to the result of the exercise."""
+
+import hashlib
+from functools import lru_cache
+from typing import Any
+
+from msgspec.structs import replace
+
+from lemmata.checker.grading.typed.marks import Mark
+from lemmata.checker.grading.typed.sheet import Sheet
+from lemmata.checker.grading.typed.written_out import typeset
+from lemmata.checker.grading.variants import held_back
+from lemmata.checker.submissions import answer_key
+from lemmata.checker.submissions.model import Work
+from lemmata.exercises.kit import Question, TypedExercise, Written
+from lemmata.exercises.kit.parts import Part
+from lemmata.exercises.kit.typed import WrongAnswer
+from lemmata.reports.record import ExerciseResult, PartResult, Status
+
+Texts = tuple[tuple[str, str], ...]
+LONGEST_SHOWN = 20_000
+
+
+def grade(exercise: TypedExercise, variant: int, work: Work, points: float) -> ExerciseResult:
+    question = exercise.ask(variant)
+    section = work.answers.get(answer_key(exercise.id), {})
+    typed = {p.name: section[key] for p in question.parts if (key := answer_key(p.name)) in section}
+    texts = tuple((name, answer.text) for name, answer in typed.items() if not answer.conflict)
+    conflicts = tuple((name, answer.conflict) for name, answer in typed.items() if answer.conflict)
+    result = replace(_graded(exercise.id, question, texts, conflicts, points))
+    if variant:
+        result.statement = question.full_statement
+    if not typed:
+        result.message = f"No answer was found under [{exercise.id}] in answers.ini."
+        if work.damaged:
+            result.status = "unreadable"
+            result.message += f" It may be in {', '.join(work.damaged)}, which could not be read."
+    if strangers := section.keys() - {answer_key(part.name) for part in question.parts}:
+        names = ", ".join(part.name for part in question.parts)
+        advice = f"There is no part called {min(strangers)[:60]!r}; the parts are {names}."
+        result.message = f"{result.message} {advice}".strip()
+    return result
+
+
+def unmarked(exercise: TypedExercise, work: Work, points: float, reason: str) -> ExerciseResult:
+    """For answers to a variant that cannot be identified."""
+    result = grade(exercise, 0, work, points)
+    return result if result.status == "missing" else held_back(result, reason)
+
+
+@lru_cache(4096)  # a class types the same few answers over and over
+def _graded(
+    exercise_id: str, question: Question, texts: Texts, conflicts: Texts, points: float
+) -> ExerciseResult:
+    sheet, parts = Sheet(question, dict(texts)), question.parts
+    total = sum(part.weight for part in parts)
+    usual = {part.name: sheet.mark(part.name, part.expected) for part in parts}
+    usual |= {name: Mark("review", message=reason) for name, reason in conflicts}
+    candidates: list[tuple[dict[str, Mark], Any]] = [(usual, {})]
+    for reading in question.also_right:
+        changed = {n: sheet.mark(n, v) for n, v in reading.answers.items() if n in dict(texts)}
+        candidates.append((usual | changed, reading.answers))
+    marks, answers = max(
+        candidates, key=lambda c: sum(p.weight * c[0][p.name].share for p in parts)
+    )
+
+    results = []
+    for part in parts:
+        mark, worth = marks[part.name], points * part.weight / total
+        results.append(
+            PartResult(
+                name=part.name,
+                prompt=part.prompt,
+                status=mark.status,
+                score=round(worth * mark.share, 6),
+                max_score=round(worth, 6),
+                typed=dict(texts).get(part.name, "")[:LONGEST_SHOWN],
+                read_as=mark.read_as,
+                message=mark.message,
+                position=mark.position,
+                expected=typeset(part, answers.get(part.name, part.expected)),
+                explanation=_explanation(part),
+            )
+        )
+    status = _overall([mark.status for mark in marks.values()])
+    wrong = {name for name, mark in marks.items() if mark.status == "wrong"}
+    mistakes = [m.id for m in question.mistakes if wrong and _made(m, sheet, wrong)]
+    as_read = repr([(name, marks[name].read_as) for name in sorted(wrong)])
+    return ExerciseResult(
+        id=exercise_id,
+        status=status,
+        score=points if status == "correct" else round(sum(r.score for r in results), 6),
+        max_score=points,
+        mistakes=mistakes,
+        parts=results,
+        figure=sheet.ask(question.figure) if question.figure else None,
+        behaviour=hashlib.sha256(as_read.encode()).hexdigest()[:12]
+        if wrong and not mistakes
+        else "",
+    )
+
+
+def _overall(statuses: list[Status]) -> Status:
+    if len(set(statuses)) == 1:
+        return statuses[0]
+    order: list[Status] = ["review", "wrong", "unreadable"]
+    return next((status for status in order if status in statuses), "wrong")
+
+
+def _made(mistake: WrongAnswer, sheet: Sheet, wrong: set[str]) -> bool:
+    forms = [form for form in mistake.forms if wrong & form.keys()]
+    if mistake.recognise:
+        return bool(forms and sheet.ask(mistake.recognise))
+    return any(all(sheet.mark(n, v).status == "correct" for n, v in f.items()) for f in forms)
+
+
+def _explanation(part: Part) -> str:
+    if isinstance(part, Written):
+        points = "\n".join(f"- {point}" for point in part.rubric)
+        return f"A model answer: {part.expected}\n\nA full answer:\n\n{points}"
+    return part.explanation
