@@ -49,7 +49,8 @@ def polynomial_features(x: ArrayLike, degree: int) -> Floats:
     [[1.0, -1.0, 1.0], [1.0, 0.0, -0.5], [1.0, 1.0, 1.0]]
     """
     x = as_vector(x, "x")
-    return legvander(mapdomain(x, _span(x), (-1, 1)), as_count(degree, "degree", least=0))
+    moved = mapdomain(x, _span(x), (-1, 1))
+    return np.asarray(legvander(moved, as_count(degree, "degree", least=0)), np.float64)
 
 
 def polynomial_fit(x: ArrayLike, y: ArrayLike, degree: int, penalty: float = 0) -> Legendre:

@@ -57,6 +57,8 @@ def energy_sums_over_pairs(network: Network, field: float) -> None:
     derived = symbolic.energy(sp.Matrix(W), sp.Matrix(s), symbolic.h)
     assert_equal(numeric.ising_energy(W, s, field), derived.subs(symbolic.h, field))
     assert_equal(numeric.hopfield_energy(W, s), derived.subs(symbolic.h, 0))
+    lopsided = W + 1e-15 * np.triu(W)  # as rounding leaves weights that were computed
+    assert_close(numeric.hopfield_energy(lopsided, s), derived.subs(symbolic.h, 0))
 
 
 @exhausted(
@@ -195,6 +197,13 @@ def one_pattern_attracts_half_the_states(
     assert_equal(noisy @ y, [9 - 2 * flips] * 2)
     end = numeric.hopfield_recall(numeric.hebbian_weights(y), noisy, rng)
     assert_equal(end, [y, y] if flips < 4.5 else [-y, -y])
+
+
+@tested("Noise is as likely to strike one neuron as another.", rng=generators(), cases=5)
+def noise_is_uniform(rng: np.random.Generator) -> None:
+    one_by_one = [numeric.corrupt(np.ones(4), 1, rng) for _ in range(400)]
+    for noisy in (one_by_one, numeric.corrupt(np.ones((400, 4)), 1, rng)):
+        assert_close(np.mean(noisy, axis=0), [0.5] * 4, Tolerance("six standard errors", 0.26))
 
 
 def hasty_recall(W: Floats, states: Floats, rng: np.random.Generator) -> Floats:

@@ -61,7 +61,7 @@ def spin_glass(n: int, rng: np.random.Generator) -> Floats:
     [[0.0, 1.0], [1.0, 0.0]]
     """
     n = as_count(n, "n")
-    upper = np.triu(rng.choice([-1.0, 1.0], size=(n, n)), k=1)
+    upper: Floats = np.triu(rng.choice([-1.0, 1.0], size=(n, n)), k=1)
     return upper + upper.T
 
 

@@ -34,7 +34,7 @@ def polynomial_kernel(A: ArrayLike, B: ArrayLike, c: float, degree: int) -> Floa
     """
     A = as_matrix(A, "A")
     B = as_matrix(B, "B", columns=A.shape[1])
-    c, degree = as_non_negative(c, "c"), as_count(degree, "degree")
+    c, degree = _as_non_negative(c, "c"), as_count(degree, "degree")
     with np.errstate(over="ignore", invalid="ignore"):
         K = A @ B.T
         K += c
@@ -62,7 +62,7 @@ def polynomial_feature_map(X: ArrayLike, c: float, degree: int) -> Floats:
     [[2.0, 6.0, 9.0]]
     """
     X, degree = as_matrix(X, "X"), as_count(degree, "degree")
-    padded = np.insert(X, 0, math.sqrt(as_non_negative(c, "c")), axis=1)
+    padded = np.insert(X, 0, math.sqrt(_as_non_negative(c, "c")), axis=1)
     count = math.comb(X.shape[1] + degree, degree)
     if count > MOST_FEATURES:
         raise ValueError(f"the map has {count:,} features, over {MOST_FEATURES:,}: use the kernel")
@@ -83,7 +83,8 @@ def rbf_feature_map(x: ArrayLike, gamma: float, terms: int) -> Floats:
     """
     x, gamma = as_vector(x, "x"), as_positive(gamma, "gamma")
     ratios = np.outer(x, np.sqrt(2 * gamma / np.arange(1, as_count(terms, "terms"))))
-    return np.cumprod(np.c_[np.exp(-gamma * x**2), ratios], axis=1)
+    factors: Floats = np.c_[np.exp(-gamma * x**2), ratios]
+    return factors.cumprod(axis=1)
 
 
 @dataclass(frozen=True)
@@ -168,7 +169,7 @@ def as_labelled(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
     return X.copy(), y.copy()
 
 
-def as_non_negative(value: float, name: str) -> float:
+def _as_non_negative(value: float, name: str) -> float:
     number = float(as_array(value, name, ndim=0))
     if number < 0:
         raise ValueError(f"{name} must not be negative, but is {value}")

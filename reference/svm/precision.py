@@ -84,7 +84,7 @@ def _in_decimals(
     digits = _digits_needed(X, C)
     # Carry twice the digits that are trusted, as an ill-conditioned solve loses up to half.
     with decimal.localcontext(decimal.Context(prec=2 * digits)):
-        exact = np.frompyfunc(Decimal, 1, 1)
+        exact = np.vectorize(Decimal)
         points, labels, eps = exact(X), exact(y), Decimal(10) ** -digits
         signed = _balanced(exact(beta))
         # Decimals are slow, so solve for the rows that matter, and call in others as needed.
