@@ -37,7 +37,7 @@ MATRIX_FENCES = {
     "v": ("|", "|"),
     "V": (r"\|", r"\|"),
 }
-TALL = {"mfrac", "mtable", "munder", "munderover", "msqrt", "mroot"}
+TALL = {"mfrac", "mtable", "munder", "munderover"}
 
 
 def _respelt(latex: str) -> str:
@@ -88,6 +88,8 @@ def _restate_token(element: Element) -> None:
         element.set("mathvariant", "normal")
     if element.tag == "mo" and text[:1].isalpha():  # \operatorname, \max
         element.tag, element.attrib = "mi", {"mathvariant": "normal"}
+    elif text == "∞":
+        element.tag, element.attrib = "mn", {}
     elif element.tag == "mi" and text in OPENING | CLOSING:
         element.tag = "mo"
     elif element.tag == "mi" and "Α" <= text <= "Ω":  # Greek capitals stand upright
