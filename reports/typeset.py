@@ -3,6 +3,7 @@
 Whatever the input, the output holds only our own markup. Libraries load on first use.
 """
 
+from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -59,14 +60,17 @@ def inline(text: str) -> Markup:
     return Markup(parser().renderInline(visible(text, None)))
 
 
-@lru_cache(maxsize=1024)
-def python(code: str) -> Markup:
-    """Highlighted code to go inside `<pre>`. No tag spans two lines, so it may be split."""
+@cache
+def _highlighter() -> Callable[[str], str]:
     from pygments import highlight
     from pygments.formatters.html import HtmlFormatter
     from pygments.lexers.python import PythonLexer
 
-    coloured = highlight(
-        visible(code, None), PythonLexer(stripnl=False), HtmlFormatter(nowrap=True)
-    )
-    return Markup(coloured.removesuffix("\n"))
+    lexer, formatter = PythonLexer(stripnl=False), HtmlFormatter(nowrap=True)
+    return lambda code: highlight(code, lexer, formatter)
+
+
+@lru_cache(maxsize=1024)
+def python(code: str) -> Markup:
+    """Highlighted code to go inside `<pre>`. No tag spans two lines, so it may be split."""
+    return Markup(_highlighter()(visible(code, None)).removesuffix("\n"))
