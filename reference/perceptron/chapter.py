@@ -107,8 +107,9 @@ def chapter() -> Chapter:
         figures=[
             Figure(
                 "Learning AND from b = 1 and w = 0 with η = 0.1. The unit fires on the tinted "
-                "side, and a point on the line is silent. Epoch 11 finds nothing to correct.",
-                [epoch_panel(run, epoch) for epoch in range(2, run.epochs)],
+                "side, and a point on the line is silent. Up to epoch 6 every pass ends "
+                "with all four rows firing. Epoch 11 finds nothing to correct.",
+                [epoch_panel(run, epoch) for epoch in range(5, run.epochs)],
             ),
             Figure(
                 "Mistakes need not fall steadily, and on XOR they never end. On AND the ±1 rule's "

@@ -82,6 +82,7 @@ def steps_descend_the_criterion(data: Data, w0: Floats, eta: float, **options: A
         assert (step.output, step.target, *step.weights) == (y, t[row], *w)
     assert_equal(run.history, [w0, *(step.weights for step in run.steps[len(X) - 1 :: len(X)])])
     assert all(isinstance(v, Fraction if options["exact"] else float) for v in run.history.flat)
+    assert run.history.dtype == (object if options["exact"] else float)
     assert list(run.errors) == errors and run.converged == (errors[-1] == 0)
 
 
