@@ -138,7 +138,7 @@ def _ends_step(token: Token, after: Token, piece: list[Token], depth: int, wante
         wraps = depth or piece[-1].type in ("SIGN", "TIMES", "DIVIDE") or after.text == "+"
         return not wraps or (after.type == "RELATION" and wanted != "equations")
     is_equals = token.type == "RELATION" and token.text in "=≈" and wanted != "equations"
-    return not depth and (is_equals or token.type in ("BREAK", "LABEL"))
+    return not depth and (is_equals or token.type in ("BREAK", "LABEL")) and token.text != "or"
 
 
 def _start(text: str, first: int) -> int:

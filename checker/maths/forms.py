@@ -3,48 +3,47 @@
 from collections import Counter
 from collections.abc import Hashable
 from fractions import Fraction
+from math import prod
 
 from lemmata.checker.maths.tree import Node
 
-_Powers = dict[Hashable, Fraction]
+_Factor = tuple[Hashable, Fraction]
+"""A base and its power."""
 
 
 def form(node: Node) -> Hashable:
     """Ignores brackets, the order of terms and factors, and `a/b` against `a·b⁻¹`."""
-    coefficient, powers = _factored(node)
-    return coefficient, frozenset(powers.items())
+    coefficient, factors = _factored(node)
+    return coefficient, frozenset(Counter(factors).items())
 
 
-def _factored(node: Node) -> tuple[Fraction, _Powers]:
+def _factored(node: Node) -> tuple[Fraction, list[_Factor]]:
     node = node.ungrouped()
     parts, one = node.children, Fraction(1)
     if node.kind == "number":
-        return node.value, {}
-    if node.kind == "negative":
-        coefficient, powers = _factored(parts[0])
-        return -coefficient, powers
-    if node.kind in ("product", "quotient"):
-        total, powers = _factored(parts[0])
-        sign = -1 if node.kind == "quotient" else 1
-        for at, (coefficient, more) in enumerate(map(_factored, parts[1:])):
-            total *= coefficient and coefficient**sign
-            # Merging x·x into x² is a step, so a repeated factor stays apart.
-            powers |= {(base, at) if base in powers else base: sign * n for base, n in more.items()}
-        return total, powers
-    if node.kind == "power" and parts[0].text == "e":
-        return one, {("exp", form(parts[1])): one}
-    if node.kind == "power" or (node.kind, node.text) == ("call", "root"):
-        n, symbolic = _factored(parts[1])
-        if n and not symbolic:
-            coefficient, powers = _factored(parts[0])
-            is_single = coefficient == 1 and list(powers.values()) == [1]
-            base = next(iter(powers)) if is_single else form(parts[0])
-            return one, {base: n if node.kind == "power" else 1 / n}
+        return node.value, []
     if node.kind == "sum":
-        terms = Counter(map(form, _terms(node)))
-        del terms[0, frozenset()]
-        return one, {frozenset(terms.items()): one}
-    return one, {(node.text, *map(form, parts)): one}
+        terms = [term for term in _terms(node) if term.kind != "number" or term.value]
+        if len(terms) == 1:
+            return _factored(terms[0])
+        return one, [(frozenset(Counter(map(form, terms)).items()), one)]
+    if node.kind == "power" and parts[0].text == "e":
+        return one, [(("exp", form(parts[1])), one)]
+    inner = [_factored(part) for part in parts]
+    if node.kind == "negative":
+        return -inner[0][0], inner[0][1]
+    if node.kind == "quotient" and inner[1][0]:
+        return inner[0][0] / inner[1][0], inner[0][1] + [(base, -n) for base, n in inner[1][1]]
+    if node.kind == "product":
+        return prod((c for c, _ in inner), start=one), [f for _, factors in inner for f in factors]
+    forms = [(c, frozenset(Counter(factors).items())) for c, factors in inner]
+    if (node.kind == "power" or node.text == "root") and parts and inner[1][0] and not inner[1][1]:
+        (coefficient, factors), n = inner[0], inner[1][0]
+        is_single = coefficient == 1 and [power for _, power in factors] == [1]
+        return one, [
+            (factors[0][0] if is_single else forms[0], n if node.kind == "power" else 1 / n)
+        ]
+    return one, [((node.text or node.kind, *forms), one)]
 
 
 def _terms(node: Node) -> list[Node]:

@@ -8,8 +8,8 @@ from typing import Any, Literal
 
 import sympy as sp
 
-from lemmata.checker.maths.arithmetic.exact import from_sympy
-from lemmata.checker.maths.judgement.relations import Condition, links
+from lemmata.checker.maths.arithmetic.exact import RELATION_SIGNS, from_sympy
+from lemmata.checker.maths.judgement.relations import Condition
 from lemmata.checker.maths.notation.labels import Wanted
 from lemmata.checker.maths.notation.names import key, names_of
 from lemmata.checker.maths.shapes import Table
@@ -80,18 +80,23 @@ def _subsets(names: list[str]) -> Iterator[tuple[str, ...]]:
 
 def _target(expected: Any, variables: tuple[str, ...], signs: list[int]) -> Target:
     names = names_of(variables)
-
-    def table(value: Any) -> Table:
-        matrix = sp.Matrix(value if isinstance(value, sp.MatrixBase | sp.Tuple) else [value])
-        if -1 in signs and len(signs) == len(matrix):
-            matrix = sp.Matrix([sign * entry for sign, entry in zip(signs, matrix)])
-        return Table(tuple(tuple(from_sympy(x, names) for x in row) for row in matrix.tolist()))
-
     members = (
         expected.args if isinstance(expected, sp.Tuple | sp.FiniteSet | sp.And) else [expected]
     )
-    if members and all(isinstance(member, sp.Rel) for member in members):
-        found = [link for member in members for link in links(from_sympy(member, names))]
+    is_system = members and all(isinstance(member, sp.Rel) for member in members)
+
+    def table(value: Any) -> Table:
+        matrix = sp.Matrix(value if isinstance(value, sp.MatrixBase | sp.Tuple) else [value])
+        if -1 in signs and not is_system and len(signs) == len(matrix):
+            matrix = sp.Matrix([sign * entry for sign, entry in zip(signs, matrix)])
+        return Table(tuple(tuple(from_sympy(x, names) for x in row) for row in matrix.tolist()))
+
+    if is_system:
+        found = [
+            Condition.between(left, RELATION_SIGNS[member.func], right)
+            for member in members
+            for left, right in zip(table(member.lhs).entries, table(member.rhs).entries)
+        ]
         return Target("conditions", conditions=found)
     if any(member in (sp.true, sp.false) for member in members):
         raise ValueError("SymPy has already decided this relation: build it with evaluate=False.")

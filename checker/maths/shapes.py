@@ -102,9 +102,14 @@ def table(node: Node, components: Sequence[str] = ()) -> Table:
         return Table(((node.over(part.entries[0] for part in parts),),))
     if node.kind == "product" or node.text == "dot":
         return reduce(lambda left, right: _product(left, right, node), parts)
-    if node.kind == "call" and node.text == "norm":
+    is_length = (
+        node.text == "abs" and node.first and node.first.type == "OPEN" and parts[0].is_vector
+    )
+    if node.text == "norm" or is_length:
         squares = Node("sum", [entry ** number(2) for entry in parts[0].entries])
         return Table(((call("root", squares, number(2)),),))
+    if node.kind == "call" and parts[0].is_vector and node.text not in ("max", "min"):
+        return _entrywise(node, parts)
     if node.kind in ("power", "call") or (node.kind == "quotient" and parts[1].shape != (1, 1)):
         raise Unreadable(RESTATED, node.position)
     if node.kind not in ("sum", "negative", "quotient"):
@@ -132,8 +137,8 @@ def _product(left: Table, right: Table, node: Node) -> Table:
         if left.shape == right.shape:
             return Table(((left.entries[0] * right.entries[0],),))
         return _entrywise(Node("product", first=node.first), [left, right])
-    if node.text == "*":
-        raise Unreadable("Between matrices * has two meanings. Multiply them out.", node.position)
+    if node.text == "*" or (not node.text and left.is_vector and right.is_vector):
+        raise Unreadable("This product has two meanings. Multiply it out.", node.position)
     if left.shape[1] == 1 and right.shape[0] > 1:
         left = left.transposed()
     if left.shape[1] != right.shape[0] or len(left.entries) * right.shape[1] > MAX_NODES:

@@ -19,8 +19,12 @@ def proves_equal(left: sp.Basic, right: sp.Basic) -> bool:
         left, right = sp.Matrix(left), sp.Matrix(right)
         return left.shape == right.shape and all(map(proves_equal, left, right))
     difference = sp.sympify(left - right, strict=True)
-    rewrites = (sp.expand, lambda e: sp.cancel(sp.expand(e.rewrite(sp.exp))), sp.simplify)
-    return proves_equal_quickly(difference, sp.S.Zero) or any(r(difference) == 0 for r in rewrites)
+    if sp.expand(difference) == 0:
+        return True
+    if difference.is_commutative and proves_equal_quickly(difference, sp.S.Zero):
+        return True
+    rewrites = (lambda e: sp.cancel(sp.expand(e.rewrite(sp.exp))), sp.simplify)
+    return any(rewrite(difference) == 0 for rewrite in rewrites)
 
 
 def proves_equal_quickly(left: sp.Expr, right: sp.Expr) -> bool:
@@ -49,7 +53,7 @@ def is_small(expression: sp.Expr, terms: int = _MAX_TERMS) -> bool:
 
 def _expanded_size(e: sp.Expr, most: int) -> tuple[int, int, int]:
     """Bounds on the terms of the numerator and of the denominator, and on the degree."""
-    if e.is_Atom:
+    if not e.args:
         if e.is_Rational and max(e.p.bit_length(), e.q.bit_length()) > _MAX_BITS:
             raise OverflowError
         return 1, 1, int(not e.is_Rational)

@@ -22,7 +22,7 @@ _FUNCTIONS = _RENAMED | {
 }
 _FUNCTION_NAMES = {function: name for name, function in _FUNCTIONS.items()}
 _FUNCTION_NAMES |= {sp.binomial: "binomial"}
-_CONSTANTS = {"π": sp.pi, "e": sp.E, "i": sp.I, "undefined": sp.nan}
+_CONSTANTS = {"π": sp.pi, "e": sp.E, "i": sp.I}
 _CONSTANT_NAMES = {value: name for name, value in _CONSTANTS.items()} | {sp.true: "true"}
 RELATIONS = {"=": sp.Eq, "≠": sp.Ne, "<": sp.Lt, "≤": sp.Le, ">": sp.Gt, "≥": sp.Ge}
 RELATION_SIGNS = {relation: sign for sign, relation in RELATIONS.items()}
@@ -44,7 +44,7 @@ def _bits(x: sp.Basic) -> int:
 
 
 def _nesting(node: Node) -> int:
-    is_function = node.kind in ("call", "cases", "relation") or (
+    is_function = node.kind == "call" or (
         node.kind == "power" and node.children[1].ungrouped().kind != "number"
     )
     return is_function + max(map(_nesting, node.children), default=0)
@@ -96,6 +96,9 @@ class _Symbolic(Arithmetic[Any]):
 
     def _applied(self, name: str, *arguments: Any) -> Any:
         first = arguments[0]
+        # SymPy compares every pair of a maximum's arguments.
+        if name in ("max", "min") and sum(len(x.args) for x in arguments) > 8:
+            raise _too_large()
         if name == "gamma" and first.is_Rational and abs(first) > 1200:
             raise _too_large()
         if first.is_number and not first.is_Rational and not abs(first.evalf(5)) < 1000:
@@ -105,10 +108,10 @@ class _Symbolic(Arithmetic[Any]):
         return _FUNCTIONS[name](*arguments)
 
     def test(self, difference: Any, relation: str) -> Any:
-        return sp.Piecewise((1, RELATIONS.get(relation, sp.Eq)(difference, 0)), (0, True))
+        raise Unreadable("A value is wanted here, without conditions.", 0)
 
     def choose(self, condition: Any, value: Callable[[], Any], otherwise: Callable[[], Any]) -> Any:
-        return sp.Piecewise((value(), sp.Ne(condition, 0)), (otherwise(), True))
+        return self.test(condition, "≠")
 
 
 def to_sympy(node: Node, variables: Mapping[str, str]) -> Any:
@@ -123,9 +126,9 @@ def to_sympy(node: Node, variables: Mapping[str, str]) -> Any:
         value = _Symbolic().evaluate(node, symbols)
     except Unreadable:
         raise
-    except (TypeError, ValueError) as error:  # SymPy's way to refuse max(i, 0) or i > 0
+    except (TypeError, ValueError) as error:  # SymPy's way to refuse max(i, 0)
         raise Unreadable("This has no real value.", node.position) from error
-    if value.has(sp.nan, sp.oo, -sp.oo) and not value.has(sp.Piecewise):
+    if value.has(sp.nan, sp.oo, -sp.oo):
         raise Unreadable("This has no value.", node.position)
     return value
 

@@ -19,7 +19,7 @@ _MESSAGES = {
     "sign": "The sign is wrong: this is the negative of the right answer.",
     "constant-factor": "This is out by a constant factor.",
     "reciprocal": "This is upside down: it is the reciprocal of the right answer.",
-    "complement": "This is the complement: 1 minus the right answer.",
+    "complement": "This is the complement of the right answer.",
     "chain-rule": "A factor is missing: the chain rule multiplies by the inner derivative.",
     "missing-factor": "A factor is missing.",
     "extra-factor": "There is a factor too many.",
@@ -67,7 +67,9 @@ def diagnosed(
     if max(answer.size, expected.size) > _MAX_SIZE:
         return explained(finding, "")
     with np.errstate(all="ignore"):
-        return explained(finding, next(_likenesses(answer, expected, judge.domain), ""))
+        return explained(
+            finding, next(_likenesses(answer, expected, judge.domain, finding.point), "")
+        )
 
 
 @lru_cache(maxsize=256)
@@ -84,13 +86,16 @@ def _same(x: Array, y: Array | float) -> bool:
     return bool((abs(x - y) <= 1e-7 * abs(x)).all() and np.isfinite(x).all())
 
 
-def _likenesses(answer: Node, expected: Node, domain: Domain) -> Iterator[str]:
+def _likenesses(
+    answer: Node, expected: Node, domain: Domain, point: dict[str, Fraction] | None
+) -> Iterator[str]:
     """The diagnoses that fit at every point, the most telling first."""
     mine, right = _values(answer, domain), _values(expected, domain)
     matches = abs(mine - right) <= 1e-6 * abs(right)
     if matches.any():
-        is_smooth_gap = matches.all() and (mine != right).any() or not expected.names()
-        yield "nearly" if is_smooth_gap else "partly"
+        at = {name: np.array([float((point or {}).get(name, 0))]) for name in domain.names}
+        there = [Floats().values(node, at, 1) for node in (answer, expected)]
+        yield "nearly" if matches.all() and np.allclose(*there, rtol=1e-6, atol=1e-9) else "partly"
     if _same(right, -mine):
         yield "sign"
     ratio = right / mine

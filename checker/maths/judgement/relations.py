@@ -244,6 +244,8 @@ def _factors(mine: Condition, expected: Condition, judge: Judge) -> tuple[list[N
 
     A search cannot see where (x − 5)² + (y − 7)² touches zero, so such a factor goes to review.
     """
+    if any(node.kind in ("cases", "relation") for c in (mine, expected) for node in c.gap.walk()):
+        return [], True
     try:
         gaps = [to_sympy(c.gap, judge.domain.variables) for c in (mine, expected)]
     except Unreadable:

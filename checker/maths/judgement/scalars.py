@@ -19,6 +19,7 @@ from lemmata.checker.maths.arithmetic import intervals
 from lemmata.checker.maths.arithmetic.exact import from_sympy, to_sympy
 from lemmata.checker.maths.arithmetic.floats import Array, Floats
 from lemmata.checker.maths.arithmetic.intervals import PRECISION, Budget, Intervals, NoValue, Real
+from lemmata.checker.maths.forms import form
 from lemmata.checker.maths.judgement.findings import UNDECIDED, Finding, all_of, equivalent
 from lemmata.checker.maths.judgement.points import Domain, Point, exact_point
 from lemmata.checker.maths.limits import MAX_PRECISION, Unreadable
@@ -121,6 +122,8 @@ class Judge:
         finding = self._equal(answer, expected)
         if finding.verdict != "undecided":
             return finding
+        if form(answer) == form(expected) and self.value(expected) is not None:
+            return equivalent(((answer, expected),))
         # What is too small to see beside a shared part may show once that part has cancelled.
         try:
             gap = to_sympy(answer - expected, self.domain.variables)
@@ -162,7 +165,7 @@ class Judge:
         """A counterexample with fewer digits, for the student to try by hand."""
         for places in (0, 1, 2):
             plain = tuple(round(x, places) for x in point)
-            if plain == point:
+            if point in (plain, self.domain.simple):
                 break
             if (
                 self.domain.holds(plain)

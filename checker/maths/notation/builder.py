@@ -46,6 +46,8 @@ def _is_whole(node: Node) -> bool:
 def _continued(last: Node, new: Node) -> Node | None:
     """Two readings of `last` beside `new`, where `new` may be meant as a part of `last`."""
     loose = _side_by_side(last, new)
+    if _is_whole(last) and new.text == "percent" and new.children[0].text == "vulgar":
+        return new.over([last + new.children[0]])
     if _is_whole(last) and new.kind == "quotient" and all(map(_is_whole, new.children)):
         mixed = Node("group", [last + new], "(")
         if new.text == "vulgar":

@@ -15,6 +15,8 @@ _DECORATED = re.compile(rf"({_NAME})(?:\^?\{{?\*\}}?)?")
 _FUNCTION_OF = re.compile(r"[^\W\d]\w*\([\w,|]*\)|[^\W\d](?:\^\{?-?\d\}?)")
 _D = r"(?:d|∂|\\partial)"
 _DERIVATIVE = re.compile(rf"{_D}(\w+)/{_D}(\w+)|\\[dt]?frac\{{{_D}(\w+)\}}\{{{_D}(\w+)\}}")
+# P(A) + P(B), E[X²] − E[X]²
+_NOTATION = re.compile(r"[A-Z]\w*[(\[]")
 _TUPLE = re.compile(rf"[(\[]({_NAME}\*?(?:,{_NAME}\*?)+)[)\]]")
 
 
@@ -35,7 +37,7 @@ def with_labels(tokens: list[Token], typed: str, wanted: Wanted) -> list[Token]:
             result.append(Token("COMMA", ",", tokens[at].position))
             starts = True
         end = _end_of_side(tokens, at) if starts else None
-        if end is not None and (names := _label(tokens, at, end, typed, equations)) is not None:
+        if end is not None and (names := _label(tokens, at, end, typed, wanted)) is not None:
             if end + 1 == len(tokens):
                 message = "The label is there, but the answer after it is missing."
                 return [Token("ERROR", message, tokens[end].position)]
@@ -66,14 +68,14 @@ def _end_of_side(tokens: list[Token], start: int, longest: int = _LONGEST) -> in
     return None
 
 
-def _label(tokens: list[Token], start: int, end: int, typed: str, equations: bool) -> str | None:
+def _label(tokens: list[Token], start: int, end: int, typed: str, wanted: Wanted) -> str | None:
     side = tokens[start:end]
     if not any(token.type in _WORDS for token in side):
         return None
-    if tokens[end].type == "COLON" and equations:
-        return ""
     foreign = any(token.type in ("UNKNOWN", "ERROR") for token in side)
-    if equations:
+    if tokens[end].type == "COLON" and wanted != "several":
+        return "" if foreign or wanted == "equations" else None
+    if wanted == "equations":
         return "" if foreign and _end_of_side(tokens, end + 1, len(tokens)) else None
     text = respelt(typed[side[0].position : tokens[end].position])[0]
     text = re.sub(rf"[\s&${BOUNDARY}]", "", text)
@@ -84,10 +86,13 @@ def _label(tokens: list[Token], start: int, end: int, typed: str, equations: boo
     is_one_word = len(side) == 1 or foreign or side[1].type in ("POWER", "TIMES")
     if is_one_word and (match := _DECORATED.fullmatch(text)):
         return match[1]
-    if _FUNCTION_OF.fullmatch(text) and not any(token.type == "NUMBER" for token in side[-2:-1]):
+    # `ln(2) = 0.69` and `e² = 7.4` are working; `p(x) =` and `σ² =` are labels.
+    is_known = side[0].type in ("ROOT", "CONSTANT") or (side[0].type == "FUNCTION" and "(" in text)
+    if _FUNCTION_OF.fullmatch(text) and not is_known:
         return ""
     is_name = (foreign or side[-1].type == "TIMES") and _is_one_term(side)
-    return "" if is_name or tokens[end].type == "COLON" else None
+    is_notation = foreign and _NOTATION.match(text)
+    return "" if is_name or is_notation or tokens[end].type == "COLON" else None
 
 
 def _is_one_term(side: list[Token]) -> bool:

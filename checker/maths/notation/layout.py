@@ -177,12 +177,18 @@ def _figure(text: str, position: int) -> str | None:
     return text.replace(",", ".") if re.fullmatch(r"\d+,\d+([eE].*)?", text) else None
 
 
+def _is_row(token: Token) -> bool:
+    return isinstance(token, _Brackets) and (
+        token.text == "[" or (token.text == "(" and _has(token.inside, "COMMA"))
+    )
+
+
 def _with_spaces_as_commas(level: list[Token], *, is_row: bool) -> list[Token]:
     """`[1 -2 3]` as NumPy prints it and MATLAB reads it; `[1 - 2]` is still a difference."""
     if _has(level, "COMMA") or _has(level, "RELATION"):
         return level
     values = [token for token in level if token.type != "LABEL"]
-    are_rows = all(t.type == "BREAK" or (t.type, t.text) == ("BRACKETS", "[") for t in values)
+    are_rows = all(token.type == "BREAK" or _is_row(token) for token in values)
     if not (is_row or are_rows or all(token.type in _NUMERIC for token in values)):
         return level
     kept: list[Token] = []

@@ -57,6 +57,8 @@ class Names:
     def split(self, word: str, called: bool) -> list[Piece]:
         """`called` says that a bracket follows. What cannot be split is one `ERROR` piece."""
         lower = word.lower()
+        if len(word) > 2 * self.longest:
+            return [("ERROR", "This word is too long. Put × between its factors.", 0)]
         if word.isascii() and word.isdigit():
             return [("NUMBER", word, 0)]
         if variable := self.find(word):
@@ -68,7 +70,7 @@ class Names:
         if not called and lower in ("gamma", "step"):
             return [("UNKNOWN", word, 0)]
         if (word.isascii() and lower in WORDS) or word in WORDS:
-            return [(*WORDS[lower], 0)]
+            return [(*WORDS[word if word in WORDS else lower], 0)]
         if word in ("i", "I"):
             return [("CONSTANT", "i", 0)]
         if pieces := self._cover(word, strangers=0):

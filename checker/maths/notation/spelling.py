@@ -16,7 +16,7 @@ _LOOKALIKES = str.maketrans(
     | dict.fromkeys("\u200c\u200d\u200e\u200f\u2060\u2061\u2062\ufeff\u00ad", BOUNDARY)
     | {"ᵀ": "⊤", "ˆ": "^", "∆": "Δ", "ŷ": "y_hat" + BOUNDARY, "ȳ": "y_bar" + BOUNDARY}
 )
-_FONTS = r"text(?:rm|bf|it)?|math(?:rm|bf|it|sf|tt|cal)|operatorname\*?|boldsymbol|bm|vec|mbox"
+_FONTS = r"text(?:rm|bf|it)?|math(?:rm|bf|it|sf|tt|cal|bb)|operatorname\*?|boldsymbol|bm|vec|mbox"
 _SIZES = r"left|right|middle|[bB]igg?[lrm]?|(?:display|text)style|boxed|limits|mathrm|mathbf|vec"
 
 _Rule = tuple[re.Pattern[str], Callable[[re.Match[str]], str]]
@@ -28,6 +28,12 @@ def _plain(text: str) -> str:
 
 def _rule(pattern: str, replacement: str | Callable[[re.Match[str]], str]) -> _Rule:
     return re.compile(pattern), replacement if callable(replacement) else lambda _: replacement
+
+
+def _recurring(match: re.Match[str]) -> str:
+    whole, fixed, repeated = match.groups()
+    top = int(whole + fixed + repeated) - int(whole + fixed)
+    return rf"\frac{{{top}}}{{{'9' * len(repeated)}{'0' * len(fixed)}}}"
 
 
 _UNICODE = [
@@ -42,6 +48,9 @@ _LATEX = [
     _rule(r"\\\\(?:\[\d+(?:pt|em|ex|mm)\])?", "\\cr "),
     _rule(r"\\[,;:> ]|\\q?quad|\\hline|~(?=.*\\)|(?<=\w)~(?=\w)", " "),
     _rule(r"\\[!()\[\]]|(?<=\w)\{\}|\\(?:left|right)\.", BOUNDARY),
+    _rule(
+        r"(?<![0-9])([0-9]{1,9})\.([0-9]{0,9})\\(?:overline|bar|dot)\{([0-9]{1,20})\}", _recurring
+    ),
     _rule(r"\\([A-Za-z]+)", lambda m: BOUNDARY + GREEK[m[1]] if m[1] in GREEK else m[0]),
     _rule(rf"_\{{?\\(?:{_FONTS})\s*\{{(\w+)\}}", lambda m: m[0][: m[0].index("\\")] + m[1]),
     _rule(rf"\\(?:{_FONTS})\s*\{{([^{{}}]*)\}}", lambda m: BOUNDARY + m[1] + BOUNDARY),
@@ -59,6 +68,7 @@ _SUBSCRIPTS = [
         lambda m: f"_{m[1]}{m[2] or ''}{BOUNDARY}",
     ),
     _rule(rf"{BOUNDARY}_|_{BOUNDARY}", "_"),
+    _rule(r"(\^[0-9]|\^\{[0-9]+\})(_[0-9]+)", lambda m: m[2] + m[1] + BOUNDARY),
 ]
 
 

@@ -17,6 +17,7 @@ _SLOPE = rf"{_D}\s*/\s*{_BY} | \\[dt]?frac\s*\{{{_D}\}}\{{{_BY}{BOUNDARY}?\}}"
 _TOKEN = re.compile(
     rf"""
       (?P<space>    [^\S\n]+ | [$`] | \#[^\n]* | \Areturn\b | ,\s*dtype\s*=\s*[\w.]+ | \.(?=[\s$`{BOUNDARY}]*\Z) )
+    | (?P<remark>   \((?:twice|double|repeated|multiplicity)[\w\ ]*\) )
     | (?P<nothing>  {BOUNDARY} | (?:(?:{_MODULES})\.)+(?=[A-Za-z]) )
     | (?P<slope>    {_SLOPE} )
     | (?P<number>   (?:[0-9]+(?:_[0-9]{{3}})*(?:\.[0-9]*|\{{,\}}[0-9]+)? | \.[0-9]+) (?:[eE][-+]?[0-9]+)? )
@@ -30,6 +31,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
+_INDEX = re.compile(r"\[([0-9]+)\]")
 _BRACKET = re.compile(rf"[{BOUNDARY}]*\(")
 
 _Found = tuple[str, str, int]
@@ -43,11 +45,14 @@ def tokens_of(typed: str, names: Names) -> list[Token]:
     at, spaced = 0, False
     while match := _TOKEN.match(text, at):
         at = match.end()
-        if match.lastgroup in ("space", "nothing"):
+        if match.lastgroup in ("space", "remark", "nothing"):
             spaced = spaced or match.lastgroup == "space"
             continue
         found = list(_meaning(match, names))
-        if _is_cut_short(match, tokens):
+        index = _INDEX.match(text, at) if match.lastgroup == "word" else None
+        if index and not names.find(match[0]) and (entry := names.find(match[0] + index[1])):
+            at, found = index.end(), [("NAME", entry, 0)]
+        elif _is_cut_short(match, tokens):
             at = match.start() + 1
             found = names.split(match[0][0], called=False)
         for kind, meaning, offset in found:

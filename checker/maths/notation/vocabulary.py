@@ -66,6 +66,7 @@ del FUNCTIONS["arcsigmoid"], FUNCTIONS["arsigmoid"]
 
 WORDS = {
     **{word: ("FUNCTION", name) for word, name in FUNCTIONS.items()},
+    "Γ": ("FUNCTION", "gamma"),
     "sqrt": ("ROOT", "2"),
     "e": ("CONSTANT", "e"),
     "pi": ("CONSTANT", "π"),

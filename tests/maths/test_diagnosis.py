@@ -1,0 +1,82 @@
+import pickle
+
+import pytest
+import sympy as sp
+from sympy import FiniteSet, Matrix, cos, exp
+
+from lemmata import compare
+
+x, y = sp.symbols("x y")
+REAL = {"x": "real", "y": "real"}
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected", "diagnosis", "says"),
+    [
+        ("y - x", x - y, "sign", "sign"),
+        ("x(x - y)", 2 * x * (x - y), "constant-factor", "constant factor"),
+        ("x^2 + y", x**2 + y + x * y, "missing-term", "missing"),
+        ("x^2 + y + xy", x**2 + y, "extra-term", "too many"),
+        ("x^2 + y", x**2 - y, "term-sign", "One term"),
+        ("cos(x^2)", 2 * x * cos(x**2), "chain-rule", "inner derivative"),
+        ("e^(3x)", 3 * exp(3 * x), "chain-rule", "inner derivative"),
+        ("2(xy - 1)", 2 * y * (x * y - 1), "chain-rule", "inner derivative"),
+        ("y/x", x / y, "reciprocal", "upside down"),
+        ("x", sp.Abs(x), "partly", "some values"),
+        ("2 ln x", sp.log(x**2), "undefined", "no value"),
+        ("x + 1e-30", x, "nearly", "close"),
+        ("0.333", sp.Rational(1, 3), "rounding", "exact"),
+        ("X", x, "unknown-variable", "Did you mean x?"),
+        ("[[1, 3], [2, 4]]", Matrix([[1, 2], [3, 4]]), "transposed", "transposed"),
+        ("[[1, 4], [2, 5], [3, 6]]", Matrix([[1, 2, 3], [4, 5, 6]]), "transposed", "transposed"),
+        ("[[1, 2], [5, 4]]", Matrix([[1, 2], [3, 4]]), "component", "row 2, column 1"),
+        ("(x, y, 1)", Matrix([x, -y, 1]), "component", "Entry 2"),
+        ("(x, y)", Matrix([2 * x, 2 * y]), "constant-factor", "constant factor"),
+        ("2", FiniteSet(2, -2), "missing-solution", "other sign"),
+        ("1, 2", FiniteSet(1, 2, 7), "missing-solution", "largest"),
+        ("1, 2, 3", FiniteSet(1, 3), "extra-solution", "Value 2"),
+        ("x >= y", x > y, "strictness", "boundary"),
+        ("x < y", x > y, "direction", "wrong way"),
+        ("x = 1", [sp.Eq(x, 1), sp.Eq(y, x)], "missing-condition", "missing"),
+        ("x = 1, y = -x", [sp.Eq(x, 1), sp.Eq(y, x)], "wrong-condition", "Condition 2"),
+    ],
+)
+def test_the_mistake_is_named(answer, expected, diagnosis, says):
+    result = compare(answer, expected, REAL)
+    assert (result.verdict, result.diagnosis) == ("different", diagnosis)
+    assert says in result.message
+
+
+def test_a_message_does_not_give_a_number_away():
+    for answer in ("0.0089", "1/56", "-1/112", "111/112", "0"):
+        message = compare(answer, sp.Rational(1, 112), {}).message
+        assert message and not any(character.isdigit() for character in message)
+
+
+@pytest.mark.parametrize("wrong", [x, sp.Abs(x), sp.Min(sp.Max(x, 0), 6), sp.Max(x, 0) + y**2])
+def test_the_point_is_a_counterexample(wrong):
+    point = compare(str(wrong), sp.Max(x, 0), REAL).point
+    assert (wrong - sp.Max(x, 0)).subs(point) != 0
+    assert all(value.denominator <= 100 for value in point.values())
+
+
+def test_the_record_says_whether_equality_was_proved():
+    sigmoid = 1 / (1 + exp(-x))
+    assert pickle.loads(pickle.dumps(compare("(1 + tanh(x/2))/2", sigmoid, REAL))).proved
+    assert not compare("1 - σ(x)", sigmoid, REAL).proved
+    rounded = compare("0.33", sp.Rational(1, 3), {}, decimal_places=2)
+    assert rounded.verdict == "equivalent" and not rounded.proved
+
+
+def test_symbols_are_matched_by_name_whatever_their_assumptions():
+    expected = sp.Symbol("w_1", positive=True) * sp.Symbol("lambda")
+    assert compare("λw₁", expected, {"w1": "real", "lamda": "real"}).verdict == "equivalent"
+
+
+def test_what_cannot_be_evaluated_goes_to_review():
+    assert compare("x/(sin(x)^2 + cos(x)^2 - 1)", x, REAL).verdict == "undecided"
+
+
+def test_an_unknown_kind_of_variable_is_the_authors_error():
+    with pytest.raises(ValueError, match="integer"):
+        compare("x", x, {"x": "integer"})

@@ -1,0 +1,107 @@
+"""Fuzzes the reading and judging of typed maths. Needs atheris, and is not part of CI.
+
+    python tools/fuzz_typed_maths.py CORPUS_FOLDER -max_total_time=600 -max_len=96 -timeout=60
+
+An input fails if it raises anything but `Unreadable`, points outside the text, or gets a verdict
+that its own typeset form does not. libFuzzer reports one that hangs or exhausts memory.
+"""
+
+import sys
+from contextlib import suppress
+
+import atheris
+import sympy as sp
+
+with atheris.instrument_imports(include=["lemmata"]):
+    from lemmata.checker.maths import Unreadable, check_derivation, compare, mark_trace, read
+    from lemmata.checker.maths.notation.vocabulary import ARITY, KEYWORDS, SIGNS
+
+x, y = sp.symbols("x y")
+VARIABLES = {"x": "real", "y": "positive", "lamda": "unit"}
+EXPECTED = [
+    x,
+    sp.Max(x, 0),
+    sp.Rational(1, 2),
+    sp.Matrix([x, 1]),
+    sp.Matrix([[1, 2], [x, y]]),
+    sp.FiniteSet(1, -1),
+    sp.FiniteSet((1, 2), (-1, -2)),
+    sp.Eq(x**2, y),
+    sp.Gt(x, y),
+    [sp.Eq(x, 1), sp.Le(y, 2)],
+]
+LEAVES = "x x x y λ 0 1 2 3 0.5 -1 e π i 1e-30 999 10^400 1,5 ½ {} true".split()
+PIECES = [
+    *LEAVES,
+    *SIGNS,
+    *KEYWORDS,
+    *r"² ₁ ' d/dx \begin{pmatrix} \end{pmatrix} \begin{cases} \end{cases} \sqrt[ \hat".split(),
+    *"log max sin array Piecewise".split(),
+    *"((()))[],,  ==",
+]
+FRAMES = [
+    *(f"#{sign}#" for sign in ("+", "-", "*", "/", "^", " ", "±", "=", "<", ",", ";", " or ")),
+    *[
+        "(#)",
+        "(#)^(#)",
+        "(#)/(#)",
+        "[#,#]",
+        "{#,#}",
+        "|#|",
+        "√(#)",
+        "(#)!",
+        "y=#",
+        "#^T",
+        "d/dx(#)",
+    ],
+    *["# if #># else #", "#+#", "(#)(#)"],
+]
+CALLS = [f"{name}({','.join('#' * least)})" for name, (least, _) in ARITY.items()]
+
+
+def formula(source: atheris.FuzzedDataProvider, depth: int) -> str:
+    """Mostly well formed, so that it reaches the arithmetic."""
+    options = source.PickValueInList([LEAVES, FRAMES, FRAMES, CALLS]) if depth else LEAVES
+    first, *rest = source.PickValueInList(options).split("#")
+    return first + "".join(formula(source, depth - 1) + part for part in rest)
+
+
+def text_from(source: atheris.FuzzedDataProvider) -> str:
+    style = source.ConsumeIntInRange(0, 4)
+    if style == 0:
+        return source.ConsumeUnicode(60)
+    if style == 1:
+        return "".join(source.PickValueInList(PIECES) for _ in range(source.remaining_bytes() // 2))
+    return formula(source, style + 1)
+
+
+def check(text: str, choice: int) -> None:
+    expected = EXPECTED[choice % len(EXPECTED)]
+    options = {"up_to_scale": choice % 7 == 1, "decimal_places": 2 if choice % 3 else None}
+    result = compare(text, expected, VARIABLES, components=("x", "y")[: choice // 20], **options)
+    assert result.position is None or 0 <= result.position <= len(text)
+    if result.verdict == "equivalent":
+        assert isinstance(result.proved, bool)
+        assert (
+            compare(result.latex, expected, VARIABLES, **options).verdict != "different"
+            or choice >= 20
+        )
+    with suppress(Unreadable):
+        read(text, VARIABLES)
+    check_derivation(text, expected, VARIABLES)
+    mark_trace(text, (1, 2), lambda _, row: (row[1], 1 / row[0]), 2)
+
+
+def fuzz(data: bytes) -> None:
+    source = atheris.FuzzedDataProvider(data)
+    choice, text = source.ConsumeIntInRange(0, 59), text_from(source)
+    try:
+        check(text, choice)
+    except Exception as error:
+        error.add_note(f"check({text!r}, {choice})")
+        raise
+
+
+if __name__ == "__main__":
+    atheris.Setup(sys.argv, fuzz)
+    atheris.Fuzz()
