@@ -69,10 +69,10 @@ class Pinned:
     """
 
     def __init__(self, gram: Gram, first: int) -> None:
-        (k,) = column = gram.column([first], first)
+        (k,) = gram.column([first], first)
         self.gram, self.rows = gram, [first]
-        self.system = np.array([[0, 1], [1, k]], dtype=column.dtype)
-        self.inverse = np.array([[-k, 1], [1, 0]], dtype=column.dtype)
+        self.system = np.array([[0, 1], [1, k]])
+        self.inverse = np.array([[-k, 1], [1, 0]])
 
     def response(self, j: int) -> tuple[Numbers, Number]:
         """How the bias and each pinned β must change per unit of βⱼ, and the curvature that way."""

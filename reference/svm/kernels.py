@@ -35,7 +35,7 @@ def polynomial_kernel(A: ArrayLike, B: ArrayLike, c: float, degree: int) -> Floa
     A = as_matrix(A, "A")
     B = as_matrix(B, "B", columns=A.shape[1])
     c, degree = _as_non_negative(c, "c"), as_count(degree, "degree")
-    with np.errstate(over="ignore", invalid="ignore"):
+    with np.errstate(all="ignore"):
         K = A @ B.T
         K += c
         K **= degree

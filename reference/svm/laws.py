@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import product
 from typing import Any
@@ -22,13 +23,14 @@ from lemmata.reference.kit import (
     tested,
     trap,
 )
-from lemmata.reference.kit.strategies import arrays, numbers
+from lemmata.reference.kit.strategies import arrays, generators, numbers
 from lemmata.reference.svm import kernels, numeric, precision, symbolic
-from lemmata.reference.svm.dual import Dual, LinearGram
+from lemmata.reference.svm.dual import Dual, LinearGram, Pinned
 from lemmata.reference.svm.laws_data import Planted, Problem, awkward_problems, clouds, problems
 
 SOLVER = Tolerance("the solver meets the KKT conditions to 1e-6 or better", 1e-6, 1e-6)
 COSTS = st.sampled_from([1.0, 0.03, 30.0])
+LINEAR = partial(kernels.polynomial_kernel, c=0, degree=1)
 QUADRATIC = partial(kernels.polynomial_kernel, c=1, degree=2)
 RBF = partial(kernels.rbf_kernel, gamma=0.5)
 
@@ -142,6 +144,47 @@ def soft_margin_survives_mixed_units(problem: Problem, unit: float, C: float) ->
 
 
 @tested(
+    "A hard margin meets the KKT conditions however unlike the features' units are.",
+    rng=generators(),
+    unit=st.sampled_from([1e6, 1e12]),
+    cases=10,
+)
+def hard_margin_survives_mixed_units(rng: np.random.Generator, unit: float) -> None:
+    X = rng.normal(size=(60, 3)) + 5
+    y = np.sign(X.sum(axis=1) - np.median(X.sum(axis=1)))
+    X *= [unit, 1, 1 / unit]
+    machine = numeric.linear_svm(X, y)
+    assert_kkt(y, machine.alpha, X @ machine.w + machine.b, math.inf)
+
+
+@tested(
+    "Pinning and unpinning rows keeps the inverse of their linear system up to date.",
+    X=arrays(4, 4, low=-1, high=1),
+    leaver=st.integers(0, 3),
+    cases=10,
+)
+def updates_keep_the_inverse(X: Floats, leaver: int) -> None:
+    X = X + 5 * np.eye(4)  # independent rows
+    pinned = Pinned(LinearGram(X), 0)
+    for j in (1, 2, 3):
+        pinned.add(j, *pinned.response(j))
+    pinned.remove(leaver)
+    kept, ones = np.delete(X, leaver, axis=0), np.ones((3, 1))
+    assert_close(pinned.inverse @ np.block([[0, ones.T], [ones, kept @ kept.T]]), np.eye(4))
+
+
+@exhausted(
+    "The test of optimality allows for the worst rounding, and for classes that pull unequally.",
+    over=lambda: [(1 / 8, -0.5, 0.75), (0, -1.5, 1.0)],
+    scope="one fault of each kind, on two points",
+)
+def optimality_is_not_assumed(case: tuple[float, float, float]) -> None:
+    eps, first, fault = case
+    dual = Dual(LinearGram(np.c_[[0.0, 2]]), np.r_[-1.0, 1], math.inf, eps, np.r_[first, 0.5])
+    assert dual.is_optimal(1.01 * fault) and not dual.is_optimal(fault)
+
+
+@tested(
     "On ordinary data one climb in floats reaches the dual's top, from zero or from the solution "
     "for a smaller $C$. The test of optimality accepts that top, and neither start.",
     problem=clouds(),
@@ -222,6 +265,9 @@ def kernels_are_dot_products(A: Floats, B: Floats, c: float, degree: int, gamma:
     K, phi = kernels.polynomial_kernel(A, B, c, degree), kernels.polynomial_feature_map
     assert_close(K[-1, 0], symbolic.polynomial_kernel(u, v, degree).subs(symbolic.c, c))
     assert_close(K, phi(A, c, degree) @ phi(B, c, degree).T)
+    monomials = symbolic.polynomial_feature_map(symbolic.vector("x", 2), degree)
+    at_u = {symbolic.c: c, **dict(zip(symbolic.vector("x", 2), u))}
+    assert_close(phi(A, c, degree)[-1], list(monomials.xreplace(at_u)))
     K, series = kernels.rbf_kernel(A, B, gamma), partial(kernels.rbf_feature_map, gamma=gamma)
     assert_close(K[-1, 0], symbolic.rbf_kernel(u, v).subs(symbolic.gamma, gamma))
     # The kernel is a product over the axes, and 50 terms leave less than 1e-20 of each series.
@@ -262,13 +308,31 @@ def kernel_trick_changes_nothing(problem: Problem, C: float) -> None:
 
 
 @tested(
+    "Scaling a kernel up and $C$ down by one factor changes no score. Scaling the kernel alone "
+    "gives a machine that meets the KKT conditions, or a refusal once rounding hides them.",
+    problem=problems(),
+    scale=st.sampled_from([2.0**-60, 2.0**20, 2.0**45]),
+    cases=30,
+)
+def kernel_scale_is_harmless(problem: Problem, scale: float) -> None:
+    X, y = problem
+    w, _ = numeric.svm_fit(X, y, 1)
+    machine = numeric.kernel_svm(X * scale, y, LINEAR, C=scale**-2)
+    assert_close(machine.scores(X * scale) - machine.b, X @ w, SOLVER)
+    X = X * math.sqrt(scale)
+    with suppress(ValueError):
+        machine = numeric.kernel_svm(X, y, LINEAR, C=1)
+        assert_kkt(y, machine.alpha, machine.scores(X), 1)
+
+
+@tested(
     "The kernel perceptron with the kernel $x \\cdot z$ is the ordinary perceptron.",
     X=arrays((1, 6), 2, low=-2, high=2, step=1),
     plane=arrays(2, low=-1, high=1, step=1),
 )
 def kernel_perceptron_is_the_perceptron(X: Floats, plane: Floats) -> None:
     X, y = np.c_[X, np.ones(len(X))], np.sign(X @ plane + 0.5)
-    machine = kernels.kernel_perceptron(X, y, partial(kernels.polynomial_kernel, c=0, degree=1))
+    machine = kernels.kernel_perceptron(X, y, LINEAR)
     w, queries = perceptron.perceptron_signed(X, y, 1000), np.r_[np.eye(3), np.zeros((1, 3))]
     assert_equal(machine.scores(queries), [*w, 0])
     assert_equal(machine.predict(queries), [1 if score > 0 else -1 for score in (*w, 0)])

@@ -43,7 +43,7 @@ def awkward_problems(draw: st.DrawFn) -> Planted:
     across, beyond = draw(arrays(8, step=1)), draw(arrays(8, low=0, high=4, step=1))
     y = np.r_[1, 1, -1, draw(arrays_of([1.0, -1.0], 8))]
     X = np.c_[np.r_[-1, 2, 0, across], y * (gap + np.r_[0, 0, 0, beyond])]
-    X[-1] = np.array([across[-1], y[-1]]) * 2.0 ** draw(st.sampled_from([0, 20, 45]))
+    X[-1] = np.array([across[-1], y[-1]]) * 2.0 ** draw(st.sampled_from([0, 20, 45, 600]))
     X[:, 0] *= 2.0 ** draw(st.sampled_from([0, -8, 8]))
     turn = np.array(draw(st.sampled_from([[[1, 0], [0, 1]], [[3, 4], [-4, 3]]])))
     unit, origin = 2.0 ** draw(st.sampled_from([0, -200, 200])), draw(arrays(2, step=1)) * 256

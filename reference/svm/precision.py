@@ -6,7 +6,9 @@ doubt, long decimals carry on from it. Only those may call data inseparable.
 
 import decimal
 import math
-from contextlib import suppress
+import reprlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from decimal import Decimal
 
 import numpy as np
@@ -22,22 +24,15 @@ KERNEL_TOLERANCE = 1e-6
 class Inseparable(ValueError):
     """No hard margin exists: the two classes among `rows` have an average in common."""
 
-    def __init__(self, rows: list[int]) -> None:
-        super().__init__(rows)
-        self.rows = rows
-
-    def __str__(self) -> str:
-        named = ", ".join(map(str, self.rows[:10])) + ", …" * (len(self.rows) > 10)
-        return (
-            f"the classes are not separable: they overlap among rows {named}. "
-            "Give C for a soft margin"
-        )
+    def __init__(self, message: str, rows: Sequence[int] = ()) -> None:
+        super().__init__(message)
+        self.rows = list(rows)
 
 
 def solve_linear(X: Floats, y: Floats, C: float) -> tuple[Floats, Floats, float]:
     """α, w and b. C is infinite for a hard margin."""
     beta, suspects = np.zeros(len(X)), []
-    with suppress(FloatingPointError), np.errstate(over="raise", invalid="raise", divide="raise"):
+    with _until_overflow():
         centre = np.median(X, axis=0)  # unlike the mean, it stays put when a point is distant
         centred = X - centre
         dual = _in_floats(LinearGram(centred), y, C, LINEAR_TOLERANCE)
@@ -55,7 +50,7 @@ def solve_linear(X: Floats, y: Floats, C: float) -> tuple[Floats, Floats, float]
 
 def solve_kernel(K: Floats, y: Floats, C: float) -> tuple[Floats, float]:
     """α and b. K has been rounded already, so more digits could add nothing."""
-    with suppress(FloatingPointError), np.errstate(over="raise", invalid="raise", divide="raise"):
+    with _until_overflow():
         dual = _in_floats(StoredGram(K), y, C, KERNEL_TOLERANCE)
         if dual.is_optimal(KERNEL_TOLERANCE):
             return abs(dual.beta), float(dual.bias())
@@ -65,6 +60,13 @@ def solve_kernel(K: Floats, y: Floats, C: float) -> tuple[Floats, float]:
             "its rounding. Give C for a soft margin"
         )
     raise ValueError("the kernel's rounding hides the solution: standardise X, or lower C")
+
+
+@contextmanager
+def _until_overflow() -> Iterator[None]:
+    """Abandon the block once a float is no longer finite."""
+    with suppress(FloatingPointError), np.errstate(all="raise", under="ignore"):
+        yield
 
 
 def _in_floats(gram: Gram, y: Floats, C: float, tolerance: float) -> Dual:
@@ -95,7 +97,12 @@ def _in_decimals(
             dual = Dual(LinearGram(points[rows]), labels[rows], Decimal(C), eps, signed[rows])
             dual.solve()
             if dual.overlap:
-                raise Inseparable(rows[dual.overlap].tolist())
+                overlap = rows[dual.overlap].tolist()
+                raise Inseparable(
+                    "the classes are not separable: they overlap among rows "
+                    f"{reprlib.repr(overlap)}. Give C for a soft margin",
+                    overlap,
+                )
             if not dual.is_optimal(LINEAR_TOLERANCE):
                 raise ValueError(f"the solver stalled, even with {2 * digits} digits")
             signed[rows], w, b = dual.beta, dual.beta @ points[rows], dual.bias()

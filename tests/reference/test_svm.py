@@ -22,7 +22,7 @@ LINE, LABELS = [[0], [1], [2]], [1, -1, 1]
         (svm.svm_fit, (LINE, [1, -1]), "y must have 3 entries"),
         (svm.svm_fit, ([[np.nan], [1]], [1, -1]), "X holds nan"),
         (svm.svm_fit, (LINE, LABELS, 0), "C must be positive"),
-        (svm.svm_fit, (LINE, LABELS), "not separable: they overlap among rows 0, 1, 2. Give C"),
+        (svm.svm_fit, (LINE, LABELS), r"not separable: .* among rows \[0, 1, 2\]. Give C"),
         (svm.svm_fit, ([[0], [0]], [1, -1]), "not separable"),
         (svm.svm_fit, ([[0.3], [0.1 + 0.2]], [1, -1]), "separable, but by a margin so thin"),
         (svm.svm_fit, ([[0], [1e-200]], [1, -1]), "rescale X"),
