@@ -48,7 +48,8 @@ def theirs(expected: str) -> Checker:
 def prepared(case: dict[str, Any]) -> dict[str, Any]:
     symbols = {name: sp.Symbol(name, real=True) for name in case["variables"]}
     expected = sp.sympify(case["expected"], locals=symbols)
-    return case | {"sympy": expected, "latex": math_verify.parse(f"${sp.latex(expected, ln_notation=True)}$")}
+    latex = sp.latex(expected, ln_notation=True)
+    return case | {"sympy": expected, "latex": math_verify.parse(f"${latex}$")}
 
 
 def forget() -> None:

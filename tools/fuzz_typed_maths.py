@@ -14,7 +14,7 @@ import sympy as sp
 
 with atheris.instrument_imports(include=["lemmata"]):
     from lemmata.checker.maths import Unreadable, check_derivation, compare, mark_trace, read
-    from lemmata.checker.maths.notation.vocabulary import ARITY, KEYWORDS, SIGNS
+    from lemmata.checker.maths.notation.vocabulary import ARITY, KEYWORDS, SIGNS, words
 
 x, y = sp.symbols("x y")
 VARIABLES = {"x": "real", "y": "positive", "lamda": "unit"}
@@ -30,13 +30,13 @@ EXPECTED = [
     sp.Gt(x, y),
     [sp.Eq(x, 1), sp.Le(y, 2)],
 ]
-LEAVES = "x x x y λ 0 1 2 3 0.5 -1 e π i 1e-30 999 10^400 1,5 ½ {} true".split()
+LEAVES = words("x x x y λ 0 1 2 3 0.5 -1 e π i 1e-30 999 10^400 1,5 ½ {} true")
 PIECES = [
     *LEAVES,
     *SIGNS,
     *KEYWORDS,
-    *r"² ₁ ' d/dx \begin{pmatrix} \end{pmatrix} \begin{cases} \end{cases} \sqrt[ \hat".split(),
-    *"log max sin array Piecewise".split(),
+    *words(r"² ₁ ' d/dx \begin{pmatrix} \end{pmatrix} \begin{cases} \end{cases} \sqrt[ \hat"),
+    *words("log max sin array Piecewise"),
     *"((()))[],,  ==",
 ]
 FRAMES = [

@@ -1,7 +1,7 @@
 """Compares a typed answer with the expected one."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -138,6 +138,11 @@ def _judged(tree: Node, question: Question, latitude: Latitude, judge: Judge) ->
                 if finding.agrees:
                     return finding
                 findings.append(finding)
+        # Nobody has said that the entries stand in the order of the variables.
+        if components and not latitude.components:
+            as_typed = _findings(tree, question.targets[0], replace(marker, components=()))
+            if any(finding.agrees for finding in as_typed):
+                return UNDECIDED
         if all(finding.verdict == "undecided" for finding in findings):
             _refuse_if_too_large(tree, judge)
     except shapes.WrongShape as problem:
@@ -162,9 +167,9 @@ def _findings(tree: Node, target: Target, marker: Marker) -> Iterator[Finding]:
     if target.kind == "conditions":
         yield same_system(shapes.conditions(tree), list(target.conditions), marker.judge)
         return
-    forms = [without_working(tree, marker.judge)]
+    forms = [without_working(tree, marker.judge, rounded=bool(marker.rounding))]
     if marker.rounding and forms[0] is not tree:
-        forms.append(without_working(tree, marker.judge, keep=-1))
+        forms.append(without_working(tree, marker.judge, rounded=True, last=True))
     signs = sum(node.kind == "signs" for node in tree.walk())
     for form in forms:
         if target.kind == "solutions":

@@ -83,7 +83,8 @@ def check_derivation(text: str, start: Any, variables: Mapping[str, str]) -> Der
 
     >>> import sympy as sp
     >>> x = sp.Symbol("x")
-    >>> check_derivation("(x + 1)(x + 1) = x² + 2x + 1 = x² + 3x", (x + 1) ** 2, {"x": "real"}).broken_at
+    >>> steps = "(x + 1)(x + 1) = x² + 2x + 1 = x² + 3x"
+    >>> check_derivation(steps, (x + 1) ** 2, {"x": "real"}).broken_at
     2
     """
     original = question = question_of(start, variables, (), ())

@@ -32,7 +32,7 @@ _PAIR = re.compile(r"(?<![\d.,])\d+(,)\d+(?![\d.]|,\d)")
 class Reading:
     latex: str
     value: Any
-    """Exact SymPy: an expression, a matrix (a list is a column), a set, a relation or a Tuple of them."""
+    """Exact SymPy: an expression, matrix (a list is a column), set, relation or Tuple of them."""
 
 
 def read(

@@ -9,7 +9,7 @@ from typing import Any, Literal
 import sympy as sp
 
 from lemmata.checker.maths.notation.typeset import latex
-from lemmata.checker.maths.tables import Line, lines_of
+from lemmata.checker.maths.trace_lines import Line, lines_of
 
 Row = tuple[Any, ...]
 Rule = Callable[[int, Any], Sequence[Any]]
@@ -119,11 +119,12 @@ def _following(step: Rule, index: int, sources: Sequence[Any]) -> list[Row]:
 
 def _copies_start(lines: list[Line], first_state: Sequence[Any], right: list[Row]) -> bool:
     """Whether the first line only copies the starting state, as row 0."""
-    if not lines or len(first_state) != len(right[0]):
+    try:
+        start = _exact(first_state)
+    except (TypeError, ValueError):  # The rule may start from a state that is no row.
         return False
-    start = _exact(first_state)
     is_spare = len(lines) > len(right) or (len(lines) < len(right) and start != right[0])
-    return is_spare and tuple(lines[0].values) == start
+    return is_spare and bool(lines and start) and tuple(lines[0].values) == start
 
 
 def _mark(line: Line, right: Row, followed: list[Row], places: int | None) -> tuple[RowMark, Row]:
@@ -153,6 +154,6 @@ def _slips(values: Sequence[Fraction], row: Row, places: int | None) -> tuple[in
         if places is not None:
             return 2 * gap <= Fraction(10) ** -places
         is_noisy = max(typed.denominator, exact.denominator) > 10**_FLOAT_PLACES
-        return gap <= is_noisy * max(1, abs(exact)) / Fraction(10 ** (_FLOAT_PLACES + 2))
+        return gap <= is_noisy * max(Fraction(1), abs(exact)) * Fraction(10) ** -(_FLOAT_PLACES + 2)
 
     return tuple(at for at, x in enumerate(row) if not matches(values[at], Fraction(x.p, x.q)))

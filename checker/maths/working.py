@@ -5,33 +5,43 @@ from lemmata.checker.maths.judgement.scalars import Judge
 from lemmata.checker.maths.shapes import WrongShape, table, with_signs_chosen
 from lemmata.checker.maths.tree import Node
 
+_DRIFT = 0.02
+
 
 class BrokenChain(WrongShape):
     pass
 
 
-def without_working(node: Node, judge: Judge, *, keep: int = 0) -> Node:
-    """Each chain of equals replaced by its member number `keep`: the first, or −1 for the last."""
+def without_working(node: Node, judge: Judge, *, rounded: bool = False, last: bool = False) -> Node:
+    """Each chain of equals replaced by its most exact member, or by its `last`.
+
+    Where the answer may be `rounded`, so may the numbers on the way to it.
+    """
     if node.kind in ("list", "labelled", "group"):
-        parts = [without_working(child, judge, keep=keep) for child in node.children]
+        parts = [without_working(c, judge, rounded=rounded, last=last) for c in node.children]
         return node if all(a is b for a, b in zip(parts, node.children)) else node.over(parts)
     if node.kind != "relation" or not set(node.text) <= {"=", "≈"}:
         return node
-    first, *later = (
-        [table(choice).entries for choice in with_signs_chosen(member, together=True)]
-        for member in node.children
-    )
-    for member, choices in zip(node.children[1:], later):
-        for entries in choices:
-            if not any(_follows(entries, start, judge) for start in first):
-                raise BrokenChain("This is not equal to what stands before it.", member.position)
-    return node.children[keep]
+    exact = next((member for member in node.children if not Figure.of(member)), node.children[0])
+    starts = _choices(exact)
+    for member in node.children:
+        for entries in _choices(member) if member is not exact else ():
+            if not any(_follows(entries, start, judge, rounded) for start in starts):
+                position = (node.children[1] if member is node.children[0] else member).position
+                raise BrokenChain("This is not equal to what stands before it.", position)
+    return node.children[-1] if last else exact
 
 
-def _follows(entries: list[Node], start: list[Node], judge: Judge) -> bool:
+def _choices(member: Node) -> list[list[Node]]:
+    return [table(choice).entries for choice in with_signs_chosen(member, together=True)]
+
+
+def _follows(entries: list[Node], start: list[Node], judge: Judge, rounded: bool) -> bool:
     def follows(entry: Node, before: Node) -> bool:
-        figure, exact = Figure.of(entry), judge.constant(before)
-        if figure and exact is not None and figure.places > 0 and figure.approximates(exact):
+        figure, value, exact = Figure.of(entry), judge.constant(entry), judge.constant(before)
+        if exact and figure and figure.places > 0 and figure.approximates(exact):
+            return True
+        if exact and value and rounded and abs(value / exact - 1) < _DRIFT:
             return True
         return judge.equal(entry, before).agrees
 

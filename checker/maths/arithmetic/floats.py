@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lemmata.checker.maths.arithmetic.evaluation import SIGNS_THAT_HOLD, Arithmetic
+from lemmata.checker.maths.notation.vocabulary import words
 from lemmata.checker.maths.tree import Node
 
 Array = NDArray[np.float64]
@@ -22,7 +23,7 @@ def _gamma(x: float) -> float:
 
 
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
-    **{name: getattr(np, name) for name in "exp log sin cos sinh cosh tanh abs sign floor".split()},
+    **{name: getattr(np, name) for name in words("exp log sin cos sinh cosh tanh abs sign floor")},
     "atan": np.arctan,
     "gamma": np.vectorize(_gamma, otypes=[float]),
     "erf": np.vectorize(math.erf, otypes=[float]),

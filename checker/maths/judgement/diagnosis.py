@@ -94,8 +94,9 @@ def _likenesses(
     matches = abs(mine - right) <= 1e-6 * abs(right)
     if matches.any():
         at = {name: np.array([float((point or {}).get(name, 0))]) for name in domain.names}
-        there = [Floats().values(node, at, 1) for node in (answer, expected)]
-        yield "nearly" if matches.all() and np.allclose(*there, rtol=1e-6, atol=1e-9) else "partly"
+        mine_there, right_there = (Floats().values(node, at, 1) for node in (answer, expected))
+        is_near = matches.all() and np.allclose(mine_there, right_there, rtol=1e-6, atol=1e-9)
+        yield "nearly" if is_near else "partly"
     if _same(right, -mine):
         yield "sign"
     ratio = right / mine

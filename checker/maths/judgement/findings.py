@@ -83,7 +83,7 @@ class Comparison:
 
     @cached_property
     def proved(self) -> bool:
-        """Whether algebra also proves the equivalence. No verdict needs it, so it waits to be asked."""
+        """Whether algebra also proves the equivalence. It is worked out when first asked for."""
         pairs = self._identities
         if pairs is None or sum(a.size + b.size for a, b in pairs) > _MAX_PROVED_PARTS:
             return False

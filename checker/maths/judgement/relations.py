@@ -24,7 +24,7 @@ from lemmata.checker.maths.judgement.points import Crossing, exact_point
 from lemmata.checker.maths.judgement.scalars import Judge, precision_for
 from lemmata.checker.maths.limits import MAX_PRECISION, Unreadable
 from lemmata.checker.maths.notation.names import names_of
-from lemmata.checker.maths.tree import Node, number
+from lemmata.checker.maths.tree import Node
 from lemmata.reference.kit.prover import is_small
 
 _MIRRORED = {"<": ">", "≤": "≥", ">": "<", "≥": "≤", "=": "=", "≠": "≠"}
@@ -57,16 +57,19 @@ def same_system(chains: list[Node], expected: list[Condition], judge: Judge) -> 
     if len(mine) == len(expected) == 1:
         return same_condition(mine[0], expected[0], judge)
     found = {(m, e): f for m in mine for e in expected if (f := _multiple(m, e, judge)).agrees}
+
+    def unmatched(conditions: list[Condition]) -> list[Condition]:
+        return [c for c in conditions if not any(c in pair for pair in found)]
+
     is_unsure = False
-    for m in [m for m in mine if not any(m is pair[0] for pair in found)]:
-        for e in [e for e in expected if not any(e is pair[1] for pair in found)] or expected:
+    for m in unmatched(mine):
+        for e in unmatched(expected) or expected:
             finding = _same_solutions(m, e, judge)
             is_unsure = is_unsure or finding.verdict == "undecided"
             if finding.agrees:
                 found[m, e] = finding
                 break
-    wrong = [m for m in mine if not any(m is pair[0] for pair in found)]
-    missing = [e for e in expected if not any(e is pair[1] for pair in found)]
+    wrong, missing = unmatched(mine), unmatched(expected)
     if not wrong and not missing:
         return all_of(found.values())
     if is_unsure and len(wrong) >= len(missing):
@@ -109,21 +112,10 @@ def same_condition(mine: Condition, expected: Condition, judge: Judge) -> Findin
 
 def _multiple(mine: Condition, expected: Condition, judge: Judge) -> Finding:
     """Whether one is the other times a constant, turned round if that is negative."""
-    point = judge.domain.arbitrary[0]
-    a, b = judge.value(mine.gap), judge.value(expected.gap)
-    if (
-        a is None
-        or b is None
-        or not (direction := (intervals.sign(a) or 0) * (intervals.sign(b) or 0))
-    ):
+    direction = judge.sign(mine.gap) * judge.sign(expected.gap)
+    if not direction:
         return different("", "")
-    if isinstance(a, Fraction) and isinstance(b, Fraction):
-        scale = number(a / b)
-    else:
-        values = {name: number(x) for name, x in zip(judge.domain.names, point)}
-        scale = (mine.gap / expected.gap).rewritten(
-            lambda n: values[n.text] if n.kind == "name" else n
-        )
+    scale = judge.frozen(mine.gap / expected.gap)
     finding = judge.equal(mine.gap, scale * expected.gap)
     sign = mine.sign if direction > 0 else _MIRRORED[mine.sign]
     if not finding.agrees:
@@ -175,10 +167,11 @@ def _truth(
     if isinstance(sample.value, type):
         return undefined if sample.value in (intervals.Undefined, intervals.Singular) else None
     sign = intervals.sign(sample.value)
-    if sign is None and intervals.magnitude(sample.value) > sample.smallest - 32 > -precision // 2:
-        return None
-    if sign is None and sample.largest > precision // 4:
-        return None
+    if sign is None:
+        # An enclosure of zero stands for zero only if it is narrow and can hide no small part.
+        is_narrow = intervals.magnitude(sample.value) < -precision // 3
+        if not is_narrow or sample.largest - sample.smallest > precision // 2:
+            return None
     return (sign or 0) in SIGNS_THAT_HOLD[c.sign]
 
 

@@ -24,13 +24,16 @@ from lemmata.checker.maths.judgement.findings import UNDECIDED, Finding, all_of,
 from lemmata.checker.maths.judgement.points import Domain, Point, exact_point
 from lemmata.checker.maths.limits import MAX_PRECISION, Unreadable
 from lemmata.checker.maths.notation.names import names_of
+from lemmata.checker.maths.notation.vocabulary import words
 from lemmata.checker.maths.tree import Node, number
 
 Outcome = Literal["agree", "differ", "undefined", "singular", "unclear", "outside"]
 
 _SMOOTH = frozenset(
-    "exp expm1 sin cos tan sec csc cot sinh cosh tanh sech csch coth sigmoid softplus square "
-    "percent degrees erf erfc".split()
+    words(
+        "exp expm1 sin cos tan sec csc cot sinh cosh tanh sech csch coth sigmoid softplus square "
+        "percent degrees erf erfc"
+    )
 )
 _MAX_REGIONS = 40
 _MAX_SUSPECTS = 6
@@ -104,6 +107,18 @@ class Judge:
     ) -> Real | None:
         value = self.sample(node, point or self.domain.arbitrary[0], precision).value
         return None if isinstance(value, type) else value
+
+    def sign(self, node: Node) -> int:
+        """At one arbitrary point; 0 where it is not certain."""
+        value = self.value(node)
+        return 0 if value is None else intervals.sign(value) or 0
+
+    def frozen(self, node: Node) -> Node:
+        """The constant that `node` is at that point."""
+        if isinstance(value := self.value(node), Fraction):
+            return number(value)
+        values = dict(zip(self.domain.names, map(number, self.domain.arbitrary[0])))
+        return node.rewritten(lambda part: values[part.text] if part.kind == "name" else part)
 
     def floats(self, nodes: list[Node], at: dict[str, Array], count: int) -> list[Array]:
         """The values of `nodes`, followed by those of their switches."""

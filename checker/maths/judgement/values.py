@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from lemmata.checker.maths.arithmetic import intervals
 from lemmata.checker.maths.judgement.diagnosis import diagnosed, explained
 from lemmata.checker.maths.judgement.findings import (
     UNDECIDED,
@@ -66,30 +65,16 @@ class Marker:
     def _scales(self, answer: Entries, expected: Entries) -> Iterator[Node]:
         """The constants by which `answer` may be a multiple of `expected`."""
         judge = self.judge
-        values = {n: number(x) for n, x in zip(judge.domain.names, judge.domain.arbitrary[0])}
-        pairs = [(a, e) for a, e in zip(answer, expected) if not self._is_zero(e)]
-        if all(self._is_zero(a) for a in answer):
-            return
-        for a, e in pairs:
+        pairs = [(a, e) for a, e in zip(answer, expected) if judge.sign(a) and judge.sign(e)]
+        for a, e in pairs if self.rounding else pairs[:1]:
+            scale, figure = judge.frozen(a / e), Figure.of(a)
             # A rounded entry fixes no scale: anything would match (0.01, 0.01) to two places.
-            is_rounded = (figure := Figure.of(a)) and figure.value.denominator != 1
-            scale = (a / e).rewritten(lambda n: values[n.text] if n.kind == "name" else n)
-            if not self._is_zero(a) and (
-                not is_rounded
-                or replace(self, rounding=Rounding())
-                ._all(answer, [scale * x for x in expected])
-                .agrees
-            ):
+            is_firm = figure is None or figure.value.denominator == 1
+            if is_firm or all(judge.equal(x, scale * y).agrees for x, y in zip(answer, expected)):
                 yield scale
-            if not self.rounding:
-                return
-        length = call("root", Node("sum", [e ** number(2) for e in expected]), number(2))
-        yield from (number(sign) / length for sign in (1, -1))
-        yield number(-1)
-
-    def _is_zero(self, node: Node) -> bool:
-        value = self.judge.value(node)
-        return value is not None and not intervals.sign(value)
+        if pairs and self.rounding:
+            length = call("root", Node("sum", [e ** number(2) for e in expected]), number(2))
+            yield from (number(1) / length, number(-1) / length, number(-1))
 
     def table(self, answer: Table, expected: Table) -> Finding:
         mine, right = answer.entries, expected.entries
@@ -100,16 +85,14 @@ class Marker:
         if finding.verdict != "different":
             return finding
         turned = answer.transposed()
-        if not answer.is_vector and turned.shape == expected.shape:
-            if self.entries(turned.entries, right).agrees:
-                return explained(
-                    finding, "transposed", "This is transposed: swap rows and columns."
-                )
+        may_be_turned = not answer.is_vector and turned.shape == expected.shape
+        if may_be_turned and self.entries(turned.entries, right).agrees:
+            return explained(finding, "transposed", "This is transposed: swap rows and columns.")
         if not fits:
             sizes = f"{answer.describe()}, but the answer has {expected.describe()}"
             return different("shape", f"This has {sizes}.".replace("has a", "is a"))
         if self.up_to_scale:
-            if all(map(self._is_zero, mine)):
+            if not any(map(self.judge.sign, mine)):
                 return different("zero", "Any multiple will do, except zero.")
             return explained(finding, "direction", "Any multiple will do, but this is not one.")
         if len(right) == 1:

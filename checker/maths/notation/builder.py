@@ -129,9 +129,8 @@ class Builder:
     def beside(self, parts: list[Node]) -> Node:
         *earlier, last = _factors(parts[0])
         new = parts[1]
-        if _base(new).kind == "number" and last.kind == "number" and _base(new).first:
-            if new.first and new.first.type == "NUMBER":
-                raise Unreadable("Two numbers stand side by side. What joins them?", new.position)
+        if _base(new).kind == last.kind == "number":
+            raise Unreadable("Two numbers stand side by side. What joins them?", new.position)
         joined = _continued(last, new)
         return _side_by_side(*earlier, *([joined] if joined else [last, new]))
 
@@ -155,12 +154,9 @@ class Builder:
     def applied(self, parts: list[Any]) -> Node:
         (function, base, power), argument = parts
         name, inside = function.text, argument.ungrouped()
-        if inside.kind == "list" and inside.text in ("(,", "{,") and name not in ("array", "norm"):
-            arguments = list(inside.children)
-        elif inside.kind == "list" and name in ("max", "min", "diag"):
-            arguments = list(inside.children)
-        else:
-            arguments = [inside]
+        is_spread = inside.text in ("(,", "{,") and name not in ("array", "norm")
+        is_spread = inside.kind == "list" and (is_spread or name in ("max", "min", "diag"))
+        arguments = list(inside.children) if is_spread else [inside]
         arguments += [base] if base else []
         least, most = ARITY[name]
         if not least <= len(arguments) <= most:
@@ -213,10 +209,10 @@ class Builder:
 
     def literal(self, parts: list[Token]) -> Node:
         token = parts[0]
-        digits, _, exponent = token.text.lower().partition("e")
+        exponent = token.text.lower().partition("e")[2]
         if len(token.text) > MAX_DIGITS or abs(int(exponent or 0)) > MAX_DIGITS:
             raise Unreadable(f"A number may have at most {MAX_DIGITS} digits.", token.position)
-        value = Fraction(int(digits)) if token.text.isdigit() else Fraction(token.text)
+        value = Fraction(int(token.text)) if token.text.isdigit() else Fraction(token.text)
         return Node("number", (), token.text, token, value)
 
     def letter(self, parts: list[Token]) -> Node:
@@ -229,9 +225,9 @@ class Builder:
 def _branches(table: Node) -> list[Node] | None:
     """Value, condition, value, condition…, if that is what the rows of `table` hold."""
     rows = table.children if table.text.endswith(";") else [table]
-    if all(len(r.children) == 2 and r.kind == "list" for r in rows):
-        if all(row.children[0].kind != "relation" for row in rows):
-            return [part for row in rows for part in row.children]
+    are_pairs = all(row.kind == "list" and len(row.children) == 2 for row in rows)
+    if are_pairs and all(row.children[0].kind != "relation" for row in rows):
+        return [part for row in rows for part in row.children]
     return None
 
 
@@ -239,6 +235,8 @@ def _call(name: str, arguments: list[Node], function: Token) -> Node:
     """A call, unless the function is Python's spelling of some other construction."""
     match name:
         case "array":
+            if arguments[0].kind == "list" and arguments[0].text.startswith("{"):
+                arguments = [Node("list", arguments[0].children, arguments[0].text[1:])]
             return Node("group", arguments, "{", function)
         case "where":
             condition, value, otherwise = arguments

@@ -37,7 +37,11 @@ def with_labels(tokens: list[Token], typed: str, wanted: Wanted) -> list[Token]:
             result.append(Token("COMMA", ",", tokens[at].position))
             starts = True
         end = _end_of_side(tokens, at) if starts else None
-        if end is not None and (names := _label(tokens, at, end, typed, wanted)) is not None:
+        names = None if end is None else _label(tokens, at, end, typed, wanted)
+        # Between a label and the answer may stand a formula in the student's own letters.
+        if end and names is None and result and result[-1].type == "LABEL" and wanted == "scalar":
+            names = "" if _is_foreign(tokens[at:end]) else None
+        if end is not None and names is not None:
             if end + 1 == len(tokens):
                 message = "The label is there, but the answer after it is missing."
                 return [Token("ERROR", message, tokens[end].position)]
@@ -72,7 +76,7 @@ def _label(tokens: list[Token], start: int, end: int, typed: str, wanted: Wanted
     side = tokens[start:end]
     if not any(token.type in _WORDS for token in side):
         return None
-    foreign = any(token.type in ("UNKNOWN", "ERROR") for token in side)
+    foreign = _is_foreign(side)
     if tokens[end].type == "COLON" and wanted != "several":
         return "" if foreign or wanted == "equations" else None
     if wanted == "equations":
@@ -93,6 +97,10 @@ def _label(tokens: list[Token], start: int, end: int, typed: str, wanted: Wanted
     is_name = (foreign or side[-1].type == "TIMES") and _is_one_term(side)
     is_notation = foreign and _NOTATION.match(text)
     return "" if is_name or is_notation or tokens[end].type == "COLON" else None
+
+
+def _is_foreign(side: list[Token]) -> bool:
+    return any(token.type in ("UNKNOWN", "ERROR") for token in side)
 
 
 def _is_one_term(side: list[Token]) -> bool:

@@ -43,7 +43,7 @@ class _Tokenised(Lexer):
         pass
 
     def lex(self, tokens: Any) -> Iterator[Any]:  # type: ignore[override]
-        return iter(tokens)
+        yield from tokens
 
 
 @cache
@@ -60,7 +60,7 @@ def has_tight_comma(text: str) -> bool:
 def parse(
     text: str, names: Names, wanted: Wanted, *, decimal_comma: bool = False, calculus: bool = False
 ) -> Parse:
-    """Raises `Unreadable`. Without `calculus`, d/dx is refused: it may only restate the question."""
+    """Raises `Unreadable`. Without `calculus`, d/dx is refused as a restatement."""
     tokens = [
         token
         if calculus or token.type != "DERIVATIVE"

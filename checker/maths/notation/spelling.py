@@ -17,7 +17,7 @@ _LOOKALIKES = str.maketrans(
     | {"ᵀ": "⊤", "ˆ": "^", "∆": "Δ", "ŷ": "y_hat" + BOUNDARY, "ȳ": "y_bar" + BOUNDARY}
 )
 _FONTS = r"text(?:rm|bf|it)?|math(?:rm|bf|it|sf|tt|cal|bb)|operatorname\*?|boldsymbol|bm|vec|mbox"
-_SIZES = r"left|right|middle|[bB]igg?[lrm]?|(?:display|text)style|boxed|limits|mathrm|mathbf|vec"
+_SIZES = r"left|right|middle|[bB]igg?[lrm]?|(?:display|text)style|limits|mathrm|mathbf|vec"
 
 _Rule = tuple[re.Pattern[str], Callable[[re.Match[str]], str]]
 

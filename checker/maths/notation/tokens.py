@@ -1,4 +1,4 @@
-"""Cuts text into tokens. What it cannot read becomes an `ERROR` token, since a label may hold it."""
+"""Cuts text into tokens. What it cannot read is an `ERROR` token, which a label may hold."""
 
 import re
 from collections.abc import Iterator
@@ -16,12 +16,14 @@ _BY = rf"{_D}\s*{BOUNDARY}?[^\W\d]\w*"
 _SLOPE = rf"{_D}\s*/\s*{_BY} | \\[dt]?frac\s*\{{{_D}\}}\{{{_BY}{BOUNDARY}?\}}"
 _TOKEN = re.compile(
     rf"""
-      (?P<space>    [^\S\n]+ | [$`] | \#[^\n]* | \Areturn\b | ,\s*dtype\s*=\s*[\w.]+ | \.(?=[\s$`{BOUNDARY}]*\Z) )
-    | (?P<remark>   \((?:twice|double|repeated|multiplicity)[\w\ ]*\) )
+      (?P<space>    [^\S\n]+ | [$`] | \.(?=[\s$`{BOUNDARY}]*\Z) )
+    | (?P<remark>   \#[^\n]* | \Areturn\b | ,\s*dtype\s*=\s*[\w.]+
+                  | \((?:twice|double|repeated|multiplicity)[\w\ ]*\) )
     | (?P<nothing>  {BOUNDARY} | (?:(?:{_MODULES})\.)+(?=[A-Za-z]) )
     | (?P<slope>    {_SLOPE} )
-    | (?P<number>   (?:[0-9]+(?:_[0-9]{{3}})*(?:\.[0-9]*|\{{,\}}[0-9]+)? | \.[0-9]+) (?:[eE][-+]?[0-9]+)? )
-    | (?P<turned>   \^T\b | \^\{{{BOUNDARY}?T{BOUNDARY}?\}} | \^{BOUNDARY}T\b | \.T\b | (?<=[\])])' )
+    | (?P<number>   (?:[0-9]+(?:_[0-9]{{3}})*(?:\.[0-9]*|\{{,\}}[0-9]+)? | \.[0-9]+)
+                    (?:[eE][-+]?[0-9]+)? )
+    | (?P<turned>   \^{BOUNDARY}?T\b | \^\{{{BOUNDARY}?T{BOUNDARY}?\}} | \.T\b | (?<=[\])])' )
     | (?P<begin>    \\begin\{{array\}}\{{[lcr|\ ]*\}} | \\(?:begin|end)\{{[A-Za-z]+\*?\}} )
     | (?P<index>    \\sqrt\s*\[ )
     | (?P<sign>     {"|".join(map(re.escape, _SIGNS))} )

@@ -1,14 +1,20 @@
 """The words and signs of the notation."""
 
 
+def words(text: str) -> list[str]:
+    return text.split()
+
+
 def _meanings(table: dict[str, str]) -> dict[str, str]:
-    return {word: meaning for meaning, words in table.items() for word in words.split()}
+    return {word: meaning for meaning, text in table.items() for word in words(text)}
 
 
 GREEK = dict(
     zip(
-        "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
-        "upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega".split(),
+        words(
+            "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho "
+            "sigma tau upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
+        ),
         "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ",
         strict=True,
     )
@@ -23,13 +29,15 @@ INVERSES = {name + h: f"a{name}{h}" for name in _CIRCULAR for h in ("", "h")} | 
 ARITY = {
     **dict.fromkeys([*INVERSES, *INVERSES.values()], (1, 1)),
     **dict.fromkeys(
-        "exp expm1 log2 log10 log1p cbrt abs sign floor ceiling factorial gamma erf erfc relu "
-        "softplus square reciprocal negative norm transpose array eye".split(),
+        words(
+            "exp expm1 log2 log10 log1p cbrt abs sign floor ceiling factorial gamma erf erfc relu "
+            "softplus square reciprocal negative norm transpose array eye"
+        ),
         (1, 1),
     ),
     **dict.fromkeys(["log", "heaviside"], (1, 2)),
     **dict.fromkeys(
-        "pow root binomial atan2 hypot logaddexp divide multiply add subtract Eq outer dot".split(),
+        words("pow root binomial atan2 hypot logaddexp divide multiply add subtract Eq outer dot"),
         (2, 2),
     ),
     **dict.fromkeys(["clip", "where"], (3, 3)),
@@ -89,9 +97,11 @@ KEYWORDS = {
 }
 
 UNEVALUATED = frozenset(
-    "diff derivative grad gradient jacobian hessian partial nabla sum summation prod product int "
-    "integrate integral lim limit solve simplify expand det inv inverse eig eigvals eigenvals "
-    "argmax argmin ∂ ∇ ∑  ∏ ∫ ' Σ".split()
+    words(
+        "diff derivative grad gradient jacobian hessian partial nabla sum summation prod "
+        "product int integrate integral lim limit solve simplify expand det inv inverse eig "
+        "eigvals eigenvals argmax argmin ∂ ∇ ∑  ∏ ∫ ' Σ"
+    )
 )
 
 _SIGNS = {
@@ -142,6 +152,7 @@ _SIGNS = {
     ("BAR", "|"): r"| ∣ ‖ \| \vert \Vert \mid",
     ("ROOT", "2"): r"√ \sqrt",
     ("ROOT", "3"): "∛",
+    ("FUNCTION", "array"): r"\boxed \fbox",
     ("ROOT", "4"): "∜",
     ("FRACTION", "frac"): r"\frac \dfrac \tfrac \cfrac \nicefrac",
     ("FRACTION", "binomial"): r"\binom \dbinom \tbinom",

@@ -96,7 +96,8 @@ def _without_counter(lines: list[Line], width: int) -> list[Line]:
     readable = [line.values for line in lines if line.values]
     counts = [values[0] for values in readable]
     is_counted = all(len(values) == width + 1 for values in readable) and all(
-        later > earlier and later.denominator == 1 for earlier, later in zip([-1, *counts], counts)
+        later > earlier and later.denominator == 1
+        for earlier, later in zip([Fraction(-1), *counts], counts)
     )
     if not is_counted or not counts or counts[0] > 1:
         return lines

@@ -1,11 +1,10 @@
-"""What a tree amounts to: a scalar, a table, a set of solutions or a system of conditions."""
+"""Scalars, vectors and matrices."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from itertools import product
 
-from lemmata.checker.maths.limits import MAX_ITEMS, MAX_NODES, MAX_PLUS_MINUS, Unreadable
+from lemmata.checker.maths.limits import MAX_ITEMS, MAX_NODES, Unreadable
 from lemmata.checker.maths.notation.names import RESTATED, key
 from lemmata.checker.maths.tree import Node, call, number
 
@@ -68,7 +67,7 @@ def is_plain(node: Node) -> bool:
 
 
 def is_set(node: Node) -> bool:
-    """Braces make a set, except round named entries, `{x: 1, y: 2}`, or rows, `{{1, 2}, {3, 4}}`."""
+    """Braces make a set, except in `{x: 1, y: 2}` and `{{1, 2}, {3, 4}}`."""
     if node.kind != "list" or not node.text.startswith(("set", "{")):
         return node.kind == "list" and node.text.endswith("or")
     labels = [child.text for child in node.children if child.kind == "labelled"]
@@ -100,6 +99,11 @@ def table(node: Node, components: Sequence[str] = ()) -> Table:
         return _built(node, parts)
     if all(part.shape == (1, 1) for part in parts):
         return Table(((node.over(part.entries[0] for part in parts),),))
+    return _operated(node, parts)
+
+
+def _operated(node: Node, parts: list[Table]) -> Table:
+    """An operation with a vector or matrix among its operands."""
     if node.kind == "product" or node.text == "dot":
         return reduce(lambda left, right: _product(left, right, node), parts)
     is_length = (
@@ -167,10 +171,9 @@ def _built(node: Node, parts: list[Table]) -> Table:
 def _stacked(node: Node, components: Sequence[str]) -> Table:
     if named := _in_order(node.children, components):
         return named
-    rows = (
-        [Node("list", r.children, "(,") for r in node.children] if _is_braced_rows(node) else None
-    )
-    parts = [table(child, components) for child in rows or node.children]
+    if _is_braced_rows(node):
+        node = node.over(Node("list", row.children, "(,") for row in node.children)
+    parts = [table(child, components) for child in node.children]
     for child, part in zip(node.children, parts):
         if not part.is_vector:
             raise Unreadable("A matrix has only rows and columns.", child.position)
@@ -212,111 +215,3 @@ def _in_order(items: Sequence[Node], components: Sequence[str]) -> Table | None:
     if any(value.shape != (1, 1) for value in values):
         raise WrongShape("Each name takes a single value.", items[0].position)
     return Table.column([value.entries[0] for value in values])
-
-
-def with_signs_chosen(node: Node, *, together: bool) -> list[Node]:
-    """Every choice of the ± signs, which go `together` if asked or if a ∓ says so."""
-    signs = [n for n in node.walk() if n.kind == "signs"]
-    if not signs:
-        return [node]
-    together = together or any(n.text == "∓" for n in signs)
-    if len(signs) > MAX_PLUS_MINUS and not together:
-        raise Unreadable(
-            f"A solution may have at most {MAX_PLUS_MINUS} ± signs.", signs[-1].position
-        )
-
-    def chosen(uppers: Sequence[bool]) -> Node:
-        upper = iter(uppers)
-
-        def choose(n: Node) -> Node:
-            if n.kind != "signs":
-                return n
-            return n.children[0] if next(upper) == (n.text == "±") else -n.children[0]
-
-        return node.rewritten(choose)
-
-    both = (True, False)
-    choices = [[up] * len(signs) for up in both] if together else product(both, repeat=len(signs))
-    return [chosen(choice) for choice in choices]
-
-
-def solutions(
-    node: Node, length: int, components: Sequence[str] = (), *, together: bool = False
-) -> list[list[Node]]:
-    """The members of a set, each meant to have `length` entries."""
-    found: list[list[Node]] = []
-
-    def collect(item: Node, outermost: bool) -> None:
-        inner = unwrapped(item)
-        if inner.kind == "list" and _holds_solutions(inner, length, outermost):
-            for part in _grouped_by_name(inner, components):
-                # A label such as `(y, x) =` holds for every solution after it.
-                label = next((n for n in (item, inner.children[0]) if n.kind == "labelled"), None)
-                if label and "," in label.text and part.kind != "labelled":
-                    part = label.over([part])
-                collect(part, outermost and inner.text in (";", "or"))
-        else:
-            found.extend(
-                table(c, components).entries for c in with_signs_chosen(item, together=together)
-            )
-        if len(found) > MAX_ITEMS:
-            raise Unreadable(f"A set may have at most {MAX_ITEMS} members.", item.position)
-
-    collect(node, True)
-    return found
-
-
-def _holds_solutions(node: Node, length: int, outermost: bool) -> bool:
-    """Whether a list is of several solutions, rather than of the entries of one."""
-    if is_set(node):
-        return True
-    if length == 1:
-        return outermost or node.text == ","
-    has_tuples = any(part.kind == "list" for child in node.children for part in child.walk())
-    is_long = len(node.children) > length and node.children[0].kind == "labelled"
-    return has_tuples or is_long or node.text.endswith("or")
-
-
-def _grouped_by_name(node: Node, components: Sequence[str]) -> Sequence[Node]:
-    """`x = 1, y = 2, x = 3, y = 4` holds two solutions."""
-    items, length = node.children, len(components)
-    names = {key(name) for name in components}
-    if length > 1 and all(i.kind == "labelled" and key(i.text) in names for i in items):
-        return [Node("list", items[at : at + length], ",") for at in range(0, len(items), length)]
-    return items
-
-
-def conditions(node: Node) -> list[Node]:
-    """The relations of a system, each perhaps a chain such as `0 < x < 1`."""
-    node = unwrapped(node)
-    if node.kind == "list" and not node.text.endswith("or"):
-        found = [relation for child in node.children for relation in conditions(child)]
-    elif node.kind == "list":
-        found = [_any_of(node.children)]
-    elif node.kind == "relation" and any(part.kind == "signs" for part in node.walk()):
-        found = [_any_of(with_signs_chosen(node, together=False))]
-    elif node.kind == "relation":
-        sides = [table(side).entries for side in node.children]
-        length = max(map(len, sides))
-        sides = [s * length if len(s) == 1 and s[0].text == "0" else s for s in sides]
-        if any(len(side) != length for side in sides):
-            raise Unreadable("The two sides differ in size.", node.position)
-        found = [node.over(entries) for entries in zip(*sides)]
-    else:
-        raise WrongShape(
-            "An equation or inequality is wanted here, with both sides.", node.position
-        )
-    if sum(len(relation.text) for relation in found) > MAX_ITEMS:
-        raise Unreadable(f"A system may have at most {MAX_ITEMS} conditions.", node.position)
-    return found
-
-
-def _any_of(options: Sequence[Node]) -> Node:
-    """One relation that holds where any of `options` does."""
-    relations = [relation for option in options for relation in conditions(option)]
-    if len(relations) != len(options) or not relations:
-        raise WrongShape("Put “or” only between single conditions.", options[0].position)
-    if all(relation.text == "=" for relation in relations):
-        gaps = [Node.__sub__(*relation.children) for relation in relations]
-        return Node("relation", [Node("product", gaps), number(0)], "=")
-    return Node("relation", [Node("sum", relations), number(0)], ">")

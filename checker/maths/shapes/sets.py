@@ -1,0 +1,81 @@
+"""Sets of solutions, listed or written with ±."""
+
+from collections.abc import Sequence
+from itertools import product
+
+from lemmata.checker.maths.limits import MAX_ITEMS, MAX_PLUS_MINUS, Unreadable
+from lemmata.checker.maths.notation.names import key
+from lemmata.checker.maths.shapes.matrices import is_set, table, unwrapped
+from lemmata.checker.maths.tree import Node
+
+
+def with_signs_chosen(node: Node, *, together: bool) -> list[Node]:
+    """Every choice of the ± signs, which go `together` if asked or if a ∓ says so."""
+    signs = [n for n in node.walk() if n.kind == "signs"]
+    if not signs:
+        return [node]
+    together = together or any(n.text == "∓" for n in signs)
+    if len(signs) > MAX_PLUS_MINUS and not together:
+        raise Unreadable(
+            f"A solution may have at most {MAX_PLUS_MINUS} ± signs.", signs[-1].position
+        )
+
+    def chosen(uppers: Sequence[bool]) -> Node:
+        upper = iter(uppers)
+
+        def choose(n: Node) -> Node:
+            if n.kind != "signs":
+                return n
+            return n.children[0] if next(upper) == (n.text == "±") else -n.children[0]
+
+        return node.rewritten(choose)
+
+    both = (True, False)
+    choices = [[up] * len(signs) for up in both] if together else product(both, repeat=len(signs))
+    return [chosen(choice) for choice in choices]
+
+
+def solutions(
+    node: Node, length: int, components: Sequence[str] = (), *, together: bool = False
+) -> list[list[Node]]:
+    """The members of a set, each meant to have `length` entries."""
+    found: list[list[Node]] = []
+
+    def collect(item: Node, outermost: bool) -> None:
+        inner = unwrapped(item)
+        if inner.kind == "list" and _holds_solutions(inner, length, outermost):
+            for part in _grouped_by_name(inner, components):
+                # A label such as `(y, x) =` holds for every solution after it.
+                label = next((n for n in (item, inner.children[0]) if n.kind == "labelled"), None)
+                if label and "," in label.text and part.kind != "labelled":
+                    part = label.over([part])
+                collect(part, outermost and inner.text in (";", "or"))
+        else:
+            found.extend(
+                table(c, components).entries for c in with_signs_chosen(item, together=together)
+            )
+        if len(found) > MAX_ITEMS:
+            raise Unreadable(f"A set may have at most {MAX_ITEMS} members.", item.position)
+
+    collect(node, True)
+    return found
+
+
+def _holds_solutions(node: Node, length: int, outermost: bool) -> bool:
+    """Whether a list is of several solutions, rather than of the entries of one."""
+    if is_set(node):
+        return True
+    if length == 1:
+        return outermost or node.text == ","
+    has_tuples = any(part.kind == "list" for child in node.children for part in child.walk())
+    is_long = len(node.children) > length and node.children[0].kind == "labelled"
+    return has_tuples or is_long or node.text.endswith("or")
+
+
+def _grouped_by_name(node: Node, components: Sequence[str]) -> Sequence[Node]:
+    """`x = 1, y = 2, x = 3, y = 4` holds two solutions."""
+    items, length = node.children, len(components)
+    names = {key(name) for name in components}
+    if length > 1 and all(i.kind == "labelled" and key(i.text) in names for i in items):
+        return [Node("list", items[at : at + length], ",") for at in range(0, len(items), length)]
+    return items
