@@ -76,7 +76,15 @@ class Suite:
             for mistake in self.exercise.mistakes
             if self.program(mistake).behaves_like(verdicts, self.trials)
         ]
+        alike = alike or list(self._by_symptom(verdicts))
         return alike[0] if len(alike) == 1 else None
+
+    def _by_symptom(self, verdicts: Sequence[Verdict]) -> Iterator[Mistake]:
+        """Some mistakes, such as stopping too soon, have more forms than can be written out."""
+        wrong = [(t, v.fitted) for t, v in zip(self.trials, verdicts) if not v.right]
+        for mistake in self.exercise.mistakes if wrong else ():
+            if mistake.symptom and all(t.ask(mistake.symptom, fitted) for t, fitted in wrong):
+                yield mistake
 
     def weaknesses(self) -> Iterator[str]:
         """Each way in which these cases could give a wrong mark or miss a mistake."""

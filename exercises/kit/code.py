@@ -50,6 +50,7 @@ class Mistake(Named):
     code: Callable[..., Any] | None = None
     suspect: str = ""  # a pattern for the line to blame, used where it matches just one
     endless: Callable[..., Any] | None = None  # tells the cases on which it never returns
+    symptom: Callable[..., Any] | None = None  # true of each wrong result, however it is coded
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
