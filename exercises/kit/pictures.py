@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lemmata.reference.plots import Boundary, Figure, Layer, Panel, Points
+from lemmata.reference.plots import Boundary, Figure, Image, Layer, Panel, Points
 
 
 def decision_boundaries(
@@ -25,3 +25,9 @@ def decision_boundaries(
         )
     low, high = float(points.min()) - 0.75, float(points.max()) + 0.75
     return Figure(caption, [Panel(layers, "", "x₁", "x₂", (low, high), (low, high), True)])
+
+
+def side_by_side(caption: str, matrices: Mapping[str, ArrayLike]) -> Figure:
+    """Matrices as images, each under its name and on its own scale."""
+    images = {name: np.array(pixels, dtype=float).tolist() for name, pixels in matrices.items()}
+    return Figure(caption, [Panel([Image(rows, True)], name) for name, rows in images.items()])
