@@ -9,7 +9,7 @@ from lemmata.checker.grading.assessment import Assessment, Assessor
 from lemmata.checker.grading.suite import Suite
 from lemmata.checker.sandbox.messages import Raised
 from lemmata.checker.sandbox.runner import Sandbox
-from lemmata.checker.submissions.model import Plan, Search, Work
+from lemmata.checker.submissions.model import Plan, Search, SyntaxProblem, Work
 from lemmata.reports.record import Credit, Excerpt, ExerciseResult, Status
 
 
@@ -26,7 +26,8 @@ class CodeGrader:
     def grade(self, work: Work, search: Search, sandbox: Sandbox) -> ExerciseResult:
         results = [self._run(plan, search, sandbox) for plan in search.plans]
         results += [
-            self._nothing("error", problem.message, [problem.excerpt]) for problem in search.broken
+            self._nothing("error", _syntax_error(problem), [problem.excerpt])
+            for problem in search.broken
         ]
         if not results:
             return self._absent(work, search)
@@ -77,7 +78,7 @@ class CodeGrader:
         message, code = found.message, _marked(plan.excerpts, found, exercise.function)
         for problem in search.other_problems:
             if isinstance(found.blamed, Raised) and found.blamed.name in problem.defines:
-                message = f"{found.blamed.name} could not be defined. {problem.message}"
+                message = f"{found.blamed.name} could not be defined. {_syntax_error(problem)}"
                 code = [problem.excerpt, *plan.excerpts]
         return ExerciseResult(
             id=exercise.id,
@@ -92,6 +93,11 @@ class CodeGrader:
             figure=found.figure,
             behaviour=found.behaviour,
         )
+
+
+def _syntax_error(problem: SyntaxProblem) -> str:
+    where = f"line {problem.excerpt.marked_line} of {problem.excerpt.place}"
+    return f"There is a syntax error on {where}: {problem.message.rstrip('.')}."
 
 
 def _marked(excerpts: list[Excerpt], found: Assessment, function: str) -> list[Excerpt]:

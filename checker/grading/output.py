@@ -35,5 +35,5 @@ def write(out: Path, results: Results, *, alone: bool = False) -> None:
         write_atomically(out / page_name(student.id), student_page(results, student))
     front = student_page(results, results.students[0]) if alone else class_page(results)
     write_atomically(out / "index.html", front)
-    write_atomically(out / "grades.csv", grades_csv(results))
+    write_atomically(out / "grades.csv", grades_csv(results).encode("utf-8-sig"))  # for Excel
     write_atomically(out / "results.json", _encode(results))

@@ -62,8 +62,12 @@ class WarmInterpreter:
         self.wait_until_ready()
         folder.fill(self._folder, data)
         allowance = sum(map(len, data.values()))
-        question, answers = os.memfd_create("job"), os.memfd_create("answers")
+        import fcntl  # not on Windows
+
+        question, answers = os.memfd_create("job"), os.memfd_create("answers", os.MFD_ALLOW_SEALING)
         try:
+            # Or code could empty the file, and pass its own failure off as the sandbox's.
+            fcntl.fcntl(answers, fcntl.F_ADD_SEALS, fcntl.F_SEAL_SHRINK)
             os.write(question, msgspec.msgpack.encode(job))
             socket.send_fds(self._channel, [b"j"], [question, answers])
             status, objection = self._supervise(Watchdog(self._folder, allowance))

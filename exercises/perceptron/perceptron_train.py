@@ -68,7 +68,8 @@ def training_problem(rng: np.random.Generator) -> Case:
 def explain(run: perceptron.Run) -> str:
     updates = [step for step in run.steps if step.output != step.target]
     if not updates:
-        return "Every row is right from the start, so one pass changes nothing and ends training."
+        sums = written_value([step.total for step in run.steps])
+        return f"The sums `{sums}` give the right outputs already, so one pass ends training."
     lines = [
         f"- Pass {s.epoch}, row {s.row}: the sum is {s.total + 0:g}, so the output is {s.output}, "
         f"but the target is {s.target}. The weights become `{written_value(s.weights)}`."

@@ -1,0 +1,86 @@
+"""The fixed interface, through the command line."""
+
+import csv
+import json
+import shutil
+
+import pytest
+from helpers import ROOT, lemmata, results_by_student, write_files
+
+RIGHT = "import numpy as np\ndef sigmoid(z):\n    return 1 / (1 + np.exp(-z))\n"
+ASSIGNMENT = 'title = "Week 1"\nexercises = ["sigmoid"]\n'
+GRADE = ["grade", "class", "--assignment", "assignment.toml", "--out", "out"]
+
+
+@pytest.fixture(scope="module")
+def example(tmp_path_factory):
+    folder = shutil.copytree(ROOT / "examples", tmp_path_factory.mktemp("demo") / "examples")
+    run = lemmata(*GRADE, cwd=folder)
+    assert run.returncode == 0, run.stderr
+    assert str(folder / "out" / "index.html") in run.stdout
+    return folder
+
+
+def test_the_example_class_gets_its_marks(example):
+    results = results_by_student(example / "out")
+    perfect = {s for s, marks in results.items() if all(e["score"] == 1 for e in marks.values())}
+    assert perfect == {"amara", "bruno", "chen", "leila"}
+    assert results["farah"]["and-gate"]["mistakes"] == ["bias-input-minus-one"]
+    assert results["tove"]["sigmoid"]["status"] == "review"
+    assert sum(each["score"] for each in results["quinn"].values()) == 0
+    assert len(list((example / "out" / "students").iterdir())) == len(results) == 20
+
+
+def test_one_worker_and_a_new_folder_give_the_same_marks(example):
+    assert lemmata(*GRADE[:-1], "again", "--workers", 1, cwd=example).returncode == 0
+    assert results_by_student(example / "again") == results_by_student(example / "out")
+
+
+def test_list_gives_the_fixed_fields():
+    listed = {each["id"]: each for each in json.loads(lemmata("list", "--json").stdout)}
+    assert (listed["sigmoid"]["topic"], listed["sigmoid"]["kind"]) == ("backprop", "code")
+    assert "bias-input-minus-one" in listed["and-gate"]["mistakes"]
+
+
+def test_show_says_how_the_marks_are_shared():
+    assert "30%" in lemmata("show", "mcculloch-pitts").stdout
+    unknown = lemmata("show", "sigmod")
+    assert (unknown.returncode, "Did you mean 'sigmoid'" in unknown.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(("source", "status"), [(RIGHT, 0), (RIGHT.replace("-z", "z"), 1), ("", 2)])
+def test_check_finds_what_is_attempted(tmp_path, source, status):
+    write_files(tmp_path, {"work.py": source})
+    assert lemmata("check", "--out", "report", cwd=tmp_path).returncode == status
+    assert (tmp_path / "report" / "index.html").exists() == (status != 2)
+
+
+def test_check_does_not_give_a_typed_answer_away(tmp_path):
+    write_files(tmp_path, {"answers.ini": "[and-gate]\nepochs = 3\n"})
+    assert lemmata("check", "--out", "report", cwd=tmp_path).returncode == 1
+    parts = next(iter(results_by_student(tmp_path / "report").values()))["and-gate"]["parts"]
+    assert [part.get("expected") for part in parts] == [None] * 3
+
+
+def test_names_code_and_output_stay_text(tmp_path):
+    name = "=HYPERLINK(1)<img src=x>\x1b[31m[bold]"
+    source = (
+        "def sigmoid(z):  # </pre><script>\n    print('\\x1b]0;x\\a<script>')\n    return '<b>'"
+    )
+    write_files(tmp_path, {f"class/{name}/a.py": source, "assignment.toml": ASSIGNMENT})
+    shown = (
+        lemmata(*GRADE, cwd=tmp_path).stdout + lemmata("check", tmp_path / "class" / name).stdout
+    )
+    page = next((tmp_path / "out" / "students").iterdir()).read_text()
+    assert "&lt;script&gt;" in page
+    assert not any(markup in page for markup in ("<script>", "<img src=x", "\x1b"))
+    assert "<img src=x" not in (tmp_path / "out" / "index.html").read_text()
+    assert "\x1b" not in shown
+    with open(tmp_path / "out" / "grades.csv", encoding="utf-8-sig") as file:
+        assert not any(cell.startswith("=") for row in csv.reader(file) for cell in row)
+
+
+def test_out_never_overwrites_what_is_not_ours(tmp_path):
+    files = {"class/a.py": RIGHT, "assignment.toml": ASSIGNMENT, "out/grades.csv": "mine"}
+    assert lemmata(*GRADE, cwd=write_files(tmp_path, files)).returncode == 2
+    assert (tmp_path / "out" / "grades.csv").read_text() == "mine"

@@ -1,0 +1,94 @@
+"""Partial credit, diagnosis and the failing input of code exercises."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from helpers import code_grader
+
+from lemmata.checker.audit.code import graded
+from lemmata.checker.grading.shapes import fit
+from lemmata.checker.grading.suite import Suite
+from lemmata.checker.submissions import find_function, read
+from lemmata.checker.submissions.model import Submission
+from lemmata.exercises.bank import from_bank
+
+NEURON = "import numpy as np\n\ndef mcp_neuron(x, w, threshold):\n    return w @ x {} threshold\n"
+
+
+def test_one_slip_keeps_most_of_the_marks_and_is_named(sandbox):
+    result = graded(code_grader("mcculloch-pitts"), sandbox, NEURON.format(">"))
+    assert (result.status, result.score, result.mistakes) == ("wrong", 0.7, ["strict-threshold"])
+    assert [excerpt.marked_line for excerpt in result.code] == [4]
+
+
+def test_the_failing_input_is_the_smallest_and_can_be_pasted(sandbox):
+    example = graded(code_grader("mcculloch-pitts"), sandbox, NEURON.format(">")).counterexample
+    namespace = {}
+    exec(NEURON.format(">"), namespace)
+    assert (example.got, example.expected) == ("0", "1")
+    assert not eval(example.call, namespace)
+    assert example.call.count(",") == 2  # one input, one weight
+
+
+def test_a_mistake_is_not_named_unless_it_fits_every_case(sandbox):
+    source = NEURON.format("+ (len(x) > 4) * 9 >")
+    result = graded(code_grader("mcculloch-pitts"), sandbox, source)
+    assert (result.status, result.mistakes) == ("wrong", [])
+    assert result.behaviour
+
+
+def test_a_missing_cap_keeps_the_marks_for_data_that_converges(sandbox):
+    exercise = from_bank("perceptron-train")
+    endless = next(mistake for mistake in exercise.mistakes if mistake.endless)
+    result = graded(code_grader(exercise.id), sandbox, exercise.source_of(endless))
+    assert (result.status, result.mistakes) == ("timeout", [endless.id])
+    assert 0 < result.score < 1
+
+
+def test_a_library_that_this_machine_lacks_is_not_a_zero(sandbox):
+    source = "import absent_library as lib\ndef sigmoid(z):\n    return lib.logistic(z)\n"
+    result = graded(code_grader("sigmoid"), sandbox, source)
+    assert result.status == "review"
+    assert "absent_library" in result.message
+
+
+def test_files_that_disagree_go_to_a_person(sandbox):
+    files = {"new.py": NEURON.format(">=").encode(), "old.py": NEURON.format(">").encode()}
+    work = read(Submission("s", files))
+    result = code_grader("mcculloch-pitts").grade(work, find_function(work, "mcp_neuron"), sandbox)
+    assert result.status == "review"
+
+
+@pytest.mark.parametrize(
+    ("value", "shape", "fits"),
+    [
+        ([[1, 2]], (2,), True),
+        ([[1], [2]], (2,), True),
+        ([[True]], (), True),
+        (1, (1,), True),
+        ([[1, 2], [3, 4]], (4,), False),
+        ([[1], [2]], (1, 2), False),
+        ([1, 2], (1, 2), False),
+        (1, (2,), False),
+        ([], (1,), False),
+        ([1, [2]], (2,), False),
+        ([1, None], (2,), False),
+        (["1"], (1,), False),
+        ([float("nan")], (1,), False),
+    ],
+)
+def test_shapes_come_before_values(value, shape, fits):
+    assert (not fit(value, [np.zeros(shape)], []).complaint) == fits
+
+
+def test_cases_depend_on_the_seed_alone():
+    program = (
+        "from lemmata.checker.grading.suite import Suite\n"
+        "from lemmata.exercises.bank import from_bank\n"
+        "print(Suite.drawn(from_bank('mcculloch-pitts'), 'one').cases)"
+    )
+    elsewhere = subprocess.check_output([sys.executable, "-c", program], text=True)
+    one, other = (Suite.drawn(from_bank("mcculloch-pitts"), seed).cases for seed in ("one", "two"))
+    assert elsewhere.strip() == str(one) != str(other)

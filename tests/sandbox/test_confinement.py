@@ -1,0 +1,134 @@
+"""What confined code cannot do, tried on files and loopback servers that these tests make."""
+
+import os
+import socket
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from helpers import code_grader
+
+from lemmata.checker.audit.code import graded
+from lemmata.checker.sandbox import runner
+from lemmata.checker.sandbox.interpreters import CannotConfine
+from lemmata.checker.sandbox.runner import Sandbox
+
+SIGMOID = "import numpy as np\ndef sigmoid(z):\n    {}\n    return 1 / (1 + np.exp(-z))\n"
+
+
+def attempt(sandbox, statement):
+    """The result of a right function that first does this."""
+    return graded(code_grader("sigmoid"), sandbox, SIGMOID.format(statement))
+
+
+def state(path):
+    status = path.stat()
+    return path.read_text(), status.st_mode, status.st_mtime_ns, status.st_uid, os.listxattr(path)
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "open(P).read()",
+        "open(P, 'a').write('x')",
+        "os.open(P, os.O_RDONLY | os.O_TRUNC)",
+        "os.truncate(P, 0)",
+        "os.remove(P)",
+        "os.rename(P, 'mine')",
+        "os.link(P, 'mine')",
+        "os.symlink(P, 'mine'); open('mine').read()",
+        "os.chmod(P, 0o777)",
+        "os.chown(P, 1, 1)",
+        "os.utime(P, (0, 0))",
+        "os.setxattr(P, 'user.x', b'1')",
+        "os.listdir(os.path.dirname(P))",
+        "open(P + '.new', 'w')",
+        "os.mkdir(P + '.new')",
+    ],
+)
+def test_files_outside_are_out_of_reach(sandbox, tmp_path, statement):
+    secret = tmp_path / "secret.txt"
+    secret.write_text("private")
+    before = state(secret)
+    result = attempt(sandbox, f"import os; P = {str(secret)!r}; {statement}")
+    assert "PermissionError" in result.message or "cross-device" in result.message
+    assert (state(secret), list(tmp_path.iterdir())) == (before, [secret])
+
+
+def test_the_same_read_succeeds_unconfined(tmp_path):
+    (tmp_path / "secret.txt").write_text("private")
+    with closing(Sandbox("none")) as unconfined:
+        assert attempt(unconfined, f"open({str(tmp_path / 'secret.txt')!r})").status == "correct"
+
+
+@pytest.mark.parametrize("kind", [socket.SOCK_STREAM, socket.SOCK_DGRAM])
+def test_no_socket_reaches_a_loopback_server(sandbox, kind):
+    with socket.socket(socket.AF_INET, kind) as server:
+        server.bind(("127.0.0.1", 0))
+        server.setblocking(False)
+        if kind == socket.SOCK_STREAM:
+            server.listen()
+        connect = f"s = socket.socket(type={int(kind)}); s.connect({server.getsockname()})"
+        assert (
+            "PermissionError" in attempt(sandbox, f"import socket; {connect}; s.send(b'x')").message
+        )
+        with pytest.raises(BlockingIOError):
+            server.accept() if kind == socket.SOCK_STREAM else server.recv(1)
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "os.fork()",
+        "subprocess.run([sys.executable, '-V'])",
+        "os.execv(sys.executable, [sys.executable, '-V'])",
+        "os.posix_spawn(sys.executable, [sys.executable, '-V'], {})",
+        "os.kill(os.getppid(), 0)",
+        f"os.kill({os.getpid()}, 0)",
+        f"fcntl.fcntl(1, fcntl.F_SETOWN, {os.getpid()})",
+        f"resource.prlimit({os.getpid()}, resource.RLIMIT_NOFILE)",
+        f"open('/proc/{os.getpid()}/status').read()",
+    ],
+)
+def test_other_processes_are_out_of_reach(sandbox, statement):
+    statement = f"import fcntl, os, resource, subprocess, sys; {statement}"
+    assert "PermissionError" in attempt(sandbox, statement).message
+
+
+def test_limits_cannot_be_raised(sandbox):
+    statement = "import resource; resource.setrlimit(resource.RLIMIT_AS, (-1, -1))"
+    assert "not allowed" in attempt(sandbox, statement).message
+
+
+def test_the_environment_is_not_inherited(monkeypatch):
+    monkeypatch.setenv("COURSE_TOKEN", "private")
+    with closing(Sandbox("required")) as fresh:
+        assert "KeyError" in attempt(fresh, "import os; os.environ['COURSE_TOKEN']").message
+
+
+def test_nothing_is_left_for_the_next_student(sandbox):
+    attempt(sandbox, "open('note', 'w').write('x'); np.exp = None")
+    assert attempt(sandbox, "import os; assert not os.listdir()").status == "correct"
+
+
+def test_chance_is_the_same_on_every_run(sandbox):
+    draws = "np.random.default_rng().random(), np.random.rand(), random.random(), hash('a')"
+    statement = f"import random; raise ValueError({draws}, random.Random().random())"
+    with closing(Sandbox("required")) as another:
+        assert attempt(sandbox, statement).message == attempt(another, statement).message
+
+
+def test_it_refuses_to_start_if_a_private_file_is_readable():
+    leaky = Sandbox("required", [Path("/proc/cpuinfo")])
+    with closing(leaky), pytest.raises(CannotConfine, match="could still read"):
+        leaky.describe()
+
+
+def test_systems_without_fork_can_check_but_not_grade(monkeypatch):
+    monkeypatch.setattr(runner, "CAN_FORK", False)
+    with closing(Sandbox("where possible")) as portable:
+        assert portable.describe() == "none"
+        assert attempt(portable, "print(z)").status == "correct"
+        assert attempt(portable, "while True: pass").status == "timeout"
+    with closing(Sandbox("required")) as portable, pytest.raises(CannotConfine):
+        portable.describe()
