@@ -124,7 +124,10 @@ def hard_margin_is_widest(problem: Problem) -> None:
 def awkward_margins_are_exact(planted: Planted) -> None:
     machine, size = numeric.linear_svm(planted.X, planted.y), abs(planted.w).max()
     assert_close(machine.w / size, planted.w / size, SOLVER)
-    assert_close(machine.b, planted.b, SOLVER)
+    X, y = planted.X[machine.support], planted.y[machine.support]
+    terms = (abs(X) @ abs(machine.w)).max()
+    rounding = Tolerance("the solver's 1e-8, and the rounding of w·x + b", 1e-8 + 1e-15 * terms)
+    assert_close(X @ machine.w + machine.b, y, rounding)
     assert_close(machine.alpha.sum() / size**2, np.sum((planted.w / size) ** 2), SOLVER)
 
 

@@ -29,7 +29,6 @@ class Planted(NamedTuple):
     X: Floats
     y: Floats
     w: Floats
-    b: float
 
 
 @st.composite
@@ -49,4 +48,4 @@ def awkward_problems(draw: st.DrawFn) -> Planted:
     unit, origin = 2.0 ** draw(st.sampled_from([0, -200, 200])), draw(arrays(2, step=1)) * 256
     w = turn[1] / (turn[1] @ turn[1]) / gap
     rows = draw(st.permutations([*range(len(y)), 0, 2]))
-    return Planted((X @ turn + origin)[rows] * unit, y[rows], w / unit, -w @ origin)
+    return Planted((X @ turn + origin)[rows] * unit, y[rows], w / unit)
