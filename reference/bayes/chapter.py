@@ -106,8 +106,10 @@ def chapter() -> Chapter:
         ],
         figures=[
             Figure(
-                "A positive test says little about a rare disease. The worth of switching doors "
-                "settles at 2/3, 1/2, 0 or 1, according to how the host behaves.",
+                "A positive test says little about a rare disease. In the Monty Hall game you "
+                "pick one of three doors, and the host shows a goat behind another. Switching wins "
+                "the car 2/3 of the time if he knew where it was, 1/2 if he guessed, never if he "
+                "tempts only winners, and always if he helps only losers.",
                 [disease_panel(), monty_panel()],
             ),
             penguin_figure(),

@@ -37,11 +37,13 @@ class Classifier(ABC):
         """P(c | q), a row for each query."""
         scores = self.log_joint(Q)
         joint: Floats = np.exp(scores - scores.max(axis=1, keepdims=True))
-        return joint / joint.sum(axis=1)[:, None]
+        joint /= joint.sum(axis=1, keepdims=True)
+        return joint
 
     def predict(self, Q: ArrayLike) -> Labels:
         """Each query's most probable class. A tie goes to the least label."""
-        return self.classes.take(self.log_joint(Q).argmax(axis=1))
+        labels: Labels = self.classes[self.log_joint(Q).argmax(axis=1)]
+        return labels
 
 
 @dataclass(frozen=True, eq=False)

@@ -73,6 +73,15 @@ def switching_wins_two_in_three(inputs: dict[str, Any]) -> dict[str, Any]:
     return {"p": bayes.monty_hall_exact(inputs["doors"])}
 
 
+@exhausted(
+    "Against a knowing, an ignorant, a hostile and a kind host, switching wins 2/3, 1/2, 0 and 1.",
+    over=lambda: zip(bayes.HOSTS, ["2/3", "1/2", "0", "1"], strict=True),
+    scope="the four hosts, with three doors",
+)
+def the_host_sets_the_odds(case: tuple[str, str]) -> None:
+    assert bayes.monty_hall_exact(host=case[0]) == Fraction(case[1])
+
+
 def game_tree(doors: int, host: str) -> dict[Game, Fraction]:
     """Every game in which a switch is offered, and its probability."""
     tree = {}
@@ -224,12 +233,12 @@ def naive_bayes_multiplies_gaussians(rng: np.random.Generator) -> None:
     "A feature that is constant within a class gets 1e-9 of its overall variance there. One that "
     "is constant throughout gets variance 1 in every class, and so has no say.",
     rng=generators(),
-    cases=10,
+    cases=30,
 )
 def constant_features_get_narrow_gaussians(rng: np.random.Generator) -> None:
     X, y, _ = labelled_sample(rng)
     X /= 100
-    X[:, 0] = X[y == 2, 1] = 0.1
+    X[:, 0] = X[y == 2, 1] = rng.random()
     variances = bayes.fit_naive_bayes(X, y).variances
     assert_equal(variances[:, 0], [1, 1, 1])
     assert_close(variances[1, 1] * 1e9, X[:, 1].var())

@@ -39,12 +39,8 @@ def monty_hall_exact(doors: int = 3, switch: bool = True, host: str = "knowing")
     ['2/3', '1/2', '0', '1']
     """
     doors = _checked(doors, host)
-    offer_if_right, offer_if_wrong = {
-        "knowing": (1, 1),
-        "ignorant": (1, Fraction(doors - 2, doors - 1)),
-        "hostile": (1, 0),
-        "kind": (0, 1),
-    }[host]
+    offer_if_right = host != "kind"
+    offer_if_wrong = Fraction(doors - 2, doors - 1) if host == "ignorant" else host != "hostile"
     right = Fraction(1, doors) * offer_if_right
     wrong = Fraction(doors - 1, doors) * offer_if_wrong
     wins = wrong / (doors - 2) if switch else right
@@ -90,7 +86,7 @@ def monty_hall(
 def _any_door_but(one: Integers, other: Integers, doors: int, rng: np.random.Generator) -> Integers:
     """Draw among the doors that are left, then step over the one or two that are not."""
     differ = one != other
-    door: Integers = rng.integers(doors - 1 - differ.astype(np.int64))
+    door: Integers = rng.integers(doors - np.where(differ, 2, 1))
     door += door >= np.minimum(one, other)
     door += differ & (door >= np.maximum(one, other))
     return door

@@ -26,7 +26,7 @@ def update(prior: ArrayLike, likelihood: ArrayLike) -> Floats:
         raise ValueError(f"a likelihood cannot be negative, but one is {likelihood.min():g}")
     joint = prior * likelihood
     if not joint.any():
-        raise ValueError("what was seen is impossible under every hypothesis, so has no posterior")
+        raise ValueError("what was seen is impossible under every hypothesis")
     return joint / float(joint.sum())
 
 

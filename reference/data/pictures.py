@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from lemmata.reference.arrays import Floats, Integers
-from lemmata.reference.plots import Panel, Points, Regions
+from lemmata.reference.plots import Layer, Panel, Points, Regions
 
 
 def class_points(X: Floats, y: Integers, classes: Sequence[str]) -> list[Points]:
@@ -27,5 +27,5 @@ def regions_panel(
     x, y = np.linspace(X.min(axis=0) - margin, X.max(axis=0) + margin, 160).T
     spots = np.stack(np.meshgrid(x, y), axis=-1)
     owners = predict(spots.reshape(-1, 2)).reshape(len(y), len(x))
-    layers = (Regions(x, y, owners), *points)
+    layers: list[Layer] = [Regions(x, y, owners), *points]
     return Panel(layers, title, *axes, (x[0], x[-1]), (y[0], y[-1]), equal_axes=equal_axes)

@@ -17,7 +17,7 @@ to it and let them vote. Nothing is fitted: the model is the data, and grows wit
 *nonparametric* means. Given endless data, one neighbour errs at most twice as often as the best
 possible rule.
 
-Everything rests on what "near" means. It depends on the features' units, and it fades as features
+Everything rests on what “near” means. It depends on the features' units, and it fades as features
 are added: in many dimensions a cube is nearly all corners, and all points are about equally far
 apart.
 """

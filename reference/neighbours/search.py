@@ -25,7 +25,7 @@ def nearest_in_bands(X: ArrayLike, Q: ArrayLike, k: int, metric: str) -> Iterato
 
 
 def by_scanning(X: Floats, Q: Floats, k: int, metric: str) -> Iterator[Integers]:
-    """Measure every distance, but sort only those within each query's k-th: k, or more if tied."""
+    """Measure every distance, but sort only those that are no greater than the k-th."""
     for _, D in distance_blocks(Q, X, metric):
         reach = np.partition(D, k - 1, axis=1)[:, [k - 1]]
         query, sample = np.divmod(np.flatnonzero(reach >= D), len(X))

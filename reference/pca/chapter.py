@@ -68,7 +68,9 @@ def vehicles_figure() -> Figure:
     fleet, panels = data.vehicles(), []
     for title, X in {"As recorded": fleet.X, "Standardised": pca.standardise(fleet.X)}.items():
         Z, (across, up) = flattened(X)
-        panels.append(Panel(class_points(Z, fleet.y, fleet.classes), title, across, up))
+        reach = 1.15 * float(np.abs(Z).max())  # one scale for both axes, to compare their spreads
+        points = class_points(Z, fleet.y, fleet.classes)
+        panels.append(Panel(points, title, across, up, (-reach, reach), (-reach, reach)))
     return Figure(
         "Six features of fifteen made-up vehicles. As recorded, mass in kilograms swamps the rest. "
         "Standardised, the first component is overall size, and the second parts buses from "

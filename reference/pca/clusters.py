@@ -46,7 +46,7 @@ def spread_centres(X: ArrayLike, k: int, rng: np.random.Generator) -> Floats:
     [[0.0], [7.0]]
     """
     X = as_matrix(X, "X")
-    chosen = [rng.integers(len(X))]
+    chosen = [int(rng.integers(len(X)))]
     gaps = np.full(len(X), np.inf)
     for _ in range(as_count(k, "k") - 1):
         gaps = np.minimum(gaps, squared_distances(X, X[chosen[-1:]])[:, 0])

@@ -190,6 +190,7 @@ def standardising_removes_units(X: Floats, unit: float) -> None:
     Z = pca.standardise((X + 0.1) * [unit, 1])
     assert_close(Z * X.std(axis=0, ddof=1), X - X.mean(axis=0))
     assert_close(Z.var(axis=0, ddof=1), np.ptp(X, axis=0) > 0)
+    assert_equal(pca.standardise(np.full((7, 1), 0.1 * unit)), np.zeros((7, 1)))
 
 
 def iris_figures(X: Floats) -> dict[str, Any]:

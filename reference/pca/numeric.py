@@ -34,7 +34,7 @@ def matrix_product(A: ArrayLike, B: ArrayLike) -> Floats:
     A, B = as_matrix(A, "A"), as_matrix(B, "B")
     if A.shape[1] != len(B):
         raise ValueError(f"A has {A.shape[1]} columns, so B needs as many rows, but has {len(B)}")
-    return A @ B
+    return np.asarray(A @ B)
 
 
 def project(x: ArrayLike, onto: ArrayLike) -> Floats:
