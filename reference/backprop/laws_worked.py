@@ -29,7 +29,8 @@ def faulty_gradients(
     """The gradients for [W1, b1, W2, b2] of a sigmoid network, as a program with a bug has them."""
 
     def sigmoid(z: Floats) -> Floats:
-        return np.reciprocal(1 + np.exp(-z), dtype=float)
+        odds: Floats = np.exp(-z)
+        return 1 / (1 + odds)
 
     def slope(output: Floats) -> Floats:
         output = sigmoid(output) if bug == "sigmoid applied twice" else output

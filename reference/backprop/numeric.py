@@ -212,7 +212,7 @@ def sigmoid_staircase(
     steepness = as_positive(sharpness, "sharpness") / width
     edges = np.linspace(low, high, units + 1)
     middles = edges[1:] - width / 2
-    heights = as_array(f(edges), "the values of f") * np.ones_like(edges)
+    heights = np.broadcast_to(as_array(f(edges), "the values of f"), edges.shape)
     return [
         Layer(np.full((units, 1), steepness), -steepness * middles),
         Layer([np.diff(heights)], heights[:1], "identity"),

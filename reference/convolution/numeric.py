@@ -34,12 +34,12 @@ def windows_of(images: Floats, shape: tuple[int, ...], stride: int) -> Floats:
     >>> windows_of(np.array([[1.0, 2.0, 3.0]]), (1, 2), stride=1)[:, :, 0, 1].tolist()
     [[2.0, 3.0]]
     """
-    images = np.ascontiguousarray(images, dtype=float)
+    images = np.ascontiguousarray(images)
     places = [output_size(n, k, stride) for n, k in zip(images.shape[-2:], shape)]
     down, across = images.strides[-2:]
     steps = (*images.strides, stride * down, stride * across)
     # NumPy checks that the view stays inside the buffer.
-    return np.ndarray((*images.shape[:-2], *shape, *places), float, images, strides=steps)
+    return np.ndarray((*images.shape[:-2], *shape, *places), images.dtype, images, strides=steps)
 
 
 def _padded(images: Floats, padding: int) -> Floats:
@@ -63,7 +63,7 @@ def conv2d(image: ArrayLike, kernel: ArrayLike, stride: int = 1, padding: int = 
     """
     kernel = as_matrix(kernel, "kernel")
     windows = windows_of(_padded(as_matrix(image, "image"), padding), kernel.shape, stride)
-    # The order "C" runs the innermost loop along a row of the image, which is long and contiguous.
+    # In order "C" the innermost loop runs along a row of the image, which is fast.
     output: Floats = np.einsum("uvij,uv->ij", windows, kernel, order="C")
     return output
 

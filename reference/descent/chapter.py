@@ -108,8 +108,8 @@ def chapter() -> Chapter:
                 ],
             ),
             Figure(
-                "Fitting penguins' body mass to flipper length, both standardised: 60 steps at "
-                "most. Smaller batches make each step cheaper, and noisier.",
+                "Fitting penguins' body mass to flipper length, both standardised: 60 steps "
+                "each. Smaller batches make each step cheaper, and noisier.",
                 penguin_panels(),
             ),
         ],

@@ -1,7 +1,7 @@
 """Laws and traps of gradient descent."""
 
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import product
 from typing import Any
 
@@ -178,6 +178,24 @@ def descent_needs_eta_below_two_over_l(data: Data, share: float) -> None:
     beside = numeric.least_squares(X, targets) + directions[:, -1]
     before, after = numeric.mse_descent(X, targets, 2 / L / share, epochs=1, w0=beside)
     assert numeric.mse(after, X, targets) > numeric.mse(before, X, targets)
+
+
+@exhausted(
+    "Past $2/L$ the steps grow until they overflow. That ends in an error which says so, never in "
+    "weights that are infinite.",
+    over=lambda: [
+        partial(numeric.gradient_descent, derived_gradient(BOWL), [1, 1]),
+        partial(numeric.mse_descent, [[2, 1]], [1]),
+    ],
+    scope="the bowl and one regression, with $\\eta = 100$",
+)
+def long_steps_diverge(descend: Callable[[float, int], Floats]) -> None:
+    try:
+        with np.errstate(all="raise"):
+            outcome = f"it returned {descend(100, 200)}"
+    except ValueError as error:
+        outcome = str(error)
+    assert "diverged" in outcome, outcome
 
 
 @tested(

@@ -25,9 +25,9 @@ def step_downhill(x: Floats, slope: ArrayLike, eta: float) -> Floats:
     >>> step_downhill(np.array([1.0, 1.0]), [2, -2], eta=0.25).tolist()
     [0.5, 1.5]
     """
-    slope = np.asarray(slope, dtype=float)
+    slope = np.asarray(slope)
     if slope.shape != x.shape:
-        raise ValueError(f"the gradient has shape {slope.shape}, but the point has shape {x.shape}")
+        raise ValueError(f"the gradient has shape {slope.shape}, but the point {x.shape}")
     moved: Floats = x - eta * slope
     if not np.isfinite(moved).all():
         raise ValueError(
@@ -40,7 +40,7 @@ def _iterates(grad: Gradient, x0: ArrayLike, eta: float, steps: int) -> Iterator
     x, eta = as_array(x0, "x0").copy(), as_positive(eta, "eta")
     yield x
     for _ in range(as_count(steps, "steps", least=0)):
-        with np.errstate(over="ignore", invalid="ignore"):  # the step reports divergence
+        with np.errstate(all="ignore"):  # the step reports divergence
             x = step_downhill(x, grad(x.copy()), eta)
         yield x
 
@@ -127,7 +127,8 @@ def least_squares(X: ArrayLike, y: ArrayLike) -> Floats:
     [1.0, 2.0]
     """
     # Solving the normal equations XᵀXw = Xᵀy as written would lose twice as many digits.
-    return np.asarray(np.linalg.lstsq(*_samples(X, y), rcond=None)[0], dtype=float)
+    w: Floats = np.linalg.lstsq(*_samples(X, y), rcond=None)[0]
+    return w
 
 
 def delta_rule(w: ArrayLike, x: ArrayLike, y: float, eta: float) -> Floats:
@@ -183,7 +184,7 @@ def mse_descent(
     X, y = _samples(X, y)
     eta = as_positive(eta, "eta")
     path = [np.zeros(X.shape[1]) if w0 is None else as_vector(w0, "w0", length=X.shape[1])]
-    with np.errstate(over="ignore", invalid="ignore"):  # the step reports divergence
+    with np.errstate(all="ignore"):  # the step reports divergence
         for rows in batches(len(X), epochs, batch_size, rng):
             w = path[-1]
             path.append(step_downhill(w, mse_gradient(w, X[rows], y[rows]), eta))

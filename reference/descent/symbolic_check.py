@@ -117,6 +117,12 @@ def _taking_one_array(
     return call
 
 
+def _saturates(f: sp.Expr) -> bool:
+    """Does f hold a sigmoid or the like, in which an exponential is lost beside a constant?"""
+    sums = f.atoms(sp.Add)
+    return f.has(sp.tanh) or any(s.as_coeff_Add()[0] and s.has(sp.exp) for s in sums)
+
+
 def _accepts(function: Callable[..., Any], arguments: int) -> bool:
     try:
         inspect.signature(function).bind(*range(arguments))
@@ -154,6 +160,8 @@ class _Trial:
             )
         sizes = np.abs([self.expected(point) for point in self.points])
         usual = np.maximum(np.median(sizes, axis=0), np.minimum(sizes.max(axis=0), 1))
+        if self.formulas.reach > REACHES[0] and _saturates(function.f):
+            usual = np.maximum(usual, 1)  # the points may all have missed the steep part
         self.floor = NEGLIGIBLE * np.where(usual > 1e-40, usual, 1)  # else, the entry is zero
         half = rng.uniform(-NUDGE, NUDGE, (NEIGHBOURS // 2, len(self.names)))
         self.nudges = np.concatenate([half, -half])  # so both sides of any kink are visited

@@ -121,7 +121,7 @@ class Region:
 
 
 def _signs(count: int, rng: np.random.Generator) -> Floats:
-    return np.where(rng.random(count) < 0.5, -1.0, 1.0)
+    return np.sign(rng.standard_normal(count))
 
 
 def _bounds(name: str, real: sp.Symbol, ranges: Mapping[str, Any]) -> tuple[float, float]:

@@ -71,6 +71,16 @@ def test_a_counterexample_is_simple_and_says_what_went_wrong(f, gradient, report
     assert report in str(descent.check_gradient(f, gradient))
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_sigmoids_that_are_saturated_everywhere_raise_no_false_alarm(seed):
+    def gradient(v):
+        outputs = special.expit(100 * v + [300, -300])
+        return 100 * outputs @ (1 - outputs)
+
+    f = SIGMOID.subs(x, 100 * x + 300) + SIGMOID.subs(x, 100 * x - 300)
+    assert descent.check_gradient(f, gradient, cases=20, seed=seed) is None
+
+
 def test_a_gradient_may_take_its_variables_in_any_usual_way():
     def doubling_in_place(v):
         v *= 2
