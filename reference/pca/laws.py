@@ -148,7 +148,7 @@ def eigenvectors_are_singular_vectors(rng: np.random.Generator, n: int, k: int) 
 
 
 @tested(
-    "PCA recovers planted directions from tall or wide data, even one with $10^{-14}$ of the "
+    "PCA recovers planted directions from tall or wide data, even one with under $10^{-14}$ of the "
     "greatest variance.",
     rng=generators(),
     d=st.sampled_from([3, 5, 12]),

@@ -34,7 +34,7 @@ def matrix_product(A: ArrayLike, B: ArrayLike) -> Floats:
     A, B = as_matrix(A, "A"), as_matrix(B, "B")
     if A.shape[1] != len(B):
         raise ValueError(f"A has {A.shape[1]} columns, so B needs as many rows, but has {len(B)}")
-    return np.asarray(A @ B)
+    return A @ B
 
 
 def project(x: ArrayLike, onto: ArrayLike) -> Floats:
@@ -47,7 +47,7 @@ def project(x: ArrayLike, onto: ArrayLike) -> Floats:
     u = as_vector(onto, "onto", length=len(x))
     if not u.any():
         raise ValueError("onto is the zero vector, which has no direction")
-    u = u / np.abs(u).max()  # so that u·u can neither overflow nor underflow
+    u = u / float(np.abs(u).max())  # so that u·u can neither overflow nor underflow
     return dot(x, u) / dot(u, u) * u
 
 
