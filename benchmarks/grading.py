@@ -1,0 +1,70 @@
+"""`lemmata grade` beside other ways to grade one class, as ratios measured in one run.
+
+python benchmarks/grading.py [--students 300] [--rivals unittest gradescope nbgrader hypothesis]
+"""
+
+import argparse
+import json
+import pickle
+import sys
+import tempfile
+from pathlib import Path
+
+import rivals
+from invented_class import EXERCISES, write_class
+from measuring import LEMMATA, cost_of
+
+from lemmata.checker.grading.case_store import CaseStore
+from lemmata.exercises.bank import bank_files, from_bank
+
+# Each rival, and the most submissions to time it on: its cost is the same for each.
+RIVALS = {
+    "unittest": (rivals.plain_unittest, 300),
+    "gradescope": (rivals.gradescope_utils, 300),
+    "nbgrader": (rivals.nbgrader, 30),
+    "hypothesis": (rivals.pytest_with_hypothesis, 40),
+}
+GRADE = [LEMMATA, "grade", "class", "--assignment", "assignment.toml", "--out", "out"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--students", type=int, default=300)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--exercises", nargs="+", default=EXERCISES)
+    parser.add_argument("--rivals", nargs="*", choices=RIVALS, default=["unittest"])
+    options = parser.parse_args()
+    students = options.students
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        homes = write_class(folder, options.exercises, students, options.seed)
+        cache = str(folder / "cache")
+        ours = cost_of([GRADE], [folder], XDG_CACHE_HOME=cache).per(students)
+        marks = json.loads((folder / "out" / "results.json").read_text())["students"]
+        wrong = sum(each["score"] < each["max_score"] for each in marks)
+        print(f"{students} students, {wrong} of them wrong. For each submission:")
+        print(f"{'lemmata':12}{ours}")
+
+        with (homes[0] / "work.py").open("a") as changed:
+            changed.write("# changed\n")
+        again = cost_of([GRADE], [folder], XDG_CACHE_HOME=cache).per(students)
+        print(f"{'regrade':12}{again}  {again.cpu / ours.cpu:6.2f}× the CPU")
+
+        store = CaseStore(folder / "out" / "cases", "")
+        suites = [store.suite(from_bank(each), bank_files()[each]) for each in options.exercises]
+        cases = {suite.exercise.function: suite.pickled for suite in suites}
+        (folder / "floor.pickle").write_bytes(pickle.dumps(cases))
+        floor = cost_of(
+            [[sys.executable, Path(__file__).with_name("floor.py").resolve()]], [folder]
+        )
+        floor = floor.per(students)
+        print(f"{'the floor':12}{floor}  {floor.cpu / ours.cpu:6.2f}× the CPU, on one core")
+
+        for rival in options.rivals:
+            grade, most = RIVALS[rival]
+            cost = grade(homes[:most], options.exercises, folder)
+            print(f"{rival:12}{cost}  {cost.against(ours)}")
+
+
+if __name__ == "__main__":
+    main()

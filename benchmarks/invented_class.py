@@ -1,0 +1,80 @@
+"""Invents a class of distinct submissions, and the tests that other graders would run on them."""
+
+import ast
+import random
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from lemmata.checker.grading.suite import Suite
+from lemmata.exercises.bank import from_bank
+from lemmata.exercises.kit.arguments import written_call
+from lemmata.exercises.kit.source import standalone
+
+EXERCISES = ["perceptron-train", "mcculloch-pitts", "sigmoid"]
+WRONG_SHARE = 0.4
+
+
+class _Personalise(ast.NodeTransformer):
+    """Drops annotations, and gives the locals a student's own names."""
+
+    def __init__(self, suffix: str) -> None:
+        self._suffix, self._locals = suffix, set()
+
+    def visit_FunctionDef(self, node):
+        stored = [n for n in ast.walk(node) if isinstance(getattr(n, "ctx", None), ast.Store)]
+        self._locals = {n.id for n in stored if isinstance(n, ast.Name)}
+        self._locals -= {n.arg for n in ast.walk(node) if isinstance(n, ast.arg)}
+        node.returns = None
+        for child in node.body:
+            for inner in ast.walk(child):
+                if isinstance(inner, ast.Name) and inner.id in self._locals:
+                    inner.id += self._suffix
+        for argument in node.args.args:
+            argument.annotation = None
+        return node
+
+    def visit_ImportFrom(self, node):
+        return None if node.module == "__future__" else node
+
+
+def sources(exercise_ids: Sequence[str], students: int, seed: int) -> list[list[str]]:
+    """Each student's code for each exercise. A wrong student gets one to three of them wrong."""
+    chance = random.Random(seed)
+    pools = []
+    for exercise in map(from_bank, exercise_ids):
+        functions = [exercise.solution, *exercise.alternatives]
+        right = [standalone(function, exercise.function) for function in functions]
+        pools.append((right, [exercise.source_of(m) for m in exercise.mistakes if not m.endless]))
+    everyone = []
+    for student in range(students):
+        mistakes = chance.randint(1, len(pools)) if chance.random() < WRONG_SHARE else 0
+        wrong = chance.sample(range(len(pools)), mistakes)
+        chosen = [chance.choice(pool[index in wrong]) for index, pool in enumerate(pools)]
+        personal = _Personalise(f"_{student}")
+        everyone.append([ast.unparse(personal.visit(ast.parse(code))) + "\n" for code in chosen])
+    return everyone
+
+
+def write_class(folder: Path, exercise_ids: Sequence[str], students: int, seed: int) -> list[Path]:
+    (folder / "assignment.toml").write_text(f'title = "Timed"\nexercises = {list(exercise_ids)}\n')
+    homes = [folder / "class" / f"s{student:04}" for student in range(students)]
+    for home, blocks in zip(homes, sources(exercise_ids, students, seed)):
+        home.mkdir(parents=True)
+        (home / "work.py").write_text("\n\n".join(blocks))
+    return homes
+
+
+def fixed_assertions(exercise_id: str) -> list[str]:
+    """Five fixed tests, each one line."""
+    exercise = from_bank(exercise_id)
+    lines = []
+    for trial in Suite.drawn(exercise, "fixed").trials[10::20][:5]:
+        call = written_call(exercise.function, trial.case)
+        got = (
+            f"np.hstack([np.ravel(p) for p in {call}])" if exercise.returns else f"np.ravel({call})"
+        )
+        expected = np.hstack([piece.ravel() for piece in trial.pieces]).tolist()
+        lines.append(f"assert np.allclose({got}, {expected})")
+    return lines
