@@ -12,7 +12,7 @@ import numpy as np
 
 from lemmata.checker.grading import wording
 from lemmata.checker.grading.suite import Suite
-from lemmata.checker.grading.trial import Trial, Verdict
+from lemmata.checker.grading.trial import Trial, Verdict, joint_flaw
 from lemmata.checker.grading.wrong_solutions import ENDLESS
 from lemmata.checker.sandbox.interpreters import Transcript
 from lemmata.checker.sandbox.messages import Raised, Returned, Skipped, Stopped, frames, read_event
@@ -82,6 +82,9 @@ class Assessor:
                     verdicts.append(event)
         finished = len(verdicts) == len(trials)
         if finished and all(verdict.right for verdict in verdicts):
+            if flaw := joint_flaw(trials, verdicts):
+                last_check = 1 << len(self._exercise.all_checks) - 1
+                return Assessment("wrong", last_check, flaw, self._suite.recognise(verdicts))
             return Assessment("correct")
 
         failed = 0

@@ -10,7 +10,7 @@ from lemmata.checker.grading.shapes import Fitted, fit
 from lemmata.checker.sandbox.messages import Raised, Returned
 from lemmata.exercises.kit import Check, CodeExercise
 from lemmata.exercises.kit.arguments import Case, fresh_arguments, size
-from lemmata.exercises.kit.common import call_by_name
+from lemmata.exercises.kit.common import call_by_name, parameters
 from lemmata.reference.arrays import Floats
 
 
@@ -116,3 +116,15 @@ class Trial:
         with np.errstate(all="ignore"):
             allowed = self._allowance(theirs) + 1e-9 * abs(theirs)
             return bool((abs(got - theirs) <= allowed).all() and np.isfinite(theirs).all())
+
+
+def joint_flaw(trials: Sequence[Trial], verdicts: Sequence[Verdict]) -> str:
+    """What is wrong with results that chance could explain one by one, but not all together."""
+    together = trials[0].exercise.together
+    if not together or len(verdicts) < len(trials) or not all(v.right for v in verdicts):
+        return ""
+    cases = [
+        ChainMap({"got": trial.whole(verdict.fitted.pieces)}, trial.known)
+        for trial, verdict in zip(trials, verdicts)
+    ]
+    return together(*[[case[name] for case in cases] for name in parameters(together)])

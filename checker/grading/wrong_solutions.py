@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from lemmata.checker.grading.trial import Trial, Verdict
+from lemmata.checker.grading.trial import Trial, Verdict, joint_flaw
 from lemmata.checker.sandbox.messages import Raised, Returned
 from lemmata.checker.sandbox.plain import plain
 from lemmata.exercises.kit import CodeExercise
@@ -42,10 +42,15 @@ class Program:
             return Raised(type(error).__name__, str(error))
 
     def caught_by(self, trials: Sequence[Trial]) -> bool:
-        return not all(self.verdict(trial).right for trial in trials)
+        return not all(self.verdict(trial).right for trial in trials) or bool(self.flaw(trials))
+
+    def flaw(self, trials: Sequence[Trial]) -> str:
+        return joint_flaw(trials, [self.verdict(trial) for trial in trials])
 
     def behaves_like(self, verdicts: Sequence[Verdict], trials: Sequence[Trial]) -> bool:
         """Whether this gives, on every trial, what gave `verdicts`."""
+        if flaw := joint_flaw(trials, verdicts):
+            return flaw == self.flaw(trials)
         returned = 0
         same_errors = True
         for trial, theirs in zip(trials, verdicts):
