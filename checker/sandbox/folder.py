@@ -1,6 +1,7 @@
 """The one folder that student code may write to."""
 
 import os
+import secrets
 import subprocess
 import tempfile
 from collections.abc import Mapping
@@ -9,8 +10,8 @@ from pathlib import Path
 from lemmata.checker.sandbox import limits
 
 
-def new_folder() -> Path:
-    return Path(tempfile.mkdtemp(prefix="lemmata-"))
+def new_folder(parent: Path | None = None) -> Path:
+    return Path(tempfile.mkdtemp(prefix=f"lemmata-{secrets.token_hex(8)}", dir=parent))
 
 
 def fill(folder: Path, files: Mapping[str, bytes]) -> None:
@@ -19,6 +20,11 @@ def fill(folder: Path, files: Mapping[str, bytes]) -> None:
         if folder in target.parents:
             target.parent.mkdir(parents=True, exist_ok=True)
             target.write_bytes(content)
+
+
+def hand_over(folder: Path, user: int) -> None:
+    for path in [folder, *folder.rglob("*")]:
+        os.chown(path, user, user, follow_symlinks=False)
 
 
 def overfull(folder: Path, allowance: int) -> bool:

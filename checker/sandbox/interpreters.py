@@ -7,13 +7,17 @@ import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Final, Literal, NamedTuple
 
 import msgspec
 
-from lemmata.checker.sandbox import folder, launch, limits
+from lemmata.checker.sandbox import folder, jail, launch, limits
 from lemmata.checker.sandbox.messages import STARTED, Job, Reason, Setup
 from lemmata.checker.sandbox.watchdog import SandboxFault, Watchdog
+
+Method = Literal["Landlock and seccomp", "chroot and seccomp", "none"]
+LANDLOCK: Final = "Landlock and seccomp"
+JAIL: Final = "chroot and seccomp"
 
 
 class CannotConfine(SandboxFault):
@@ -27,8 +31,12 @@ class Transcript(NamedTuple):
 
 
 class WarmInterpreter:
-    def __init__(self, preload: Sequence[str], confined: bool, private: Sequence[Path]) -> None:
-        self._folder = folder.new_folder()
+    def __init__(self, preload: Sequence[str], method: Method, private: Sequence[Path]) -> None:
+        path, ours = launch.library_path(), launch.our_files()
+        self._jail = jail.ready_jail() if method == JAIL else None
+        self._folder = home = folder.new_folder(self._jail and self._jail / jail.FOLDERS)
+        if self._jail:
+            home = "/" / self._folder.relative_to(self._jail)
         self._channel, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         with theirs:
             self._process = subprocess.Popen(
@@ -38,13 +46,13 @@ class WarmInterpreter:
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
                 cwd=self._folder,
-                env=launch.environment(self._folder),
+                env=launch.environment(home),
                 start_new_session=True,
             )
-        solutions = next((launch.PACKAGE / "reference").glob("*/numeric.py"))
-        ours = [solutions, launch.PACKAGE, *launch.PACKAGE.iterdir()]
-        secrets = [str(path.resolve()) for path in [*ours, *private]]
-        setup = Setup(launch.library_path(), list(preload), confined, secrets)
+        secrets = [*ours, *(str(each.resolve()) for each in private)]
+        setup = Setup(
+            path, [*preload], method != "none", secrets, str(self._jail or ""), jail.NOBODY
+        )
         self._channel.send(msgspec.json.encode(setup))
         self._ready = False
 
@@ -61,6 +69,8 @@ class WarmInterpreter:
     def run(self, job: Job, data: Mapping[str, bytes]) -> Transcript:
         self.wait_until_ready()
         folder.fill(self._folder, data)
+        if self._jail:
+            folder.hand_over(self._folder, jail.NOBODY)
         allowance = sum(map(len, data.values()))
         import fcntl  # not on Windows
 

@@ -12,6 +12,12 @@ import lemmata
 PACKAGE = Path(lemmata.__file__).parent
 
 
+def our_files() -> list[str]:
+    """The package, the folders that it links to in a checkout, and one solution to test with."""
+    solution = next((PACKAGE / "reference").glob("*/numeric.py"))
+    return [str(path.resolve()) for path in [solution, PACKAGE, *PACKAGE.iterdir()]]
+
+
 def library_path() -> list[str]:
     """The part of `sys.path` that holds Python and its libraries, and none of the user's files."""
     standard = Path(sysconfig.get_path("stdlib"))
@@ -22,7 +28,7 @@ def library_path() -> list[str]:
         if spec and spec.origin
     }
     return [
-        entry
+        os.path.realpath(entry)
         for entry in sys.path
         if (Path(entry) in homes or Path(entry).name in ("lib-dynload", "DLLs"))
         and os.path.isdir(entry)

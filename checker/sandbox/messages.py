@@ -23,6 +23,8 @@ class Setup(Struct, frozen=True):
     preload: list[str]
     confined: bool
     private: list[str]  # must prove unreadable
+    jail: str = ""  # confine by this tree and an unprivileged user, in place of Landlock
+    user: int = 0
 
 
 class Job(Struct, frozen=True):

@@ -1,5 +1,6 @@
 """Chooses an interpreter for each job, and keeps the useful ones warm."""
 
+import os
 import sys
 from collections import Counter
 from collections.abc import Sequence
@@ -7,7 +8,10 @@ from pathlib import Path
 from typing import Literal
 
 from lemmata.checker.sandbox.interpreters import (
+    JAIL,
+    LANDLOCK,
     CannotConfine,
+    Method,
     OneProcessEach,
     Transcript,
     WarmInterpreter,
@@ -29,28 +33,39 @@ MOST_INTERPRETERS = 4
 CAN_FORK = sys.platform == "linux"
 
 
+def _methods(confinement: Confinement) -> list[Method]:
+    """What to try, in order."""
+    if confinement == "none" or not CAN_FORK:
+        return ["none"]
+    if confinement == "where possible":
+        return [LANDLOCK, "none"]
+    return [LANDLOCK, JAIL] if os.geteuid() == 0 else [LANDLOCK]
+
+
 class Sandbox:
     """Runs one job at a time. `private` names files and folders that must prove unreadable."""
 
     def __init__(self, confinement: Confinement, private: Sequence[Path] = ()) -> None:
         self.confinement, self.private = confinement, private
-        self._confined = confinement != "none" and CAN_FORK
+        self._methods = _methods(confinement)
         self._warm: dict[frozenset[str], WarmInterpreter | OneProcessEach] = {}
         self._demand: Counter[frozenset[str]] = Counter()
         self._interpreter(frozenset())  # it starts up while the caller does other work
 
     def describe(self) -> str:
         """How code will be confined. Raises CannotConfine if that is less than required."""
-        try:
-            if self.confinement != "none" and not CAN_FORK:
-                raise CannotConfine("the sandbox needs Linux")
-            self._interpreter(frozenset()).wait_until_ready()
-        except CannotConfine:
-            if self.confinement == "required":
-                raise
-            self.close()
-            self._confined, self.confinement = False, "none"
-        return "Landlock and seccomp" if self._confined else "none"
+        if self.confinement == "required" and not CAN_FORK:
+            raise CannotConfine("the sandbox needs Linux")
+        while True:
+            try:
+                self._interpreter(frozenset()).wait_until_ready()
+            except CannotConfine:
+                self.close()
+                if len(self._methods) == 1:
+                    raise
+                del self._methods[0]
+            else:
+                return self._methods[0]
 
     def run(
         self, plan: Plan, function: str, cases: bytes, banned: Sequence[str], seconds: float
@@ -87,7 +102,7 @@ class Sandbox:
                 self._warm.pop(rarest).close()
                 del self._demand[rarest]
             self._warm[preload] = (
-                WarmInterpreter(sorted(preload), self._confined, self.private)
+                WarmInterpreter(sorted(preload), self._methods[0], self.private)
                 if CAN_FORK
                 else OneProcessEach()
             )

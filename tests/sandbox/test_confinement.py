@@ -1,19 +1,40 @@
 """What confined code cannot do, tried on files and loopback servers that these tests make."""
 
+import errno
+import json
 import os
+import re
 import socket
 from contextlib import closing
 from pathlib import Path
 
+import pyseccomp
 import pytest
-from helpers import code_grader
+from helpers import code_grader, lemmata, results_by_student, write_files
 
 from lemmata.checker.audit.code import graded
 from lemmata.checker.sandbox import runner
-from lemmata.checker.sandbox.interpreters import CannotConfine
+from lemmata.checker.sandbox.interpreters import JAIL, LANDLOCK, CannotConfine
 from lemmata.checker.sandbox.runner import Sandbox
+from lemmata.exercises.bank import bank_files
 
 SIGMOID = "import numpy as np\ndef sigmoid(z):\n    {}\n    return 1 / (1 + np.exp(-z))\n"
+
+
+@pytest.fixture(scope="module", params=[LANDLOCK, JAIL])
+def sandbox(request):
+    if request.param == JAIL and os.geteuid():
+        pytest.skip("only root can confine without Landlock")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(runner, "_methods", lambda confinement: [request.param])
+        confined = Sandbox("required")
+    with closing(confined):
+        yield confined
+
+
+def refused(result):
+    """In the jail, other files are not forbidden but absent."""
+    return re.search("PermissionError|FileNotFoundError|cross-device", result.message)
 
 
 def attempt(sandbox, statement):
@@ -51,7 +72,7 @@ def test_files_outside_are_out_of_reach(sandbox, tmp_path, statement):
     secret.write_text("private")
     before = state(secret)
     result = attempt(sandbox, f"import os; P = {str(secret)!r}; {statement}")
-    assert "PermissionError" in result.message or "cross-device" in result.message
+    assert refused(result)
     assert (state(secret), list(tmp_path.iterdir())) == (before, [secret])
 
 
@@ -92,7 +113,34 @@ def test_no_socket_reaches_a_loopback_server(sandbox, kind):
 )
 def test_other_processes_are_out_of_reach(sandbox, statement):
     statement = f"import fcntl, os, resource, subprocess, sys; {statement}"
-    assert "PermissionError" in attempt(sandbox, statement).message
+    assert refused(attempt(sandbox, statement))
+
+
+def test_libraries_can_be_used_but_not_changed(sandbox):
+    imports = "import scipy.optimize, pandas, sqlite3, decimal, lzma; open('own.txt', 'w')"
+    assert attempt(sandbox, imports).status == "correct"
+    assert refused(attempt(sandbox, "open(np.__file__, 'a')"))
+    assert refused(attempt(sandbox, f"open({str(bank_files()['sigmoid'])!r})"))
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can confine without Landlock")
+def test_a_kernel_without_landlock_grades_in_the_jail(tmp_path):
+    def without_landlock():
+        rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+        rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), "landlock_create_ruleset")
+        rules.load()
+
+    files = {
+        "a.toml": 'title = "T"\nexercises = ["sigmoid"]',
+        "class/right.py": SIGMOID.format("pass"),
+        "class/prying.py": SIGMOID.format(f"open({str(tmp_path / 'a.toml')!r})"),
+    }
+    command = ["grade", "class", "--assignment", "a.toml", "--out", "out"]
+    run = lemmata(*command, cwd=write_files(tmp_path, files), preexec_fn=without_landlock)
+    assert run.returncode == 0, run.stderr
+    assert json.loads((tmp_path / "out/results.json").read_text())["sandbox"] == JAIL
+    marks = results_by_student(tmp_path / "out")
+    assert [marks[name]["sigmoid"]["score"] for name in ("right", "prying")] == [1, 0]
 
 
 def test_limits_cannot_be_raised(sandbox):
@@ -118,7 +166,8 @@ def test_chance_is_the_same_on_every_run(sandbox):
         assert attempt(sandbox, statement).message == attempt(another, statement).message
 
 
-def test_it_refuses_to_start_if_a_private_file_is_readable():
+def test_it_refuses_to_start_if_a_private_file_is_readable(monkeypatch):
+    monkeypatch.setattr(runner, "_methods", lambda confinement: [LANDLOCK])
     leaky = Sandbox("required", [Path("/proc/cpuinfo")])
     with closing(leaky), pytest.raises(CannotConfine, match="could still read"):
         leaky.describe()

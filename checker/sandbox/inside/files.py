@@ -1,11 +1,14 @@
 """Landlock rules: read Python and its libraries, write one folder, and nothing else."""
 
+import ctypes
 import os
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from landlock import FSAccess, Ruleset
+
+from lemmata.checker.sandbox.libraries import library_entries, without_private
 
 SYSTEM_LIBRARIES = ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib"]
 # What the dynamic loader and numerical libraries look up as they start.
@@ -22,38 +25,21 @@ SYSTEM_FACTS = [
 ]
 
 
-def readable(python_path: Sequence[str], private: Sequence[str]) -> Iterator[Path]:
-    """The files and folders that imports need, less ours and anything that holds a private path."""
-    secrets = [Path(path).resolve() for path in private]
-    holders = {folder for secret in secrets for folder in secret.parents}
-
-    def without_secrets(path: Path) -> Iterator[Path]:
-        path = path.resolve()
-        if path in holders:
-            # Landlock cannot deny a subfolder, so allow its siblings one by one.
-            for entry in path.iterdir():
-                if not entry.is_symlink():
-                    yield from without_secrets(entry)
-        elif path not in secrets and path.exists():
-            yield path
-
-    for folder in map(Path, python_path):
-        for entry in folder.iterdir():
-            # Another site-packages may lie inside the standard library, with a copy of us in it.
-            if not entry.name.lower().startswith(("lemmata", "site-packages", "dist-packages")):
-                yield from without_secrets(entry)
+def _wanted(python_path: Sequence[str]) -> Iterator[Path]:
+    yield from library_entries(python_path)
     for folder in {Path(f).resolve() for f in [*SYSTEM_LIBRARIES, f"{sys.base_prefix}/lib"]}:
-        for entry in [*folder.glob("*.so*"), *folder.glob("*-linux-*")]:
-            yield from without_secrets(entry)
-    yield from filter(Path.exists, map(Path, SYSTEM_FACTS))
+        yield from [*folder.glob("*.so*"), *folder.glob("*-linux-*")]
 
 
 def restrict_files(python_path: Sequence[str], private: Sequence[str], own_folder: str) -> None:
     """Binds this process and all its forks, for good."""
+    ctypes.set_errno(0)  # the library takes any errno left by an earlier call for its own
     rules = Ruleset()
     read = FSAccess.READ_FILE | FSAccess.READ_DIR
     rules.allow(*python_path, rules=FSAccess.READ_DIR)
-    for path in readable(python_path, private):
+    # Landlock cannot deny a subfolder, so whatever lies beside ours is allowed one by one.
+    facts = filter(Path.exists, map(Path, SYSTEM_FACTS))
+    for path in [*without_private(_wanted(python_path), private), *facts]:
         rules.allow(path, rules=read if path.is_dir() else FSAccess.READ_FILE)
     write = FSAccess.WRITE_FILE | FSAccess.TRUNCATE
     rules.allow(os.devnull, rules=(FSAccess.READ_FILE | write) & FSAccess.all())

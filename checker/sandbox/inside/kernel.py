@@ -83,11 +83,6 @@ class SystemCallFilter:
         _prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, ctypes.addressof(self._program))
 
 
-def address_space() -> int:
-    with open("/proc/self/statm") as sizes:
-        return int(sizes.read().split()[0]) * resource.getpagesize()
-
-
 def limit_resources(cpu_seconds: int, memory_in_use: int) -> None:
     """For a new fork: hard limits, no core dump, and death with its parent."""
     _prctl(PR_SET_PDEATHSIG, signal.SIGKILL)

@@ -31,14 +31,8 @@ _decode_job = msgspec.msgpack.Decoder(Job).decode
 
 def serve(channel: socket.socket) -> None:
     setup = msgspec.json.decode(channel.recv(2**20), type=Setup)
-    for name in [*COMMON_MODULES.split(), *setup.preload]:
-        with contextlib.suppress(Exception):  # the fork will try again, and report it
-            importlib.import_module(name)
-    surroundings.prepare()
-    sys.path[:] = setup.path
-    memory_in_use = kernel.address_space()
     try:
-        confine = _confinement(setup) if setup.confined else lambda: None
+        confine, memory_in_use = _warm_up(setup)
     except Exception as error:
         channel.send(f"{error}".encode() or b"unknown")
         return
@@ -57,13 +51,38 @@ def serve(channel: socket.socket) -> None:
         _watch(child, channel)
 
 
-def _confinement(setup: Setup) -> Callable[[], None]:
-    """Confine this process as far as it can bear, and return what each fork must add."""
-    from lemmata.checker.sandbox.inside.files import restrict_files
+def _warm_up(setup: Setup) -> tuple[Callable[[], None], int]:
+    """Confine this process as far as it can bear. Return what each fork must add, and its size."""
+    system_calls = kernel.SystemCallFilter() if setup.confined else None
+    with open("/proc/self/statm") as sizes:
+        if setup.jail:
+            os.chroot(setup.jail)
+            os.chdir(os.environ["HOME"])
+        for name in [*COMMON_MODULES.split(), *setup.preload]:
+            with contextlib.suppress(Exception):  # the fork will try again, and report it
+                importlib.import_module(name)
+        surroundings.prepare()
+        memory_in_use = int(sizes.read().split()[0]) * os.sysconf("SC_PAGE_SIZE")
+    if system_calls:
+        _shut_in(setup)
+        _prove_confined(setup, system_calls)
+    sys.path[:] = setup.path
+    return system_calls.load if system_calls else lambda: None, memory_in_use
 
-    system_calls = kernel.SystemCallFilter()
-    restrict_files(setup.path, setup.private, os.getcwd())
+
+def _shut_in(setup: Setup) -> None:
+    if setup.jail:
+        os.setgroups([])
+        os.setgid(setup.user)
+        os.setuid(setup.user)
+    else:
+        from lemmata.checker.sandbox.inside.files import restrict_files
+
+        restrict_files(setup.path, setup.private, os.getcwd())
     kernel.drop_capabilities()
+
+
+def _prove_confined(setup: Setup, system_calls: kernel.SystemCallFilter) -> None:
     for path in setup.private:
         with contextlib.suppress(PermissionError, FileNotFoundError):
             os.close(os.open(path, os.O_RDONLY))
@@ -79,7 +98,6 @@ def _confinement(setup: Setup) -> Callable[[], None]:
             os._exit(1)
     if os.waitpid(child, 0)[1]:
         raise OSError("the kernel does not enforce seccomp filters")
-    return system_calls.load
 
 
 def _run_job(files: list[int], memory_in_use: int, confine: Callable[[], None]) -> NoReturn:
