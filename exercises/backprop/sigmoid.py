@@ -64,6 +64,7 @@ exercise = CodeExercise(
         "Try $z = 1000$ and $z = -1000$. In floating point $1/\\infty$ is 0, but "
         "$\\infty/\\infty$ and $0 \\cdot \\infty$ are NaN.",
     ],
+    laws=["backprop/activations-keep-their-digits"],
     solution=sigmoid,
     reference=backprop.sigmoid,
     alternatives=[as_defined, through_tanh],
@@ -76,7 +77,8 @@ exercise = CodeExercise(
         for size in (0, 1, 1e-9, 1e-4, 16, 22, 27, 37, 100, 710, 750, 1e4, 1e200, 1.7e308)
         for z in ([size], [-size])
     ]
-    + [{"z": CURVE}, {"z": [-1000, 0, 1000]}, {"z": np.arange(-6, 6).reshape(2, 1, 3, 2)}],
+    + [{"z": CURVE}, {"z": [-1000, 0, 1000]}, {"z": np.arange(-6, 6).reshape(2, 1, 3, 2)}]
+    + [{"z": [[800, -1], [2, -800]]}, {"z": [[3, 1, 3]]}, {"z": np.arange(-30, 30) + 0.5}],
     cases=140,
     facts={"ordinary": lambda z: abs(z).max() <= 10},
     checks=[
@@ -126,10 +128,58 @@ exercise = CodeExercise(
             "overflow-to-nan",
             "Gives NaN for large positive inputs",
             "Past $z = 710$, $e^z$ overflows, and $\\infty/\\infty$ is NaN. Which form of the "
-            "sigmoid never divides one huge number by another?",
+            "sigmoid never divides one huge number by another? Multiplying by 0 will not remove "
+            "a NaN.",
             code=as_defined,
             edit={"1 / (1 + np.exp(-z))": "np.exp(z) / (1 + np.exp(z))"},
             suspect=r"exp\(z\)",
+        ),
+        Mistake(
+            "overflow-far-left",
+            "Gives NaN for large negative inputs",
+            "Below $z = -710$, $e^{-z}$ overflows. Dividing 1 by it is safe; dividing it by "
+            "itself, or multiplying it by 0, is not.",
+            code=as_defined,
+            edit={"1 / (1 + np.exp(-z))": "1 - np.exp(-z) / (1 + np.exp(-z))"},
+        ),
+        Mistake(
+            "minus-in-denominator",
+            "Subtracts the exponential",
+            "Your denominator is 0 at $z = 0$. The sigmoid's is never below 1.",
+            code=as_defined,
+            edit={"1 + np": "1 - np"},
+            suspect=r"exp\(",
+        ),
+        Mistake(
+            "tanh-too-steep",
+            "Rescales the output of tanh, but not its input",
+            "Your curve has the right ends, but compare the slopes at 0: the sigmoid's is $1/4$.",
+            code=through_tanh,
+            edit={"v / 2": "v"},
+            suspect=r"tanh\(",
+        ),
+        Mistake(
+            "rounded-e",
+            "Types in a rounded value of e",
+            "A few digits of $e$ give only a few digits of the result. NumPy knows them all.",
+            code=as_defined,
+            edit={"np.exp(-z)": "2.71828**-z"},
+            suspect=r"2\.71",
+        ),
+        Mistake(
+            "flattened",
+            "Loses the array's shape",
+            "Your values are right, but a matrix comes back as one long vector.",
+            code=as_defined,
+            edit={"-z": "-z.ravel()"},
+            suspect=r"ravel|flat",
+        ),
+        Mistake(
+            "one-branch-for-all",
+            "Asks one question of the whole array",
+            "`if z >= 0` needs one answer, but each entry has its own. `np.where` picks by entry.",
+            edit={"np.where(z >= 0, 1 / (1 + small),": "(1 / (1 + small) if z >= 0 else"},
+            suspect=r"\bif\b",
         ),
         Mistake(
             "single-precision",

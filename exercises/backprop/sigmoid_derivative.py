@@ -42,6 +42,25 @@ def question() -> Question:
                 {"derivative": slope / s},
             ),
             WrongAnswer(
+                "plus-for-minus",
+                "Has a plus where the slope needs a minus",
+                "Far to the right the sigmoid is flat, but your slope tends to 2.",
+                {"derivative": s * (1 + s)},
+            ),
+            WrongAnswer(
+                "slope-of-tanh",
+                "Borrows the rule for tanh",
+                "One minus the square is the slope of tanh. Far to the left yours tends to 1, "
+                "but the sigmoid is flat there.",
+                {"derivative": 1 - s**2},
+            ),
+            WrongAnswer(
+                "exponent-signs-mixed",
+                "Mixes the signs of the exponents",
+                "The derivative of $e^{-z}$ still has $-z$ in its exponent.",
+                {"derivative": sp.exp(z) * s**2},
+            ),
+            WrongAnswer(
                 "bracket-slip",
                 "Takes the sigmoid of 1 − z",
                 r"$\sigma(1 - z)$ and $1 - \sigma(z)$ differ: compare them at $z = 0$.",
@@ -64,5 +83,6 @@ exercise = TypedExercise(
     topic="backprop",
     level="warm-up",
     hints=["Write it as $(1 + e^{-z})^{-1}$.", "Use the chain rule twice, and count minus signs."],
+    laws=["backprop/slopes-follow-from-values"],
     question=question,
 )

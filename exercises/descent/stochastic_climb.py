@@ -1,0 +1,87 @@
+"""A stochastic step can climb the whole loss, however short it is."""
+
+from typing import Any
+
+import sympy as sp
+
+from lemmata.exercises.kit import Number, Question, TypedExercise, Witness, WrongAnswer, grid
+from lemmata.reference.descent.symbolic import least_squares, mse
+
+
+def question(y1: int, gap: int) -> Question:
+    w = sp.Matrix([sp.Symbol("w", real=True)])
+    X, y = sp.Matrix([1, 2]), sp.Matrix([y1, 2 * (y1 + gap)])
+    whole, first = mse(w, X, y), mse(w, X[:1, :], y[:1])
+    (best,) = least_squares(w, X, y)
+
+    def flaw(start: Any) -> str:
+        slope, own = (loss.diff(w[0]).subs(w[0], start) for loss in (whole, first))
+        if start == best:
+            return "This is the minimum itself. Find another start."
+        if own == 0:
+            return "The first sample has no error here, so the step goes nowhere."
+        if (slope * own).is_negative:
+            return ""
+        return (
+            f"The first sample's slope is {float(own):.4g} and that of L is {float(slope):.4g}. "
+            "Their signs agree, so a short step lowers L."
+        )
+
+    return Question(
+        rf"""
+        “With a small enough $\eta$, every step of stochastic descent lowers the loss.”
+        A model $y = wx$ is fitted to the samples $(x, y) = (1, {y[0]})$ and $(2, {y[1]})$, and
+        $L(w)$ is its mean squared error on both. A stochastic step follows the gradient of one
+        sample's squared error alone.
+        """,
+        [
+            Number("best", "The $w$ that minimises $L$.", best),
+            Witness(
+                "start",
+                "Any other $w$ from which a step on the first sample raises $L$, however small "
+                r"$\eta > 0$ is.",
+                (y1 + best) / 2,
+                weight=2,
+                flaw=flaw,
+                explanation="Near the minimum the samples pull different ways. Only their mean "
+                "is sure to point downhill.",
+            ),
+        ],
+        [
+            WrongAnswer(
+                "slopes-averaged",
+                "Averages the weights that fit each sample",
+                "The sample with the larger $x$ reacts more strongly to $w$, and so counts for "
+                "more. Set the derivative of $L$ to 0.",
+                {"best": y1 + sp.Rational(gap, 2)},
+            ),
+            WrongAnswer(
+                "no-step",
+                "Starts where the first sample is fitted",
+                "A sample with no error has no gradient.",
+                {"start": y1},
+            ),
+            WrongAnswer(
+                "both-pull-one-way",
+                "Starts where the sample and the loss pull the same way",
+                "Mark on a line the $w$ that the first sample wants and the $w$ that $L$ wants. "
+                "From where do they lie in opposite directions?",
+                [{"start": y1 + gap}, {"start": y1 - gap}],
+                recognise=lambda start: (start - y1) * (start - best) > 0,
+            ),
+        ],
+    )
+
+
+exercise = TypedExercise(
+    id="stochastic-climb",
+    title="A stochastic step that climbs",
+    topic="descent",
+    hints=[
+        "$L$ is a parabola in $w$, and so is the first sample's squared error. Find both minima.",
+        "A short step heads for the minimum of the parabola that it follows.",
+    ],
+    laws=["descent/every-stochastic-step-lowers-the-loss"],
+    question=question,
+    variants=grid(y1=[1, 2, 3, 4, 6], gap=[5, -5, 10, -10]),
+)
