@@ -6,12 +6,17 @@ import re
 import secrets
 import tomllib
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from datetime import timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import msgspec
 
+from lemmata.checker.course import deadlines
+from lemmata.checker.course.policy import Policy
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.submissions.text import decode
 from lemmata.exercises import bank
@@ -28,20 +33,64 @@ class Settings(msgspec.Struct, frozen=True):
     allow_imports: list[str] = []
     points: dict[str, float] = {}
     variants: bool | str = False  # a string is the public key
+    drop: list[str] = []
+    give: list[str] = []
+    roster: str = ""  # a path from the assignment file
+    deadline: Any = None
+    timezone: str = ""
+    late_penalty: float | str = 0
+    late_cap: float | str = 100
+    grace_minutes: Annotated[int, msgspec.Meta(ge=0, le=10**6)] = 0
+    extensions: dict[str, Any] = {}
+    gradebook_column: str = ""
+    gradebook_maximum: Annotated[float, msgspec.Meta(gt=0, lt=10**6)] | None = None
+
+
+_EXAMPLES = {
+    "title": '"Week 1"',
+    "exercises": '["sigmoid", "and-gate"]',
+    "allow_imports": '["sklearn"]',
+    "points": "{ sigmoid = 2 }",
+    "variants": "true",
+    "drop": '["sigmoid"]',
+    "give": '["sigmoid"]',
+    "roster": '"roster.csv"',
+    "timezone": '"Europe/London"',
+    "late_penalty": '"10%"',
+    "late_cap": '"50%"',
+    "grace_minutes": "15",
+    "extensions": '{ s01 = "2 days" }',
+    "gradebook_column": '"Week 1"',
+    "gradebook_maximum": "100",
+}
 
 
 @dataclass(frozen=True)
 class Entry:
-    exercise: "Exercise"
+    source: "Exercise | str"  # or its id in the bank, so that it is loaded only if it is needed
     file: Path
     points: float = 1
+
+    @property
+    def id(self) -> str:
+        return self.source if isinstance(self.source, str) else self.source.id
+
+    @property
+    def exercise(self) -> "Exercise":
+        return bank.from_bank(self.source) if isinstance(self.source, str) else self.source
 
 
 @dataclass(frozen=True)
 class Assignment:
     settings: Settings
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)  # without those that are dropped
     path: Path | None = None
+    policy: Policy = Policy()
+
+    @property
+    def roster_path(self) -> Path | None:
+        roster = self.settings.roster
+        return self.path.parent / roster if self.path and roster else None
 
     @property
     def variant_key(self) -> str | None:
@@ -52,6 +101,7 @@ class Assignment:
     @property
     def private_paths(self) -> list[Path]:
         own = [self.path, self.path.with_suffix(".seed")] if self.path else []
+        own += filter(None, [self.roster_path])
         return [*own, *(entry.file for entry in self.entries)]
 
     def secret_seed(self) -> str:
@@ -85,20 +135,30 @@ def load(path: Path) -> Assignment:
         raise CannotRun(f"Cannot read the assignment {path}: {error}") from None
     file = _File(path, text)
     settings = file.settings()
-    found = [pair for name in settings.exercises for pair in file.exercises(name)]
-    ids = [exercise.id for exercise, _ in found]
-    if not ids:
-        file.refuse("exercises", "List at least one exercise.")
+    found = [entry for name in settings.exercises for entry in file.entries(name)]
+    ids = [entry.id for entry in found]
     for name in ids:
         if ids.count(name) > 1:
             file.refuse(name, f"{name} is listed twice.")
+    for key in ("points", "drop", "give"):
+        for name in getattr(settings, key):
+            if name not in ids:
+                advice = suggestion(name, ids)
+                file.refuse(name, f"{name} is under {key}, but is not listed.{advice}")
     for name, points in settings.points.items():
-        if name not in ids:
-            file.refuse(name, f"{name} has points, but is not listed.{_suggestion(name, ids)}")
         if not 0 < points < 1e6:
             file.refuse(name, f"The points for {name} must be above 0 and below a million.")
-    entries = [Entry(each, source, settings.points.get(each.id, 1)) for each, source in found]
-    return Assignment(settings, entries, path.absolute())
+    for name in {*settings.drop} & {*settings.give}:
+        file.refuse(name, f"{name} cannot be both dropped and given.")
+    entries = [
+        replace(entry, points=settings.points.get(entry.id, 1))
+        for entry in found
+        if entry.id not in settings.drop
+    ]
+    if not entries:
+        file.refuse("drop" if found else "exercises", "At least one exercise must count.")
+    policy = Policy(file.deadline(settings), frozenset(settings.drop), frozenset(settings.give))
+    return Assignment(settings, entries, path.absolute(), policy)
 
 
 @dataclass(frozen=True)
@@ -107,37 +167,91 @@ class _File:
     text: str
 
     def refuse(self, word: str, message: str) -> NoReturn:
-        """Names the last line that holds `word`."""
-        pattern = re.compile(rf"^[^#]*(?<![\w-]){re.escape(word)}(?![\w-])")
-        lines = [n for n, line in enumerate(self.text.splitlines(), 1) if pattern.search(line)]
+        """Names the line that sets `word`, or else the last that holds it."""
+        word = re.escape(word)
+        lines = [
+            number
+            for pattern in (rf"^[^#]*(?<![\w-]){word}(?![\w-])", rf"^\W*{word}\W*=")
+            for number, line in enumerate(self.text.split("\n"), 1)
+            if re.search(pattern, line) and not line.lstrip().startswith("#")
+        ]
         raise CannotRun(f"{self.path}{f', line {lines[-1]}' if lines else ''}: {message}")
+
+    @contextmanager
+    def about(self, word: str) -> Iterator[None]:
+        try:
+            yield
+        except (ValueError, CannotRun) as error:
+            self.refuse(word, str(error))
 
     def settings(self) -> Settings:
         try:
             written = tomllib.loads(self.text)
         except tomllib.TOMLDecodeError as error:
-            advice = ' Put text in straight quotes, "like this".'
-            raise CannotRun(f"{self.path} is not valid TOML: {error}.{advice}") from None
+            raise CannotRun(f"{self.path} is not valid TOML: {error}. {self._fix(error)}") from None
         known = list(Settings.__struct_fields__)
-        for key in written:
+        for key, value in written.items():
             if key not in known:
-                self.refuse(key, f"There is no setting {key!r}.{_suggestion(key, known)}")
+                self.refuse(key, f"There is no setting {key!r}.{suggestion(key, known)}")
+            for inner in value if isinstance(value, dict) else ():
+                if inner in known:
+                    self.refuse(inner, f"Move {inner} above the first heading, such as [{key}].")
+        for key in ("title", "exercises"):
+            if key not in written:
+                raise CannotRun(f"{self.path} needs a line such as {key} = {_EXAMPLES[key]}")
         try:
             return msgspec.convert(written, Settings)
         except msgspec.ValidationError as error:
-            named = re.search(r"`\$\.(\w+)", str(error))
-            self.refuse(named[1] if named else "\0", f"{error}.")
+            problem, _, place = str(error).partition(" - at `$.")
+            key = re.split(r"\W", place)[0]
+            self.refuse(key, f"{problem}. For example: {key} = {_EXAMPLES.get(key, '…')}")
 
-    def exercises(self, name: str) -> list[tuple["Exercise", Path]]:
+    def _fix(self, error: tomllib.TOMLDecodeError) -> str:
+        number = re.search(r"line (\d+)", str(error))
+        line = self.text.split("\n")[int(number[1]) - 1] if number else ""
+        if re.search("overwrite|twice", str(error)):
+            return "This is already set above: keep one of the two."
+        if "Unclosed array" in str(error):
+            return "Put a comma between the items of a list, and ] after the last."
+        if "\\" in line:
+            return "Write a path with / in place of each backslash."
+        if re.match(r"\s*\w+\s*:", line):
+            return "Write = after a setting's name, not a colon."
+        if re.search("[\xa0\u200b]", line):
+            return "This line holds an invisible or non-breaking space: type it again."
+        return 'Put text, dates and percentages in straight quotes, "like this".'
+
+    def entries(self, name: str) -> list[Entry]:
         if not name.endswith(".py"):
             if name not in bank.bank_files():
                 self.refuse(name, bank.unknown_exercise(name, list(bank.bank_files())))
-            return [(bank.from_bank(name), bank.bank_files()[name])]
+            return [Entry(name, bank.bank_files()[name])]
         source = self.path.parent / name
-        try:
-            return [(exercise, source) for exercise in own_exercises(source)]
-        except CannotRun as error:
-            self.refuse(name, str(error))
+        with self.about(name):
+            return [Entry(exercise, source) for exercise in own_exercises(source)]
+
+    def deadline(self, settings: Settings) -> deadlines.Deadline | None:
+        if settings.deadline is None:
+            for key in ("late_penalty", "extensions", "grace_minutes"):
+                if getattr(settings, key):
+                    self.refuse(key, f'{key} needs a line such as deadline = "2027-03-01 17:00".')
+            return None
+        with self.about("timezone"):
+            zone = deadlines.zone_named(settings.timezone) if settings.timezone else None
+        with self.about("deadline"):
+            due = deadlines.moment(settings.deadline, zone)
+        with self.about("late_penalty"):
+            per_day = deadlines.percentage(settings.late_penalty)
+        with self.about("late_cap"):
+            cap = deadlines.percentage(settings.late_cap)
+        extensions = {}
+        for student, written in settings.extensions.items():
+            with self.about(student):
+                if isinstance(written, dict):
+                    raise ValueError('Put an id that holds a dot in quotes: "ann.lee" = "2 days"')
+                extensions[student] = deadlines.extended(due, written)
+        grace = timedelta(minutes=settings.grace_minutes)
+        return deadlines.Deadline(due, per_day, cap, grace, extensions)
 
 
 def own_exercises(source: Path) -> list["Exercise"]:
@@ -153,6 +267,6 @@ def own_exercises(source: Path) -> list["Exercise"]:
     return exercises
 
 
-def _suggestion(word: str, known: list[str]) -> str:
+def suggestion(word: str, known: list[str]) -> str:
     near = difflib.get_close_matches(word.lower(), known, n=1)
     return f" Did you mean {near[0]!r}?" if near else f" Choose from {', '.join(known)}."

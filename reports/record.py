@@ -76,6 +76,22 @@ class PartResult(Struct, frozen=True, omit_defaults=True):
     position: int | None = None  # the character of `typed` that `message` is about
     expected: str = ""  # LaTeX of one right answer; empty where it must not be shown
     explanation: str = ""  # Markdown
+    comment: str = ""  # a marker's
+
+
+class Automatic(Struct, frozen=True):
+    """The checker's own mark, where the final one has replaced it."""
+
+    status: Status
+    score: float
+
+
+class Adjustment(Struct, frozen=True):
+    """One step from the automatic mark to the final one."""
+
+    kind: str  # "marker", "given" or "late"
+    change: float
+    reason: str
 
 
 class ExerciseResult(Struct):
@@ -93,6 +109,9 @@ class ExerciseResult(Struct):
     behaviour: str = ""  # equal for wrong solutions that do the same on every input
     statement: str = ""  # Markdown; set where this student's variant is not ExerciseInfo's
     our_fault: bool = False  # it is open because the checker failed
+    automatic: Automatic | None = None
+    adjustments: list[Adjustment] = []
+    comment: str = ""  # a marker's
 
 
 class FileRecord(Struct, frozen=True, omit_defaults=True):
@@ -110,6 +129,26 @@ class StudentResult(Struct):
     files: list[FileRecord] = []
     notes: list[str] = []  # about the submission as a whole
     variant: str = ""
+    email: str = ""
+    digest: str = ""  # of all that they handed in
+    absent: bool = False  # on the roster, but no submission is theirs
+    submitted_at: str = ""  # ISO 8601, where the platform or the roster says
+    due: str = ""  # ISO 8601, with any extension
+    late: bool = False
+    adjustments: list[Adjustment] = []  # from the sum of the exercises to `score`
+    comment: str = ""  # a marker's
+    pending: str = ""  # why the total is open, whatever the exercises' marks
+    total_is_set: bool = False  # by a marker, so that it is final though an exercise is open
+
+
+class Move(Struct, frozen=True):
+    """A student whose marks differ from the previous run's. None is a total still open."""
+
+    id: str
+    before: float | None
+    after: float | None
+    exercises: list[str]  # those whose marks differ
+    fell: bool
 
 
 class Results(Struct, kw_only=True):
@@ -121,3 +160,5 @@ class Results(Struct, kw_only=True):
     exercises: list[ExerciseInfo]
     students: list[StudentResult]
     notes: list[str] = []  # for the instructor: stray files, faults of the checker
+    dropped: list[str] = []  # the ids of exercises that were set, but do not count
+    moves: list[Move] = []  # those that fell first

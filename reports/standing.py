@@ -45,7 +45,8 @@ def verdict(result: Marked) -> tuple[str, str]:
 
 
 def is_open(student: StudentResult) -> bool:
-    return any(result.status == "review" for result in student.exercises)
+    unmarked = any(result.status == "review" for result in student.exercises)
+    return bool(student.pending) or (unmarked and not student.total_is_set)
 
 
 def out_of(score: float, max_score: float, still_open: bool = False) -> str:
@@ -67,7 +68,8 @@ def mark(result: Marked) -> str:
 
 
 def total(student: StudentResult) -> str:
-    return out_of(student.score, student.max_score, is_open(student))
+    certain = 0 if student.pending else student.score  # a penalty may yet lower it
+    return out_of(certain, student.max_score, is_open(student))
 
 
 def display_name(student: StudentResult) -> str:

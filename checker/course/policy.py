@@ -1,0 +1,176 @@
+"""From automatic marks to final ones. Each step is recorded, and the automatic mark is kept."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from lemmata.checker.course.deadlines import Deadline, moment
+from lemmata.reports import text
+from lemmata.reports.record import (
+    Adjustment,
+    Automatic,
+    ExerciseResult,
+    PartResult,
+    Results,
+    Status,
+    StudentResult,
+)
+
+TOTAL, DAYS_LATE = "total", "days late"  # in place of an exercise's id
+
+
+@dataclass(frozen=True)
+class Policy:
+    deadline: Deadline | None = None
+    dropped: frozenset[str] = frozenset()
+    given: frozenset[str] = frozenset()
+
+
+class HumanMark(Struct, frozen=True):
+    """What a person decided about a part, an exercise, the TOTAL or the DAYS_LATE."""
+
+    student: str
+    exercise: str
+    part: str = ""
+    score: float | None = None  # None leaves the mark as it is
+    out_of: float | None = None  # if the points have changed since, the score keeps its share
+    comment: str = ""
+    unclear: bool = False  # someone meant to set the mark, but to what is not known
+
+    def scaled(self, most: float) -> float | None:
+        if self.score is None:
+            return None
+        return round(most * min(1, self.score / (self.out_of or most or 1)), 6)
+
+
+Decisions = Mapping[tuple[str, str], HumanMark]  # one student's, by exercise and part
+
+
+def settle(automatic: Results, policy: Policy, marks: Iterable[HumanMark] = ()) -> Results:
+    """The final results. `automatic` is not changed, so it can be settled again another way."""
+    decisions: dict[str, dict[tuple[str, str], HumanMark]] = defaultdict(dict)
+    for mark in marks:
+        decisions[mark.student][mark.exercise, mark.part] = mark
+    return replace(
+        automatic,
+        exercises=[info for info in automatic.exercises if info.id not in policy.dropped],
+        students=[_student(each, policy, decisions[each.id]) for each in automatic.students],
+        notes=list(automatic.notes),
+        dropped=sorted(policy.dropped),
+    )
+
+
+def _student(automatic: StudentResult, policy: Policy, decisions: Decisions) -> StudentResult:
+    exercises = [
+        _exercise(result, result.id in policy.given, decisions)
+        for result in automatic.exercises
+        if result.id not in policy.dropped
+    ]
+    student = replace(
+        automatic,
+        exercises=exercises,
+        score=round(sum(result.score for result in exercises), 6),
+        max_score=round(sum(result.max_score for result in exercises), 6),
+        adjustments=[],
+    )
+    if not student.absent:
+        _charge_lateness(student, policy.deadline, decisions.get((DAYS_LATE, "")))
+    if whole := decisions.get((TOTAL, "")):
+        student.comment = whole.comment
+        if (score := whole.scaled(student.max_score)) is not None:
+            _adjust(student, "marker", score, "A marker set the total.")
+            student.pending, student.total_is_set = "", True
+        elif whole.unclear:
+            student.pending = "A marker has yet to confirm the total."
+    return student
+
+
+def _adjust(marked: StudentResult | ExerciseResult, kind: str, score: float, reason: str) -> None:
+    step = Adjustment(kind, round(score - marked.score, 6), reason)
+    marked.adjustments, marked.score = [*marked.adjustments, step], round(score, 6)
+
+
+def _status(before: Status, score: float, most: float) -> Status:
+    if score >= most - 1e-5:
+        return "correct"
+    return "wrong" if score > 0 or before in ("correct", "review") else before
+
+
+def _exercise(automatic: ExerciseResult, given: bool, decisions: Decisions) -> ExerciseResult:
+    if not given and not decisions:
+        return automatic
+    result = replace(automatic)
+    result.parts = [_part(result, part, decisions) for part in automatic.parts]
+    if result.parts != automatic.parts:
+        result.status = _status(automatic.status, result.score, result.max_score)
+        if any(part.status == "review" for part in result.parts):
+            result.status = "review"
+    if whole := decisions.get((result.id, "")):
+        result.comment = whole.comment
+        if (score := whole.scaled(result.max_score)) is not None:
+            _adjust(result, "marker", score, "A marker set this mark.")
+            result.status = _status(automatic.status, score, result.max_score)
+        elif whole.unclear:
+            result.status, result.score = "review", 0
+            result.message = "A marker has yet to confirm this mark."
+    if given:
+        _adjust(result, "given", result.max_score, "Everyone is given full marks for this.")
+        result.status = "correct"
+    if result.status == "correct":
+        result.score = result.max_score  # the parts' shares are rounded
+    if result.adjustments or result.status != automatic.status:
+        result.automatic, result.our_fault = Automatic(automatic.status, automatic.score), False
+    return result
+
+
+def _part(result: ExerciseResult, part: PartResult, decisions: Decisions) -> PartResult:
+    if not (mark := decisions.get((result.id, part.name))):
+        return part
+    part = replace(part, comment=mark.comment)
+    if (score := mark.scaled(part.max_score)) is None:
+        if not mark.unclear:
+            return part
+        result.score = round(result.score - part.score, 6)
+        return replace(part, status="review", score=0, message="A marker has yet to confirm this.")
+    reason = f"A marker gave {text.marks(score)} of {text.marks(part.max_score)} for “{part.name}”."
+    _adjust(result, "marker", result.score - part.score + score, reason)
+    status = _status(part.status, score, part.max_score)
+    return replace(part, status=status, score=score, message=part.message * (status == part.status))
+
+
+def _charge_lateness(
+    student: StudentResult, deadline: Deadline | None, decided: HumanMark | None
+) -> None:
+    if not deadline:
+        return
+    student.due = deadline.due_for(student.id).isoformat()
+    submitted: datetime | None = None
+    if student.submitted_at:
+        submitted = moment(student.submitted_at, deadline.due.tzinfo)
+        student.submitted_at = submitted.isoformat()
+    if decided and decided.score is not None:
+        days = math.ceil(decided.score)
+    elif decided and decided.unclear:
+        days = None
+    elif submitted:
+        days = deadline.days_late(student.id, submitted)
+    elif student.late:
+        # The platform says "late" and no more, which is enough only if every delay costs the same.
+        excused = student.id in deadline.extensions or deadline.grace
+        days = 1 if deadline.per_day >= deadline.cap and not excused else None
+    else:
+        return
+    student.late = days != 0
+    if days is None and deadline.per_day:
+        student.pending = "It is not yet known how late this was."
+    elif days and (percent := deadline.penalty(days)):
+        late = f"{text.counted(days, 'day')} late" if submitted or decided else "Late"
+        reason = f"{late}: {percent:g}% of the marks earned is taken off."
+        _adjust(student, "late", student.score * (1 - percent / 100), reason)
+    if decided and decided.comment:
+        student.notes = [*student.notes, decided.comment]

@@ -1,0 +1,165 @@
+"""Who is in the class: a spreadsheet, or the gradebook that a platform lets one download."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from lemmata.checker.course.tables import Row, Table, contents, parse_table, plain
+from lemmata.checker.errors import CannotRun
+from lemmata.checker.submissions.platforms import Platform
+
+IDS = (
+    *("id", "studentid", "studentnumber", "studentno", "idnumber", "sid", "userid"),
+    *("username", "login", "loginid", "netid", "sisuserid", "sisloginid"),
+)
+EMAILS = ("email", "emailaddress", "studentemail", "mail", "emailadresse", "adressedecourriel")
+NAMES = ("name", "fullname", "studentname", "student")
+FIRST_NAMES = ("firstname", "givenname", "forename", "first")
+LAST_NAMES = ("lastname", "surname", "familyname", "last")
+TIMES = ("submitted", "submittedat", "submissiontime", "lastmodifiedsubmission")
+
+_PARTICIPANT = re.compile(r"[^\W\d][^\d@]{2,30}?(\d+)")  # "Participant 12", in any language
+_ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+")
+
+
+@dataclass(frozen=True)
+class Person:
+    id: str
+    name: str = ""
+    email: str = ""
+    aliases: tuple[str, ...] = ()  # their other ids
+    submitted: str = ""  # when they handed in, as written, where the roster says
+    line: int = 0
+
+
+@dataclass(frozen=True)
+class Roster:
+    people: list[Person]
+    platform: Platform  # whose download it is
+    table: Table
+
+    def find(self, text: str) -> list[Person]:
+        """Everyone whom an id or email could mean, by its strictest reading that means anyone."""
+        readings = (("id", text), ("any", text.strip().casefold()), ("loose", loose_id(text)))
+        return next(filter(None, map(self._index.get, readings)), [])
+
+    def named(self, name: str) -> list[Person]:
+        """Everyone of this name, whichever part of it comes first."""
+        return self._index.get(("name", plain(name)), [])
+
+    @cached_property
+    def _index(self) -> dict[tuple[str, str], list[Person]]:
+        index = defaultdict(list)
+        for person in self.people:
+            ids = [person.id, person.email, *person.aliases]
+            keys = {("id", person.id), *(("any", each.casefold()) for each in ids)}
+            keys |= {("loose", loose_id(each)) for each in [*ids, person.email.partition("@")[0]]}
+            keys |= {("name", spelling) for spelling in spellings(person.name)}
+            for key in keys:
+                if key[1]:
+                    index[key].append(person)
+        return dict(index)
+
+
+def loose_id(text: str) -> str:
+    """What is left of an id once a spreadsheet has taken it for a number.
+
+    >>> loose_id("00120"), loose_id("120.0"), loose_id("S07")
+    ('120', '120', 's07')
+    """
+    digits = re.fullmatch(r"0*(\d+)(?:[.,]0+)?", text.strip())
+    return digits[1] if digits else text.strip().casefold()
+
+
+def spellings(name: str) -> set[str]:
+    """
+    >>> sorted(spellings("Ng, Zoë"))
+    ['ngzoe', 'zoeng']
+    """
+    words = list(filter(None, map(plain, re.split(r"[\s,_]+", name))))[:12]
+    return {"".join(words[start:] + words[:start]) for start in range(len(words))}
+
+
+def read_roster(path: Path) -> Roster:
+    """Raises CannotRun, with the line and the cause, for a file that cannot be trusted."""
+    return parse_roster(contents(path), str(path))
+
+
+def parse_roster(raw: bytes, name: str = "The roster") -> Roster:
+    table = parse_table(raw, name, _is_header, "a column called id, username or email")
+    platform = _platform(table)
+    email, full = table.column(*EMAILS), table.column(*NAMES)
+    first, last = table.column(*FIRST_NAMES), table.column(*LAST_NAMES)
+    time = table.column(*TIMES)
+    others = [column for column in map(table.column, IDS) if column is not None]
+    own = table.column("username") if platform == "blackboard" else table.column(*IDS, *EMAILS)
+    if platform == "moodle":
+        own = 0
+        full = 1 if full is None and plain(table.header[1]) != "status" else full
+    people: dict[str, Person] = {}
+    for row in table.rows:
+        who = row.text(full) or f"{row.text(first)} {row.text(last)}"
+        if _is_nobody(row, own, platform):
+            continue
+        if any(map(str.strip, row.cells[len(table.header) :])):
+            table.refuse(row, "There are more cells than headings. Put a name's comma in quotes.")
+        person = Person(
+            id=_checked_id(table, row, row.text(own), platform),
+            name=" ".join(who.split()),
+            email=row.text(email),
+            aliases=tuple(filter(None, (row.text(column) for column in others if column != own))),
+            submitted=row.text(time).strip("-"),
+            line=row.line,
+        )
+        earlier = people.setdefault(person.id, person)
+        if (earlier.name, earlier.email) != (person.name, person.email):
+            table.refuse(row, f"The id {person.id} is also on line {earlier.line}.")
+    if not people:
+        raise CannotRun(f"{name} lists nobody.")
+    return Roster(list(people.values()), platform, table)
+
+
+def _is_header(cells: list[str], below: list[str]) -> bool:
+    headings = set(map(plain, cells))
+    return not headings.isdisjoint((*IDS, *EMAILS, "identifier")) or _is_worksheet(cells, below)
+
+
+def _is_worksheet(header: list[str], first: list[str]) -> bool:
+    """Moodle's headings are in the teacher's language, but two always end in brackets."""
+    bracketed = sum(cell.strip().endswith((")", "）")) for cell in header)
+    return len(header) > 5 and bracketed > 1 and bool(_PARTICIPANT.fullmatch("".join(first[:1])))
+
+
+def _platform(table: Table) -> Platform:
+    headings = list(map(plain, table.header))
+    first = [row.text(0) for row in table.rows[:1]]
+    if headings[:2] == ["student", "id"] and "section" in headings:
+        return "canvas"
+    if "username" in headings and any(re.search(r"\|\s*\d+\s*$", h) for h in table.header):
+        return "blackboard"
+    if headings[0] == "identifier" and len(headings) > 2 or _is_worksheet(table.header, first):
+        return "moodle"
+    return "plain"
+
+
+def _is_nobody(row: Row, id_column: int | None, platform: Platform) -> bool:
+    """Canvas's rows of settings and its stand-in student; a comment or a total below a list."""
+    if platform == "canvas" and plain(row.text(0)) in ("", "pointspossible"):
+        return not row.text(id_column)
+    if platform == "canvas" and plain(row.text(0)) in ("studenttest", "teststudent"):
+        return True
+    return bool(re.match(r"#\s|(?i:(grand )?totals?\b:?( |$))", row.text(0)))
+
+
+def _checked_id(table: Table, row: Row, text: str, platform: Platform) -> str:
+    if not text:
+        table.refuse(row, "This row has no id. Give it one, or delete it.")
+    if _ROUNDED.fullmatch(text):
+        table.refuse(row, f"A spreadsheet has rounded an id to {text}. Format that column as text.")
+    if platform != "moodle":
+        return re.sub(r"^(\d+)[.,]0{1,2}$", r"\1", text)
+    if not (participant := _PARTICIPANT.fullmatch(text)):
+        table.refuse(row, f"Expected an identifier such as “Participant 12”, not {text!r}.")
+    return participant[1]

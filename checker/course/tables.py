@@ -1,0 +1,134 @@
+"""Tables as spreadsheets and course platforms save them."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple, NoReturn
+
+from lemmata.checker.errors import CannotRun
+from lemmata.checker.submissions.text import decode
+
+LARGEST = 100 * 2**20
+MOST_TITLE_ROWS = 30
+_SAVED_AS_TEXT = re.compile(r"""^="(.*)"$|(^|;)'(?=[\s"]*[=+\-@＝＋－＠])|^'(?=\d+$)""")
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]  # at least as many as the header has
+
+    def text(self, column: int | None) -> str:
+        """A cell without padding, or the marks that keep a spreadsheet from interpreting it."""
+        if column is None:
+            return ""
+        cell = unicodedata.normalize("NFC", self.cells[column]).strip().strip("\u200b\ufeff")
+        return _SAVED_AS_TEXT.sub(lambda found: found[1] or found[2] or "", cell)
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    delimiter: str
+    header: list[str]
+    rows: list[Row]  # without the empty ones
+
+    def column(self, *headings: str) -> int | None:
+        """That of the first of `headings`, spelt as `plain` does, that the table has."""
+        own = list(map(plain, self.header))
+        for heading in headings:
+            columns = [index for index, each in enumerate(own) if each == heading]
+            if len({tuple(row.text(c) for row in self.rows) for c in columns}) > 1:
+                raise CannotRun(
+                    f"{self.name} has two different columns headed "
+                    f"{self.header[columns[0]].strip()!r}. Rename or delete one."
+                )
+            if columns:
+                return columns[0]
+        return None
+
+    def refuse(self, row: Row, message: str) -> NoReturn:
+        raise CannotRun(f"{self.name}, line {row.line}: {message}")
+
+
+def plain(text: str) -> str:
+    """
+    >>> plain(" E-mail_Address"), plain("Zoë")
+    ('emailaddress', 'zoe')
+    """
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.casefold())))
+
+
+def contents(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > LARGEST:
+            raise CannotRun(f"{path} is larger than {LARGEST >> 20} MB.")
+        return path.read_bytes()
+    except OSError as error:
+        raise CannotRun(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def parse_table(
+    raw: bytes, name: str, is_header: Callable[[list[str], list[str]], bool], wanted: str
+) -> Table:
+    """`is_header` sees a row and the next. `wanted` describes the header, should none be found."""
+    if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise CannotRun(f"{name} is a workbook. Save it as “CSV UTF-8”.")
+    try:
+        text = decode(raw).rstrip("\x1a")
+    except ValueError:
+        raise CannotRun(f"{name} is not text. Save it as “CSV UTF-8”.") from None
+    csv.field_size_limit(LARGEST)
+    found = []
+    for delimiter in ",;\t|":
+        top = list(islice(_rows(text, delimiter), MOST_TITLE_ROWS))
+        for row, below in zip(top, [*top[1:], Row(0, [])]):
+            if is_header(row.cells, below.cells):
+                found.append((row, delimiter))
+                break
+    if not found:
+        raise CannotRun(f"{name} has no row of headings with {wanted}.")
+    header, delimiter = max(found, key=lambda pair: len(pair[0].cells))
+    width = len(header.cells)
+    rows = [
+        Row(row.line, row.cells + [""] * (width - len(row.cells)))
+        for row in _rows(text, delimiter, name)
+        if row.line > header.line and row.cells != header.cells
+    ]
+    return Table(name, delimiter, header.cells, rows)
+
+
+def _rows(text: str, delimiter: str, complain_of: str = "") -> Iterator[Row]:
+    reader = csv.reader(
+        io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=bool(complain_of)
+    )
+    line = 1
+    try:
+        for cells in reader:
+            if any(map(str.strip, cells)):
+                yield Row(line, cells)
+            line = reader.line_num + 1
+    except csv.Error:
+        raise CannotRun(
+            f"{complain_of}, line {line}: a quotation mark is not closed at the end of its cell."
+        ) from None
+
+
+def as_csv(rows: Iterable[Iterable[str]], delimiter: str = ",", *, quoted: bool = False) -> str:
+    sheet = io.StringIO()
+    quoting = csv.QUOTE_ALL if quoted else csv.QUOTE_MINIMAL
+    csv.writer(sheet, delimiter=delimiter, quoting=quoting).writerows(rows)
+    return sheet.getvalue()
+
+
+def number(text: str) -> float | None:
+    """
+    >>> number("1,50"), number(" .5"), number("1.5 marks"), number("nan")
+    (1.5, 0.5, None, None)
+    """
+    text = text.strip().replace(",", ".")
+    return float(text) if re.fullmatch(r"\+?(\d{1,15}\.?\d*|\.\d+)", text) else None
