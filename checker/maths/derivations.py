@@ -14,7 +14,7 @@ from lemmata.checker.maths.comparison import Latitude, compare_with
 from lemmata.checker.maths.forms import form
 from lemmata.checker.maths.judgement.findings import Comparison
 from lemmata.checker.maths.judgement.relations import links
-from lemmata.checker.maths.limits import MAX_CHARACTERS, MAX_LINES, WORK, Unreadable
+from lemmata.checker.maths.limits import MAX_CHARACTERS, MAX_LINES, Unreadable
 from lemmata.checker.maths.notation.labels import Wanted, with_labels
 from lemmata.checker.maths.notation.names import RESTATED, Names, names_of
 from lemmata.checker.maths.notation.parser import parse
@@ -100,7 +100,7 @@ def check_derivation(text: str, start: Any, variables: Mapping[str, str]) -> Der
     # Where the question is a derivative or a sum, the form that we worked out is no restatement.
     is_worked = isinstance(start, sp.Basic) and start.has(sp.Derivative, sp.Sum, sp.Integral)
     asked = None if is_worked else _form(original.targets[0])
-    budget, steps = Budget(2 * WORK), list[Step]()
+    budget, steps = Budget(), list[Step]()
     for position, piece in pieces:
         comparison = compare_with(piece, question, Latitude(calculus=True), budget)
         if comparison.message == RESTATED and not steps and len(pieces) > 1:

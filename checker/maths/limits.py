@@ -14,7 +14,7 @@ MAX_EXACT_BITS = 12_000
 MAX_MAGNITUDE = 2**40
 """The binary exponent of any intermediate value."""
 MAX_PRECISION = 8192
-WORK = 200_000
+WORK = 400_000
 """Arithmetic for one verdict, in units of about one addition at ordinary precision."""
 
 

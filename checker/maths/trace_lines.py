@@ -16,8 +16,8 @@ from lemmata.checker.maths.reading import values_in
 from lemmata.checker.maths.tree import Node
 from lemmata.checker.maths.working import without_working
 
-_RULE = re.compile(r"[\s|:=+\-–—]*|\s*(?:```.*|\\hline\s*|\\(?:begin|end)\{\w+\}[{}lcr| ]*)")
-_ROW_END = re.compile(r"\\\\|\\hline|[,;](?=\s*$)")
+_RULE = re.compile(r"[\s|,;:=+\-–—]*|\s*(?:```.*|\\hline\s*|\\(?:begin|end)\{\w+\}[{}lcr| ]*)")
+_ROW_END = re.compile(r"\\\\|\\hline|[,;](?=[\s,;]*$)|\"")
 _NUMBERING = re.compile(r"\s*(?:(?:row|step|epoch)\s*\d+[:).]?|\d+(?:[:)]|\.(?=\s)))", re.I)
 _CELL = re.compile(r"[^|\t&]+")
 _NUMBER = re.compile(r"(?<![\w.{(^])\d")
@@ -44,8 +44,9 @@ def lines_of(text: str, width: int, rows: int) -> list[Line]:
     typed = [match for match in re.finditer(r"[^\r\n]+", text) if not _RULE.fullmatch(match[0])]
     lines = [_line(match[0], match.start(), width, judge) for match in typed]
     for match in typed:
-        is_spare = len(lines) > rows and match[0].lstrip("|# \t")[:1].isalpha()
-        if not lines[0].problem or (_NUMBER.search(match[0]) and not is_spare):
+        is_spare = len(lines) > rows and match[0].lstrip('|#" \t')[:1].isalpha()
+        is_words = lines[0].problem and not _NUMBER.search(match[0])
+        if not (is_words or (is_spare and len(lines[0].values) < width)):
             break
         del lines[0]
     return _without_counter(lines, width)

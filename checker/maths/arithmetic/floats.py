@@ -35,14 +35,16 @@ class Floats(Arithmetic[Any]):
 
     def __init__(self) -> None:
         self.switches: list[Any] = []
+        self.factors: list[Any] = []
+        """Denominators and the bases of whole powers, at whose zeros a switch may turn round."""
 
     def values(self, node: Node, at: Mapping[str, Array], count: int) -> Array:
         with np.errstate(all="ignore"):
             return np.zeros(count) + self.evaluate(node, at)  # type: ignore[no-any-return]
 
-    def _switch(self, x: Any) -> Any:
+    def _switch(self, x: Any, *, smooth: bool = False) -> Any:
         if isinstance(x, np.ndarray) and x.ndim:
-            self.switches.append(x)
+            (self.factors if smooth else self.switches).append(x)
         return x
 
     def number(self, value: Fraction) -> Any:
@@ -61,16 +63,16 @@ class Floats(Arithmetic[Any]):
         return x * y
 
     def divide(self, x: Any, y: Any) -> Any:
-        return x / self._switch(y)
+        return x / self._switch(y, smooth=True)
 
     def power(self, x: Any, y: Any) -> Any:
-        self._switch(x)
+        self._switch(x, smooth=np.ndim(y) == 0 and y % 1 == 0)
         if np.ndim(y) == 0 and y % 1 and abs(3 * y - np.round(3 * y)) < 1e-12:
             return np.cbrt(x) ** np.round(3 * y)
         return x**y
 
     def function(self, name: str) -> Callable[..., Any] | None:
-        if name in ("abs", "sign", "log", "floor"):
+        if name in ("abs", "sign", "log", "floor", "atan"):
             return lambda x: _FUNCTIONS[name](self._switch(x))
         return self._max if name == "max" else _FUNCTIONS.get(name)
 

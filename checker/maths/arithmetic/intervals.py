@@ -96,13 +96,14 @@ class Intervals(Arithmetic[Real]):
         self.smallest = self.largest = self.digits = 0
 
     def noted(self, value: Real) -> Real:
-        if sign(value) != 0:
-            size = magnitude(value)
-            if abs(size) >= MAX_MAGNITUDE:
-                raise TooLarge
-            self.largest = max(self.largest, size)
-            if size < self.smallest and sign(value):
-                self.smallest = size
+        if sign(value) == 0:
+            return Fraction(0)
+        size = magnitude(value)
+        if abs(size) >= MAX_MAGNITUDE:
+            raise TooLarge
+        self.largest = max(self.largest, size)
+        if size < self.smallest and sign(value):
+            self.smallest = size
         return value
 
     def bounds(self, x: Real) -> Bounds:

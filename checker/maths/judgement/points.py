@@ -115,14 +115,18 @@ class Domain:
         return np.concatenate(rows), np.concatenate(axes)
 
     def crossings(self, functions: Functions, most: int) -> Iterator[Crossing]:
-        """Up to `most` zeros, shared evenly among the functions that change sign."""
+        """Up to `most` zeros, shared evenly among the functions and the lines."""
         rows, axes = self._lines
         signs = np.sign(functions(self.columns(rows), len(rows))).reshape(-1, len(rows))
         changes = (signs[:, :-1] != signs[:, 1:]) & (abs(signs[:, :-1]) == 1) & (axes[:-1] >= 0)
         changes &= ~np.isnan(signs[:, 1:])
         which, where = np.nonzero(changes)
-        rank = (np.cumsum(changes, axis=1) - 1)[which, where]
-        chosen = np.argsort(rank, kind="stable")[:most]
+        # Each line's most ordinary zero comes before any line's second.
+        line = np.cumsum(axes < 0)[where]
+        group = line * len(signs) + which
+        order = np.lexsort((abs(np.log(abs(rows[where, axes[where]]))), group))
+        rank = np.arange(len(order)) - np.searchsorted(group[order], group[order])
+        chosen = order[np.argsort(rank, kind="stable")[:most]]
         which, where = which[chosen], where[chosen]
         if not len(which):
             return

@@ -28,7 +28,8 @@ from lemmata.checker.maths.tree import Node
 from lemmata.reference.kit.prover import is_small
 
 _MIRRORED = {"<": ">", "≤": "≥", ">": "<", "≥": "≤", "=": "=", "≠": "≠"}
-_MAX_ROOTS = 40
+_MAX_ROOTS = 32
+_MAX_FACTORS = 6
 _MAX_FACTORED_TERMS = 40
 
 Place = tuple[Real, ...]
@@ -132,7 +133,7 @@ def _multiple(mine: Condition, expected: Condition, judge: Judge) -> Finding:
 def _same_solutions(mine: Condition, expected: Condition, judge: Judge) -> Finding:
     domain = judge.domain
     samples = [judge.sample(c.gap, domain.arbitrary[0]) for c in (mine, expected)]
-    precision = min(precision_for(*samples), MAX_PRECISION)
+    precision = min(2 * precision_for(*samples) - intervals.PRECISION, MAX_PRECISION)
     used = mine.gap.names() | expected.gap.names()
     met, is_sure = 0, precision < MAX_PRECISION
 
@@ -167,11 +168,13 @@ def _truth(
     if isinstance(sample.value, type):
         return undefined if sample.value in (intervals.Undefined, intervals.Singular) else None
     sign = intervals.sign(sample.value)
-    if sign is None:
-        # An enclosure of zero stands for zero only if it is narrow and can hide no small part.
-        is_narrow = intervals.magnitude(sample.value) < -precision // 3
-        if not is_narrow or sample.largest - sample.smallest > precision // 2:
-            return None
+    is_tiny = intervals.magnitude(sample.value) < -precision // 3
+    # A root is only known so well: beside one, a tiny value proves nothing, and an enclosure of
+    # zero stands for zero only if it is narrow and can hide no small part.
+    if sign and is_tiny:
+        return None
+    if sign is None and (not is_tiny or sample.largest - sample.smallest > precision // 2):
+        return None
     return (sign or 0) in SIGNS_THAT_HOLD[c.sign]
 
 
@@ -183,19 +186,32 @@ def _places(gaps: list[Node], judge: Judge, precision: int) -> Iterator[Place]:
     yield from map(exact_point, domain.cloud[16 : simple + 96 : 4])
 
 
-def _roots(functions: list[Node], judge: Judge, precision: int) -> Iterator[Place]:
-    """The zeros of `functions` and of their switches, and points on either side."""
+def _roots(gaps: list[Node], judge: Judge, precision: int) -> Iterator[Place]:
+    """The zeros of `gaps`, of their factors and of their switches, and points on either side."""
+    domain = judge.domain
+    products = [node for gap in gaps for node in _sides(gap) if node.kind == "product"]
+    factors = [part for node in products for part in node.children if part.names()]
+    functions = gaps + factors[:_MAX_FACTORS]
+    for chosen in (slice(len(functions)), slice(len(functions), None)):
 
-    def values(at: dict[str, Array], count: int) -> list[Array]:
-        return judge.floats(functions, at, count)
+        def values(at: dict[str, Array], count: int, chosen: slice = chosen) -> list[Array]:
+            return judge.floats(functions, at, count)[chosen]
 
-    for crossing in judge.domain.crossings(values, _MAX_ROOTS):
-        beside = [judge.domain.nudged(crossing.point, way) for way in (10**4, -(10**4))]
-        if judge.domain.holds(crossing.point):
-            if crossing.function < len(functions):
-                yield from _refined(functions[crossing.function], crossing, judge, precision)
-            yield crossing.point
-        yield from filter(judge.domain.holds, beside)
+        for crossing in domain.crossings(values, _MAX_ROOTS):
+            if domain.holds(crossing.point):
+                if chosen.stop:
+                    yield from _refined(functions[crossing.function], crossing, judge, precision)
+                yield crossing.point
+            beside = [domain.nudged(crossing.point, way) for way in (10**4, -(10**4))]
+            yield from filter(domain.holds, beside)
+
+
+def _sides(gap: Node) -> list[Node]:
+    """The two sides of a relation, and any numerator of theirs."""
+    if gap.kind in ("group", "negative", "quotient"):
+        return _sides(gap.children[0])
+    is_pair = gap.kind == "sum" and len(gap.children) == 2
+    return [side for part in gap.children for side in _sides(part)] if is_pair else [gap]
 
 
 def _refined(function: Node, crossing: Crossing, judge: Judge, precision: int) -> Iterator[Place]:
@@ -237,7 +253,8 @@ def _factors(mine: Condition, expected: Condition, judge: Judge) -> tuple[list[N
 
     A search cannot see where (x − 5)² + (y − 7)² touches zero, so such a factor goes to review.
     """
-    if any(node.kind in ("cases", "relation") for c in (mine, expected) for node in c.gap.walk()):
+    parts = [node for c in (mine, expected) for node in c.gap.walk()]
+    if any(node.kind in ("cases", "relation", "call") and node.names() for node in parts):
         return [], True
     try:
         gaps = [to_sympy(c.gap, judge.domain.variables) for c in (mine, expected)]
@@ -248,8 +265,11 @@ def _factors(mine: Condition, expected: Condition, judge: Judge) -> tuple[list[N
     if not all(is_small(gap, _MAX_FACTORED_TERMS) for gap in gaps):
         return [], False
     judge.budget.spend(5000)
-    tops = [sp.cancel(gap).as_numer_denom()[0] for gap in gaps]
-    first, second = ({factor for factor, _ in sp.factor_list(top)[1]} for top in tops)
+    try:
+        tops = [sp.cancel(gap).as_numer_denom()[0] for gap in gaps]
+        first, second = ({factor for factor, _ in sp.factor_list(top)[1]} for top in tops)
+    except sp.BasePolynomialError:  # A coefficient such as exp(-sin(1)) is beyond it.
+        return [], True
     unshared = sorted((f for f in first ^ second if f.is_zero is not False), key=str)
     is_complete = all(
         len(f.free_symbols) == 1 or any(sp.degree(f, x) == 1 for x in f.free_symbols)

@@ -120,11 +120,14 @@ class Judge:
         values = dict(zip(self.domain.names, map(number, self.domain.arbitrary[0])))
         return node.rewritten(lambda part: values[part.text] if part.kind == "name" else part)
 
-    def floats(self, nodes: list[Node], at: dict[str, Array], count: int) -> list[Array]:
-        """The values of `nodes`, followed by those of their switches."""
+    def floats(
+        self, nodes: list[Node], at: dict[str, Array], count: int, *, factors: bool = True
+    ) -> list[Array]:
+        """The values of `nodes`, followed by those of their switches and `factors`."""
         self.budget.spend(sum(node.size for node in nodes) * (1 + count // 200))
         arithmetic = Floats()
-        return [arithmetic.values(node, at, count) for node in nodes] + arithmetic.switches
+        values = [arithmetic.values(node, at, count) for node in nodes]
+        return values + arithmetic.switches + arithmetic.factors * factors
 
     def equal(self, answer: Node, expected: Node) -> Finding:
         """Undiagnosed: a difference comes only with its point."""
@@ -259,7 +262,9 @@ class Judge:
     def _survey(self, answer: Node, expected: Node) -> Iterator[Point]:
         domain = self.domain
         rows, simple = domain.cloud, len(domain.simple_rows)
-        mine, right, *switches = self.floats([answer, expected], domain.columns(rows), len(rows))
+        mine, right, *switches = self.floats(
+            [answer, expected], domain.columns(rows), len(rows), factors=False
+        )
         with np.errstate(all="ignore"):
             apart = ~(abs(mine - right) <= 1e-7 * abs(right)) & np.isfinite(right)
         suspects = np.flatnonzero(apart)

@@ -38,7 +38,7 @@ def _recurring(match: re.Match[str]) -> str:
 
 _UNICODE = [
     _rule(f"[{_SUPERSCRIPTS}]+", lambda m: f"^{{{_plain(m[0])}}}"),
-    _rule("[₀-₉ₐ-ₜᵢⱼ]+", lambda m: f"_{_plain(m[0])}{BOUNDARY}"),
+    _rule("[₀-₉ₐ-ₜᵢⱼ]+(?:,[₀-₉]+)?", lambda m: f"_{{{_plain(m[0])}}}"),
     _rule("[¼-¾⅐-⅞]", lambda m: r"\vulgar{%s}{%s}" % tuple(_plain(m[0]).split("⁄"))),  # noqa: UP031
     _rule("[\u0302\u0304]", lambda m: ("_hat" if m[0] == "\u0302" else "_bar") + BOUNDARY),
     _rule(r"[^\x00-\x7f]", lambda m: _plain(m[0])),
@@ -78,12 +78,12 @@ def respelt(typed: str) -> tuple[str, Sequence[int]]:
     >>> respelt("x² − 1")
     ('x^{2} - 1', [0, 1, 1, 1, 1, 2, 3, 4, 5, 6])
     """
-    text = typed
+    text = f"  {typed[2:-2]}" if typed.startswith("**") and typed.endswith("**") else typed
     origins: Sequence[int] = range(len(text) + 1)
     rules = (
         ([] if text.isascii() else _UNICODE)
         + (_LATEX if "\\" in text else [])
-        + (_SUBSCRIPTS if "_" in text else [])
+        + (_SUBSCRIPTS if "_" in text or not text.isascii() else [])
     )
     for pattern, replacement in rules:
         pieces: list[str] = []

@@ -10,14 +10,14 @@ from lemmata.checker.maths.notation.vocabulary import ENVIRONMENTS, SIGNS, UNEVA
 from lemmata.checker.maths.tree import Token
 
 _SIGNS = sorted((s for s in SIGNS if not re.fullmatch(r"\\[A-Za-z]+", s)), key=len, reverse=True)
-_MODULES = r"np|numpy|math|sp|sympy|sym|scipy|special|linalg|torch|jnp|fractions"
+_MODULES = r"np|numpy|math|sp|sympy|sym|scipy|special|linalg|torch|nn|functional|F|jnp|fractions"
 _D = rf"{BOUNDARY}?(?:d|∂|\\partial){BOUNDARY}?"
 _BY = rf"{_D}\s*{BOUNDARY}?[^\W\d]\w*"
 _SLOPE = rf"{_D}\s*/\s*{_BY} | \\[dt]?frac\s*\{{{_D}\}}\{{{_BY}{BOUNDARY}?\}}"
 _TOKEN = re.compile(
     rf"""
-      (?P<space>    [^\S\n]+ | [$`] | \.(?=[\s$`{BOUNDARY}]*\Z) )
-    | (?P<remark>   \#[^\n]* | \Areturn\b | ,\s*dtype\s*=\s*[\w.]+
+      (?P<space>    [^\S\n]+ | [$`"“”] |  \.(?=[\s$`{BOUNDARY}]*\Z) )
+    | (?P<remark>   \#[^\n]* | \A(?:return|(?i:(?:the\ )?answer\ is))\b | ,\s*dtype\s*=\s*[\w.]+
                   | \((?:twice|double|repeated|multiplicity)[\w\ ]*\) )
     | (?P<nothing>  {BOUNDARY} | (?:(?:{_MODULES})\.)+(?=[A-Za-z]) )
     | (?P<slope>    {_SLOPE} )
