@@ -87,6 +87,9 @@ class Trial:
         """Whether two functions behave in the same way here."""
         if one.right and other.right:
             return True
+        degenerate = self.exercise.degenerate
+        if degenerate and not (one.right or other.right) and call_by_name(degenerate, self.known):
+            return True
         if isinstance(one.outcome, Raised) or isinstance(other.outcome, Raised):
             return getattr(one.outcome, "kind", None) == getattr(other.outcome, "kind", None)
         if one.fitted.complaint or other.fitted.complaint:

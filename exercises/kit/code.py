@@ -72,6 +72,7 @@ class CodeExercise(Listed):
     relative: float = 1e-6
     accepts: Callable[..., Any] | None = None  # where more than one result is right
     alike: Callable[..., Any] | None = None  # whether `got` is in effect a mistake's `other`
+    degenerate: Callable[..., Any] | None = None  # cases on which any two failures are alike
     together: Callable[..., str] | None = None  # what is wrong with results that each look right
     explain: Callable[..., str] | None = None  # why `expected` is right
     figure: Callable[..., Figure | None] | None = None
