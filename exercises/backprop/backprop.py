@@ -121,7 +121,7 @@ exercise = CodeExercise(
             ([[0]], [0], [[2], [1]], [-1, 0], [1], [0.5, 1]),  # none in one output
             ([[0]], [0], [[2], [4]], [-1, -2], [1], [0, 1]),  # errors that cancel
             ([[0]], [0], [[2]], [-1], [1], [0.5001]),
-            ([[0.01]], [0], [[8]], [-6], [100], [-3]),  # large gradients
+            ([[0.125]], [0], [[8]], [-6], [8], [-4]),  # large gradients
             ([[1]], [0], [[1]], [10], [1], [-1]),  # saturated units
             ([[1]], [0], [[1]], [-17], [1], [9]),
             ([[0.5], [-0.5], [0.3]], [0, 0, 0], [[3, 2, -4]], [1], [40], [1]),
@@ -268,6 +268,30 @@ exercise = CodeExercise(
             "The results go in the order of the arguments.",
             edit={"delta1, np.outer(delta2, h),": "np.outer(delta2, h), delta1,"},
             suspect=r"^\s*return",
+        ),
+        Mistake(
+            "no-slopes",
+            "Leaves out both sigmoids' slopes",
+            "Those are the gradients of a linear network. Each sigmoid is a link in the chain too.",
+            edit={OUTPUT_SLOPE: "", HIDDEN_SLOPE: ""},
+        ),
+        Mistake(
+            "hidden-sigmoid-applied-twice",
+            "Applies the sigmoid to h again for its slope",
+            "$h$ has already been through the sigmoid. Treat it as you treat $y$.",
+            edit={HIDDEN_SLOPE: " * sigma(h) * sigma(-h)"},
+        ),
+        Mistake(
+            "errors-pooled",
+            "Adds up the output errors before weighting them",
+            "Each output's error goes back along its own weight, and only then are they added.",
+            edit={"W2.T @ delta2": "W2.sum(axis=0) * delta2.sum()"},
+        ),
+        Mistake(
+            "biases-never-learn",
+            "Gives the biases no gradient",
+            "A bias is a weight on an input that is always 1.",
+            edit={"x), delta1,": "x), 0 * delta1,", "h), delta2": "h), 0 * delta2"},
         ),
     ],
 )

@@ -7,8 +7,8 @@ def question() -> Question:
     return Question(
         """
         A network has two inputs, a hundred hidden sigmoid units and one sigmoid output. Every
-        weight and bias starts at 0.5. Trained on XOR by correct backpropagation in exact arithmetic,
-        it never gets all four rows right, whatever the learning rate.
+        weight and bias starts at 0.5. Trained on XOR by correct backpropagation in exact
+        arithmetic, it never gets all four rows right, whatever the learning rate.
         """,
         [
             Written(

@@ -28,7 +28,7 @@ def question(eta: float, target: tuple[float, float]) -> Question:
         V1, c1, V2, c2 = (p - rate * slope for p, rate, slope in zip(start, rates, slopes))
         error = worked.mazur_result([Layer(V1, c1), Layer(V2, c2)], given)["E"]
         values = {"w5": V2[0, 0], "w1": V1[0, 0], "loss": error}
-        return {name: sp.Rational(repr(float(value))) for name, value in values.items()}
+        return {name: sp.Float(value) for name, value in values.items()}
 
     def with_bug(bug: str, part: str) -> dict[str, Any]:
         X, T = np.array([given["x"]]), np.array([target])

@@ -11,6 +11,7 @@ from lemmata.reference.arrays import Floats
 from lemmata.reference.plots import Curve, Figure, Panel
 
 CURVE = np.linspace(-6, 6, 25)
+SIZES = (0, 1, 1e-9, 1e-4, 16, 22, 27, 37, 100, 710, 750, 1e4, 1e200, 1.7e308)
 
 
 def sigmoid(z: Floats) -> Any:
@@ -74,11 +75,16 @@ exercise = CodeExercise(
     examples=[{"z": [-2, 0, 2]}],
     edges=[
         {"z": z}
-        for size in (0, 1, 1e-9, 1e-4, 16, 22, 27, 37, 100, 710, 750, 1e4, 1e200, 1.7e308)
-        for z in ([size], [-size])
-    ]
-    + [{"z": CURVE}, {"z": [-1000, 0, 1000]}, {"z": np.arange(-6, 6).reshape(2, 1, 3, 2)}]
-    + [{"z": [[800, -1], [2, -800]]}, {"z": [[3, 1, 3]]}, {"z": np.arange(-30, 30) + 0.5}],
+        for z in [
+            *([side * size] for size in SIZES for side in (1, -1)),
+            CURVE,
+            [-1000, 0, 1000],
+            [[800, -1], [2, -800]],
+            [[3, 1, 3]],
+            np.arange(-30, 30) + 0.5,
+            np.arange(-6, 6).reshape(2, 1, 3, 2),
+        ]
+    ],
     cases=140,
     facts={"ordinary": lambda z: abs(z).max() <= 10},
     checks=[
@@ -202,6 +208,28 @@ exercise = CodeExercise(
             "`math.exp` raises an error past 710, where NumPy's gives $\\infty$ and carries on.",
             code=with_math_exp,
             suspect=r"exp\(",
+        ),
+        Mistake(
+            "nan-replaced-by-zero",
+            "Replaces NaN by 0",
+            "That hides the overflow, but far to the right the sigmoid is not 0.",
+            code=as_defined,
+            edit={"1 / (1 + np.exp(-z))": "np.nan_to_num(np.exp(z) / (1 + np.exp(z)))"},
+            suspect="nan",
+        ),
+        Mistake(
+            "zero-in-neither-branch",
+            "Has no branch for exactly 0",
+            "You handle positive entries and negative ones. Which is 0?",
+            edit={"z >= 0": "z > 0", "small / (1": "(z < 0) * small / (1"},
+        ),
+        Mistake(
+            "squeezed",
+            "Drops axes of length 1",
+            "A matrix with one row is still a matrix. The result keeps the shape of `z`.",
+            code=as_defined,
+            edit={"-z": "-z.squeeze()"},
+            suspect="squeeze",
         ),
     ],
 )

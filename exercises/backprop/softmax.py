@@ -50,8 +50,8 @@ exercise = CodeExercise(
     statement=r"""
     Write `softmax(Z)`, which turns each row $z$ of a matrix into the probabilities
     $$p_j = \frac{e^{z_j}}{\sum_k e^{z_k}},$$
-    and returns a matrix of the same shape. The entries of `Z` lie anywhere from $-10{,}000$ to
-    $10{,}000$, and one row may be far from another.
+    and returns a matrix of the same shape. The entries of `Z` lie anywhere from −10,000 to
+    10,000, and one row may be far from another.
     """,
     hints=[
         "Sum along `axis=1`. With `keepdims=True` the sums stay a column, one for each row.",
@@ -77,14 +77,14 @@ exercise = CodeExercise(
             [[0.25, 0.75]],  # already looks like probabilities
             [[0, 0.0001]],
             [[0, -12]],
-            [[0, -13] + [-15] * 30],  # small shares that add up
-            *([[size, size + 1]] for size in (-1000, -745, -100, -30, 30, 100, 709, 1000)),
+            [[0, -13] + [-15] * 12 + [-40] * 12],  # small shares that add up
+            *([[size, size + 1]] for size in (-1000, -745, 709, 1000)),
             [[709, 709, 709]],  # only the sum overflows
             [[LARGEST, -LARGEST]],
             [[-LARGEST, LARGEST, LARGEST]],
             [[-LARGEST, -LARGEST]],
             [[9999.123, 9998.456]],  # beyond single precision
-            [[0, 1], [30, 32]],
+            [[0, 1], [720, 722]],
             [[LARGEST, LARGEST - 1], [-LARGEST, 2 - LARGEST]],
             np.arange(60).reshape(20, 3) % 7,
         ]
@@ -218,6 +218,39 @@ exercise = CodeExercise(
             "Lines both the shifts and the sums up with the columns",
             "Reducing along an axis leaves a flat vector, which NumPy treats as a row.",
             edit={SHIFT: "Z.max(axis=1)", TOTAL: "powers.sum(axis=1)"},
+        ),
+        Mistake(
+            "shifts-by-first",
+            "Shifts by the first score of each row",
+            "A later score can be thousands above it. Which shift leaves none above 0?",
+            edit={SHIFT: "Z[:, :1]"},
+        ),
+        Mistake(
+            "shifts-only-down",
+            "Shifts only rows with a positive score",
+            "Underflow is as fatal as overflow: a row of very negative scores becomes $0/0$.",
+            edit={SHIFT: f"np.maximum({SHIFT}, 0)"},
+        ),
+        Mistake(
+            "sum-not-shifted",
+            "Shifts the numerator but not the sum",
+            "The shift cancels only if it is both above and below the line.",
+            edit={"powers.sum": "np.exp(Z).sum"},
+            suspect=r"sum\(",
+        ),
+        Mistake(
+            "divides-by-largest",
+            "Divides the scores by the largest",
+            "Dividing changes the differences between scores, and so the probabilities.",
+            edit={f"- {SHIFT}": f"/ {SHIFT}"},
+            suspect=r"max\(",
+        ),
+        Mistake(
+            "log-softmax",
+            "Returns the logarithms of the probabilities",
+            "Your results are never positive. One step is missing at the end.",
+            code=through_logarithms,
+            edit={"np.exp(Z)": "Z"},
         ),
     ],
 )

@@ -9,7 +9,7 @@ import numpy as np
 from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded, written_value
 from lemmata.reference import descent
 from lemmata.reference.arrays import Floats
-from lemmata.reference.plots import Curve, Figure, Panel, Points
+from lemmata.reference.plots import Curve, Figure, Layer, Panel, Points
 
 Gradient = Callable[[Any], Floats]
 
@@ -68,7 +68,10 @@ def explain(path: Floats) -> str:
 def figure(path: Floats, got: Floats) -> Figure | None:
     if path.shape[1] != 2 or len(path) < 3:
         return None
-    layers = [Curve(path, "expected path", 2, dotted_vertices=True), Points([got], "your end", 1)]
+    layers: list[Layer] = [
+        Curve(path, "expected path", 2, dotted_vertices=True),
+        Points([got], "your end", 1),
+    ]
     caption = f"The path of descent from {written_value(path[0])}, and where your function ends."
     return Figure(caption, [Panel(layers, "", "x[0]", "x[1]")])
 
@@ -242,6 +245,26 @@ exercise = CodeExercise(
             "Shrinks the learning rate as it goes",
             "Schedules have their uses, but here every step has the same $\\eta$.",
             edit={"for _": "for k", "eta * ": "eta / (k + 1) * "},
+        ),
+        Mistake(
+            "integer-point",
+            "Keeps the point in an array of integers",
+            "Such an array drops the fraction of whatever is stored in it.",
+            edit={"x0.copy()": "x0.astype(int)", "x = x - ": "x[:] = x - "},
+            suspect=r"\bint\b",
+        ),
+        Mistake(
+            "gradients-pile-up",
+            "Adds each gradient to all the earlier ones",
+            "A step follows the slope where you are now. The old slopes have had their turn.",
+            edit={"x = x0.copy()": "x, total = x0, 0", "grad(x)": "(total := total + grad(x))"},
+        ),
+        Mistake(
+            "returns-the-path",
+            "Returns every point on the way",
+            "A history is good for plots, but only the last point is asked for.",
+            edit={"x0.copy()": "[x0]", "x = x - eta * grad(x)": "x += [x[-1] - eta * grad(x[-1])]"},
+            suspect=r"^\s*return",
         ),
     ],
 )

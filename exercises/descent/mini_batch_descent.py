@@ -69,7 +69,7 @@ exercise = CodeExercise(
     reference=lambda *arguments: path(*arguments)[-1],
     alternatives=[accumulating, as_one_matrix],
     inputs=seeded(schedule),
-    examples=[{"X": [[1], [1], [2]], "y": [2, 6, 2], "eta": 0.25, "size": 2, "epochs": 1}],
+    examples=[{"X": [[1], [1], [2]], "y": [2, 6, 5], "eta": 0.25, "size": 2, "epochs": 1}],
     edges=[
         {"X": [[1]], "y": [4], "eta": 0.002, "size": 1, "epochs": 120},
         {"X": [[k % 3] for k in range(41)], "y": range(41), "eta": 0.1, "size": 20, "epochs": 2},

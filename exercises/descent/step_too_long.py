@@ -7,7 +7,7 @@ import sympy as sp
 
 from lemmata.exercises.kit import Number, Question, TypedExercise, Witness, WrongAnswer, grid
 from lemmata.reference.descent.symbolic import descent_step, eta, hessian, x, y
-from lemmata.reference.plots import Contours, Curve, Figure, Panel
+from lemmata.reference.plots import Contours, Curve, Figure, Layer, Panel
 
 
 def question(a: int, b: int, x0: int) -> Question:
@@ -32,9 +32,9 @@ def question(a: int, b: int, x0: int) -> Question:
         if not 0 < deceptive < 10:
             return None
         factors = [float(v) for v in step.subs({eta: deceptive, x: 1, y: 1})]
-        path = [x0, 1] * np.array(factors) ** np.arange(4)[:, None]
+        path = np.array([x0, 1]) * np.array(factors) ** np.arange(4)[:, None]
         xs, ys = (np.linspace(-1.2 * reach, 1.2 * reach, 25) for reach in abs(path).max(axis=0))
-        layers = [
+        layers: list[Layer] = [
             Contours(xs, ys, a * xs**2 + b * ys[:, None] ** 2),
             Curve(path, "your path", 1, dotted_vertices=True),
         ]

@@ -5,7 +5,7 @@ from typing import Any
 import sympy as sp
 
 from lemmata.exercises.kit import Choice, Question, TypedExercise, Witness, WrongAnswer, grid
-from lemmata.reference.plots import Curve, Figure, Panel, Points
+from lemmata.reference.plots import Curve, Figure, Layer, Panel, Points
 
 LABELS = sp.Matrix([-1, -1, 1, 1])
 CLAIMS = {
@@ -37,7 +37,7 @@ def question(left: int, near: int) -> Question:
         if not near < far < 10**6:
             return None
         fit = [[float(x), float(line(far).dot([1, x]))] for x in (left, far)]
-        layers = [
+        layers: list[Layer] = [
             Points([[left, -1], [-1, -1]], "label −1", 0),
             Points([[near, 1], [float(far), 1]], "label +1", 1),
             Curve(fit, "least-squares sum", 2),

@@ -9,7 +9,7 @@ from lemmata.reference.lms import symbolic
 def question(low: int, gap: int, mu: str) -> Question:
     w, rate, targets = symbolic.w[0], sp.Rational(mu), sp.Matrix([low, low + gap])
     losses = [symbolic.squared_error([1, 0], d) for d in targets]
-    (best,) = sp.roots(sum(losses).diff(w), w)
+    (best,) = sp.roots(sp.Add(*losses).diff(w), w)
 
     def cycle(rate: sp.Expr) -> sp.Matrix:
         first, second = (symbolic.descent_step(loss)[0].subs(symbolic.mu, rate) for loss in losses)

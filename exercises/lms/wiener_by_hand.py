@@ -17,8 +17,8 @@ def question(d1: int, d2: int, d4: int) -> Question:
         r"mean of $(d - w^\top x)^2$."
         f"\n\n| $x_1$ | $x_2$ | $d$ |\n|--:|--:|--:|\n{samples}",
         [
-            Number("R", r"The mean of $x x^\top$, typed like `[[1, 2], [2, 5]]`.", R),
-            Number("p", "The mean of $d\\,x$, typed like `(1, 2)`.", p),
+            Number("R", r"The mean of $x x^\top$, typed like `[[4, 3], [3, 7]]`.", R),
+            Number("p", "The mean of $d\\,x$, typed like `(7, 0.5)`.", p),
             Number(
                 "w",
                 "The Wiener solution $(w_1, w_2)$.",
