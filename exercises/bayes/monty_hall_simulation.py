@@ -74,15 +74,16 @@ def right_but_for_rounding(got: float, trials: int, plausible: range) -> bool:
 def together(trials: list[int], doors: list[int], switch: list[bool], got: list[float]) -> str:
     """No single result shows a game that is left out, or games that never change."""
     wins = defaultdict(list)
-    for *arguments, share in zip(trials, doors, switch, got):
-        wins[tuple(arguments)].append(round(share * arguments[0]))
+    for games, n, switching, share in zip(trials, doors, switch, got):
+        wins[games, n, switching].append(round(share * games))
     for (games, n, switching), counts in wins.items():
         if sum(counts) not in plausible_wins(games * len(counts), chance_of(n, switching)):
             rare = (
                 "too rarely" if np.mean(counts) < games * chance_of(n, switching) else "too often"
             )
             return (
-                f"Each result is possible, but over {len(counts)} calls of monty_hall({games}, {n}, "
+                f"Each result is possible, but over {len(counts)} calls of monty_hall({games}, "
+                f"{n}, "
                 f"{switching}, rng) the player wins far {rare}. Does every call play fresh games?"
             )
     return ""

@@ -91,7 +91,8 @@ exercise = CodeExercise(
     prior is its share of the samples. Within a class, each feature is an independent Gaussian with
     the maximum-likelihood mean and variance (divide by the class's size). Every such variance is
     positive. Give each query $q$ the class $c$ with the largest
-    $$P(c) \prod_j \frac{1}{\sqrt{2\pi v_{cj}}} \exp\left(-\frac{(q_j - \mu_{cj})^2}{2 v_{cj}}\right).$$
+    $$P(c) \prod_j \frac{1}{\sqrt{2\pi v_{cj}}}
+    \exp\left(-\frac{(q_j - \mu_{cj})^2}{2 v_{cj}}\right).$$
     A query may be far from every class. Break ties as you like. No floor under the variances is
     needed; if you use one, keep it to $10^{-9}$ times the largest variance, or $10^{-9}$ if that
     is more.
@@ -225,7 +226,8 @@ exercise = CodeExercise(
             "underflow",
             "Loses queries that are far from every class",
             "Out there every density rounds to 0, and taking its logarithm afterwards is too late, "
-            "with or without a small constant added. Work in logarithms from the start, and let a score be as low as it likes.",
+            "with or without a small constant added. Work in logarithms from the start, "
+            "and let a score be as low as it likes.",
             edit={"np.argmax(scores": "np.argmax(np.exp(scores)"},
             suspect=r"exp\(|\.pdf\(",
         ),

@@ -66,7 +66,8 @@ def explain(y: Integers, k: int, D: Floats, winners: Winners) -> str:
         near = np.argsort(row, kind="stable")[:k]
         lines.append(
             f"- Query {i}: the nearest are `{written_value(np.sqrt(row[near]), 6)}` away, with the "
-            f"labels `{written_value(y[near])}`. The answer is {' or '.join(map(str, sorted(allowed)))}."
+            f"labels `{written_value(y[near])}`. "
+            f"The answer is {' or '.join(map(str, sorted(allowed)))}."
         )
     return "\n".join(lines)
 
@@ -272,7 +273,8 @@ exercise = CodeExercise(
         Mistake(
             "no-negative-labels",
             "Counts votes in a way that refuses negative labels",
-            "`np.bincount` uses each label as a position. Labels such as $-1$ need another counter.",
+            "`np.bincount` uses each label as a position. "
+            "Labels such as $-1$ need another counter.",
             edit={VOTE: "np.bincount(votes).argmax()"},
             suspect="bincount",
         ),

@@ -1,0 +1,99 @@
+"""An odd k does not rule out a tie."""
+
+from collections.abc import Sequence
+from itertools import product
+
+import sympy as sp
+
+from lemmata.exercises.kit import Choice, Question, TypedExercise, Witness, WrongAnswer
+
+SETTINGS = {"a": (3, 2), "b": (4, 2), "c": (7, 2), "d": (1, 3), "e": (3, 3), "f": (5, 3)}
+VOTERS = 7
+
+
+def tied(counts: Sequence[int]) -> bool:
+    return counts.count(max(counts)) > 1
+
+
+def ties(k: int, classes: int) -> list[tuple[int, ...]]:
+    return [each for each in product(range(k + 1), repeat=classes) if sum(each) == k and tied(each)]
+
+
+def flaw(votes: sp.Matrix) -> str:
+    if not all(count.is_integer and count >= 0 for count in votes):
+        return "Each count must be a whole number, 0 or more."
+    if sum(votes) != VOTERS:
+        return f"The votes must add up to {VOTERS}."
+    return "" if tied(list(votes)) else f"One class wins outright, with {max(votes)} votes."
+
+
+def question() -> Question:
+    def where(rule: list[bool]) -> dict[str, set[str]]:
+        return {"can_tie": {key for key, holds in zip(SETTINGS, rule) if holds}}
+
+    settings = SETTINGS.values()
+    return Question(
+        """
+        A common piece of advice runs: "Choose an odd $k$, and the vote of the $k$ nearest
+        neighbours can never tie." A tie means that two or more classes share the most votes.
+        """,
+        [
+            Choice(
+                "can_tie",
+                "In which of these settings can the vote tie?",
+                where([bool(ties(k, classes)) for k, classes in settings])["can_tie"],
+                options={key: f"$k = {k}$, {c} classes" for key, (k, c) in SETTINGS.items()},
+                weight=3,
+                explanation="The advice holds for two classes. A third can take the odd vote.",
+            ),
+            Witness(
+                "votes",
+                f"A tie for $k = {VOTERS}$: the numbers of votes for three classes, as `(a, b, "
+                "c)`.",
+                sp.Matrix(ties(VOTERS, 3)[0]),
+                flaw=flaw,
+                weight=2,
+            ),
+        ],
+        [
+            WrongAnswer(
+                "odd-never-ties",
+                "Trusts an odd k with any number of classes",
+                "Try sharing three votes among three classes.",
+                where([k % 2 == 0 for k, _ in settings]),
+            ),
+            WrongAnswer(
+                "every-class-must-tie",
+                "Expects a tie to take in every class",
+                "It is enough for the top two to be level. The others may have fewer.",
+                where([k % classes == 0 for k, classes in settings]),
+            ),
+            WrongAnswer(
+                "one-voter-ties",
+                "Lets a single voter tie",
+                "With $k = 1$, how many classes get a vote at all?",
+                where([k % 2 == 0 or classes > 2 for k, classes in settings]),
+            ),
+            WrongAnswer(
+                "tie-for-second",
+                "Ties for second place",
+                "Two of your classes are level, but the third beats both.",
+                {"votes": sp.Matrix([3, 2, 2])},
+                recognise=lambda votes: "outright" in flaw(votes) and len(set(votes)) == 2,
+            ),
+        ],
+    )
+
+
+exercise = TypedExercise(
+    id="knn-odd-k",
+    title="Can an odd k tie?",
+    topic="neighbours",
+    level="warm-up",
+    hints=[
+        "List the ways to share $k$ votes among the classes.",
+        "Give two classes the same number. Can the rest go to a class that stays behind them?",
+    ],
+    laws=["neighbours/odd-k-never-ties"],
+    question=question,
+)

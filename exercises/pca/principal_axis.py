@@ -1,0 +1,86 @@
+"""Lagrange's condition for the greatest variance is an eigenproblem."""
+
+import sympy as sp
+
+from lemmata.exercises.kit import Formula, Number, Question, TypedExercise, WrongAnswer, grid
+from lemmata.reference.pca import symbolic
+
+
+def question(axis: tuple[int, int], stretch: int, least: int) -> Question:
+    x, y = sp.symbols("x y", real=True)
+    w, u = sp.Matrix([x, y]), sp.Matrix(axis)
+    S = least * sp.eye(2) + stretch * u * u.T
+    variance = sp.expand(w.dot(S * w))
+    flat = [sp.Eq(slope / 2, 0) for slope in symbolic.stationarity(S, w)]
+    return Question(
+        f"""
+        Two features have the covariance matrix $S = {sp.latex(S)}$. The variance of the data along
+        a unit vector $w = (x, y)$ is $f = w^T S w$. Find where it is greatest, with a Lagrange
+        multiplier $\\lambda$ (type `lambda`) of either sign on $g = x^2 + y^2 - 1$.
+        """,
+        [
+            Formula(
+                "variance", "$f$, in $x$ and $y$.", variance, variables={"x": "real", "y": "real"}
+            ),
+            Formula(
+                "conditions",
+                "The three equations that hold at an extreme, with commas between them.",
+                sp.Tuple(*flat, sp.Eq(w.dot(w), 1)),
+                variables={"x": "real", "y": "real", "lambda": "real"},
+                either_sign=["lambda"],
+                weight=2,
+                explanation="The first two say $Sw = \\lambda w$. So $w$ is an eigenvector, and "
+                "$f = w^T S w = \\lambda$.",
+            ),
+            Number("greatest", "The greatest variance.", u.dot(S * u) / u.dot(u)),
+            Formula(
+                "direction",
+                "Its direction, as an exact vector `(a, b)` of any length and sign.",
+                u,
+                components=["x", "y"],
+                up_to_scale=True,
+            ),
+        ],
+        [
+            WrongAnswer(
+                "cross-term-once",
+                "Counts the covariance once",
+                "$S$ has two entries off its diagonal, and each gives a term in $xy$.",
+                {"variance": variance - S[0, 1] * x * y},
+            ),
+            WrongAnswer(
+                "constraint-forgotten",
+                "Leaves out the constraint",
+                "Without it, a longer $w$ always has more variance.",
+                {"conditions": sp.Tuple(*flat)},
+            ),
+            WrongAnswer(
+                "largest-diagonal-entry",
+                "Takes the larger feature's variance",
+                "That is the best of the two axes. "
+                "A slanting direction can gain from the covariance.",
+                {"greatest": max(S.diagonal())},
+            ),
+            WrongAnswer(
+                "least-variance",
+                "Finds the direction of least variance",
+                "The conditions have two solutions for $\\lambda$. Compare $f$ at each.",
+                [{"greatest": least}, {"direction": sp.Matrix([-u[1], u[0]])}],
+            ),
+        ],
+    )
+
+
+exercise = TypedExercise(
+    id="principal-axis",
+    title="Why eigenvectors?",
+    topic="pca",
+    hints=[
+        "Multiply out $w^T S w$, then write $\\nabla f = \\lambda \\nabla g$.",
+        "Two of your equations are linear in $x$ and $y$. They have a solution other than 0 only "
+        "if their determinant is 0.",
+    ],
+    laws=["pca/greatest-variance-is-an-eigenproblem"],
+    question=question,
+    variants=grid(axis=[(2, 1), (1, 2), (2, -1), (1, -2), (3, 1)], stretch=[1, 2], least=[1, 2, 3]),
+)

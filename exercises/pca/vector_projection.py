@@ -1,0 +1,81 @@
+"""The shadow of a vector on a line."""
+
+from functools import cache
+
+import sympy as sp
+
+from lemmata.exercises.kit import Number, Question, TypedExercise, WrongAnswer, grid
+from lemmata.reference.pca import symbolic
+
+
+@cache
+def nearest_multiple() -> sp.Lambda:
+    x, u = symbolic.vector("x", 2), symbolic.vector("u", 2)
+    return sp.Lambda((*x, *u), symbolic.nearest_multiple(x, u))
+
+
+def question(direction: tuple[int, int], along: int, across: int) -> Question:
+    u = sp.Matrix(direction)
+    x = along * u + across * sp.Matrix([-u[1], u[0]])
+    shadow = nearest_multiple()(*x, *u) * u
+    return Question(
+        f"""
+        PCA replaces each point by its nearest point on a line. Let $x = {tuple(x)}$, and take the
+        line through the origin in the direction $u = {direction}$.
+        """,
+        [
+            Number("dot", "The dot product $x \\cdot u$.", x.dot(u)),
+            Number(
+                "projection",
+                "The point of the line that is nearest to $x$, as `(a, b)`.",
+                shadow,
+                weight=2,
+                explanation="It is $tu$ with $t = (x \\cdot u)/(u \\cdot u)$, which leaves "
+                "$x - tu$ perpendicular to the line.",
+            ),
+            Number("loss", "The squared distance from $x$ to it.", (x - shadow).dot(x - shadow)),
+        ],
+        [
+            WrongAnswer(
+                "unit-length-assumed",
+                "Treats u as a unit vector",
+                "Doubling $u$ names the same line, so it should not move your point.",
+                {"projection": x.dot(u) * u},
+            ),
+            WrongAnswer(
+                "normalised-once",
+                "Divides by the length of u only once",
+                "$u$ appears twice in your formula: in the dot product, and as the direction.",
+                {"projection": shadow * u.norm()},
+            ),
+            WrongAnswer(
+                "onto-the-wrong-vector",
+                "Projects u onto x",
+                "The answer must lie on the line, so it is a multiple of $u$.",
+                {"projection": nearest_multiple()(*u, *x) * x},
+            ),
+            WrongAnswer(
+                "distance-not-squared",
+                "Gives the distance itself",
+                "The squared distance is asked for, as that is what PCA adds up.",
+                {"loss": (x - shadow).norm()},
+            ),
+        ],
+    )
+
+
+exercise = TypedExercise(
+    id="vector-projection",
+    title="The nearest point on a line",
+    topic="pca",
+    level="warm-up",
+    hints=[
+        "Every point of the line is $tu$ for some number $t$.",
+        "At the nearest one, $x - tu$ is perpendicular to $u$. Write that as a dot product.",
+    ],
+    laws=["pca/projection-is-the-nearest-point"],
+    question=question,
+    variants=grid(
+        direction=[(3, 4), (4, 3), (2, 1), (1, 2), (3, -1)], along=[2, 3], across=[1, -1]
+    ),
+)
