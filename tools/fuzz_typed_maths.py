@@ -1,6 +1,6 @@
 """Fuzzes the reading and judging of typed maths. Needs atheris, and is not part of CI.
 
-    python tools/fuzz_typed_maths.py CORPUS_FOLDER -max_total_time=600 -max_len=96 -timeout=60
+    python tools/fuzz_typed_maths.py CORPUS_FOLDER -max_total_time=600 -max_len=96 -len_control=0
 
 An input fails if it raises anything but `Unreadable`, points outside the text, or gets a verdict
 that its own typeset form does not. libFuzzer reports one that hangs or exhausts memory.

@@ -44,6 +44,8 @@ class Step:
     """With the step before it. Its `position` indexes the whole typed text."""
     restates: bool = False
     """Whether it only repeats the question."""
+    spelling: Hashable = None
+    """Equal for steps that differ only in brackets, order, a factor of 1 or a term of 0."""
 
     @property
     def latex(self) -> str:
@@ -110,7 +112,8 @@ def check_derivation(text: str, start: Any, variables: Mapping[str, str]) -> Der
         comparison = replace(comparison, message=message, position=where)
         target, is_unworked = _as_target(piece, question)
         restates = is_unworked or (target is not None and _form(target) == asked)
-        steps.append(Step(piece, position, comparison, restates))
+        spelling = tuple(_form(target)) if target else None
+        steps.append(Step(piece, position, comparison, restates, spelling))
         # Until a step breaks, the start is as good as the last, and has none of its holes.
         if target and (comparison.verdict == "different" or question is not original):
             question = Question(question.variables, [target])

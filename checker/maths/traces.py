@@ -154,6 +154,7 @@ def _slips(values: Sequence[Fraction], row: Row, places: int | None) -> tuple[in
         if places is not None:
             return 2 * gap <= Fraction(10) ** -places
         is_noisy = max(typed.denominator, exact.denominator) > 10**_FLOAT_PLACES
-        return gap <= is_noisy * max(Fraction(1), abs(exact)) * Fraction(10) ** -(_FLOAT_PLACES + 2)
+        noise = max(Fraction(1), abs(exact)) * Fraction(1, 10 ** (_FLOAT_PLACES + 2))
+        return gap <= (noise if is_noisy else 0)
 
     return tuple(at for at, x in enumerate(row) if not matches(values[at], Fraction(x.p, x.q)))

@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lemmata.checker.maths.arithmetic.floats import Array
 
@@ -101,7 +102,7 @@ class Domain:
         return np.concatenate([self.simple_rows, np.array(columns).T])
 
     @cached_property
-    def _lines(self) -> tuple[Array, Array]:
+    def _lines(self) -> tuple[Array, NDArray[np.int64]]:
         """Points along each axis, and for each the axis on which the next continues it, or −1."""
         near = [float(x) for x in self.arbitrary[0]]
         bases = [np.array(self.simple, dtype=float), np.round(near, 3)]
@@ -130,7 +131,7 @@ class Domain:
         which, where = which[chosen], where[chosen]
         if not len(which):
             return
-        each, axis = np.arange(len(which)), axes[where].astype(int)
+        each, axis = np.arange(len(which)), axes[where]
         low, high = rows[where, axis], rows[where + 1, axis]
         grid = np.repeat(rows[where][:, None, :], _SECTIONS + 1, axis=1)
         for _ in range(10):

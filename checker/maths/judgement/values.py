@@ -72,7 +72,7 @@ class Marker:
             is_firm = figure is None or figure.value.denominator == 1
             if is_firm or all(judge.equal(x, scale * y).agrees for x, y in zip(answer, expected)):
                 yield scale
-        if pairs and self.rounding:
+        if pairs and self.rounding and not any(e.names() for e in expected):
             length = call("root", Node("sum", [e ** number(2) for e in expected]), number(2))
             yield from (number(1) / length, number(-1) / length, number(-1))
 
