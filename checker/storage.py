@@ -1,20 +1,33 @@
 """Writing files so that an interruption leaves the old one or the new one, never half of either."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
 
-def write_atomically(path: Path, content: bytes | str) -> None:
+@contextmanager
+def drafting(path: Path) -> Iterator[Path]:
+    """A file to write, which takes the place of `path` once it is whole."""
     draft = path.with_name(f".{path.name}.{os.getpid()}.part")
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
-        draft.write_bytes(content.encode() if isinstance(content, str) else content)
+        yield draft
         draft.replace(path)
     except BaseException:
         draft.unlink(missing_ok=True)
         raise
+
+
+def write_atomically(path: Path, content: bytes | str, *, durable: bool = False) -> None:
+    """`durable` outlasts a power cut too, but is slow: it is for what cannot be made again."""
+    with drafting(path) as draft, draft.open("wb") as file:
+        file.write(content.encode() if isinstance(content, str) else content)
+        if durable:
+            file.flush()
+            os.fsync(file.fileno())
 
 
 def cache_folder() -> Path:

@@ -7,6 +7,7 @@ from functools import cache
 
 from markupsafe import Markup
 
+from lemmata.reports import moves
 from lemmata.reports.class_summary import review_reason, summarise
 from lemmata.reports.names import page_name
 from lemmata.reports.pages import environment, render
@@ -46,6 +47,7 @@ def class_page(results: Results) -> str:
         run=results,
         summary=summarise(results),
         review_reason=review_reason,
+        moves=moves,
         cells=cells,
         links=links,
         script=script,

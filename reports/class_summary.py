@@ -49,6 +49,8 @@ class ClassSummary:
     unlike: list[Group]  # the other unrecognised wrong solutions, by exercise
     reviews: list[Group]  # by reason
     unread: list[tuple[StudentResult, FileRecord]]
+    absent: list[StudentResult]  # left out of every figure above
+    pending: dict[str, list[StudentResult]]  # by the reason that their total is open
 
     @property
     def mean(self) -> float:
@@ -60,7 +62,9 @@ class ClassSummary:
 
     @property
     def open_marks(self) -> int:
-        return sum(len(group.students) for group in self.reviews)
+        return sum(len(group.students) for group in self.reviews) + sum(
+            map(len, self.pending.values())
+        )
 
     @property
     def bands(self) -> list[int]:
@@ -98,15 +102,22 @@ def summarise(results: Results) -> ClassSummary:
             kinds[kind][result.id, key] = Group(info, result, named)
         kinds[kind][result.id, key].students.append(student)
 
-    unrecognised = []
+    pending = defaultdict(list)
     for student in results.students:
+        if student.pending:
+            pending[student.pending].append(student)
+
+    present = [student for student in results.students if not student.absent]
+    unrecognised = []
+    for student in present:
         for result in student.exercises:
             difficulty = difficulties[result.id]
             difficulty.outcomes[outcome(result)] += 1
             for key in dict.fromkeys(result.mistakes):
                 join("mistake", key, student, result)
             if result.status == "review":
-                join("review", review_reason(result), student, result)
+                if not student.total_is_set:
+                    join("review", review_reason(result), student, result)
                 continue
             difficulty.earned += result.score
             difficulty.available += result.max_score
@@ -121,11 +132,13 @@ def summarise(results: Results) -> ClassSummary:
             join("unlike", "", student, result)
 
     return ClassSummary(
-        shares=[s.score / s.max_score for s in results.students if s.max_score and not is_open(s)],
+        shares=[s.score / s.max_score for s in present if s.max_score and not is_open(s)],
         difficulties=sorted(difficulties.values(), key=lambda d: (d.mean is None, d.mean)),
         mistakes=_largest_first(kinds["mistake"]),
         alike=_largest_first(kinds["alike"]),
         unlike=_largest_first(kinds["unlike"]),
         reviews=_largest_first(kinds["review"]),
         unread=[(s, file) for s in results.students for file in s.files if file.unread],
+        absent=[student for student in results.students if student.absent],
+        pending=pending,
     )

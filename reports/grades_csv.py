@@ -11,12 +11,16 @@ from lemmata.reports.text import marks, one_line
 PLACES = 4
 LONGEST_CELL = 1000
 # Where a cell may begin: spreadsheets in much of Europe split lines at semicolons, even in quotes.
-_FORMULA = re.compile(r"""(^|;)(?=[\s"]*[=+\-@＝＋－＠])""")
+_FORMULA = re.compile(r"""(^|[;\n])(?=[\s"]*[=+\-@＝＋－＠])""")
+
+
+def inert(cell: str) -> str:
+    """An apostrophe makes a spreadsheet take what follows as text."""
+    return _FORMULA.sub(r"\1'", cell)
 
 
 def _text(cell: str) -> str:
-    """An apostrophe makes a spreadsheet take what follows as text."""
-    return _FORMULA.sub(r"\1'", one_line(cell, LONGEST_CELL))
+    return inert(one_line(cell, LONGEST_CELL))
 
 
 def grades_csv(results: Results) -> str:

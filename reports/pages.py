@@ -29,6 +29,7 @@ def environment() -> Environment:
         maths=typeset.maths,
         python=typeset.python,
         marks=text.marks,
+        signed=text.signed,
         counted=text.counted,
         one_line=text.one_line,
         moment=text.moment,

@@ -149,6 +149,7 @@ class Move(Struct, frozen=True):
     after: float | None
     exercises: list[str]  # those whose marks differ
     fell: bool
+    maximum_before: float
 
 
 class Results(Struct, kw_only=True):

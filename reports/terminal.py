@@ -223,7 +223,8 @@ def show_class(console: Console, results: Results) -> None:
             console.print(Text(f"\n{title}", "bold"))
             console.print(_grid(*rows))
 
-    needs = [f"{counted(summary.open_marks, 'mark')} still open"] * bool(summary.reviews)
+    needs = [f"{counted(summary.open_marks, 'mark')} still open"] * bool(summary.open_marks)
+    needs += [f"{counted(len(summary.absent), 'student')} did not submit"] * bool(summary.absent)
     needs += [f"{counted(len(summary.unread), 'file')} not graded"] * bool(summary.unread)
     needs += [one_line(note, 500) for note in results.notes[:MOST_ROWS]]
     if (more := len(results.notes) - MOST_ROWS) > 0:

@@ -40,6 +40,14 @@ def marks(score: float, places: int = 2) -> str:
     return f"{score:z.{places}f}".rstrip("0").removesuffix(".")
 
 
+def signed(change: float) -> str:
+    """
+    >>> signed(0.5), signed(-2), signed(0)
+    ('+0.5', '−2', '+0')
+    """
+    return f"{'−' if change < 0 else '+'}{marks(abs(change))}"
+
+
 def counted(number: int, noun: str) -> str:
     """
     >>> counted(1, "student"), counted(3000, "student")

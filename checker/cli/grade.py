@@ -1,11 +1,15 @@
 """`lemmata grade`: mark a class."""
 
+import errno
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from lemmata.checker.cli.common import console, reporting_failure
+from lemmata.checker.errors import CannotRun
+
+CARRY_ON = "Nothing is lost: the same command carries on from here."
 
 
 def grade(
@@ -16,6 +20,17 @@ def grade(
     out: Annotated[
         Path, typer.Option(metavar="DIR", file_okay=False, help="Write the reports here.")
     ],
+    gradebook: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Your platform's gradebook download, to be filled in."),
+    ] = None,
+    student: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ID", help="Regrade only this student: an id, email or name."),
+    ] = None,
+    afresh: Annotated[
+        bool, typer.Option("--afresh", help="Grade everything again, even what has not changed.")
+    ] = False,
     workers: Annotated[
         int | None, typer.Option(min=1, help="How many to grade at once. Default: one a core.")
     ] = None,
@@ -23,11 +38,18 @@ def grade(
         bool, typer.Option(help="Confine the code. Turn it off only for files that you trust.")
     ] = True,
 ) -> None:
-    """Grade a class, and write a report for each student and one for you."""
+    """Grade a class, and write a report for each student and one for you.
+
+    Repeat the command to carry on after an interruption, to take in the marking sheet, or to
+    regrade what has changed.
+    """
     from rich.progress import Progress
 
     from lemmata.checker.grading.run import grade_class
+    from lemmata.reports.moves import moves_in_words
+    from lemmata.reports.standing import is_open
     from lemmata.reports.terminal import show_class
+    from lemmata.reports.text import counted, visible
 
     errors = console(stderr=True)
     # Redrawn by hand: the thread that would do it must not exist when the workers are forked.
@@ -41,6 +63,38 @@ def grade(
             if done % (1 + total // 100) == 0:
                 progress.update(task, completed=done, total=total, refresh=True)
 
-        results = grade_class(submissions, assignment, out, workers, sandbox, advance)
+        try:
+            run = grade_class(
+                submissions,
+                assignment,
+                out,
+                workers,
+                sandbox,
+                advance,
+                gradebook=gradebook,
+                students=student or (),
+                afresh=afresh,
+            )
+        except KeyboardInterrupt:
+            typer.echo(f"Interrupted. {CARRY_ON}", err=True)
+            raise typer.Exit(130) from None
+        except OSError as error:
+            if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+                raise CannotRun(
+                    f"There is no room in {out}: {error.strerror}. {CARRY_ON}"
+                ) from None
+            raise
+    results = run.results
     show_class(console(), results)
-    typer.echo(f"\nThe class report is at {out.absolute() / 'index.html'}")
+    lines = ["", *moves_in_words(results), ""] if results.moves else [""]
+    handed_in = sum(not each.absent for each in results.students)
+    if run.graded < handed_in:
+        lines.append(
+            f"Graded {run.graded:,} of {counted(handed_in, 'submission')}; the rest stand."
+        )
+    if any(map(is_open, results.students)):
+        lines.append(f"Enter the open marks in {out / 'marking.csv'}, then repeat this command.")
+    if run.gradebook:
+        lines.append(f"The marks to upload are in {out / run.gradebook}")
+    lines.append(f"The class report is at {out.absolute() / 'index.html'}")
+    typer.echo(visible("\n".join(lines)))

@@ -40,10 +40,10 @@ class Roster:
     platform: Platform  # whose download it is
     table: Table
 
-    def find(self, text: str) -> list[Person]:
+    def find(self, text: str, *, any_column: bool = False) -> list[Person]:
         """Everyone whom an id or email could mean, by its strictest reading that means anyone."""
         readings = (("id", text), ("any", text.strip().casefold()), ("loose", loose_id(text)))
-        return next(filter(None, map(self._index.get, readings)), [])
+        return next(filter(None, map(self._index.get, readings[any_column:])), [])
 
     def named(self, name: str) -> list[Person]:
         """Everyone of this name, whichever part of it comes first."""

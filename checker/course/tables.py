@@ -15,7 +15,7 @@ from lemmata.checker.submissions.text import decode
 
 LARGEST = 100 * 2**20
 MOST_TITLE_ROWS = 30
-_SAVED_AS_TEXT = re.compile(r"""^="(.*)"$|(^|;)'(?=[\s"]*[=+\-@＝＋－＠])|^'(?=\d+$)""")
+_SAVED_AS_TEXT = re.compile(r"""^="(.*)"$|(^|[;\n])'(?=[\s"]*[=+\-@＝＋－＠])|^'(?=\d+$)""")
 
 
 class Row(NamedTuple):

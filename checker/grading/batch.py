@@ -1,25 +1,16 @@
 """Grades a class on every core."""
 
-import multiprocessing
-import os
-import signal
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing.util import Finalize
-from pathlib import Path
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import partial
 
+from lemmata.checker.grading import pool
 from lemmata.checker.grading.grader import Grader
-from lemmata.checker.sandbox.runner import CAN_FORK, Confinement, Sandbox
+from lemmata.checker.sandbox.runner import Sandbox
 from lemmata.checker.submissions import Handin
 from lemmata.reports.record import StudentResult
 
 FEWEST_PER_WORKER = 4  # below this, starting a worker costs more than it saves
-
-_worker: tuple[Grader, Sandbox]
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def grade_handin(grader: Grader, sandbox: Sandbox, handin: Handin) -> StudentResult:
@@ -31,31 +22,21 @@ def grade_handin(grader: Grader, sandbox: Sandbox, handin: Handin) -> StudentRes
 
 def grade_all(
     grader: Grader, handins: Sequence[Handin], sandbox: Sandbox, workers: int
-) -> Iterator[StudentResult]:
-    """Each student's result, in order. Workers are forks, which inherit the drawn cases."""
+) -> Generator[StudentResult, None, None]:
+    """Each student's result, as it comes. Workers are forks, which inherit the drawn cases."""
     workers = min(workers, len(handins) // FEWEST_PER_WORKER)
-    if workers < 2 or not CAN_FORK:
+    if workers < 2 or not pool.CAN_FORK:
         yield from (grade_handin(grader, sandbox, handin) for handin in handins)
         return
     sandbox.close()
-    pool = ProcessPoolExecutor(
-        workers,
-        multiprocessing.get_context("fork"),
-        initializer=_start_worker,
-        initargs=(grader, sandbox.confinement, sandbox.private),
-    )
-    try:
-        yield from pool.map(_grade, handins, chunksize=min(8, 1 + len(handins) // (32 * workers)))
-    finally:
-        pool.shutdown(cancel_futures=True)
 
+    @contextmanager
+    def start() -> Iterator[Callable[[Handin], StudentResult]]:
+        with closing(Sandbox(sandbox.confinement, sandbox.private)) as own:
+            yield partial(grade_handin, grader, own)
 
-def _start_worker(grader: Grader, confinement: Confinement, private: Sequence[Path]) -> None:
-    global _worker
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process winds us down
-    _worker = grader, Sandbox(confinement, private)
-    Finalize(None, _worker[1].close, exitpriority=0)
+    def lost(handin: Handin) -> StudentResult:
+        death = ChildProcessError("every worker that took this submission died")
+        return grader.left_open(handin.id, handin.name, death)
 
-
-def _grade(handin: Handin) -> StudentResult:
-    return grade_handin(*_worker, handin)
+    yield from pool.in_workers(start, handins, workers, lost)

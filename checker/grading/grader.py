@@ -1,7 +1,9 @@
 """Grades one submission against an assignment. Every front door comes through here."""
 
+import copy
 import platform
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
 
@@ -10,7 +12,7 @@ import numpy as np
 from lemmata import __version__
 from lemmata.checker.assignment import Assignment, Entry
 from lemmata.checker.errors import CannotRun
-from lemmata.checker.grading import variants
+from lemmata.checker.grading import digests, variants
 from lemmata.checker.grading.assessment import PRINTS_INSTEAD
 from lemmata.checker.grading.case_store import CaseStore
 from lemmata.checker.grading.code import CodeGrader
@@ -76,6 +78,13 @@ class Grader:
                 self.varying.add(exercise.id)
         self.infos.append(describe(exercise, entry.points, cases))
 
+    def only(self, ids: frozenset[str]) -> "Grader":
+        """The same grader, for some of its exercises."""
+        narrowed = copy.copy(self)
+        entries = [entry for entry in self.assignment.entries if entry.id in ids]
+        narrowed.assignment = replace(self.assignment, entries=entries)
+        return narrowed
+
     def header(self, sandbox: str) -> Results:
         """The record of a run, as yet without students."""
         return Results(
@@ -103,6 +112,8 @@ class Grader:
         ]
         student = _student(submission.id, submission.name, results)
         student.files, student.notes, student.variant = work.files, work.notes, variant
+        student.submitted_at, student.late = submission.submitted_at, submission.late
+        student.digest = digests.of_submission(submission)
         return student
 
     def grade_one(self, entry: Entry, work: Work, variant: str, sandbox: Sandbox) -> ExerciseResult:

@@ -1,19 +1,25 @@
 """One run of `grade`, from the submissions to the output folder."""
 
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from lemmata.checker import assignment as assignments
+from lemmata.checker.course import feedback_zip, marking, standings
+from lemmata.checker.course.course import Course
+from lemmata.checker.course.policy import settle
 from lemmata.checker.errors import CannotRun
-from lemmata.checker.grading import batch, output, variants
-from lemmata.checker.grading.case_store import CaseStore
-from lemmata.checker.grading.grader import Grader
-from lemmata.checker.sandbox.runner import Sandbox
-from lemmata.checker.sandbox.watchdog import SandboxFault
+from lemmata.checker.grading import output, pool
+from lemmata.checker.grading.journal import Journal
+from lemmata.checker.grading.regrade import Regrade
 from lemmata.checker.submissions import collect
 from lemmata.reports.record import Results
-from lemmata.reports.text import counted
+
+
+class Run(NamedTuple):
+    results: Results  # its figures have no panels: `Journal.with_figures` gives them back
+    graded: int  # how many submissions needed any grading
+    gradebook: str  # the name of the file to upload, if there is one
 
 
 def grade_class(
@@ -23,7 +29,12 @@ def grade_class(
     workers: int | None = None,
     confined: bool = True,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
-) -> Results:
+    *,
+    gradebook: Path | None = None,
+    students: Sequence[str] = (),
+    afresh: bool = False,
+) -> Run:
+    """`students` are graded again, and alone. `afresh` takes nothing from the journal."""
     assignment = assignments.load(assignment_file)
     if out.resolve().is_relative_to(submissions.resolve()):
         raise CannotRun("--out must lie outside the submissions, which are never changed.")
@@ -31,30 +42,31 @@ def grade_class(
         collection = collect(submissions)
     except ValueError as error:
         raise CannotRun(str(error)) from None
-    store = CaseStore(out / "cases", assignment.secret_seed())
-    output.claim(out)
-    private = [*assignment.private_paths, submissions, out]
-    with closing(Sandbox("required" if confined else "none", private)) as sandbox:
-        grader = Grader(assignment, store)
-        results = grader.header(_confinement(sandbox) if grader.code else "no code was run")
-        handins = collection.handins
-        for student in batch.grade_all(grader, handins, sandbox, workers or batch.cores()):
-            results.students.append(student)
-            on_progress(len(results.students), len(handins))
-    variants.hold_back_shared(results.students, grader.varying)
-    results.notes += collection.notes
-    if faults := sum(each.our_fault for student in results.students for each in student.exercises):
-        results.notes.append(f"The checker itself failed on {counted(faults, 'open mark')}.")
-    output.write(out, results)
-    return results
+    course = Course(assignment, collection, gradebook)
+    only = [course.submission_of(student) for student in students]
+    workers = workers or pool.cores()
+    private = [*assignment.private_paths, submissions, out, *filter(None, [gradebook])]
 
+    output.claim(out, feedback_zip.NAME, *filter(None, [course.gradebook_name]))
+    with output.locked(out):
+        marking.check_before_grading(out, assignment)
+        regrade = Regrade(assignment, out, private, workers, confined, on_progress)
+        automatic = regrade.results(collection.handins, only, afresh)
+        course.enrol(automatic)
+        automatic.notes += collection.notes
 
-def _confinement(sandbox: Sandbox) -> str:
-    try:
-        return sandbox.describe()
-    except SandboxFault as error:
-        raise CannotRun(
-            f"Students' code cannot be confined here: {error}.\n"
-            "Grade on Linux 5.13 or later with libseccomp (on Windows, WSL will do), or, only if "
-            "you trust every file, repeat this command with --no-sandbox."
-        ) from None
+        published = standings.load(out)
+        sheet = marking.Marking(out, automatic, published)
+        results = settle(automatic, course.policy, sheet.decisions)
+        sheet.write(results)
+        results.notes[:0] = sheet.notes
+        current = standings.of(results)
+        results.moves = standings.moves(published, current)
+
+        whole = Journal(out).with_figures
+        pages = output.write_pages(out, results, whole, workers)
+        feedback_zip.write(out, collection.handins, pages)
+        course.write_gradebook(out, results)
+        output.write_summaries(out, results, whole)
+        standings.save(out, current)  # last, so that a run cut short hides no move from the next
+    return Run(results, regrade.graded, course.gradebook_name)

@@ -1,0 +1,101 @@
+"""One assignment's class: who is in it, when their work was due, and where their marks go."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from lemmata.checker.assignment import Assignment, suggestion
+from lemmata.checker.course import enrolment, gradebooks
+from lemmata.checker.course.enrolment import Matching, Who
+from lemmata.checker.course.roster import read_roster
+from lemmata.checker.errors import CannotRun
+from lemmata.checker.grading import output
+from lemmata.checker.submissions import Collection
+from lemmata.reports.record import Results
+
+
+class Course:
+    """Made before any grading, so that a faulty list costs no wait."""
+
+    def __init__(self, assignment: Assignment, collection: Collection, download: Path | None):
+        self._settings, self._platform = assignment.settings, collection.platform
+        self._handed_in = {handin.id for handin in collection.handins}
+        self._everyone = [Who(h.id, h.name, collection.platform) for h in collection.handins]
+        self.notes: list[str] = []
+        self._lists: list[Matching] = []  # the first says who is absent
+        self._gradebook: gradebooks.Gradebook | None = None
+        if assignment.roster_path:
+            self._add_list(assignment.roster_path)
+        if download:
+            self._add_list(download)
+        if download or any(each.roster.platform != "plain" for each in self._lists):
+            try:
+                self._gradebook = gradebooks.find_column(self._lists[-1].roster, self._settings)
+            except CannotRun as problem:
+                if download:
+                    raise
+                self.notes.append(f"The roster was not filled in as a gradebook. {problem}")
+        self.policy = assignment.policy
+        if deadline := self.policy.deadline:
+            try:
+                deadline = enrolment.with_extensions(
+                    deadline, self._everyone, bool(self._lists), self.notes
+                )
+            except CannotRun as problem:
+                raise CannotRun(f"{assignment.path}: {problem}") from None
+            self.policy = replace(self.policy, deadline=deadline)
+        platform = self._gradebook.roster.platform if self._gradebook else self._platform
+        self.gradebook_name = gradebooks.file_name(platform) if platform != "plain" else ""
+
+    def _add_list(self, path: Path) -> None:
+        roster = read_roster(path)
+        matching = enrolment.match(roster, self._everyone, self._handed_in)
+        self.notes += matching.notes
+        if not self._lists:
+            people = matching.people
+            self._everyone = [who._replace(known_as=people.get(who.id)) for who in self._everyone]
+            self._everyone += (
+                Who(enrolment.absentee_id(p, self._handed_in), p.name, roster.platform, p)
+                for p in matching.absent
+            )
+        self._lists.append(matching)
+
+    def submission_of(self, text: str) -> str:
+        """The id of the one submission that an id, email or name stands for."""
+        found = enrolment.Directory(self._everyone).find(text) & self._handed_in
+        if len(found) == 1:
+            return found.pop()
+        if found:
+            raise CannotRun(f"{text} could be {' or '.join(sorted(found))}.")
+        advice = suggestion(text, sorted(self._handed_in))
+        raise CannotRun(f"There is no submission from {text}.{advice}")
+
+    def enrol(self, results: Results) -> None:
+        """Add what the lists say: names, absences and times."""
+        if self._lists:
+            enrolment.enrol(results, self._lists[0], self._handed_in)
+        if deadline := self.policy.deadline:
+            for matching in self._lists:
+                enrolment.add_times(results, deadline, matching)
+            enrolment.note_unknown_times(results, deadline, self._platform)
+        results.notes += self.notes
+
+    def write_gradebook(self, out: Path, results: Results) -> None:
+        for name in {*map(gradebooks.file_name, gradebooks.PLATFORMS)} - {self.gradebook_name}:
+            output.remove(out, name)
+        if self._gradebook:
+            matching = self._lists[-1]
+            ids = {student: person.id for student, person in matching.people.items()}
+            if len(self._lists) == 1:
+                ids |= {enrolment.absentee_id(p, self._handed_in): p.id for p in matching.absent}
+            content = self._gradebook.filled(
+                {ids[s.id]: s for s in results.students if s.id in ids}
+            )
+        elif self.gradebook_name:
+            students = [student for student in results.students if not student.absent]
+            content, note = gradebooks.from_scratch(
+                self._platform, results, students, self._settings
+            )
+            results.notes.append(note)
+        else:
+            return
+        output.put(out, self.gradebook_name, content)

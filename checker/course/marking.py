@@ -1,0 +1,163 @@
+"""The marking sheet: a row for each mark that is open, and for all that people have entered."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from lemmata.checker.assignment import Assignment
+from lemmata.checker.course import standings
+from lemmata.checker.course.ledger import Key, Ledger, score_of
+from lemmata.checker.course.policy import DAYS_LATE, TOTAL, HumanMark
+from lemmata.checker.course.sheet_reading import (
+    COLUMNS,
+    NAME,
+    Reader,
+    Ref,
+    Subject,
+    read_sheets,
+    subject_of,
+    tag,
+)
+from lemmata.checker.course.tables import as_csv, contents
+from lemmata.checker.errors import CannotRun
+from lemmata.checker.grading import output
+from lemmata.reports.class_summary import review_reason
+from lemmata.reports.grades_csv import inert
+from lemmata.reports.record import ExerciseResult, PartResult, Results
+from lemmata.reports.standing import is_open
+from lemmata.reports.text import marks, visible
+
+LONGEST_ANSWER = 20_000
+CHANGED = "The work has changed since it was marked."
+
+
+def check_before_grading(out: Path, assignment: Assignment) -> None:
+    """Fail now, rather than after the wait, on what would stop the marks from being read."""
+    read_sheets(out)
+    published, title = standings.load(out), assignment.settings.title
+    exercises = {entry.id for entry in assignment.entries}
+    before = {name for student in published.students.values() for name in student.marks}
+    if Ledger(out).histories and published.title != title and before and not before & exercises:
+        raise CannotRun(
+            f"{out} holds markers' work on {published.title!r}. Choose another folder for --out."
+        )
+
+
+class Marking:
+    """Reads the sheets in `out`. What they hold is safe in the ledger from then on."""
+
+    def __init__(self, out: Path, automatic: Results, published: standings.Standings) -> None:
+        self._out, self._ledger = out, Ledger(out)
+        self._students = {student.id: student for student in automatic.students}
+        self._sheets = read_sheets(out)
+        self._reader = Reader(self._ledger, self._students, published)
+        for name, (_, table) in self._sheets.items():
+            self._reader.read(name, table)
+        self._ledger.save()
+        self.notes = self._reader.notes
+        for workbook in sorted(out.glob("[Mm]arking*")):
+            if workbook.suffix in (".xlsx", ".xls", ".ods", ".numbers"):
+                self.notes.append(f"{workbook.name} was not read. Save it as “CSV UTF-8”.")
+
+    @property
+    def decisions(self) -> list[HumanMark]:
+        return list(self._ledger.decisions())
+
+    def write(self, final: Results) -> None:
+        """Issue the sheet again, and note each row that needs another look."""
+        entered = (key for key in self._ledger.histories if self._holds_something(key))
+        annotated = (key for key, cells in self._reader.extras.items() if cells)
+        order = {info.id: index for index, info in enumerate(final.exercises)}
+        keys = sorted(  # question by question, as people mark
+            {*_open(final), *entered, *annotated},
+            key=lambda k: (order.get(k.exercise, len(order)), k.exercise, k.part, k.student),
+        )
+        pending = {student.id: student.pending for student in final.students}
+        rows = [self._row(key, pending.get(key.student, "")) for key in keys]
+        rows += self._reader.strays
+        headings = list(dict.fromkeys([*COLUMNS, *(heading for row in rows for heading in row)]))
+        cells = [headings, *([row.get(heading, "") for heading in headings] for row in rows)]
+
+        raw, table = self._sheets.get(NAME, (b"", None))
+        delimiter = ";" if table and table.delimiter == ";" else ","
+        sheet = as_csv((map(inert, row) for row in cells), delimiter).encode("utf-8-sig")
+        path = self._out / NAME
+        if path.exists() and (present := contents(path)).strip() and present != raw:
+            self.notes.append(f"{NAME} was saved during this run. Run again to take it in.")
+        elif sheet != raw:
+            try:
+                output.put(self._out, NAME, sheet, adopt=True)
+            except PermissionError:
+                self.notes.append(f"{NAME} was read, but not updated. Close it, and run again.")
+
+    def _holds_something(self, key: Key) -> bool:
+        now = self._ledger.latest(key)
+        return bool(now.mark or now.comment)
+
+    def _row(self, key: Key, pending: str) -> dict[str, str]:
+        now, subject = self._ledger.latest(key), subject_of(key, self._students)
+        out_of = subject.out_of if subject and not now.mark else now.out_of
+        work = subject.work if subject else now.work or "0"
+        revision = len(self._ledger.histories.get(key, []))
+        marked = now.work if now.mark else work
+        ref = Ref(tag(key.student), tag(*key[1:]), work, marked, revision, out_of)
+        problem = self._problem(key, subject)
+        if problem:
+            about = ", ".join(filter(None, key))
+            self.notes.append(f"{NAME}, {about}: {problem}")
+        row = dict(zip(COLUMNS, (visible(key.student), "", *key[1:])))
+        row |= {"mark": now.mark, "comment": now.comment, "note": problem, "ref": str(ref)}
+        row["out of"] = marks(out_of, 4) if out_of else ""
+        if subject:
+            row |= _context(subject)
+            row["guide"] = row["guide"] or pending
+            if key.exercise == DAYS_LATE:
+                row["guide"] = "As the mark, enter how many days late this was, or 0 to excuse it."
+        return row | self._reader.extras.get(key, {})
+
+    def _problem(self, key: Key, subject: Subject | None) -> str:
+        now = self._ledger.latest(key)
+        if not subject:
+            gone = (
+                "This no longer counts" if key.student in self._students else "The student has gone"
+            )
+            return f"{gone}, so the row is kept but not used."
+        if now.dispute:
+            return f"{now.dispute} The mark is open until you enter the right one."
+        if now.mark and score_of(key, now) is None:
+            scale = f" from 0 to {marks(now.out_of)}" if now.out_of else ""
+            earlier = [r.mark for r in self._ledger.histories[key] if score_of(key, r) is not None]
+            was = f" It was {earlier[-1]}." if earlier else ""
+            return f"{now.mark!r} is not a number{scale}, so the mark is open.{was}"
+        if now.mark and standings.has_changed(now.work, subject.work):
+            return f"{CHANGED} The mark stands: change it, or delete this note to confirm it."
+        return ""
+
+
+def _open(final: Results) -> Iterator[Key]:
+    for student in filter(is_open, final.students):
+        if student.pending:
+            yield Key(student.id, DAYS_LATE if student.late else TOTAL)
+        for result in student.exercises:
+            if result.status == "review":
+                parts = [part.name for part in result.parts if part.status == "review"]
+                yield from (Key(student.id, result.id, part) for part in parts or [""])
+
+
+def _context(subject: Subject) -> dict[str, str]:
+    """Enough for a marker not to need the student's page."""
+    student, piece, _ = subject
+    answer = guide = ""
+    if isinstance(piece, PartResult):
+        answer = piece.typed
+        guide = "\n\n".join(filter(None, (piece.prompt, piece.explanation, piece.message)))
+    elif isinstance(piece, ExerciseResult):
+        texts = [f"# {excerpt.place}\n{excerpt.text}" for excerpt in piece.code]
+        answer = "\n".join([*texts, *(f"{part.name} = {part.typed}" for part in piece.parts)])
+        guide = review_reason(piece)
+    automatic = piece or student
+    return {
+        "name": visible(student.name),
+        "answer": visible(answer, LONGEST_ANSWER),
+        "guide": visible(guide),
+        "automatic": "" if piece and piece.status == "review" else marks(automatic.score, 4),
+    }

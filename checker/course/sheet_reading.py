@@ -1,0 +1,229 @@
+"""Reads marking sheets back, whatever a spreadsheet has done to them."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from pathlib import Path
+from typing import NamedTuple
+
+from lemmata.checker.course import standings
+from lemmata.checker.course.enrolment import Directory, Who
+from lemmata.checker.course.ledger import ROUNDING, Key, Ledger, Revision, as_number
+from lemmata.checker.course.policy import DAYS_LATE, TOTAL
+from lemmata.checker.course.roster import Person, loose_id
+from lemmata.checker.course.tables import Row, Table, contents, number, parse_table, plain
+from lemmata.checker.grading.digests import digest
+from lemmata.reports.record import ExerciseResult, PartResult, StudentResult
+from lemmata.reports.text import marks, one_line, visible
+
+NAME = "marking.csv"
+COLUMNS = (
+    *("id", "name", "exercise", "part", "answer", "mark", "out of", "comment"),
+    *("note", "automatic", "guide", "ref"),
+)
+_REF = re.compile(r"v1(?:_[0-9a-f]+){4}_\d{1,9}_\d[\d.]*")
+_DATE = re.compile(r"(\d{1,4}|[^\W\d]{3,4})([-/. ]+(\d{1,4}|[^\W\d]{3,4})){1,2}\.?")
+
+
+class Ref(NamedTuple):
+    """A row's last cell: what the row was when it was issued, in a form that Excel leaves alone."""
+
+    student: str
+    item: str
+    work: str
+    marked_work: str
+    revision: int
+    out_of: float
+
+    def __str__(self) -> str:
+        return "_".join(["v1", *map(str, self[:5]), marks(self.out_of, 6)])
+
+    @classmethod
+    def read(cls, text: str) -> "Ref | None":
+        if not _REF.fullmatch(text.lower()):
+            return None
+        _, student, item, work, marked, revision, out_of = text.lower().split("_")
+        return cls(student, item, work, marked, int(revision), number(out_of) or 0)
+
+
+def tag(*names: str) -> str:
+    return digest(*names)[:10]
+
+
+class Subject(NamedTuple):
+    """What a row is about."""
+
+    student: StudentResult
+    piece: ExerciseResult | PartResult | None  # None for the total, or the days late
+    out_of: float
+
+    @property
+    def work(self) -> str:
+        return standings.work_of(self.student, self.piece)
+
+
+def subject_of(key: Key, students: Mapping[str, StudentResult]) -> Subject | None:
+    if not (student := students.get(key.student)):
+        return None
+    if key.exercise in (TOTAL, DAYS_LATE) and not key.part:
+        return Subject(student, None, student.max_score if key.exercise == TOTAL else 0)
+    for result in student.exercises:
+        if result.id == key.exercise:
+            pieces = [part for part in result.parts if part.name == key.part]
+            piece = next(iter(pieces), None) if key.part else result
+            return Subject(student, piece, piece.max_score) if piece else None
+    return None
+
+
+def read_sheets(out: Path) -> dict[str, tuple[bytes, Table]]:
+    """The sheet, and any copies that markers have put beside it, such as marking-ann.csv."""
+
+    def is_header(cells: list[str], _: list[str]) -> bool:
+        return {"id", "exercise", "mark"} <= set(map(plain, cells))
+
+    sheets = {}
+    for path in sorted(out.glob("[Mm]arking*.[Cc][Ss][Vv]"), key=lambda p: (p.name != NAME, p)):
+        if (raw := contents(path)).strip():
+            sheets[path.name] = raw, parse_table(raw, str(path), is_header, "id, exercise and mark")
+    return sheets
+
+
+@dataclass
+class Reader:
+    """Enters rows in the ledger. One that cannot be placed is a stray, and stays in the sheet."""
+
+    ledger: Ledger
+    students: Mapping[str, StudentResult]  # with their automatic marks
+    published: standings.Standings
+    notes: list[str] = field(default_factory=list)
+    strays: list[dict[str, str]] = field(default_factory=list)
+    extras: dict[Key, dict[str, str]] = field(default_factory=dict)  # in markers' own columns
+
+    def __post_init__(self) -> None:
+        ids = {
+            *self.students,
+            *self.published.students,
+            *(k.student for k in self.ledger.histories),
+        }
+        self._by_tag = {tag(each): each for each in ids}
+        self._directory = Directory(
+            [
+                Who(s.id, s.name, known_as=Person(s.id, email=s.email))
+                for s in self.students.values()
+            ]
+        )
+
+    def read(self, name: str, table: Table) -> None:
+        columns = {heading: table.column(plain(heading)) for heading in COLUMNS}
+        own = {h.strip(): i for i, h in enumerate(table.header) if i not in columns.values() and h}
+        for row in table.rows:
+            cells = {heading: visible(row.text(i), None) for heading, i in columns.items()}
+            extra = {heading: row.text(i) for heading, i in own.items()}
+            try:
+                _require_in_line(row, table)
+                key, news = self._enter(name, cells, has_note=columns["note"] is not None)
+            except LookupError as problem:
+                key, news = None, f"{problem.args[0]} The row was kept, but not used."
+                if not (cells["mark"] or cells["comment"] or any(row.cells[len(table.header) :])):
+                    continue
+            if news:
+                self.notes.append(f"{name}, line {row.line}: {news}")
+            if name == NAME and key:
+                self.extras[key] = self.extras.get(key, {}) | {h: v for h, v in extra.items() if v}
+            elif name == NAME:
+                spilt = ",".join(row.cells[len(table.header) :]).strip(",")
+                stray = {**cells, **extra, "note": news}
+                if spilt:  # its cells are out of line: hold the mark open, and keep them all
+                    stray |= {"mark": "?", "comment": "", "as found": ",".join(row.cells)}
+                self.strays.append(stray)
+
+    def _enter(self, sheet: str, cells: dict[str, str], has_note: bool) -> tuple[Key, str]:
+        ref = Ref.read(cells["ref"])
+        key = ref and self._issued_key(ref, cells)
+        if not (ref and key):
+            key, ref = self._added_by_hand(cells)
+        known = len(self.ledger.histories.get(key, []))
+        work = ref.marked_work if ref.revision > known else ref.work
+        mark = as_number(cells["mark"], ref.out_of)
+        row = Revision(mark, cells["comment"], ref.out_of, work, sheet)
+        news = self.ledger.enter(key, row, ref.revision)
+        flagged = standings.has_changed(ref.marked_work, ref.work)
+        if flagged and has_note and not cells["note"] and ref.revision == known:
+            self.ledger.confirm(key, ref.work)
+        return key, news
+
+    def _issued_key(self, ref: Ref, cells: dict[str, str]) -> Key | None:
+        """None for a row that was copied, and then made to be about something else."""
+        student = self._by_tag.get(ref.student, cells["id"])
+        fits = tag(student) == ref.student and _may_be_shown_as(student, cells["id"])
+        if fits and tag(cells["exercise"], cells["part"]) == ref.item:
+            return Key(student, cells["exercise"], cells["part"])
+        return None
+
+    def _added_by_hand(self, cells: dict[str, str]) -> tuple[Key, Ref]:
+        student = self.students[self._student(cells)]
+        names = [*(result.id for result in student.exercises), TOTAL, DAYS_LATE]
+        if not cells["exercise"] and cells["mark"]:
+            raise LookupError(f"Say which exercise this mark is for, or write {TOTAL}.")
+        exercise = _one_of(cells["exercise"] or TOTAL, names, "exercise")
+        parts = [p.name for r in student.exercises if r.id == exercise for p in r.parts]
+        key = Key(student.id, exercise, cells["part"] and _one_of(cells["part"], parts, "part"))
+        subject = subject_of(key, self.students)
+        assert subject
+        stated = number(cells["out of"])
+        if stated and subject.out_of and abs(stated - subject.out_of) > ROUNDING:
+            raise LookupError(f"This is out of {marks(subject.out_of)}, not {cells['out of']}.")
+        # The marker saw what the last run published, which may not be what is here now.
+        seen = self.published.students.get(student.id)
+        work = seen.work.get(exercise, subject.work) if seen and not key.part else subject.work
+        return key, Ref("", "", work, work, 0, subject.out_of)
+
+    def _student(self, cells: dict[str, str]) -> str:
+        text = cells["id"] or cells["name"]
+        if not text:
+            raise LookupError("This row names no student.")
+        found = self._directory.find(text)
+        if len(found) > 1:
+            raise LookupError(f"{text} could be {' or '.join(sorted(found))}.")
+        if not found:
+            raise LookupError(f"Nobody in this class has the id {one_line(text)}.")
+        (student,) = found
+        named = self._directory.named(cells["name"])
+        if named and student not in named:
+            raise LookupError(f"The id {text} is not {cells['name']}'s.")
+        return student
+
+
+def _require_in_line(row: Row, table: Table) -> None:
+    if any(map(str.strip, row.cells[len(table.header) :])):
+        raise LookupError("There are more cells than headings: put text with a comma in quotes.")
+
+
+def _one_of(text: str, names: list[str], noun: str) -> str:
+    exact = [name for name in names if name == text]
+    if len(found := exact or [name for name in names if plain(name) == plain(text)]) == 1:
+        return found[0]
+    advice = "".join(f" Did you mean {near}?" for near in get_close_matches(text, names, n=1))
+    raise LookupError(f"No {noun} called {one_line(text)} counts here.{advice}")
+
+
+def _may_be_shown_as(student: str, cell: str) -> bool:
+    """Whether a spreadsheet could have made this cell of this id.
+
+    >>> [_may_be_shown_as("00123456789012", c) for c in ("123456789012", "1,23457E+11", "124")]
+    [True, True, False]
+    >>> _may_be_shown_as("mar1", "01-Mar"), _may_be_shown_as("s01", "s02")
+    (True, False)
+    """
+    if loose_id(cell) == loose_id(visible(student)):
+        return True
+    if rounded := re.fullmatch(r"\d(?:[.,](\d+))?E\+\d{1,3}", cell, re.I):
+        value, places = float(cell.replace(",", ".")), len(rounded[1] or "")
+        is_number = re.fullmatch(r"\d+(e\d+)?", student, re.I)
+        return bool(is_number) and abs(float(student) - value) <= value * 10**-places
+    if student.isdigit():
+        digits, shown = student.lstrip("0"), re.sub(r"[,. \xa0\u202f']", "", cell)
+        return shown in (digits, digits[:15].ljust(len(digits), "0"))
+    month = re.fullmatch(r"(?i)(jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]*-?\d+", student)
+    return bool((month or re.fullmatch(r"\d+[-/.]\d+", student)) and _DATE.fullmatch(cell))

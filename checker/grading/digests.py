@@ -1,0 +1,52 @@
+"""Short names for everything that a mark depends on."""
+
+import hashlib
+import os
+import sys
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+
+import lemmata
+from lemmata.checker.assignment import Assignment, Entry
+from lemmata.checker.submissions.model import Submission
+
+PACKAGE = Path(lemmata.__file__).parent
+LIBRARIES = ("numpy", "scipy", "sympy", "mpmath")
+
+
+def digest(*pieces: object) -> str:
+    hashed = hashlib.sha256()
+    for piece in pieces:
+        raw = piece if isinstance(piece, bytes) else ascii(piece).encode()
+        hashed.update(len(raw).to_bytes(8))
+        hashed.update(raw)
+    return hashed.hexdigest()[:32]
+
+
+def of_submission(submission: Submission) -> str:
+    files = (piece for pair in sorted(submission.files.items()) for piece in pair)
+    return digest(*files, submission.unread, submission.damaged)
+
+
+@cache
+def of_checker() -> str:
+    """Of the source, not just the version number: a checkout changes between releases."""
+    folders = ("checker", "reference", "exercises/kit")
+    return digest(*map(of_source, folders), sys.version, *map(metadata.version, LIBRARIES))
+
+
+def of_source(folder: str) -> str:
+    files = []
+    for parent, children, names in os.walk(PACKAGE / folder):
+        children[:] = sorted(set(children) - {"__pycache__"})
+        files += [Path(parent, name) for name in sorted(names) if not name.startswith(".")]
+    return digest(lemmata.__version__, *map(Path.read_bytes, files))
+
+
+def of_exercise(entry: Entry, assignment: Assignment, cases: Path, confined: bool) -> str:
+    """In the bank, a topic's exercises share the files that start with an underscore."""
+    shared = sorted(entry.file.parent.glob("_*.py")) if isinstance(entry.source, str) else []
+    files = [file.read_bytes() for file in [entry.file, *shared, cases] if file.exists()]
+    settings = float(entry.points), assignment.settings.allow_imports, assignment.variant_key
+    return digest(of_checker(), entry.id, *files, settings, confined)
