@@ -39,6 +39,9 @@ class ImportWatch:
         return watched
 
     def _guard_what_is_loaded(self) -> None:
+        if pools := sys.modules.get("threadpoolctl"):
+            # scikit-learn's helper takes a /proc that it can see for one that it may read.
+            vars(pools)["_HAS_PROCFS"] = False
         for name in sorted(self._unseen):
             module, _, attribute = name.rpartition(".")
             if name in sys.modules:
