@@ -7,6 +7,7 @@ import typer
 from lemmata.checker.cli.audit import audit
 from lemmata.checker.cli.browse import list_exercises, show
 from lemmata.checker.cli.check import check
+from lemmata.checker.cli.export import export
 from lemmata.checker.cli.grade import grade
 from lemmata.checker.cli.verify import verify
 
@@ -23,6 +24,7 @@ app.command()(check)
 app.command()(grade)
 app.command()(audit)
 app.command()(verify)
+app.add_typer(export, name="export")
 
 
 def main() -> None:
