@@ -1,0 +1,30 @@
+"""What the exercises on kernel matrices share."""
+
+import numpy as np
+
+from lemmata.exercises.kit import Case, Check
+
+# The routines that return any kernel by its name.
+ANY_KERNEL = ["sklearn.metrics.pairwise_kernels", "sklearn.metrics.pairwise.pairwise_kernels"]
+
+SHAPE_CHECKS = [
+    Check("Right for one pair of points", 3, when=lambda A, B: len(A) == len(B) == 1),
+    Check("Right when `B` equals `A`", 2, when=lambda A, B: np.array_equal(A, B)),
+    Check("Right on every input", 3),
+]
+
+
+def point_sets(rng: np.random.Generator) -> Case:
+    """A single pair, a set against itself, or two sets, which may be of one size."""
+    features = rng.choice([1, 2, 2, 3, 4])
+    A, B = rng.uniform(-2.5, 2.5, (2, 5, features)).round(rng.choice([0, 0, 1, 2]))
+    n, m = rng.integers(1, 6, 2)
+    choices = [(A[:1], B[:1]), (A[:n], A[:n]), (A[:n], B[:n]), (A[:n], B[:m]), (A[:n], B[:m])]
+    return dict(zip("AB", choices[rng.integers(len(choices))]))
+
+
+def spread(rows: int, features: int) -> list[list[float]]:
+    """Fixed, irregular points within ±1."""
+    return [
+        [round(np.sin(i * i + rows + 2.3 * j), 2) for j in range(features)] for i in range(rows)
+    ]
