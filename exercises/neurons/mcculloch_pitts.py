@@ -29,7 +29,7 @@ def neuron(rng: np.random.Generator) -> Case:
     return {
         "x": x,
         "w": w,
-        "threshold": int(w @ x) + rng.choice([0, 0, 0, 1, -1, 2, -2, 0.5, -0.5]),
+        "threshold": int(w @ x) + rng.choice([0, 0, 0, 1, -1, 2, -2, 0.5, -0.5, 0.25]),
     }
 
 
@@ -57,8 +57,13 @@ exercise = CodeExercise(
     ],
     edges=[
         {"x": x, "w": w, "threshold": threshold}
-        for x, w in [([0], [1]), ([1], [1]), ([1], [-1]), ([0, 0], [-1, 1]), ([1] * 20, [1] * 20)]
+        for x, w in [([0], [1]), ([1], [1]), ([1], [-1]), ([0, 0], [-1, 1]), ([1, 1], [-1, -1])]
         for threshold in (-1, 0, 1)
+    ]
+    + [
+        {"x": [1] * n, "w": [sign] * n, "threshold": sign * n + gap}
+        for n, sign in [(1, 1), (1, -1), (20, 1)]
+        for gap in (0, 0.25, -0.25)
     ],
     facts={"total": lambda x, w: w @ x},
     checks=[
@@ -123,6 +128,63 @@ exercise = CodeExercise(
             "Returns the total, not the decision",
             "The total is half of the work. The neuron's output is only ever 0 or 1.",
             edit={"total >= threshold": "total"},
+        ),
+        Mistake(
+            "minus-one-for-silent",
+            "Returns −1 when silent",
+            "The weights are $\\pm 1$, but the output is like an input: on or off.",
+            edit={"int(total >= threshold)": "1 if total >= threshold else -1"},
+        ),
+        Mistake(
+            "sign-as-output",
+            "Returns the sign of the difference",
+            "The sign has three values. The neuron has two, and a tie must give one of them.",
+            edit={"int(total >= threshold)": "np.sign(total - threshold)"},
+            suspect=r"sign\(",
+        ),
+        Mistake(
+            "ignores-inputs",
+            "Adds up every weight",
+            "An input that is off should contribute nothing, whatever its weight.",
+            edit={"w * x": "w"},
+        ),
+        Mistake(
+            "ignores-threshold",
+            "Compares the total with 0",
+            "Where does your function use `threshold`?",
+            edit={">= threshold": ">= 0"},
+        ),
+        Mistake(
+            "threshold-as-bias",
+            "Adds the threshold like a bias",
+            "A higher threshold should make firing harder. Does yours?",
+            edit={"total >= threshold": "total + threshold >= 0"},
+        ),
+        Mistake(
+            "absolute-total",
+            "Takes the size of the total",
+            "Strong inhibition gives a large *negative* total. That should not fire the neuron.",
+            edit={"total >=": "abs(total) >="},
+            suspect=r"abs\(",
+        ),
+        Mistake(
+            "total-clipped",
+            "Never lets the total fall below 0",
+            "Inhibition can make the total negative, and the threshold may be negative too.",
+            edit={"total >=": "max(total, 0) >="},
+        ),
+        Mistake(
+            "fires-part-way",
+            "Fires before all the inputs are counted",
+            "A later inhibitory input can pull the total down again. Compare once, after the loop.",
+            edit={"np.sum(w * x)": "np.cumsum(w * x).max()"},
+        ),
+        Mistake(
+            "threshold-truncated",
+            "Cuts the threshold to a whole number",
+            "A total of 1 does not reach a threshold of 1.5.",
+            edit={">= threshold": ">= int(threshold)"},
+            suspect=r"int\(threshold",
         ),
     ],
 )

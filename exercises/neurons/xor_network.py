@@ -4,15 +4,10 @@ import sympy as sp
 
 from lemmata.exercises.kit import Question, TypedExercise, Witness, WrongAnswer
 from lemmata.exercises.kit.pictures import decision_boundaries
+from lemmata.exercises.neurons._units import ROWS, layer
 from lemmata.reference.neurons import GATES
 
-ROWS = [(0, 0), (0, 1), (1, 0), (1, 1)]
 OR_AND = sp.Matrix([[-1, 2, 2], [-3, 2, 2]])
-
-
-def layer(W: sp.Matrix, inputs: tuple[int, ...], fire_at_zero: bool = False) -> tuple[int, ...]:
-    sums = W * sp.Matrix([1, *inputs])
-    return tuple(int(bool(total >= 0 if fire_at_zero else total > 0)) for total in sums)
 
 
 def outputs(hidden: sp.Matrix, output: sp.Matrix, fire_at_zero: bool = False) -> tuple[int, ...]:
@@ -117,5 +112,6 @@ exercise = TypedExercise(
         "Say XOR in words, using only “and”, “or” and “not”.",
         "Give each hidden unit one simple gate, and let the output unit combine them.",
     ],
+    laws=["neurons/two-layers-compute-xor"],
     question=question,
 )

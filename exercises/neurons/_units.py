@@ -1,0 +1,13 @@
+"""Threshold units in exact arithmetic, for judging typed weights."""
+
+from collections.abc import Sequence
+
+import sympy as sp
+
+ROWS = [(0, 0), (0, 1), (1, 0), (1, 1)]
+
+
+def layer(W: sp.Matrix, inputs: Sequence[int], fire_at_zero: bool = False) -> tuple[int, ...]:
+    """The outputs of the units (b, w…) in the rows of W."""
+    sums = W * sp.Matrix([1, *inputs])
+    return tuple(int(bool(total >= 0 if fire_at_zero else total > 0)) for total in sums)

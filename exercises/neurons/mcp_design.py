@@ -1,0 +1,88 @@
+"""Wiring a McCulloch-Pitts neuron to follow a rule."""
+
+from itertools import product
+
+import sympy as sp
+
+from lemmata.exercises.kit import Question, TypedExercise, Witness, WrongAnswer, grid
+
+
+def question(on: tuple[int, ...], inputs: int) -> Question:
+    pattern = tuple(int(i in on) for i in range(1, inputs + 1))
+    signs = [2 * bit - 1 for bit in pattern]
+
+    def firing(neuron: sp.Matrix, strictly: bool = False) -> list[tuple[int, ...]]:
+        excess = {x: neuron.dot([*x, -1]) for x in product((0, 1), repeat=inputs)}
+        return [x for x, over in excess.items() if (over > 0 if strictly else over >= 0)]
+
+    def flaw(neuron: sp.Matrix) -> str:
+        if not set(neuron[:-1]) <= {1, -1}:
+            return "Each weight must be +1 or −1."
+        if pattern not in (rows := firing(neuron)):
+            return f"The neuron is silent on {pattern}."
+        rows.remove(pattern)
+        return f"The neuron also fires on {rows[0]}." if rows else ""
+
+    names = [f"w_{i}" for i in range(1, inputs + 1)]
+    return Question(
+        rf"""
+        A McCulloch-Pitts neuron has {inputs} inputs, each 0 or 1. Each weight is $+1$ (excitatory)
+        or $-1$ (inhibitory), and the neuron fires if $w \cdot x \ge \theta$. Make it a detector
+        that fires on the input ${pattern}$ and on no other.
+        """,
+        [
+            Witness(
+                "neuron",
+                f"The weights and then the threshold: $({', '.join(names)}, \\theta)$.",
+                sp.Matrix([*signs, len(on)]),
+                flaw=flaw,
+                components=[*(name.replace("_", "") for name in names), "theta"],
+            )
+        ],
+        [
+            WrongAnswer(
+                "zero-for-inhibition",
+                "Gives unwanted inputs the weight 0",
+                "A weight of 0 ignores an input. You need that input to count *against* firing.",
+                {"neuron": sp.Matrix([*pattern, len(on)])},
+                recognise=lambda neuron: tuple(neuron[:-1]) == pattern,
+            ),
+            WrongAnswer(
+                "threshold-counts-every-input",
+                "Asks for more than the pattern can give",
+                "An inhibitory input that is off adds nothing. What is the largest possible total?",
+                {"neuron": sp.Matrix([*signs, inputs])},
+                recognise=lambda neuron: neuron[:-1] == signs and not firing(neuron),
+            ),
+            WrongAnswer(
+                "strict-threshold",
+                "Expects silence exactly at the threshold",
+                "This neuron fires when the total *reaches* the threshold, so near misses get in.",
+                {"neuron": sp.Matrix([*signs, len(on) - 1])},
+                recognise=lambda neuron: neuron[:-1] == signs and firing(neuron, True) == [pattern],
+            ),
+        ],
+    )
+
+
+exercise = TypedExercise(
+    id="mcp-design",
+    title="Wire a pattern detector",
+    topic="neurons",
+    level="warm-up",
+    hints=[
+        "Choose the signs so that no input gives a larger total than the pattern does.",
+        "What total does the pattern give? What is the next largest?",
+    ],
+    laws=["neurons/neuron-counts-votes"],
+    question=question,
+    variants=grid(
+        on=[
+            tuple(i + 1 for i, bit in enumerate(bits) if bit)
+            for bits in product((1, 0), repeat=4)
+            if any(bits)
+        ],
+        inputs=[3, 4],
+        where=lambda on, inputs: max(on) <= inputs and len(on) < inputs,
+    ),
+)

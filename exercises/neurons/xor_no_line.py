@@ -1,0 +1,98 @@
+"""The lecture's question: why does no line work for XOR?"""
+
+from collections.abc import Sequence
+from itertools import product
+
+import sympy as sp
+
+from lemmata.exercises.kit import Choice, Formula, Question, TypedExercise, WrongAnswer, grid
+from lemmata.exercises.kit.parts import Variables
+from lemmata.reference.neurons import GATES, symbolic
+
+WEIGHTS: Variables = {"b": "real", "w1": "real", "w2": "real"}
+
+
+def question(first: tuple[int, int], second: tuple[int, int]) -> Question:
+    corners = list(product(first, second))
+    sums = [symbolic.weighted_sum(*corner) for corner in corners]
+    firing = sp.Add(*(total for total, t in zip(sums, GATES["XOR"]) if t))
+
+    def demands(targets: Sequence[int], fires: type = sp.Gt, silent: type = sp.Le) -> sp.Tuple:
+        return sp.Tuple(*((fires if t else silent)(s, 0) for s, t in zip(sums, targets)))
+
+    return Question(
+        f"""
+        A unit outputs 1 if $b + w_1 x_1 + w_2 x_2 > 0$, and otherwise 0. For XOR it must fire on
+        ${corners[1]}$ and ${corners[2]}$, and be silent on ${corners[0]}$ and ${corners[3]}$.
+        """,
+        [
+            Formula(
+                "demands",
+                "The four inequalities that this puts on `b`, `w1` and `w2`, with commas between "
+                "them. Type `<=` for $\\le$.",
+                demands(GATES["XOR"]),
+                weight=2,
+                variables=WEIGHTS,
+            ),
+            Formula(
+                "total",
+                "Add the unit's sums on the two points that fire. What expression do you get?",
+                firing,
+                variables=WEIGHTS,
+            ),
+            Choice(
+                "conclusion",
+                "Now add its sums on the two silent points. What follows?",
+                "impossible",
+                options={
+                    "zero": "The weights must make that total exactly 0.",
+                    "negative": "One of the weights must be negative, and then XOR is solved.",
+                    "impossible": "No weights meet all four inequalities.",
+                },
+                explanation="Both pairs add up to the same expression. The first makes it greater "
+                "than 0, and the second makes it at most 0.",
+            ),
+        ],
+        [
+            WrongAnswer(
+                "silence-is-negative",
+                "Demands a negative sum for silence",
+                "The opposite of $> 0$ leaves one more possibility than $< 0$.",
+                {"demands": demands(GATES["XOR"], silent=sp.Lt)},
+            ),
+            WrongAnswer(
+                "fires-at-zero",
+                "Lets a sum of 0 fire",
+                "Read the unit's rule again. Which output does a sum of exactly 0 give?",
+                {"demands": demands(GATES["XOR"], sp.Ge, sp.Lt)},
+            ),
+            WrongAnswer(
+                "bias-added-once",
+                "Counts the bias once in two sums",
+                "Each of the two sums has a bias in it.",
+                {"total": firing - symbolic.b},
+            ),
+            WrongAnswer(
+                "zero-satisfies-both",
+                "Thinks that a total of 0 satisfies both pairs",
+                "One of your two added inequalities is strict. Does 0 satisfy it?",
+                {"conclusion": "zero"},
+            ),
+        ],
+    )
+
+
+exercise = TypedExercise(
+    id="xor-no-line",
+    title="Why no line computes XOR",
+    topic="neurons",
+    hints=[
+        "Put each point's coordinates into the sum, and say which side of 0 it must be on.",
+        "Two positive numbers add up to a positive one. What about two that are not positive?",
+    ],
+    laws=["neurons/xor-demands-contradict"],
+    question=question,
+    variants=grid(
+        first=[(0, 1), (0, 2), (1, 2), (1, 3), (-1, 2)], second=[(0, 1), (0, 3), (1, 2), (-1, 1)]
+    ),
+)
