@@ -85,6 +85,7 @@ exercise = TypedExercise(
         "Write $\\nabla f = \\lambda \\nabla g$ one component at a time.",
         "Eliminate $\\lambda$ between those two equations, then use the circle.",
     ],
+    laws=["lagrange/extremes-on-a-circle"],
     question=question,
     variants=grid(a=[1, 2, 3, 4], c=[30, 5, 10, 20], r2=[4, 2, 8, 18, 32, 50]),
 )

@@ -1,0 +1,111 @@
+"""A solution of the conditions that is a maximum, although f is convex."""
+
+import sympy as sp
+
+from lemmata.exercises.kit import (
+    Choice,
+    Number,
+    Question,
+    TypedExercise,
+    Witness,
+    WrongAnswer,
+    grid,
+)
+from lemmata.exercises.lagrange._plane import at, gradient, parallel_at, x, y
+
+
+def question(p: int, q: int, k: int) -> Question:
+    centre = sp.Matrix([p, q])
+    f, g = (x - p) ** 2 + (y - q) ** 2, x**2 + y**2 - k**2 * centre.dot(centre)
+    near, far = sorted([k * centre, -k * centre], key=lambda point: at(f, point))
+
+    def multiplier(point: sp.Matrix) -> sp.Expr:
+        return at(gradient(f).dot(gradient(g)) / gradient(g).dot(gradient(g)), point)
+
+    def flaw(point: sp.Matrix) -> str:
+        if at(g, point) != 0:
+            return f"This point is not on the circle: g is {at(g, point)} there."
+        if not parallel_at(f, g, point):
+            return "The gradients of f and g are not parallel there."
+        return "This solution is the minimum." if at(f, point) == at(f, near) else ""
+
+    def bend(lam: sp.Expr) -> sp.Expr:
+        return (f - lam * g).diff(x, 2)
+
+    return Question(
+        rf"""
+        The function $f = {sp.latex(f)}$ curves upwards in every direction. It is tempting to
+        conclude that on the circle $g = {sp.latex(g)} = 0$, every solution of
+        $\nabla f = \lambda \nabla g$ is a minimum. Refute this.
+        """,
+        [
+            Witness(
+                "point",
+                "A point $(x, y)$ that meets the conditions, but is not a minimum on the circle.",
+                far,
+                weight=2,
+                flaw=flaw,
+                components=["x", "y"],
+            ),
+            Number(
+                "curvature",
+                "With that point's $\\lambda$ held fixed, the Hessian of $f - \\lambda g$ is a "
+                "multiple of the identity. Which multiple?",
+                bend(multiplier(far)),
+                significant_figures=3,
+            ),
+            Choice(
+                "test",
+                "In general, what shows that a solution is a local minimum?",
+                "c",
+                options={
+                    "a": "The Hessian of $f$ is positive definite.",
+                    "b": "The multiplier is positive.",
+                    "c": "The Hessian of $f - \\lambda g$ is positive along the constraint.",
+                },
+                explanation="The constraint bends too, and $-\\lambda g$ accounts for that. The "
+                "sign of an equality's multiplier says nothing: writing $-g$ for $g$ flips it.",
+            ),
+        ],
+        [
+            WrongAnswer(
+                "gives-the-minimum",
+                "Gives the minimum",
+                "That is one solution. The line through the two centres meets the circle twice.",
+                {"point": near},
+            ),
+            WrongAnswer(
+                "constraint-forgotten",
+                "Gives the free minimum of f",
+                "The conditions include $g = 0$. Is your point on the circle?",
+                {"point": centre},
+            ),
+            WrongAnswer(
+                "hessian-of-f",
+                "Tests the curvature of f alone",
+                "Walking round the circle bends your path. Which term accounts for that?",
+                [{"curvature": bend(0)}, {"test": "a"}],
+            ),
+            WrongAnswer(
+                "other-sign",
+                "Adds λg in place of subtracting it",
+                "With $\\nabla f = \\lambda \\nabla g$, which combination has no gradient?",
+                {"curvature": bend(-multiplier(far))},
+            ),
+        ],
+    )
+
+
+exercise = TypedExercise(
+    id="lagrange-far-side",
+    title="A solution that is no minimum",
+    topic="lagrange",
+    level="hard",
+    hints=[
+        "$f$ is the squared distance from a point inside the circle. Draw both.",
+        "The conditions hold wherever $f$ is level along the circle. Where is it largest?",
+    ],
+    laws=["lagrange/a-solution-is-a-minimum", "lagrange/the-hessian-of-f-decides"],
+    question=question,
+    variants=grid(p=[1, 2, -1], q=[0, 1, -2], k=[2, 4, 5]),
+)
