@@ -20,8 +20,9 @@ def mark_derivation(part: Derivation, text: str) -> Mark:
     if chain.broken and chain.broken_at is not None:
         mark = Mark.of(chain.broken.comparison)
         return mark._replace(read_as=shown, message=f"Step {chain.broken_at + 1}: {mark.message}")
-    # SymPy's own tidying makes `goal`, `1·goal` and `goal + 0` one step, not three.
-    forms = {_form(part, step.text) for step in chain.steps if not step.restates} - {None}
+    # Steps are told apart as written: SymPy would make "expand, then cancel" a single one.
+    worked = {step.spelling: _form(part, step.text) for step in chain.steps if not step.restates}
+    forms = [form for form in worked.values() if form is not None]
     goal = _form(part, check_derivation(part.expected, part.start, part.variables).last)
     if goal not in forms and not (part.finished and any(map(part.finished, forms))):
         return Mark("wrong", shown, "Every step is sound, but none has the form that is asked for.")
