@@ -127,8 +127,7 @@ def least_squares(X: ArrayLike, y: ArrayLike) -> Floats:
     [1.0, 2.0]
     """
     # Solving the normal equations XᵀXw = Xᵀy as written would lose twice as many digits.
-    w: Floats = np.linalg.lstsq(*_samples(X, y), rcond=None)[0]
-    return w
+    return np.linalg.lstsq(*_samples(X, y), rcond=None)[0].astype(np.float64)
 
 
 def delta_rule(w: ArrayLike, x: ArrayLike, y: float, eta: float) -> Floats:

@@ -15,13 +15,14 @@ from numpy.typing import NDArray
 
 from lemmata.reference.arrays import Floats, as_count, as_positive
 from lemmata.reference.descent.symbolic import RealFunction, Variables, as_real_function
-from lemmata.reference.descent.symbolic_points import Domain, Formulas, Region
+from lemmata.reference.descent.symbolic_points import KINKS, Domain, Formulas, Region
 
 # Beyond ±15 a sigmoid is within 1e-6 of its limit, and right formulas such as σ(1 − σ) run out of
 # digits. Each further reach is used only if f has too few points within the one before.
 REACHES = (15, 300, 1e6)
 FEWEST_POINTS = 20
-NEIGHBOURS, NUDGE = 8, 2.0**-8
+NEIGHBOURS = 8
+NUDGE, NUDGE_AMONG_KINKS = 2.0**-8, 2.0**-14  # the second, so as to stay on one narrow piece
 COARSE = 44  # bits: whatever SymPy's own formula loses with these, a float64 one may lose too
 NEGLIGIBLE = 1e-12  # beside an entry's usual size
 
@@ -55,7 +56,7 @@ def check_gradient(
     *,
     domain: Domain = None,
     tolerance: float = 1e-6,
-    cases: int = 200,
+    cases: int = 300,
     seed: int = 0,
 ) -> Counterexample | None:
     """A shrunk counterexample to `gradient` being the gradient of f, or None if none is found.
@@ -163,7 +164,8 @@ class _Trial:
         if self.formulas.reach > REACHES[0] and _saturates(function.f):
             usual = np.maximum(usual, 1)  # the points may all have missed the steep part
         self.floor = NEGLIGIBLE * np.where(usual > 1e-40, usual, 1)  # else, the entry is zero
-        half = rng.uniform(-NUDGE, NUDGE, (NEIGHBOURS // 2, len(self.names)))
+        nudge = NUDGE_AMONG_KINKS if function.f.has(*KINKS) else NUDGE
+        half = rng.uniform(-nudge, nudge, (NEIGHBOURS // 2, len(self.names)))
         self.nudges = np.concatenate([half, -half])  # so both sides of any kink are visited
 
     def expected(self, point: Floats) -> Floats:

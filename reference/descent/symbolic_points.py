@@ -14,6 +14,7 @@ Domain = tuple[float, float] | Mapping[Any, tuple[float, float]] | None
 
 PRECISE = 200  # bits
 LARGEST = 1e150  # beyond this a float64 cannot be squared
+KINKS = (sp.Rel, sp.Abs, sp.Max, sp.Min, sp.sign, sp.Heaviside)
 ATTEMPTS = 15  # for each point wanted
 
 
@@ -67,8 +68,9 @@ class Region:
         bounds = [_bounds(name, real, ranges) for name, real in zip(names, function.reals)]
         self.low, self.high = np.array(bounds).T
         # Kinks, poles and the edges of a domain tend to lie at the numbers in the formula.
-        numbers = {abs(float(number)) for number in function.f.atoms(sp.Rational, sp.Float)}
-        self._landmarks = np.array(sorted({1.0} | {n for n in numbers if 0 < n < LARGEST}))
+        self._landmarks = [_numbers_in(function.f)]
+        if kinks := function.f.atoms(*KINKS):
+            self._landmarks += [_numbers_in(sp.Tuple(*kinks))] * 3
 
     def __contains__(self, point: Floats) -> bool:
         return bool(((self.low < point) & (point < self.high)).all())
@@ -96,7 +98,7 @@ class Region:
         return np.minimum(np.where(point == 0, 1e-3, np.abs(point)), widths)
 
     def _guess(self, rng: np.random.Generator) -> Floats:
-        n = len(self.low)
+        n, landmarks = len(self.low), self._landmarks[rng.integers(len(self._landmarks))]
         shared_or_not = rng.choice([1, n])
         match rng.integers(4):
             case 0:
@@ -104,12 +106,10 @@ class Region:
             case 1:
                 point = rng.uniform(0.5, 2, n) * 10 ** rng.uniform(-3, 3, shared_or_not)
             case 2:
-                point = rng.choice(self._landmarks, n) + 10 ** rng.uniform(-2, 0.5, n) * _signs(
-                    n, rng
-                )
+                point = rng.choice(landmarks, n) + 10 ** rng.uniform(-2, 0.5, n) * _signs(n, rng)
             case _:
-                landmarks = rng.choice(self._landmarks, shared_or_not) ** rng.choice([1, -1, 0.5])
-                point = rng.uniform(0.1, 3, n) * landmarks
+                sizes = rng.choice(landmarks, shared_or_not) ** rng.choice([1, 1, -1, 0.5])
+                point = rng.uniform(0.1, 3, n) * sizes
         point = point * _signs(rng.choice([1, n, n]), rng)
         # Fold whatever fell outside back in, from the nearer wall.
         with np.errstate(invalid="ignore"):
@@ -117,11 +117,18 @@ class Region:
             across = self.low + rng.random(n) * (self.high - self.low)
         folded = np.where(point <= self.low, self.low + inwards, self.high - inwards)
         folded = np.where(np.isfinite(across) & (rng.random(n) < 0.5), across, folded)
-        return np.where((self.low < point) & (point < self.high), point, folded)
+        inside: Floats = np.where((self.low < point) & (point < self.high), point, folded)
+        return inside
+
+
+def _numbers_in(expression: sp.Basic) -> list[float]:
+    sizes = {abs(float(number)) for number in expression.atoms(sp.Rational, sp.Float)}
+    return sorted(size for size in sizes if 0 < size < LARGEST) or [1.0]
 
 
 def _signs(count: int, rng: np.random.Generator) -> Floats:
-    return np.sign(rng.standard_normal(count))
+    signs: Floats = rng.choice([-1.0, 1.0], count)
+    return signs
 
 
 def _bounds(name: str, real: sp.Symbol, ranges: Mapping[str, Any]) -> tuple[float, float]:
