@@ -6,9 +6,10 @@ import sympy as sp
 
 from lemmata.exercises.kit import Choice, Number, Question, Reading, TypedExercise, WrongAnswer
 from lemmata.exercises.kit.pictures import decision_boundaries
+from lemmata.exercises.perceptron._lecture import ROWS
 from lemmata.reference import neurons, perceptron
 
-ROWS, AND = neurons.boolean_inputs(2), neurons.GATES["AND"]
+AND = neurons.GATES["AND"]
 
 WHY_TWO_ANSWERS = """
 This exercise has two right answers. On paper one of the sums is exactly 0, so the unit stays
@@ -115,6 +116,6 @@ exercise = TypedExercise(
         "Keep a table: row, sum, output, target, and the weights after the update.",
         "A weight changes only when its own input is 1. The bias's input always is.",
     ],
-    laws=["neurons/and-needs-no-bias"],
+    laws=["neurons/and-needs-no-bias", "perceptron/and-has-four-readings"],
     question=question,
 )

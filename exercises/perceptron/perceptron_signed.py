@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded, written_value
+from lemmata.exercises.kit import Case, Check, CodeExercise, seeded, written_value
 from lemmata.exercises.kit.pictures import decision_boundaries
+from lemmata.exercises.perceptron._signed_mistakes import MISTAKES
 from lemmata.reference import perceptron
 from lemmata.reference.arrays import Floats, Integers
 from lemmata.reference.plots import Figure
@@ -106,8 +107,14 @@ exercise = CodeExercise(
         {"X": [[0], [1]], "y": [1, -1], "max_epochs": 3},
         {"X": [[1, 0], [0, 1]], "y": [1, -1], "max_epochs": 2},
         {"X": [[2**-8], [2**-7]], "y": [1, 1], "max_epochs": 3},  # a tiny but positive margin
-        {"X": [[1, 6], [1, 7]], "y": [1, -1], "max_epochs": 300},  # slow to converge
-        {"X": [[k % 5 - 2, k % 3] for k in range(21)], "y": [1, -1, -1] * 7, "max_epochs": 2},
+        {"X": [[1, 7], [1, 8]], "y": [1, -1], "max_epochs": 300},  # slow to converge
+        {
+            "X": [[4, 0]] * 20 + [[-1, 1]],
+            "y": [1] * 21,
+            "max_epochs": 3,
+        },  # one update in a pass
+        {"X": [[3], [1]], "y": [-1, 1], "max_epochs": 4},  # a cycle of three passes
+        {"X": [[1, 0, 2, -1, 0, 1], [0, 1, 1, 0, 3, -2]], "y": [1, -1], "max_epochs": 2},
     ],
     facts={
         "other_endings": under_either_tie_rule,
@@ -133,88 +140,5 @@ exercise = CodeExercise(
     explain=explain,
     figure=figure,
     banned=["sklearn.linear_model"],
-    mistakes=[
-        Mistake(
-            "never-leaves-zero",
-            "The weights never leave zero",
-            "While $w$ is zero, every score is exactly 0. Does your test count that as a mistake?",
-            edit={"<= 0": "< 0"},
-            suspect=r"<\s*0",
-        ),
-        Mistake(
-            "zero-is-negative",
-            "Takes a score of 0 for the class −1",
-            "A point on the line is on neither side, so it needs an update whatever its label.",
-            edit={"label * (w @ x) <= 0": "(w @ x > 0) != (label > 0)"},
-            suspect=r">\s*0",
-        ),
-        Mistake(
-            "zero-is-positive",
-            "Takes a score of 0 for the class +1",
-            "A point on the line is on neither side, so it needs an update whatever its label.",
-            edit={"label * (w @ x) <= 0": "(w @ x >= 0) != (label > 0)"},
-            suspect=r">=\s*0",
-        ),
-        Mistake(
-            "update-without-label",
-            "Adds x whatever its label",
-            "Adding $x$ raises that row's score. Is that what a row labelled $-1$ needs?",
-            edit={"w + label * x": "w + x"},
-            suspect=r"w\s*\+",
-        ),
-        Mistake(
-            "update-reversed",
-            "Moves the weights the wrong way",
-            "An update should raise $y\\,w^\\top x$ for the row that caused it. Does yours?",
-            edit={"w + label": "w - label"},
-            suspect=r"w\s*-",
-        ),
-        Mistake(
-            "test-without-label",
-            "Tests the score without its label",
-            "A negative score is right for a row labelled $-1$. The test must know the label.",
-            edit={"label * (w @ x)": "w @ x"},
-            suspect=r"<=\s*0",
-        ),
-        Mistake(
-            "doubled-step",
-            "Takes steps twice too large",
-            "With labels $\\pm 1$, target minus output is $\\pm 2$. This rule adds $y\\,x$ once.",
-            edit={"label * x": "2 * label * x"},
-        ),
-        Mistake(
-            "margin-of-one",
-            "Updates whenever the margin is below 1",
-            "That is the hinge loss. The perceptron leaves a row alone once it is barely right.",
-            edit={"<= 0": "< 1"},
-            suspect=r"<\s*1",
-        ),
-        Mistake(
-            "last-row-decides",
-            "Stops as soon as the last row is right",
-            "Your record of updates is reset for each row. It should cover the whole pass.",
-            edit={"            if label": "            updated = False\n            if label"},
-        ),
-        Mistake(
-            "one-pass-short",
-            "Makes one pass fewer than allowed",
-            "With `max_epochs = 1`, how many times does your outer loop run?",
-            edit={"range(max_epochs)": "range(1, max_epochs)"},
-            suspect=r"(range|while).*max_epochs",
-        ),
-        Mistake(
-            "single-pass",
-            "Makes only one pass",
-            "An update can spoil an earlier row, so go round again. Is `return` inside your loop?",
-            edit={"not updated": "True"},
-        ),
-        Mistake(
-            "no-epoch-cap",
-            "Ignores max_epochs",
-            "If no line separates the data, a quiet pass never comes. The limit is the way out.",
-            edit={"for _ in range(max_epochs)": "while True"},
-            suspect=r"\bwhile\b",
-            endless=lambda X, y: not perceptron.train_signed(X, y, max_epochs=10_000).converged,
-        ),
-    ],
+    mistakes=MISTAKES,
 )

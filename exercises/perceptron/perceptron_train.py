@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded, written_value
+from lemmata.exercises.kit import Case, Check, CodeExercise, seeded, written_value
 from lemmata.exercises.kit.pictures import decision_boundaries
+from lemmata.exercises.perceptron._training_mistakes import MISTAKES
 from lemmata.reference import perceptron
 from lemmata.reference.arrays import Floats, Integers
 from lemmata.reference.plots import Figure
@@ -122,7 +123,9 @@ exercise = CodeExercise(
             ([[1]], [1], [0, 0], 1.0, 5),
             ([[0]], [0], [1, 0], 2**-7, 500),  # slow to converge
             ([[1]], [1], [2**-12, 0], 1.0, 3),  # barely positive
-            ([[1]], [0], [2**-21, 0], 2**-22, 5),  # updates too small to see
+            ([[1]], [0], [2**-11, 0], 2**-13, 5),  # tiny updates
+            ([[1, 0, 2, -1, 0, 1]], [0], [-1, 0, 0, 0, 0, 0, 2], 0.5, 2),
+            ([[-2], [-1], [3]], [0, 1, 0], [1, 0], 1.0, 7),  # a cycle of several passes
             ([[1], [1]], [1, 0], [0, 0], 1.0, 3),  # updates that cancel within a pass
             (ROWS, [0, 1, 1, 0], [0, 0, 0], 1.0, 12),
             (ROWS, [0, 0, 0, 1], [0, 0, 0], 1.0, 5),  # right on the last pass, unconfirmed
@@ -164,125 +167,5 @@ exercise = CodeExercise(
     explain=explain,
     figure=figure,
     banned=["sklearn.linear_model"],
-    mistakes=[
-        Mistake(
-            "fires-at-zero",
-            "Fires when the sum is exactly 0",
-            "A sum of exactly 0 is not greater than 0. What does your unit output there?",
-            edit={"x > 0": "x >= 0"},
-            suspect=r">=\s*0|<\s*0|heaviside",
-        ),
-        Mistake(
-            "sign-as-output",
-            "Uses the sign of the sum as the output",
-            "The sign is $-1$, 0 or $+1$, but the targets are 0 and 1, so $y - t$ goes wrong.",
-            edit={"int(w @ x > 0)": "np.sign(w @ x)"},
-            suspect=r"sign\(",
-        ),
-        Mistake(
-            "update-reversed",
-            "Moves the weights the wrong way",
-            "If the unit fired but should not have, the sum must fall. Does your update lower it?",
-            edit={"w - eta": "w + eta"},
-            suspect=r"eta\s*\*|\*\s*eta",
-        ),
-        Mistake(
-            "ignores-eta",
-            "Never uses the learning rate",
-            "Your steps are the same size whatever `eta` is.",
-            edit={"eta * ": ""},
-        ),
-        Mistake(
-            "bias-never-learns",
-            "Never updates the bias weight",
-            "The bias is a weight on an input that is always 1. It learns by the same rule.",
-            edit={"target) * x": "target) * np.r_[0, x[1:]]"},
-        ),
-        Mistake(
-            "bias-last",
-            "Takes the last weight for the bias",
-            "`w0[0]` is the bias weight, so the constant input goes before each row.",
-            edit={"np.insert(X, 0,": "np.insert(X, X.shape[1],"},
-            suspect=r"stack|append|concatenate|c_\[",
-        ),
-        Mistake(
-            "bias-input-minus-one",
-            "Feeds the bias weight with −1",
-            "Some books do that. Here the constant input is $+1$.",
-            edit={"0, 1, axis": "0, -1, axis"},
-            suspect=r"-\s*np\.ones|-1\b",
-        ),
-        Mistake(
-            "starts-from-zero",
-            "Ignores the starting weights",
-            "Training should carry on from `w0`, wherever that is.",
-            edit={"w0.copy()": "np.zeros(len(w0))"},
-            suspect="zeros",
-        ),
-        Mistake(
-            "batch-update",
-            "Judges a whole pass by the weights that it began with",
-            "Each row must meet the weights that the row before it has just changed.",
-            edit={"mistakes = 0\n": "mistakes, old = 0, w\n", "int(w @ x": "int(old @ x"},
-        ),
-        Mistake(
-            "unchanged-weights-stop",
-            "Takes unchanged weights for convergence",
-            "Within one pass, updates can cancel. On XOR the weights come back with every row "
-            "wrong. What else tells you that a pass went well?",
-            edit={"mistakes = 0\n": "mistakes, old = 0, w\n", "mistakes == 0": "(w == old).all()"},
-            suspect=r"array_equal|allclose|\.all\(\)",
-        ),
-        Mistake(
-            "errors-cancel",
-            "Lets errors of opposite sign cancel",
-            "One false alarm and one miss add up to 0, but they are two mistakes.",
-            edit={"+= y != target": "+= y - target"},
-        ),
-        Mistake(
-            "last-row-decides",
-            "Stops as soon as the last row is right",
-            "Your record of mistakes is overwritten by each row. It should cover the whole pass.",
-            edit={"mistakes += ": "mistakes = "},
-        ),
-        Mistake(
-            "clean-pass-not-counted",
-            "Does not count the final clean pass",
-            "The pass that finds no mistake is a pass too.",
-            edit={"break": "return w, epochs - 1"},
-        ),
-        Mistake(
-            "epochs-from-zero",
-            "Returns the loop's index as the number of passes",
-            "`range` starts at 0, so its last value is one less than the number of turns taken.",
-            edit={"return w, epochs": "return w, epochs - 1"},
-            suspect=r"^\s*return",
-        ),
-        Mistake(
-            "one-too-many-at-the-cap",
-            "Reports one pass too many at the limit",
-            "When the limit ends your loop, has the counter already moved on to a pass not made?",
-            edit={"return w, epochs": "return w, epochs + (mistakes > 0)"},
-        ),
-        Mistake(
-            "never-stops-early",
-            "Carries on after a clean pass",
-            "Once a pass has no mistake, nothing will ever change again. Stop there.",
-            edit={"mistakes == 0": "False"},
-        ),
-        Mistake(
-            "single-pass",
-            "Makes only one pass",
-            "An update can spoil an earlier row, so go round again. Is `return` inside your loop?",
-            edit={"mistakes == 0": "True"},
-        ),
-        Mistake(
-            "no-epoch-cap",
-            "Ignores max_epochs",
-            "If no line separates the data, a clean pass never comes. The limit is the way out.",
-            edit={"epochs < max_epochs": "True"},
-            suspect=r"\bwhile\b",
-            endless=lambda X, t, w0, eta: not perceptron.train(X, t, w0, eta, 10_000).converged,
-        ),
-    ],
+    mistakes=MISTAKES,
 )
