@@ -76,6 +76,8 @@ def _grouped_by_name(node: Node, components: Sequence[str]) -> Sequence[Node]:
     """`x = 1, y = 2, x = 3, y = 4` holds two solutions."""
     items, length = node.children, len(components)
     names = {key(name) for name in components}
-    if length > 1 and all(i.kind == "labelled" and key(i.text) in names for i in items):
+    if len(items) > length > 1 and all(
+        i.kind == "labelled" and key(i.text) in names for i in items
+    ):
         return [Node("list", items[at : at + length], ",") for at in range(0, len(items), length)]
     return items
