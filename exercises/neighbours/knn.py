@@ -109,7 +109,7 @@ exercise = CodeExercise(
     integers=["y"],
     inputs=seeded(problem),
     examples=[
-        {"X": [[0, 0], [3, 0], [0, 2], [5, 5]], "y": [7, 2, 2, 7], "Q": [[0, 0], [6, 6]], "k": 3}
+        {"X": [[0, 0], [3, 0], [0, 2], [5, 5]], "y": [2, 7, 2, 7], "Q": [[0, 0], [6, 6]], "k": 3}
     ],
     edges=EDGES,
     cases=130,
