@@ -108,6 +108,19 @@ def as_positive(value: float, name: str) -> float:
     return number
 
 
+def as_non_negative(value: float, name: str) -> float:
+    """A finite number that is zero or more.
+
+    >>> as_non_negative(-1, "penalty")
+    Traceback (most recent call last):
+    ValueError: penalty must not be negative, but is -1
+    """
+    number = float(as_array(value, name, ndim=0))
+    if number < 0:
+        raise ValueError(f"{name} must not be negative, but is {value}")
+    return number
+
+
 def with_bias_input(X: Floats) -> Floats:
     """Put the constant input +1 before each row, so that weight 0 is the bias.
 

@@ -5,7 +5,7 @@ import sympy as sp
 
 from lemmata.reference import bayes, data
 from lemmata.reference.bayes import classifiers, symbolic
-from lemmata.reference.data.pictures import class_points, regions_panel
+from lemmata.reference.class_plots import class_points, regions_panel
 from lemmata.reference.kit.chapter import Chapter, Step
 from lemmata.reference.plots import Curve, Figure, Panel, Points
 

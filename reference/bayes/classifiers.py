@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lemmata.reference.arrays import Floats, as_matrix
-from lemmata.reference.data.labels import Labels, as_classes, column_names, require_column_order
+from lemmata.reference.labels import Labels, as_classes, column_names, require_column_order
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,9 +11,9 @@ from numpy.typing import ArrayLike
 
 from lemmata.reference.arrays import (
     Floats,
-    as_array,
     as_count,
     as_matrix,
+    as_non_negative,
     as_vector,
 )
 from lemmata.reference.descent import mse
@@ -97,7 +97,7 @@ def ridge_bias_variance(
     U, gains, Vt = _shrunk_inverse(X, penalty)
     response = X @ Vt.T * gains  # the predictions are response · Uᵀy, and U keeps noise white
     bias = response @ (truth @ U) - truth
-    variance = _as_non_negative(noise, "noise") ** 2 * np.sum(response**2) / len(X)
+    variance = as_non_negative(noise, "noise") ** 2 * np.sum(response**2) / len(X)
     return Decomposition(float(np.mean(bias**2)), float(variance))
 
 
@@ -136,7 +136,7 @@ def expected_test_error(beta: ArrayLike, noise: float, samples: int, size: int) 
     """
     beta = as_vector(beta, "beta")
     n, p = as_count(samples, "samples"), _as_model_size(size, available=len(beta))
-    unexplained = _as_non_negative(noise, "noise") ** 2 + beta[p:] @ beta[p:]  # acts as noise
+    unexplained = as_non_negative(noise, "noise") ** 2 + beta[p:] @ beta[p:]  # acts as noise
     unseen = max(0, 1 - n / p) * (beta[:p] @ beta[:p])  # n rows span only n of p directions
     if unexplained == 0:
         return float(unseen)
@@ -146,7 +146,7 @@ def expected_test_error(beta: ArrayLike, noise: float, samples: int, size: int) 
 
 def _shrunk_inverse(X: Floats, penalty: float) -> tuple[Floats, Floats, Floats]:
     """(XᵀX + penalty·I)⁻¹Xᵀ as V·diag(gains)·Uᵀ. Forming XᵀX would lose half of the digits."""
-    penalty = _as_non_negative(penalty, "penalty")
+    penalty = as_non_negative(penalty, "penalty")
     U, s, Vt = np.linalg.svd(X, full_matrices=False)
     real = s > max(X.shape) * np.finfo(float).eps * s[0]  # the rest are zeros, rounded
     return U[:, real], 1 / (s[real] + penalty / s[real]), Vt[real]
@@ -156,13 +156,6 @@ def _span(x: Floats) -> tuple[float, float]:
     if x.min() == x.max():
         raise ValueError(f"x must hold two different values, but every one is {x[0]:g}")
     return x.min(), x.max()
-
-
-def _as_non_negative(value: float, name: str) -> float:
-    number = float(as_array(value, name, ndim=0))
-    if number < 0:
-        raise ValueError(f"{name} must not be negative, but is {value}")
-    return number
 
 
 def _as_model_size(size: int, available: int) -> int:

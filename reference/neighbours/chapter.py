@@ -6,7 +6,7 @@ import numpy as np
 import sympy as sp
 
 from lemmata.reference import data, neighbours
-from lemmata.reference.data.pictures import class_points, regions_panel
+from lemmata.reference.class_plots import class_points, regions_panel
 from lemmata.reference.kit.chapter import Chapter, Step
 from lemmata.reference.neighbours import search, symbolic
 from lemmata.reference.plots import Curve, Figure, Panel, Points

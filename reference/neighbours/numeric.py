@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lemmata.reference.arrays import Floats, Integers, as_count, as_matrix
-from lemmata.reference.data.labels import Labels, as_classes
+from lemmata.reference.labels import Labels, as_classes
 from lemmata.reference.neighbours.search import nearest_in_bands
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lemmata.reference.arrays import Floats, Integers, as_count, as_matrix
-from lemmata.reference.data.labels import column_names, require_column_order
+from lemmata.reference.labels import column_names, require_column_order
 from lemmata.reference.neighbours.metrics import bands, distance_blocks, power_of
 
 # A tree repays building it, and importing SciPy, only for many pairs in few dimensions.

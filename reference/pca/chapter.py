@@ -5,7 +5,7 @@ import sympy as sp
 
 from lemmata.reference import data, pca
 from lemmata.reference.arrays import Floats
-from lemmata.reference.data.pictures import class_points
+from lemmata.reference.class_plots import class_points
 from lemmata.reference.kit.chapter import Chapter, Step
 from lemmata.reference.pca import symbolic
 from lemmata.reference.plots import Arrow, Figure, Panel, Points

@@ -15,6 +15,7 @@ from lemmata.reference.arrays import (
     as_array,
     as_count,
     as_matrix,
+    as_non_negative,
     as_positive,
     as_vector,
     require_among,
@@ -34,7 +35,7 @@ def polynomial_kernel(A: ArrayLike, B: ArrayLike, c: float, degree: int) -> Floa
     """
     A = as_matrix(A, "A")
     B = as_matrix(B, "B", columns=A.shape[1])
-    c, degree = _as_non_negative(c, "c"), as_count(degree, "degree")
+    c, degree = as_non_negative(c, "c"), as_count(degree, "degree")
     with np.errstate(all="ignore"):
         K = A @ B.T
         K += c
@@ -62,7 +63,7 @@ def polynomial_feature_map(X: ArrayLike, c: float, degree: int) -> Floats:
     [[2.0, 6.0, 9.0]]
     """
     X, degree = as_matrix(X, "X"), as_count(degree, "degree")
-    padded = np.insert(X, 0, math.sqrt(_as_non_negative(c, "c")), axis=1)
+    padded = np.insert(X, 0, math.sqrt(as_non_negative(c, "c")), axis=1)
     count = math.comb(X.shape[1] + degree, degree)
     if count > MOST_FEATURES:
         raise ValueError(f"the map has {count:,} features, over {MOST_FEATURES:,}: use the kernel")
@@ -167,10 +168,3 @@ def as_labelled(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
     y = as_vector(y, "y", length=len(X))
     require_among(y, "y", (-1, 1))
     return X.copy(), y.copy()
-
-
-def _as_non_negative(value: float, name: str) -> float:
-    number = float(as_array(value, name, ndim=0))
-    if number < 0:
-        raise ValueError(f"{name} must not be negative, but is {value}")
-    return number
