@@ -6,6 +6,7 @@ import numpy as np
 
 from lemmata.exercises.hopfield._networks import spins, symmetric, written
 from lemmata.exercises.hopfield._recall import Paths, State, paths, synchronous_states
+from lemmata.exercises.hopfield._recall_edges import EDGES
 from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded
 from lemmata.reference import hopfield
 from lemmata.reference.arrays import Floats
@@ -70,19 +71,6 @@ def network(rng: np.random.Generator) -> Case:
     return {"W": W / rng.choice([1, 1, 4, 16]), "s": spins(rng, n)}
 
 
-def dominoes(n: int, step: int) -> Case:
-    """Each neuron follows its neighbour on one side: a sweep from the other side moves only one."""
-    # A pair apart from the chain tells stopping too soon from updating all at once.
-    W = symmetric(np.diag([*range(1, n), 0, 1], k=1))
-    return {"W": W[::step, ::step], "s": ([-1] * (n - 2) + [1, 1, 1, -1])[::step]}
-
-
-def noisy_memory(n: int, *flipped: int) -> Case:
-    pattern = spins(np.random.default_rng(n), n)
-    noise = [-1 if i in flipped else 1 for i in range(n)]
-    return {"W": hopfield.hebbian_weights(pattern), "s": pattern * noise}
-
-
 def settled(got: Floats, reach: Paths) -> bool:
     return tuple(got.round()) in reach.endings and abs(abs(got) - 1).max() <= 1e-6
 
@@ -124,16 +112,7 @@ exercise = CodeExercise(
     alternatives=[at_random, last_first],
     inputs=seeded(network),
     examples=[{"W": hopfield.hebbian_weights([1, -1, 1, -1]), "s": [1, -1, 1, 1]}],
-    edges=[
-        *({"W": np.zeros((len(s), len(s))), "s": s} for s in ([1], [-1], [1, -1])),
-        *({"W": [[0, w], [w, 0]], "s": [1, v]} for w in (1, -1, 2**-14) for v in (1, -1)),
-        {"W": 1 - np.eye(3), "s": [1, -1, 1]},
-        *(dominoes(n, step) for n in (5, 36) for step in (1, -1)),
-        noisy_memory(30, 0),
-        noisy_memory(30, 29),
-        noisy_memory(16, 3, 8, 9),
-        noisy_memory(8, 0, 1, 2, 4, 7),  # nearer to the memory's negative
-    ],
+    edges=EDGES,
     cases=160,
     facts={
         "reach": paths,

@@ -1,0 +1,78 @@
+"""The size of a layer's output, and how few weights make it."""
+
+import sympy as sp
+
+from lemmata.exercises.kit import Number, Question, TypedExercise, WrongAnswer, grid
+from lemmata.reference.convolution import output_size
+
+CHANNELS, STRIDE = 3, 2
+
+
+def question(n: int, k: int, padding: int, kernels: int) -> Question:
+    side, weights = output_size(n, k, STRIDE, padding), kernels * CHANNELS * k**2
+    return Question(
+        f"""
+        An image of {n} × {n} pixels has {CHANNELS} colour channels. A layer adds a border of zeros,
+        {padding} deep, on every side, then applies {kernels} kernels of {k} × {k} pixels at
+        stride {STRIDE}. Each kernel spans all the channels and has one bias. Windows that overhang
+        the padded image are dropped.
+        """,
+        [
+            Number("side", "How many outputs wide is each feature map?", sp.S(side)),
+            Number(
+                "parameters",
+                "How many weights and biases has the layer in all?",
+                sp.S(weights + kernels),
+                explanation="The image's size plays no part: every place shares the same weights.",
+            ),
+        ],
+        [
+            WrongAnswer(
+                "plus-one-lost",
+                "Comes out one place short",
+                "A kernel that takes two steps has stood in three places. And did you pad *both* "
+                "ends?",
+                {"side": side - 1},
+            ),
+            WrongAnswer(
+                "part-of-a-step",
+                "Counts a window that overhangs",
+                "The last stride does not fit. A part of a step makes no output.",
+                [{"side": side + 1}, {"side": side + sp.S.Half}],
+            ),
+            WrongAnswer(
+                "ignores-stride",
+                "Visits every place",
+                "The kernel moves more than one pixel at a time.",
+                {"side": output_size(n, k, 1, padding)},
+            ),
+            WrongAnswer(
+                "one-channel",
+                "Forgets the channels",
+                "A kernel has a separate grid of weights for each channel.",
+                {"parameters": weights // CHANNELS + kernels},
+            ),
+            WrongAnswer(
+                "no-biases",
+                "Forgets the biases",
+                "You have counted the weights. What else does each kernel learn?",
+                {"parameters": weights},
+            ),
+        ],
+    )
+
+
+exercise = TypedExercise(
+    id="conv-output-size",
+    title="The size of a layer",
+    topic="convolution",
+    level="warm-up",
+    hints=[
+        "Put the kernel at the left end of a padded row. How many pixels are left to its right, "
+        "and how many whole strides is that?",
+        "Count one kernel's parameters first. Does it need new ones when it moves?",
+    ],
+    laws=["convolution/output-size-counts-the-places"],
+    question=question,
+    variants=grid(n=[28, 32, 20], k=[5, 3], padding=[1, 2], kernels=[8, 10]),
+)

@@ -1,0 +1,96 @@
+"""Which stopping rules show that recall is over."""
+
+from itertools import product
+
+import sympy as sp
+
+from lemmata.exercises.hopfield._networks import not_spins, written
+from lemmata.exercises.kit import Choice, Question, TypedExercise, Witness, WrongAnswer, grid
+from lemmata.reference.hopfield import symbolic
+
+
+def question(pattern: tuple[int, ...]) -> Question:
+    y = sp.Matrix(pattern)
+    W = symbolic.hebbian_weights(y)
+
+    def movers(state: sp.Matrix) -> list[int]:
+        return [i for i, total in enumerate(W * state) if total * state[i] < 0]
+
+    def flaw(state: sp.Matrix) -> str:
+        if problem := not_spins(state):
+            return problem
+        if 0 in movers(state):
+            return "Neuron 1 flips here, so the energy falls."
+        return "" if movers(state) else "No neuron would change, so recall really is over."
+
+    return Question(
+        rf"""
+        A network stores the one pattern $y = {written(y)}$, so $W_{{ij}} = y_i y_j$ off the
+        diagonal and 0 on it. Recall updates one neuron at a time to the sign of its input, and an
+        input of 0 keeps the state. When is it safe to stop?
+        """,
+        [
+            Choice(
+                "sound",
+                "Which of these show, in any network, that no neuron would change?",
+                {"sweep", "level"},
+                options={
+                    "update": "one update leaves the energy unchanged",
+                    "sweep": "a sweep through every neuron changes none",
+                    "picks": "100 updates of randomly picked neurons change none",
+                    "level": "a sweep through every neuron leaves the energy unchanged",
+                },
+                weight=3,
+                explanation="Every flip lowers the energy, so a level sweep is a sweep without a "
+                "flip. Nothing less asks every neuron.",
+            ),
+            Witness(
+                "state",
+                "A state in which updating neuron 1 leaves the energy unchanged, though recall is "
+                "not over.",
+                sp.diag(1, 1, 1, 1, -1) * y,
+                flaw=flaw,
+                weight=2,
+            ),
+        ],
+        [
+            WrongAnswer(
+                "quiet-update",
+                "Trusts one quiet update",
+                "In a slightly noisy picture, most neurons are content from the start.",
+                [{"sound": {"update", "sweep", "level", *more}} for more in ([], ["picks"])],
+            ),
+            WrongAnswer(
+                "quiet-picks",
+                "Trusts a run of random picks",
+                "Among 784 neurons, how likely are 100 picks to find the only discontented one?",
+                {"sound": {"picks", "sweep", "level"}},
+            ),
+            WrongAnswer(
+                "flips-might-cancel",
+                "Doubts a sweep with level energy",
+                "Flips could cancel only if some raised the energy, or left it alone. Can they?",
+                {"sound": {"sweep"}},
+            ),
+            WrongAnswer(
+                "already-recalled",
+                "Gives a state that is already settled",
+                "The pattern and its negative are where recall ends. Start a little way off.",
+                [{"state": y}, {"state": -y}],
+            ),
+        ],
+    )
+
+
+exercise = TypedExercise(
+    id="hopfield-when-to-stop",
+    title="When is recall over?",
+    topic="hopfield",
+    hints=[
+        "An update that changes nothing tells you about one neuron. What about the others?",
+        "Spoil the pattern in one place. Which neurons now disagree with their inputs?",
+    ],
+    laws=["hopfield/one-quiet-update-ends-recall"],
+    question=question,
+    variants=grid(pattern=list(product((1, -1), repeat=5))[5:27]),
+)

@@ -1,0 +1,80 @@
+"""Eliminate the weights from the Lagrangian."""
+
+import sympy as sp
+
+from lemmata.exercises.kit import Derivation, Formula, Question, TypedExercise, WrongAnswer, grid
+from lemmata.reference.svm import symbolic
+
+
+def question(p: int, q: int) -> Question:
+    w, b, alpha = sp.symbols("w b alpha", real=True)
+    X, y = sp.Matrix([p, q]), sp.Matrix([1, -1])
+    names = dict(zip([*symbolic.vector("alpha", 2), *symbolic.vector("w", 1)], [alpha, alpha, w]))
+    L = symbolic.lagrangian(X, y).xreplace(names)
+    (best,) = sp.solve(L.diff(w), w)
+    start = f"({best})^2/2 - alpha*({p}*({best}) + b - 1) - alpha*(-({q}*({best}) + b) - 1)"
+    rest = (L - w**2 / 2).subs(w, best)
+    half, dual = best**2 / 2, sp.expand(L.subs(w, best))
+    return Question(
+        rf"""
+        On a line, the point $x = {p}$ has the label $+1$, and $x = {q}$ has the label $-1$. Setting
+        $\partial L / \partial b = 0$ shows that their multipliers are equal, so the Lagrangian is
+        $$L = \tfrac12 w^2 - \alpha\,({p} w + b - 1) - \alpha\,(-({sp.latex(q * w)} + b) - 1).$$
+        Turn it into the dual objective, which holds only $\alpha$ (type `alpha`).
+        """,
+        [
+            Formula(
+                "w",
+                r"The $w$ at which $\partial L / \partial w = 0$, in terms of $\alpha$.",
+                best,
+                variables={"alpha": "real"},
+            ),
+            Derivation(
+                "dual",
+                r"Start from $L$ with that $w$ put in, so that no step holds `w`. Simplify it to "
+                r"the form $A\alpha - B\alpha^2$.",
+                f"{start}\n{half} + {sp.expand(rest)}\n{dual}".replace("**", "^"),
+                start=half + rest,
+                variables={"alpha": "real", "b": "real"},
+                finished=lambda form: form == sp.factor(dual),
+                weight=3,
+                explanation="In general the data enter the dual only through dot products, and a "
+                "kernel can take their place.",
+            ),
+        ],
+        [
+            WrongAnswer(
+                "labels-dropped",
+                "Adds up the points without their labels",
+                "Mind the minus sign inside the second constraint: it is that point's label.",
+                {"w": (p + q) * alpha},
+            ),
+            WrongAnswer(
+                "half-lost",
+                "Loses the half",
+                r"The objective is $\frac12 w^2$, so its term only half cancels the constraints'.",
+                {"dual": f"{start}\n{dual + half}".replace("**", "^")},
+            ),
+            WrongAnswer(
+                "linear-term-sign",
+                "Gives the linear term the wrong sign",
+                r"Each constraint holds a $-1$, and is multiplied by $-\alpha$.",
+                {"dual": f"{start}\n{dual.subs(alpha, -alpha)}".replace("**", "^")},
+            ),
+        ],
+    )
+
+
+exercise = TypedExercise(
+    id="svm-dual",
+    title="From the Lagrangian to the dual",
+    topic="svm",
+    level="hard",
+    hints=[
+        r"Differentiate $L$ by $w$, holding $\alpha$ and $b$ fixed.",
+        r"After substituting, multiply out. The two terms in $\alpha b$ cancel.",
+    ],
+    laws=["svm/dual-follows-from-the-lagrangian"],
+    question=question,
+    variants=grid(p=[5, 4, 6, 7, 8, 9], q=[1, 2, 3, 4, 5], where=lambda p, q: p - q > 1),
+)
