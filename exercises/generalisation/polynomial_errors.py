@@ -5,7 +5,7 @@ import numpy as np
 from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded, written_value
 from lemmata.reference import generalisation
 from lemmata.reference.arrays import Floats
-from lemmata.reference.plots import Curve, Figure, Panel, Points
+from lemmata.reference.plots import Curve, Figure, Layer, Panel, Points
 
 Errors = tuple[float, float]
 
@@ -36,7 +36,8 @@ def points(rng: np.random.Generator) -> Case:
     return {
         "x": x,
         "y": rng.integers(-4, 5, len(x)),
-        "x_test": rng.integers(-6, 7, tests) / 2,
+        # Never 0: LAPACK prints complaints if a wrong solution fits to that point alone.
+        "x_test": rng.integers(1, 7, tests) / rng.choice([-2, 2], tests),
         "y_test": rng.integers(-4, 5, tests),
         "degree": degree,
     }
@@ -50,12 +51,12 @@ def verified(x: Floats, y: Floats, x_test: Floats, y_test: Floats, degree: int) 
 def figure(x: Floats, y: Floats, x_test: Floats, y_test: Floats, degree: int) -> Figure:
     span = np.linspace(min(*x, *x_test), max(*x, *x_test), 40)
     curve = np.c_[span, generalisation.polynomial_fit(x, y, degree)(span)]
-    layers = [
+    layers: list[Layer] = [
         Curve(curve.round(3).tolist(), "the right fit", 2),
         Points(np.c_[x, y].tolist(), "training", 0),
         Points(np.c_[x_test, y_test].tolist(), "test", 1),
     ]
-    caption = "One curve, fitted to the training points alone. Both errors are measured from it."
+    caption = "On one input: the curve fits the training points alone, and both errors use it."
     return Figure(caption, [Panel(layers, "", "x", "y")])
 
 

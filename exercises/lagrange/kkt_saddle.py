@@ -35,7 +35,8 @@ def question(a: int, b: int, radius: int) -> Question:
 
     return Question(
         rf"""
-        Minimise $f = {sp.latex(f)}$ on the disc $g = {sp.latex(g, order="rev-lex")} \ge 0$. A KKT
+        Minimise $f = {sp.latex(a * (x - 1) ** 2)} - {sp.latex(b * y**2)}$ on the disc
+        $g = {radius**2} - x^2 - y^2 \ge 0$. A KKT
         point has $\nabla f = \lambda \nabla g$, $g \ge 0$, $\lambda \ge 0$ and $\lambda g = 0$.
         Show that meeting these conditions does not make a point a minimum.
         """,

@@ -29,7 +29,7 @@ def question(a: int, b: int) -> Question:
         rf"""
         “At a constrained minimum, $\nabla f = \lambda \nabla g$ for some $\lambda$.” Test this
         claim by minimising $f(x, y) = x$ on the curve
-        $$g(x, y) = {sp.latex(g, order="rev-lex")} = 0.$$
+        $$g(x, y) = {sp.latex((y - b) ** 2)} - {sp.latex((x - a) ** 3)} = 0.$$
         """,
         [
             Witness(

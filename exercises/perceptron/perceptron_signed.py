@@ -100,7 +100,7 @@ exercise = CodeExercise(
     alternatives=[in_dual_form, with_lists],
     integers=["y"],
     inputs=seeded(training_problem),
-    examples=[{"X": [[1, 2], [2, -1], [-1, 1]], "y": [1, -1, -1], "max_epochs": 10}],
+    examples=[{"X": [[1, 2], [2, -1], [1, 1]], "y": [1, -1, -1], "max_epochs": 10}],
     edges=[
         {"X": [[1]], "y": [1], "max_epochs": 1},
         {"X": [[1]], "y": [-1], "max_epochs": 1},

@@ -1,5 +1,7 @@
 """The third step of the lab: learning from one row."""
 
+from typing import Any
+
 import numpy as np
 
 from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded
@@ -7,7 +9,7 @@ from lemmata.reference import perceptron
 from lemmata.reference.arrays import Floats
 
 
-def perceptron_update(w: Floats, x: Floats, t: int, eta: float) -> Floats:
+def perceptron_update(w: Floats, x: Floats, t: int, eta: float) -> Any:
     """The weights after learning from one sample."""
     inputs = np.append(1, x)
     y = int(w @ inputs > 0)

@@ -18,7 +18,9 @@ def question(b: int, w1: int, w2: int) -> Question:
         """,
         [
             Number("epoch", "The number of that epoch. The first is number 1.", sp.S(run.epochs)),
-            Number("weights", "Those weights.", column(run.weights), components=["b", "w1", "w2"]),
+            Number(
+                "weights", "Its $(b, w_1, w_2)$.", column(run.weights), components=["b", "w1", "w2"]
+            ),
             Number("mistakes", "The number of updates made in that epoch.", sp.S(run.errors[-1])),
             Choice(
                 "future",
