@@ -29,7 +29,8 @@ def image_and_kernel(rng: np.random.Generator) -> Case:
 
 def patterned(rows: int, columns: int) -> Floats:
     """Fixed pixels from 0 to 250, with no symmetry."""
-    return (np.arange(1.0, rows * columns + 1) ** 2 * 37 % 251).reshape(rows, columns)
+    counted = np.arange(1.0, rows * columns + 1).reshape(rows, columns)
+    return np.asarray(counted**2 * 37 % 251)
 
 
 def comparison(image: Floats, got: Floats, expected: Floats) -> Figure | None:

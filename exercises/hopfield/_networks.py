@@ -10,11 +10,11 @@ from lemmata.reference.arrays import Floats
 
 def symmetric(weights: ArrayLike) -> Floats:
     """The network whose weights are those above the diagonal."""
-    upper = np.triu(np.array(weights, dtype=float), k=1)
+    upper: Floats = np.triu(np.array(weights, dtype=float), k=1)
     return upper + upper.T
 
 
-def spins(rng: np.random.Generator, *shape: int) -> Floats:
+def spins(rng: np.random.Generator, *shape: Any) -> Floats:
     return rng.choice([-1.0, 1.0], shape)
 
 

@@ -1,7 +1,6 @@
 """Separable data, on which any sound solver can come within 1% of the widest margin."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from lemmata.exercises.kit import Case
 
@@ -20,7 +19,7 @@ def separable(rng: np.random.Generator) -> Case:
     return {"X": (4 * X).round() / 4, "y": y}
 
 
-def _classes(positive: ArrayLike, negative: ArrayLike, unit: float = 1) -> Case:
+def _classes(positive: list[list[float]], negative: list[list[float]], unit: float = 1) -> Case:
     above, below = np.array(positive), np.array(negative)
     return {"X": unit * np.r_[above, below], "y": [1] * len(above) + [-1] * len(below)}
 

@@ -46,7 +46,7 @@ def remembering_mistakes(K: Floats, y: Integers, epochs: int) -> object:
 def problem(rng: np.random.Generator) -> Case:
     # Whole numbers keep the arithmetic exact, so a score of zero is zero in any order.
     X = rng.integers(-2, 3, (rng.integers(2, 7), rng.integers(1, 4)))
-    K = svm.polynomial_kernel(X, X, rng.integers(0, 2), rng.choice([1, 2])) / rng.choice([1, 1, 8])
+    K = svm.polynomial_kernel(X, X, rng.choice([0, 1]), rng.choice([1, 2])) / rng.choice([1, 1, 8])
     return {"K": K, "y": rng.choice([-1, 1], len(X)), "epochs": rng.choice([1, 1, 2, 3, 5, 8])}
 
 

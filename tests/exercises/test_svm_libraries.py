@@ -4,6 +4,7 @@ import pytest
 from helpers import code_grader
 
 from lemmata.checker.audit.code import graded
+from lemmata.exercises.kit.source import edited
 
 WRAPPED = {
     "polynomial-kernel": """
@@ -36,6 +37,8 @@ def test_a_kernel_by_name_is_refused(sandbox):
 
 
 def test_a_soft_margin_is_named_whatever_its_cost(sandbox):
-    source = WRAPPED["svm-hard-margin"].replace("1e6", "1e4")
-    result = graded(code_grader("svm-hard-margin", allow=("sklearn",)), sandbox, source)
-    assert result.mistakes == ["soft-margin"]
+    grader = code_grader("svm-hard-margin", allow=("sklearn",))
+    exercise = grader.suite.exercise
+    (soft,) = (mistake for mistake in exercise.mistakes if mistake.id == "soft-margin")
+    source = edited(exercise.source_of(soft), {"signed = 1,": "signed = 10_000,"})
+    assert graded(grader, sandbox, source).mistakes == [soft.id]
