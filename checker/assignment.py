@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NoReturn
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NoReturn
 
 import msgspec
 
@@ -23,6 +23,8 @@ from lemmata.exercises import bank
 
 if TYPE_CHECKING:
     from lemmata.exercises.kit import Exercise
+
+When = Literal["at once", "after deadline", "never"]
 
 
 class Settings(msgspec.Struct, frozen=True):
@@ -44,6 +46,9 @@ class Settings(msgspec.Struct, frozen=True):
     extensions: dict[str, Any] = {}
     gradebook_column: str = ""
     gradebook_maximum: Annotated[float, msgspec.Meta(gt=0, lt=10**6)] | None = None
+    attempts: Annotated[int, msgspec.Meta(ge=1, le=100)] | None = None  # these three are `serve`'s
+    show_marks: When = "after deadline"
+    show_answers: When = "after deadline"
 
 
 _EXAMPLES = {
@@ -62,6 +67,9 @@ _EXAMPLES = {
     "extensions": '{ s01 = "2 days" }',
     "gradebook_column": '"Week 1"',
     "gradebook_maximum": "100",
+    "attempts": "3",
+    "show_marks": '"at once", "after deadline" or "never"',
+    "show_answers": '"at once", "after deadline" or "never"',
 }
 
 

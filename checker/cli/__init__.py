@@ -5,10 +5,12 @@ import os
 import typer
 
 from lemmata.checker.cli.audit import audit
-from lemmata.checker.cli.browse import list_exercises, show
+from lemmata.checker.cli.browse import hint, list_exercises, show
 from lemmata.checker.cli.check import check
 from lemmata.checker.cli.export import export
 from lemmata.checker.cli.grade import grade
+from lemmata.checker.cli.serve import serve
+from lemmata.checker.cli.start import handout, start
 from lemmata.checker.cli.verify import verify
 
 app = typer.Typer(
@@ -20,10 +22,14 @@ app = typer.Typer(
 )
 app.command("list")(list_exercises)
 app.command()(show)
+app.command()(start)
 app.command()(check)
+app.command()(hint)
 app.command()(grade)
+app.command()(serve)
 app.command()(audit)
 app.command()(verify)
+export.command()(handout)
 app.add_typer(export, name="export")
 
 

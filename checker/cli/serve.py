@@ -1,0 +1,125 @@
+"""`lemmata serve`: practice, or a course, in the browser."""
+
+import re
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from lemmata.checker.cli.common import OptionalAssignment, reporting_failure
+from lemmata.checker.errors import CannotRun
+
+if TYPE_CHECKING:
+    from lemmata.checker.web.setup import Setup
+
+_URL = re.compile(r"(https?://[\w.:\[\]-]+)((?:/[\w.~-]+)*)/?", re.ASCII | re.IGNORECASE)
+
+
+def serve(
+    assignment: OptionalAssignment = None,
+    roster: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The class. Default: the assignment's.")
+    ] = None,
+    database: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", dir_okay=False, help="Default: beside the assignment."),
+    ] = None,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = 8000,
+    url: Annotated[str, typer.Option(help="Where students reach it, as behind a proxy.")] = "",
+    workers: Annotated[
+        int | None, typer.Option(min=1, help="How many to grade at once. Default: one a core.")
+    ] = None,
+    new_link: Annotated[
+        str, typer.Option(metavar="ID", help="Replace a link, or the `instructor`'s, and stop.")
+    ] = "",
+    sandbox: Annotated[
+        bool, typer.Option(help="Confine the code. Turn it off only for a class that you trust.")
+    ] = True,
+) -> None:
+    """Serve the bank for practice or, given an assignment and a roster, a course."""
+    with reporting_failure():
+        try:
+            from lemmata.checker.web import server
+        except ModuleNotFoundError as error:
+            advice = "pip install 'lemmata[web]', or in a checkout, pip install '.[web]'"
+            raise CannotRun(f"`serve` needs {error.name}. Run {advice}") from None
+        from lemmata.checker.grading.pool import cores
+
+        setup = _setup(assignment, roster, database, sandbox)
+        if new_link:
+            _replace_link(setup, new_link)
+            return
+        url = _checked_url(setup, host, url)
+        workers = workers or (max(2, cores()) if setup.roster else 1)
+        server.serve(setup, host, port, url, workers, lambda at: _announce(setup, at))
+
+
+def _setup(file: Path | None, roster: Path | None, database: Path | None, sandbox: bool) -> "Setup":
+    from platformdirs import user_data_path
+
+    from lemmata.checker import assignment as assignments
+    from lemmata.checker.grading.digests import digest
+    from lemmata.checker.web.setup import Setup
+
+    assignment = assignments.load(file) if file else None
+    path = assignment.path if assignment else None
+    roster = roster or (assignment.roster_path if assignment else None)
+    if not roster:
+        name = f"practice-{digest(str(path))[:8]}" if path else "practice"
+        database = database or user_data_path("lemmata") / f"{name}.sqlite"
+        return Setup(file, None, database.absolute(), "where possible" if sandbox else "none")
+    if not assignment or not path:
+        raise CannotRun("A course needs an assignment file of your own: give --assignment FILE.")
+    if assignment.secret_seed() != assignment.secret_seed():
+        raise CannotRun(f"The secret seed must be kept beside {path}, which cannot be written to.")
+    database = database or path.with_suffix(".sqlite")
+    return Setup(path, roster.absolute(), database.absolute(), "required" if sandbox else "none")
+
+
+def _checked_url(setup: "Setup", host: str, url: str) -> str:
+    """As a browser spells it in an Origin header."""
+    from lemmata.checker.web.gate import LOOPBACK
+
+    if not setup.roster and (url or host not in LOOPBACK):
+        raise CannotRun(
+            "Practice runs anyone's code with no link, so it is served to this computer only. "
+            "To serve a class, give an assignment and a roster."
+        )
+    if not url and host in LOOPBACK:
+        return ""
+    if not (parts := _URL.fullmatch(url)):
+        raise CannotRun("Say where students reach it, as in --url https://example.edu/week1")
+    return re.sub(r"^(https:.*):443$|^(http:.*):80$", r"\1\2", parts[1].lower()) + parts[2]
+
+
+def _replace_link(setup: "Setup", who: str) -> None:
+    from lemmata.checker.course.roster import read_roster
+    from lemmata.checker.web.links import INSTRUCTOR, Links
+    from lemmata.checker.web.store import Store
+
+    if not setup.roster or not setup.database.exists():
+        raise CannotRun("There are no links until a course has been served.")
+    roster = read_roster(setup.roster)
+    found = [INSTRUCTOR] if who == "instructor" else roster.find(who)
+    with closing(Store(setup.database)) as store:
+        if len(found) != 1 or found[0].id not in store.variant_names():
+            raise CannotRun(f"{who} is not the id of one student who has been given a link.")
+        Links(store, roster.people, setup.links).renew(found[0])
+    typer.echo(f"The old link no longer works. The new one is in {setup.links}")
+
+
+def _announce(setup: "Setup", url: str) -> None:
+    from urllib.parse import urlsplit
+
+    from lemmata.checker.web.gate import LOOPBACK
+
+    lines = [f"Serving {'the course' if setup.roster else 'practice'} at {url}/"]
+    if setup.roster:
+        lines.append(f"The links, yours first, are in {setup.links}")
+    elif setup.assignment_file:
+        lines.append("To serve it to a class, give a --roster.")
+    if urlsplit(url).hostname not in LOOPBACK and not url.startswith("https:"):
+        lines.append("Without HTTPS, anyone on the network can read the links.")
+    typer.echo("\n".join([*lines, f"Work is kept in {setup.database}", "Press Ctrl+C to stop."]))

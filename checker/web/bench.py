@@ -1,0 +1,128 @@
+"""What a worker does: everything that needs an exercise, or reads or runs a student's text."""
+
+import inspect
+from dataclasses import replace
+from functools import cached_property
+
+from lemmata.checker.grading import digests
+from lemmata.checker.grading.case_store import PRACTICE_SEED, CaseStore
+from lemmata.checker.grading.grader import Grader, describe
+from lemmata.checker.grading.regrade import _confinement
+from lemmata.checker.sandbox.runner import Sandbox
+from lemmata.checker.submissions import answer_key, find_function, parse_answers, read
+from lemmata.checker.submissions.model import Submission
+from lemmata.checker.web import drafts
+from lemmata.checker.web.drafts import Box, Sheet
+from lemmata.checker.web.preview import preview
+from lemmata.checker.web.setup import Setup
+from lemmata.exercises.kit import Choice, CodeExercise, Question, TypedExercise
+from lemmata.exercises.kit.common import shares
+from lemmata.reports.record import ExerciseInfo, ExerciseResult, PartResult, Results, StudentResult
+
+
+class Bench:
+    def __init__(self, setup: Setup) -> None:
+        self._setup, self._assignment = setup, setup.assignment()
+        self._entries = {entry.id: entry for entry in self._assignment.entries}
+        self._checkers: dict[str, Grader] = {}
+
+    @cached_property
+    def _sandbox(self) -> Sandbox:
+        return Sandbox(self._setup.confinement, self._setup.private)
+
+    @cached_property
+    def _grader(self) -> Grader:
+        """As `grade` makes it, so the cases are the ones that `grade` will draw."""
+        return Grader(self._assignment, self._cases(self._assignment.secret_seed()))
+
+    @cached_property
+    def _keys(self) -> dict[str, str]:
+        folder = self._setup.cases / digests.digest(self._assignment.secret_seed())
+        confined = self._setup.confinement != "none"
+        return {
+            e.id: digests.of_exercise(e, self._assignment, folder / f"{e.id}.json", confined)
+            for e in self._grader.assignment.entries
+        }
+
+    def _cases(self, seed: str) -> CaseStore:
+        return CaseStore(self._setup.cases / digests.digest(seed), seed)
+
+    def _checker(self, exercise: str) -> Grader:
+        if exercise not in self._checkers:
+            alone = replace(self._assignment, entries=[self._entries[exercise]])
+            self._checkers[exercise] = Grader(alone, self._cases(PRACTICE_SEED))
+        return self._checkers[exercise]
+
+    def prepare(self) -> tuple[Results, dict[str, str]]:
+        """A course's record, as yet without students, and the key of each exercise's marks."""
+        confinement = _confinement(self._sandbox) if self._grader.code else "no code was run"
+        for exercise in self._grader.code:
+            self._checker(exercise)
+        return self._grader.header(confinement), self._keys
+
+    def grade(self, exercise: str, submission: Submission) -> tuple[str, StudentResult]:
+        key = self._keys[exercise]
+        return key, self._grader.only(frozenset([exercise])).grade(submission, self._sandbox)
+
+    def check(self, exercise: str, submission: Submission) -> ExerciseResult:
+        return self._checker(exercise).grade(submission, self._sandbox).exercises[0]
+
+    def info(self, exercise: str) -> ExerciseInfo:
+        """As the feedback of `check` needs it."""
+        return self._checker(exercise).infos[0]
+
+    def _question(self, exercise: TypedExercise, variant: str) -> Question:
+        key = self._assignment.variant_key
+        return exercise.ask(0 if key is None else exercise.variant_for(key, variant))
+
+    def sheet(self, exercise_id: str, variant: str) -> Sheet:
+        exercise = self._entries[exercise_id].exercise
+        sheet = Sheet(exercise.id, exercise.title, "", tuple(exercise.hints))
+        if isinstance(exercise, CodeExercise):
+            statement = describe(exercise).statement
+            return replace(
+                sheet, statement=statement, function=exercise.function, starter=exercise.starter
+            )
+        question, boxes = self._question(exercise, variant), []
+        for part, share in zip(question.parts, shares([p.weight for p in question.parts])):
+            variables = tuple(getattr(part, "variables", ()))
+            box = Box(part.name, part.kind, part.prompt, share, variables=variables)
+            if isinstance(part, Choice):
+                several = not isinstance(part.expected, str)
+                boxes.append(replace(box, options=dict(part.options), several=several))
+            else:
+                boxes.append(replace(box, prompt=f"{part.prompt} {part.rule}"))
+        return replace(sheet, statement=inspect.cleandoc(question.statement), boxes=tuple(boxes))
+
+    def preview(self, exercise_id: str, variant: str, name: str, text: str) -> PartResult:
+        """By way of `answers.ini`, as it will be read for marking. It carries no mark."""
+        exercise = self._entries[exercise_id].exercise
+        assert isinstance(exercise, TypedExercise)
+        parts = {part.name: part for part in self._question(exercise, variant).parts}
+        file = drafts.section(exercise_id, {name: text})
+        answers = parse_answers(file, drafts.ANSWERS, {exercise_id: parts})
+        typed = answers.get(answer_key(exercise_id), {}).get(answer_key(name))
+        if not typed:
+            return PartResult(name, "", "missing", 0, 0, message="This counts as no answer.")
+        return PartResult(name, "", "review", 0, 0, typed.text, *preview(parts[name], typed.text))
+
+    def code_in(self, name: str, raw: bytes, function: str, others: list[str]) -> tuple[str, str]:
+        """The code of an uploaded script or notebook, or else why there is none.
+
+        Of a file that holds other exercises too, only what `function` needs is taken: a copy of
+        their code would go stale here, and compete with the one in its own box.
+        """
+        work = read(Submission("", {name: raw}))
+        whole = "\n\n".join(cell.text.rstrip() for each in work.programs.values() for cell in each)
+        if not whole.strip():
+            reason = work.files[0].unread if work.damaged else "it holds no Python code"
+            return "", f"{name} could not be used: {reason}. Choose a .py or .ipynb file."
+        plans = find_function(work, function).plans
+        is_simple = len(plans) == 1 and len(plans[0].modules) == 1
+        if is_simple and any(drafts.defines(whole, other) for other in others):
+            return "\n\n\n".join(excerpt.text for excerpt in plans[0].excerpts), ""
+        return whole, ""
+
+    def close(self) -> None:
+        if "_sandbox" in vars(self):
+            self._sandbox.close()

@@ -1,0 +1,158 @@
+"""A course: taking submissions in, grading them, and what they come to."""
+
+import asyncio
+import sqlite3
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from msgspec import structs
+
+from lemmata.checker.course import enrolment
+from lemmata.checker.course.policy import settle
+from lemmata.checker.course.roster import Roster
+from lemmata.checker.errors import CannotRun
+from lemmata.checker.grading.pool import MOST_TRIES
+from lemmata.checker.web import drafts, rules
+from lemmata.checker.web.desk import Desk
+from lemmata.checker.web.links import Links
+from lemmata.checker.web.store import Receipt
+from lemmata.checker.web.workers import WorkerFailed
+from lemmata.reports.record import ExerciseResult, Results, StudentResult
+from lemmata.reports.text import counted
+
+UNGRADED = "This is still being graded."
+RETRY_SECONDS = 60
+
+
+class Refused(Exception):
+    """Why a submission was not taken."""
+
+
+class Classroom:
+    """Methods that are not `async` read the database, and belong on a thread."""
+
+    header: Results  # once `open` has run
+
+    def __init__(self, desk: Desk, roster: Roster) -> None:
+        self.desk, self.store, self.roster = desk, desk.store, roster
+        self.people = {person.id: person for person in roster.people}
+        self.links = Links(self.store, roster.people, desk.setup.links)
+        self.settings, self.policy = desk.assignment.settings, desk.assignment.policy
+        if self.policy.deadline:
+            everyone = [enrolment.Who(p.id, p.name, roster.platform, p) for p in roster.people]
+            deadline = enrolment.with_extensions(self.policy.deadline, everyone, True, [])
+            self.policy = replace(self.policy, deadline=deadline)
+        self.deadline = self.policy.deadline
+
+    async def open(self, url: str) -> None:
+        """Raises CannotRun if code cannot be confined. Takes up whatever has no current mark."""
+        try:
+            self.header, keys = await self.desk.graders.run("", "prepare")
+        except WorkerFailed as error:
+            raise CannotRun(f"The assignment could not be prepared: {error}.") from None
+        self.links.enrol(url)
+        self.desk.variant_names = self.store.variant_names()
+        self.store.forget_marks_but(list(keys.values()))
+        marked = self.store.marked()
+        for receipt in reversed(self.store.receipts()):  # the ones that count first
+            if wanted := [name for name in keys if (*receipt[:2], name) not in marked]:
+                self.desk.start(self._grade(receipt, wanted))
+
+    def standing(self, student: str, now: datetime | None = None) -> rules.Standing:
+        return rules.standing(
+            self.settings,
+            self.deadline,
+            student,
+            submitted=len(self.store.receipts(student)),
+            closed=bool(self.store.fact("closed")),
+            now=now or datetime.now(UTC),
+        )
+
+    def has_unsubmitted(self, student: str) -> bool:
+        files, receipts = self.desk.files(student), self.store.receipts(student)
+        return bool(files) and (not receipts or files != self.store.files(receipts[-1]))
+
+    async def submit(self, student: str, now: datetime) -> Receipt:
+        """Returns once the work is on the disk. Raises Refused."""
+        receipt, is_new = await asyncio.to_thread(self._take_in, student, now)
+        if is_new:
+            self.desk.start(self._grade(receipt, list(self.desk.titles)))
+        return receipt
+
+    def _take_in(self, student: str, now: datetime) -> tuple[Receipt, bool]:
+        with self.store.transaction():
+            files, receipts = self.desk.files(student), self.store.receipts(student)
+            if receipts and files == self.store.files(receipts[-1]):
+                return receipts[-1], False  # a second click costs no attempt
+            if refusal := self.standing(student, now).refusal:
+                raise Refused(refusal)
+            if not files:
+                raise Refused("You have not saved any work yet.")
+            receipt = Receipt(student, len(receipts) + 1, now.replace(microsecond=0))
+            self.store.add_submission(receipt, files)
+        return receipt, True
+
+    async def _grade(self, receipt: Receipt, exercises: list[str]) -> None:
+        """An exercise at a time, so that others have their turn between two endless loops."""
+        while exercises:
+            for exercise in list(exercises):
+                with suppress(WorkerFailed, CannotRun, sqlite3.OperationalError):
+                    await self._grade_one(receipt, exercise)
+                    exercises.remove(exercise)
+            if exercises:
+                await asyncio.sleep(RETRY_SECONDS)
+
+    async def _grade_one(self, receipt: Receipt, exercise: str) -> None:
+        files = await asyncio.to_thread(self.store.files, receipt)
+        job = "grade", exercise, drafts.submission_of(receipt.student, files)
+        for tries_left in reversed(range(MOST_TRIES)):
+            with suppress(*[WorkerFailed] if tries_left else []):
+                key, graded = await self.desk.graders.run(receipt.student, *job, urgent=False)
+                if not graded.exercises[0].our_fault:
+                    break
+                key = ""  # so that it is graded again at the next start
+        await asyncio.to_thread(self.store.keep_mark, receipt, key, graded)
+
+    def local(self, moment: datetime) -> datetime:
+        return moment.astimezone(self.deadline.due.tzinfo if self.deadline else UTC)
+
+    def latest(self) -> dict[str, Receipt]:
+        """The submission that counts, for each student on the roster who has one."""
+        return {each.student: each for each in self.store.receipts() if each.student in self.people}
+
+    def result(self, receipt: Receipt) -> StudentResult:
+        alone = structs.replace(self.header, students=[self._automatic(receipt, figures=True)])
+        return settle(alone, self.policy).students[0]
+
+    def results(self, only: Sequence[str] = ()) -> Results:
+        """The class as `grade` would give it; or `only` some of it, with their figures."""
+        latest, now = self.latest(), datetime.now(UTC).isoformat(timespec="seconds")
+        roster = replace(self.roster, people=[self.people[name] for name in only or self.people])
+        present = {person.id: person for person in roster.people if person.id in latest}
+        students = [self._automatic(latest[name], figures=bool(only)) for name in sorted(present)]
+        results = structs.replace(self.header, students=students, notes=[], graded_at=now)
+        enrolment.enrol(results, enrolment.Matching(roster, present), set(present))
+        if self.deadline:
+            enrolment.note_unknown_times(results, self.deadline, "plain")
+        if gone := sorted({each.student for each in self.store.receipts()} - self.people.keys()):
+            who = f"{counted(len(gone), 'student')} no longer on the roster"
+            results.notes.append(f"Kept but not shown: the work of {who} ({', '.join(gone)}).")
+        return settle(results, self.policy)
+
+    def _automatic(self, receipt: Receipt, *, figures: bool) -> StudentResult:
+        marks = self.store.marks(receipt, figures=figures)
+        done = {each.exercises[0].id: each.exercises[0] for each in marks}
+        exercises = [
+            done.get(info.id) or ExerciseResult(info.id, "review", 0, info.max_score, [], UNGRADED)
+            for info in self.header.exercises
+        ]
+        return structs.replace(
+            marks[0] if marks else StudentResult(receipt.student, 0, 0, []),
+            name=self.people[receipt.student].name,
+            exercises=exercises,
+            # By the clock on the wall, as the download gives it to `grade`.
+            submitted_at=self.local(receipt.received).replace(fold=0).isoformat(),
+            pending=UNGRADED if len(done) < len(exercises) else "",
+        )

@@ -1,0 +1,146 @@
+"""One person's drafts and the feedback on them: all of practice, and half of a course."""
+
+import asyncio
+import re
+from collections.abc import Coroutine
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from lemmata.checker.assignment import Entry
+from lemmata.checker.catalogue import LEVELS
+from lemmata.checker.errors import CannotRun
+from lemmata.checker.grading.variants import variant_id
+from lemmata.checker.web import drafts, limits
+from lemmata.checker.web.drafts import CODE, Sheet
+from lemmata.checker.web.setup import Setup
+from lemmata.checker.web.store import Fields, Store
+from lemmata.checker.web.workers import Pool, WorkerFailed
+from lemmata.reports.record import ExerciseInfo, ExerciseResult, PartResult
+
+GRADERS_NICENESS, READER_NICENESS = 10, 2  # pages first, then previews, then code
+
+
+class Title(NamedTuple):
+    id: str
+    title: str
+    topic: str
+    level: str
+    points: float
+
+
+def title_of(entry: Entry) -> Title:
+    """The bank's are read from the text of its files, since loading them all takes seconds."""
+    if not isinstance(entry.source, str):
+        own = entry.source
+        return Title(own.id, own.title, own.topic, own.level, entry.points)
+    text = entry.file.read_text(encoding="utf-8")
+    said = dict(re.findall(r'^    (title|level)="(.+)",$', text, re.MULTILINE))
+    title, level = said.get("title", entry.id), said.get("level", "core")
+    return Title(entry.id, title, entry.file.parent.name, level, entry.points)
+
+
+class Desk:
+    def __init__(self, setup: Setup, store: Store, workers: int) -> None:
+        self.setup, self.store, self.assignment = setup, store, setup.assignment()
+        self.titles = {entry.id: title_of(entry) for entry in self.assignment.entries}
+        self.order = list(self.titles)
+        if not setup.assignment_file:
+            self.order.sort(
+                key=lambda n: (self.titles[n].topic, LEVELS.index(self.titles[n].level))
+            )
+        self.variant_names = store.variant_names()
+        self.graders = Pool(setup, workers, GRADERS_NICENESS)
+        self._reader = Pool(setup, 1, READER_NICENESS)
+        self._sheets: dict[tuple[str, str], Sheet] = {}
+        self._infos: dict[str, ExerciseInfo] = {}
+        self._checks: dict[tuple[str, str], asyncio.Task[None]] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    def start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        """Runs on whether or not the request that wanted it does."""
+        self._tasks.add(task := asyncio.create_task(work))
+        task.add_done_callback(self._tasks.discard)
+        return task
+
+    def warm_up(self) -> None:
+        """Start the reader now, so that the first page does not wait for it."""
+
+        async def first_sheet() -> None:
+            with suppress(WorkerFailed):
+                await self.sheet("", self.order[0])
+
+        self.start(first_sheet())
+
+    def close(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        self.graders.close()
+        self._reader.close()
+
+    def variant(self, student: str) -> str:
+        key = self.assignment.variant_key
+        return "" if key is None else variant_id(key, self.variant_names.get(student, student))
+
+    def drafts(self, student: str) -> dict[str, Fields]:
+        saved = self.store.drafts(student)
+        return {name: fields for name, fields in saved.items() if fields and name in self.titles}
+
+    def files(self, student: str) -> dict[str, str]:
+        return drafts.files_of(self.drafts(student), self.variant(student))
+
+    async def sheet(self, student: str, exercise: str) -> Sheet:
+        key = exercise, self.variant(student)
+        if key not in self._sheets:
+            self._sheets[key] = await self._reader.run(student, "sheet", *key)
+        return self._sheets[key]
+
+    async def info(self, student: str, exercise: str) -> ExerciseInfo:
+        if exercise not in self._infos:
+            self._infos[exercise] = await self._reader.run(student, "info", exercise)
+        return self._infos[exercise]
+
+    async def preview(self, student: str, exercise: str, part: str, text: str) -> PartResult:
+        arguments = exercise, self.variant(student), part, text
+        try:
+            read: PartResult = await self._read(student, "preview", *arguments)
+        except WorkerFailed:
+            return PartResult(part, "", "review", 0, 0, message="No preview could be made.")
+        return read
+
+    async def code_in(self, student: str, sheet: Sheet, name: str, raw: bytes) -> tuple[str, str]:
+        others = [each.function for each in await self.other_code(student, sheet)]
+        try:
+            code, problem = await self._read(student, "code_in", name, raw, sheet.function, others)
+        except WorkerFailed:
+            return "", f"{name} could not be read. Paste your code instead."
+        return code, problem
+
+    def _read(self, student: str, method: str, *arguments: Any) -> asyncio.Future[Any]:
+        return self._reader.run(student, method, *arguments, seconds=limits.READING_SECONDS)
+
+    async def other_code(self, student: str, sheet: Sheet) -> list[Sheet]:
+        """The code exercises that are graded together with this one."""
+        names = [name for name in self.titles if name != sheet.id and self.setup.roster]
+        return [each for name in names if (each := await self.sheet(student, name)).function]
+
+    def check(self, student: str, exercise: str) -> asyncio.Task[None]:
+        """However often it is asked for, one check of an exercise is under way at most."""
+        key = student, exercise
+        if key not in self._checks or self._checks[key].done():
+            self._checks[key] = self.start(self._check(student, exercise))
+        return self._checks[key]
+
+    async def _check(self, student: str, exercise: str) -> None:
+        saved = await asyncio.to_thread(self.drafts, student)
+        fields = saved.get(exercise, {})
+        # In a course, code is checked beside the other scripts, as it will be graded.
+        beside = {n: f for n, f in saved.items() if CODE in f and CODE in fields}
+        work = (beside if self.setup.roster else {}) | {exercise: fields}
+        submission = drafts.submission_of(student, drafts.files_of(work, self.variant(student)))
+        try:
+            result = await self.graders.run(student, "check", exercise, submission)
+        except (WorkerFailed, CannotRun):
+            message = "The checker failed here, through no fault of yours. Try again."
+            points = self.titles[exercise].points
+            result = ExerciseResult(exercise, "review", 0, points, [], message, our_fault=True)
+        await asyncio.to_thread(self.store.keep_feedback, student, fields, result)

@@ -1,0 +1,44 @@
+"""What one person may ask of the server."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+UPLOAD_BYTES = 10 * 2**20
+FORM_BYTES = 2**20
+CODE_CHARACTERS = 100_000
+ANSWER_CHARACTERS = 10_000
+SUBMISSIONS = 100  # where the assignment sets no number of attempts
+READING_SECONDS = 10  # on the wall, for a preview or an upload; no mark depends on it
+
+
+@dataclass
+class Rate:
+    """Each person may spend `burst` turns at once, and regains `per_second`.
+
+    >>> rate = Rate(burst=2, per_second=1, clock=iter([0, 0, 0, 0, 1]).__next__)
+    >>> [rate.allows(who) for who in "aaaba"]
+    [True, True, False, True, True]
+    """
+
+    burst: int
+    per_second: float
+    clock: Callable[[], float] = time.monotonic
+    _left: dict[str, tuple[float, float]] = field(default_factory=dict)
+
+    def allows(self, who: str) -> bool:
+        now = self.clock()
+        turns, then = self._left.get(who, (self.burst, now))
+        turns = min(self.burst, turns + (now - then) * self.per_second)
+        self._left[who] = (turns - 1 if turns >= 1 else turns, now)
+        return turns >= 1
+
+
+class Rates:
+    """Counted apart, so that typing fast never costs the chance to save or submit."""
+
+    def __init__(self) -> None:
+        self.pages = Rate(burst=200, per_second=5)
+        self.previews = Rate(burst=40, per_second=4)
+        self.saves = Rate(burst=40, per_second=0.5)
+        self.submissions = Rate(burst=10, per_second=0.1)

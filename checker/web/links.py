@@ -1,0 +1,81 @@
+"""Private links. The database holds only their hashes; the instructor's file holds the links."""
+
+import hashlib
+import re
+import secrets
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from lemmata.checker.course.roster import Person
+from lemmata.checker.course.tables import as_csv
+from lemmata.checker.grading.digests import digest
+from lemmata.checker.grading.variants import variant_id
+from lemmata.checker.storage import drafting
+from lemmata.checker.submissions.text import decode
+from lemmata.checker.web.store import Store
+from lemmata.reports.grades_csv import inert
+
+INSTRUCTOR = Person("", "Instructor")  # no roster has an empty id
+_SECRET = re.compile(r"/link/([0-9a-f]{40})")
+
+
+def _hashed(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+class Links:
+    def __init__(self, store: Store, students: Sequence[Person], file: Path) -> None:
+        self._store, self._file = store, file
+        self._people = {person.id: person for person in [INSTRUCTOR, *students]}
+
+    def holder(self, secret: str) -> Person | None:
+        """Whoever leaves the roster loses their link with it."""
+        found = self._store.holder(_hashed(secret))
+        return None if found is None else self._people.get(found)
+
+    def enrol(self, url: str) -> None:
+        """Give a link to everyone who has never had one."""
+        with self._store.transaction():
+            known = self._store.variant_names()
+            taken = {variant_id("", name) for name in known.values()}
+            newcomers = [person for person in self._people if person not in known]
+            for person in newcomers:
+                # `ann.lee` and `ann_lee` would share a variant id, which `grade` holds back.
+                name = person if variant_id("", person) not in taken else digest(person)
+                taken.add(variant_id("", name))
+                self._store.add_person(person, name)
+            moved = self._store.fact("url") != url
+            self._store.set_fact("url", url)
+            if newcomers or (moved and self._file.exists()):
+                self._issue(newcomers)
+
+    def renew(self, person: Person) -> str:
+        """A new link, which ends the old one."""
+        with self._store.transaction():
+            return self._issue([person.id])[person.id]
+
+    def revoke(self, person: Person) -> None:
+        with self._store.transaction():
+            self._store.set_link(person.id, None)
+            self._issue([])
+
+    def _issue(self, people: Iterable[str]) -> dict[str, str]:
+        """The file is written before the transaction ends, so no link exists only as a hash."""
+        known = []
+        with suppress(FileNotFoundError, ValueError):
+            known = _SECRET.findall(decode(self._file.read_bytes()))
+        for person in people:
+            known.append(secrets.token_hex(20))
+            self._store.set_link(person, _hashed(known[-1]))
+        url = self._store.fact("url")
+        links = {who.id: f"{url}/link/{each}" for each in known if (who := self.holder(each))}
+        rows = [
+            [*map(inert, (who.id or "(instructor)", who.name, who.email)), links[who.id]]
+            for who in self._people.values()
+            if who.id in links
+        ]
+        with drafting(self._file) as draft:
+            draft.touch(0o600)
+            draft.write_bytes(as_csv([["id", "name", "email", "link"], *rows]).encode("utf-8-sig"))
+        return links

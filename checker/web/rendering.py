@@ -1,0 +1,28 @@
+"""The web app's templates, over the reports' own."""
+
+import base64
+import hashlib
+from functools import cache
+
+from jinja2 import ChoiceLoader, Environment, PackageLoader
+from markupsafe import Markup
+
+from lemmata.reports import pages
+from lemmata.reports.student_page import exercise_feedback
+
+
+@cache
+def _environment() -> Environment:
+    loaders = [PackageLoader("lemmata.checker.web"), PackageLoader("lemmata.reports")]
+    return pages.environment().overlay(loader=ChoiceLoader(loaders))
+
+
+@cache
+def _shared() -> dict[str, object]:
+    script = _environment().get_template("web/typing.js").render()
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    return {"script": Markup(script), "script_digest": digest, "feedback": exercise_feedback}
+
+
+def render(template: str, **context: object) -> str:
+    return _environment().get_template(f"web/{template}").render(_shared() | context)

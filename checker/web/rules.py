@@ -1,0 +1,63 @@
+"""Who may still submit, and who may see what."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import IntEnum
+
+from lemmata.checker.assignment import Settings
+from lemmata.checker.course.deadlines import Deadline
+from lemmata.checker.web import limits
+
+
+class Sight(IntEnum):
+    """How much of a submission's result its author is shown."""
+
+    NOTHING = 0
+    MARKS = 1  # right or wrong, and no word on why
+    ANSWERS = 2  # typed answers in full; code by its mark alone
+    EVERYTHING = 3  # the graded cases too
+
+
+@dataclass(frozen=True)
+class Standing:
+    refusal: str  # why they cannot submit now, if they cannot
+    late: bool  # whether their deadline has passed
+    sight: Sight
+
+
+def standing(
+    settings: Settings,
+    deadline: Deadline | None,
+    student: str,
+    *,
+    submitted: int,
+    closed: bool,
+    now: datetime,
+) -> Standing:
+    """`closed` is the instructor's doing. Nobody who has been shown a result "after the deadline"
+    can submit again, and nobody is shown one while a classmate's extension runs.
+    """
+    late = bool(deadline and deadline.days_late(student, now))
+    refusal = ""
+    if closed:
+        refusal = "Your instructor has closed this assignment."
+    elif deadline and late and (submitted or not deadline.per_day):
+        refusal = "The deadline has passed."
+    elif submitted >= (settings.attempts or limits.SUBMISSIONS):
+        refusal = "You have used all your attempts."
+    finished = bool(refusal) and (closed or is_past_for_all(deadline, now))
+
+    def shown(when: str) -> bool:
+        return when == "at once" or (when == "after deadline" and finished)
+
+    if shown(settings.show_answers) and settings.show_marks != "never":
+        sight = Sight.EVERYTHING if finished else Sight.ANSWERS
+    else:
+        sight = Sight.MARKS if shown(settings.show_marks) else Sight.NOTHING
+    return Standing(refusal, late, sight)
+
+
+def is_past_for_all(deadline: Deadline | None, now: datetime) -> bool:
+    return deadline is not None and all(
+        deadline.days_late(student, now) for student in ["", *deadline.extensions]
+    )

@@ -1,0 +1,99 @@
+"""Puts the pages together, and runs them until stopped."""
+
+import asyncio
+import signal
+import socket
+from collections.abc import Callable
+from contextlib import closing, suppress
+
+import python_multipart  # noqa: F401  Starlette would miss it only at the first form.
+import uvicorn
+from starlette.applications import Starlette
+from starlette.routing import Route
+
+from lemmata.checker.course.roster import read_roster
+from lemmata.checker.errors import CannotRun
+from lemmata.checker.web import exercise_pages, gate, instructor_pages, limits, student_pages
+from lemmata.checker.web.classroom import Classroom
+from lemmata.checker.web.desk import Desk
+from lemmata.checker.web.gate import Site, route
+from lemmata.checker.web.setup import Setup
+from lemmata.checker.web.store import Store
+
+STOPPING_SECONDS = 5
+
+
+def _routes(site: Site) -> list[Route]:
+    exercise = "/exercise/{exercise}"
+    everywhere = [
+        route(site, "GET", "/", "student", student_pages.home),
+        route(site, "GET", exercise, "student", exercise_pages.show),
+        route(site, "POST", exercise, "student", exercise_pages.save, limits.UPLOAD_BYTES),
+        route(site, "POST", f"{exercise}/preview", "student", exercise_pages.preview),
+    ]
+    if not site.room:
+        return everywhere
+    return [
+        *everywhere,
+        route(site, "GET", "/link/{secret:path}", "anyone", gate.follow_link),
+        route(site, "GET", "/no-such-link", "anyone", gate.no_such_link),
+        route(site, "POST", "/submit", "student", student_pages.submit),
+        route(site, "GET", "/submission/{number:int}", "student", student_pages.receipt),
+        route(site, "POST", "/sign-out", "student", gate.sign_out),
+        *(
+            route(site, method, f"/class/{path}", "instructor", handler)
+            for method, path, handler in [
+                ("GET", "", instructor_pages.report),
+                ("GET", "students/{page}", instructor_pages.student_report),
+                ("GET", "manage", instructor_pages.manage),
+                ("GET", "grades.csv", instructor_pages.grades),
+                ("GET", "gradebook.csv", instructor_pages.gradebook),
+                ("GET", "submissions.zip", instructor_pages.submissions),
+                ("GET", "marking.csv", instructor_pages.marking),
+                ("POST", "close", instructor_pages.close_or_reopen),
+                ("POST", "link", instructor_pages.change_link),
+                ("POST", "sign-out", gate.sign_out),
+            ]
+        ),
+    ]
+
+
+def serve(
+    setup: Setup, host: str, port: int, url: str, workers: int, announce: Callable[[str], None]
+) -> None:
+    """`announce` is given the address, once requests will be answered."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        raise CannotRun(f"Cannot listen: {error.strerror}. Try another --port.") from None
+    # asyncio sets this only on its own sockets. Without it, each reply's body waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    url = url or f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+    # Uvicorn stops on either signal and then raises it again; the workers must still be closed.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with listener, suppress(KeyboardInterrupt):
+        asyncio.run(_run(setup, listener, url, workers, announce))
+
+
+async def _run(
+    setup: Setup, listener: socket.socket, url: str, workers: int, announce: Callable[[str], None]
+) -> None:
+    roster = setup.roster and read_roster(setup.roster)
+    with closing(Store(setup.database)) as store, closing(Desk(setup, store, workers)) as desk:
+        setup.cases.mkdir(0o700, exist_ok=True)
+        desk.warm_up()
+        room = Classroom(desk, roster) if roster else None
+        if room:
+            await room.open(url)
+        configuration = uvicorn.Config(
+            Starlette(routes=_routes(Site(desk, room, url))),
+            access_log=False,  # it would hold the links
+            log_level="warning",
+            lifespan="off",
+            ws="none",
+            server_header=False,
+            timeout_graceful_shutdown=STOPPING_SECONDS,
+        )
+        announce(url)
+        await uvicorn.Server(configuration).serve([listener])
