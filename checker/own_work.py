@@ -1,55 +1,150 @@
 """Checks one person's own work, on practice cases."""
 
-from contextlib import closing
+import re
+from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from lemmata.checker import assignment as assignments
+from lemmata.checker.assignment import Assignment
 from lemmata.checker.catalogue import function_names
 from lemmata.checker.errors import CannotRun
-from lemmata.checker.grading.withholding import without_answers
 from lemmata.checker.sandbox.runner import Sandbox
+from lemmata.checker.student import handout as handouts
+from lemmata.checker.student import progress
 from lemmata.checker.submissions import collect_one, find_function, read
 from lemmata.checker.submissions.model import Submission
 from lemmata.exercises.bank import bank_files
-from lemmata.reports.record import Results
+from lemmata.reports import standing
+from lemmata.reports.record import StudentResult
+from lemmata.reports.tryout import NOT_A_MARK, Feedback
+
+if TYPE_CHECKING:
+    from lemmata.checker.student.practice import Memory, PracticeGrader
+
+NOT_BEGUN = re.compile(r"No answer was found under \S+|\w+ has not been written yet.")
 
 
 def attempted(submission: Submission) -> list[str]:
     """The bank's exercises for which the work holds an answer, or a function of the right name."""
-    work = read(submission)
+    # Knowing the ids tells a heading however it is written. Parts would need every exercise loaded.
+    work = read(submission, dict.fromkeys(bank_files(), ()))
     found = [name for name in work.answers if name in bank_files()]
     code = "\n".join(cell.text for cells in work.programs.values() for cell in cells)
     for name, function in function_names().items():
-        if function in code:
+        if function in code and name not in found:
             search = find_function(work, function)
             if search.plans or search.broken:
                 found.append(name)
     if not found:
         unread = [f" {file.name}: {file.unread}" for file in work.files if file.unread]
         raise CannotRun(
-            "Found no attempt at any exercise. `lemmata show ID` gives the name of the function, "
-            f"or the parts of answers.ini, that an exercise needs.{''.join(unread[:3])}"
+            "Found no attempt at any exercise. `lemmata start DIR` makes a folder to work in; "
+            "`lemmata show ID` gives the name of the function, or the parts of answers.ini, "
+            f"that an exercise needs.{''.join(unread[:3])}"
         )
     return found
 
 
-def check_own_work(path: Path, assignment_file: Path | None) -> Results:
+def own_files(path: Path, out: Path | None = None) -> Submission:
+    """The work at `path`, without the worksheet or the report that lie beside it."""
     try:
         submission = collect_one(path)
     except ValueError as error:
         raise CannotRun(str(error)) from None
-    # Started first, so that it warms up while the exercises load.
-    with closing(Sandbox("where possible")) as sandbox:
-        from lemmata.checker.grading.case_store import CaseStore
-        from lemmata.checker.grading.grader import Grader
+    ours = [Path(handouts.WORKSHEET), Path(handouts.WORKSHEET).with_suffix(".pdf")]
+    if out and path.resolve() in out.resolve().parents:
+        ours.append(out.resolve().relative_to(path.resolve()))
+    files = {
+        name: content
+        for name, content in submission.files.items()
+        if not any(map(Path(name).is_relative_to, ours))
+    }
+    return replace(submission, files=files)
 
-        if assignment_file:
-            assignment = assignments.load(assignment_file)
-        else:
-            assignment = assignments.from_bank(attempted(submission), "Your work")
-        grader = Grader(assignment, CaseStore.for_practice())
-        results = grader.header(sandbox.describe())
-        student = grader.grade(submission, sandbox)
-    student.exercises = list(map(without_answers, student.exercises))
-    results.students.append(student)
-    return results
+
+def assignment_for(path: Path, source: Path | None, work: Submission) -> Assignment | None:
+    """The one that is asked for, or else the hand-out that came with the work."""
+    if source and source.suffix != ".ipynb":
+        return assignments.load(source)
+    if source:
+        from lemmata.checker.student.publishing import handout_from
+
+        handout: handouts.Handout | None = handout_from(source)
+    else:
+        notebooks = (raw for name, raw in work.files.items() if name.endswith(".ipynb"))
+        handout = handouts.beside(path) or handouts.carried_by(notebooks)
+    if not handout:
+        return None
+    from lemmata.checker.student.stand_ins import as_assignment
+
+    return as_assignment(handout)
+
+
+class Checker:
+    """Checks work again and again, running only the code that has changed.
+
+    Without an `assignment` it checks whatever the work attempts.
+    """
+
+    def __init__(self, sandbox: Sandbox, assignment: Assignment | None) -> None:
+        self.sandbox, self._assignment = sandbox, assignment
+
+    @cached_property
+    def _memory(self) -> "Memory":
+        from lemmata.checker.student.practice import Memory
+
+        return Memory()
+
+    def grader(self, assignment: Assignment) -> "PracticeGrader":
+        from lemmata.checker.student.practice import PracticeGrader
+
+        return PracticeGrader(assignment, self._memory)
+
+    def grader_for(self, work: Submission, assignment: Assignment | None) -> "PracticeGrader":
+        return self.grader(assignment or assignments.from_bank(attempted(work), "Your work"))
+
+    def check(self, submission: Submission) -> Feedback:
+        grader = self.grader_for(submission, self._assignment)
+        return self.feedback(grader, grader.grade(submission, self.sandbox))
+
+    def feedback(self, grader: "PracticeGrader", student: StudentResult) -> Feedback:
+        """Also notes the progress made."""
+        results = grader.header(self.sandbox.describe())
+        results.exercises, results.students = grader.described(), [student]
+        if grader.unmarked:
+            student.notes = [*student.notes, NOT_A_MARK]
+        first = standing.next_to_fix(standing.paired(results.exercises, student))
+        for each in student.exercises:
+            each.message = each.message.replace(" in answers.ini.", ".")  # it may be in a cell
+            if not (first and each is first[1]) and NOT_BEGUN.fullmatch(each.message):
+                each.message = ""
+        with progress.updating() as so_far:
+            so_far.done |= {each.id for each in student.exercises if each.status == "correct"}
+            so_far.tried |= {each.id for each in student.exercises if each.status != "missing"}
+            so_far.current = first[0].id if first else so_far.current
+        return Feedback(results, grader.unmarked)
+
+    def preparations(self) -> Iterator[None]:
+        """Does, a step at a time, what would otherwise slow the first attempt at each exercise."""
+        from lemmata.exercises.kit import CodeExercise
+        from lemmata.reports.plain_maths import plain_maths
+
+        plain_maths("x")
+        yield
+        if not self._assignment:
+            return
+        grader = self.grader(self._assignment)
+        for entry in self._assignment.entries:
+            if isinstance(exercise := entry.exercise, CodeExercise):
+                suite = grader.code_grader(entry, exercise).suite
+                for mistake in exercise.mistakes:
+                    suite.program(mistake).caught_by(suite.trials)
+            else:
+                from lemmata.checker.maths import compare
+
+                compare("1/2", 1, {})
+            yield

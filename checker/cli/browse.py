@@ -1,6 +1,7 @@
-"""`lemmata list` and `lemmata show`: browse the bank."""
+"""`lemmata list`, `lemmata show` and `lemmata hint`: browse the bank."""
 
 from itertools import groupby
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -11,28 +12,70 @@ from lemmata.checker.cli.common import console, reporting_failure
 def list_exercises(
     json: Annotated[bool, typer.Option("--json", help="Print them as JSON.")] = False,
 ) -> None:
-    """List the exercises in the bank."""
+    """List the exercises and labs in the bank, and how far you have got."""
+    import tomllib
+
     import msgspec
 
     from lemmata.checker.catalogue import listings
+    from lemmata.checker.student import progress
+    from lemmata.exercises.bank import lab_files
 
     everything = listings()
     if json:
         typer.echo(msgspec.json.format(msgspec.json.encode(everything)))
         return
+    so_far = progress.load()
+
+    def done(ids: list[str]) -> str:
+        return f"{len(so_far.done.intersection(ids))} of {len(ids)} done"
+
+    signs = dict.fromkeys(so_far.tried, typer.style("~", fg="yellow"))
+    signs |= dict.fromkeys(so_far.done, typer.style("✓", fg="green"))
     width = max(len(each.id) for each in everything)
-    for topic, group in groupby(everything, lambda each: each.topic):
-        typer.secho(topic, bold=True)
-        for each in group:
-            typer.echo(f"  {each.id:<{width}}  {each.kind:<10}  {each.level:<7}  {each.title}")
-    typer.echo("\n`lemmata show ID` prints an exercise.")
+    lines = []
+    for topic, grouped in groupby(everything, lambda each: each.topic):
+        group = list(grouped)
+        lines.append(f"{typer.style(topic, bold=True)}  {done([each.id for each in group])}")
+        lines += (
+            f"{signs.get(e.id, ' ')} {e.id:<{width}}  {e.kind:<10}  {e.level:<7}  {e.title}"
+            for e in group
+        )
+    lines.append(typer.style("\nLabs", bold=True))
+    for name, file in lab_files().items():
+        lab = tomllib.loads(file.read_text(encoding="utf-8"))
+        lines.append(f"  {name:<{width}}  {done(lab['exercises']):<19}  {lab['title']}")
+    lines += [
+        f"\n{done([each.id for each in everything])} (✓ done, ~ begun).",
+        "`lemmata show ID` prints an exercise; `lemmata start DIR --assignment LAB` begins a lab.",
+    ]
+    typer.echo("\n".join(lines))
 
 
 def show(exercise: Annotated[str, typer.Argument(metavar="ID")]) -> None:
-    """Print an exercise's statement."""
-    from lemmata.checker.assignment import from_bank
-    from lemmata.checker.grading.grader import describe
+    """Print an exercise's statement: in your own folder, with your own numbers."""
+    from lemmata.checker.student.paper import paper_in
     from lemmata.reports.terminal import show_statement
 
     with reporting_failure():
-        show_statement(console(), describe(from_bank([exercise], "").entries[0].exercise))
+        paper, entry = paper_in(Path()).having(exercise)
+        show_statement(console(), paper.info(entry))
+
+
+def hint(
+    exercise: Annotated[
+        str | None,
+        typer.Argument(metavar="[ID]", help="Default: the one that your last check led with."),
+    ] = None,
+    solution: Annotated[bool, typer.Option("--solution", help="Print a worked solution.")] = False,
+) -> None:
+    """Print the next hint for an exercise, after those that you have seen."""
+    from lemmata.checker.student import hints
+    from lemmata.checker.student.paper import paper_in
+    from lemmata.reports.tryout_terminal import show_prose
+
+    with reporting_failure():
+        asking = "lemmata hint {} --solution"
+        show_prose(
+            console(), hints.hint(paper_in(Path()), exercise, solution=solution, asking=asking)
+        )

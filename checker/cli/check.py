@@ -1,11 +1,16 @@
 """`lemmata check`: feedback on one's own work."""
 
+from contextlib import closing
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from lemmata.checker.cli.common import OptionalAssignment, console, reporting_failure
+from lemmata.checker.errors import CannotRun
+
+if TYPE_CHECKING:
+    from lemmata.reports.tryout import Feedback
 
 
 def check(
@@ -16,23 +21,52 @@ def check(
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", file_okay=False, help="Write a report here.")
     ] = None,
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Check again whenever you save, until Ctrl+C.")
+    ] = False,
 ) -> None:
     """Check your own work: the assignment's exercises, or else those that it attempts.
 
     Exits 0 if all are correct, 1 if not, and 2 if it could not run.
     """
-    with reporting_failure():
-        from lemmata.checker.own_work import check_own_work
+    from lemmata.checker.sandbox.runner import Sandbox
 
-        results = check_own_work(path, assignment)
+    # Started first, so that it warms up while the exercises load.
+    with reporting_failure(), closing(Sandbox("where possible")) as sandbox:
+        from lemmata.checker.own_work import Checker, assignment_for, own_files
 
-        from lemmata.reports.terminal import show_feedback
+        work = own_files(path, out)
+        checker = Checker(sandbox, assignment_for(path, assignment, work))
+        if watch:
+            from lemmata.checker.student import watching
 
-        show_feedback(console(), results, results.students[0])
-        if out:
-            from lemmata.checker.grading import output
+            try:
+                watching.watch(checker, path, out, lambda outcome: _redraw(outcome, out))
+            except KeyboardInterrupt:
+                return
+        feedback = checker.check(work)
+        _show(feedback, out)
+    raise typer.Exit(not feedback.passed)
 
-            output.claim(out)
-            output.write(out, results, alone=True)
-            typer.echo(f"The report is at {out / 'index.html'}")
-    raise typer.Exit(any(each.status != "correct" for each in results.students[0].exercises))
+
+def _show(feedback: "Feedback", out: Path | None) -> None:
+    from lemmata.reports.tryout_terminal import show_own_work
+
+    show_own_work(console(), feedback)
+    if out:
+        from lemmata.checker.grading import output
+
+        output.claim(out)
+        output.write(out, feedback.results, alone=True)
+        typer.echo(f"The report is at {out / 'index.html'}")
+
+
+def _redraw(outcome: "Feedback | CannotRun", out: Path | None) -> None:
+    from lemmata.reports.text import visible
+
+    console().clear()
+    if isinstance(outcome, CannotRun):
+        typer.echo(visible(str(outcome)))
+    else:
+        _show(outcome, out)
+    typer.secho("\nWatching: save to check again, or press Ctrl+C to stop.", dim=True)

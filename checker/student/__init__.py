@@ -1,0 +1,1 @@
+"""A student at their own computer: starting, checking, hints and notebooks."""

@@ -1,0 +1,94 @@
+"""Hints in steps, and worked solutions for the bank, whose answers are public."""
+
+import ast
+import re
+
+from lemmata.checker.errors import CannotRun
+from lemmata.checker.student import progress
+from lemmata.checker.student.paper import Paper
+from lemmata.checker.student.stand_ins import is_stand_in
+from lemmata.exercises.kit import CodeExercise, Question, Written
+from lemmata.exercises.kit.common import call_by_name
+
+
+def hint(paper: Paper, exercise_id: str | None, *, solution: bool, asking: str) -> str:
+    """Markdown. `asking` is how to ask for the solution, with `{}` for the exercise's id."""
+    exercise_id = exercise_id or progress.load().current
+    if not exercise_id:
+        raise CannotRun("Say which exercise: `lemmata list` shows their ids.")
+    paper, entry = paper.having(exercise_id)
+    exercise = entry.exercise
+    if is_stand_in(entry):
+        raise CannotRun(f"{entry.id} is your course's own: no hint or solution comes with it.")
+    if solution:
+        if isinstance(exercise, CodeExercise):
+            worked = _worked_code(exercise)
+        else:
+            worked = _worked_answers(paper.question(entry, exercise))
+        return f"**{exercise.title}: a worked solution**\n\n{worked}"
+    with progress.updating() as so_far:
+        reached = so_far.hints[entry.id] = min(
+            so_far.hints.get(entry.id, 0) + 1, len(exercise.hints)
+        )
+    lines = [f"**{exercise.title}: hint {reached} of {len(exercise.hints)}**"]
+    lines += [f"{number}. {text}" for number, text in enumerate(exercise.hints[:reached], 1)]
+    if reached == len(exercise.hints):
+        lines.append(f"There are no more hints. For a worked solution: `{asking.format(entry.id)}`")
+    return "\n\n".join(lines)
+
+
+def _worked_code(exercise: CodeExercise) -> str:
+    from lemmata.checker.grading.trial import Trial
+    from lemmata.exercises.kit.arguments import written_call, written_value
+
+    sections = [f"```python\n{without_annotations(exercise.source)}```"]
+    if exercise.explain and exercise.examples:
+        trial = Trial(exercise, exercise.plain(exercise.examples[0]))
+        call, result = written_call(exercise.function, trial.case), trial.known["expected"]
+        sections.append(f"For example, `{call}` gives `{written_value(result)}`.")
+        sections.append(call_by_name(exercise.explain, trial.known))
+    return "\n\n".join(sections)
+
+
+def without_annotations(source: str) -> str:
+    r"""Our types mean nothing to a student. Comments stay, as they would not in `ast.unparse`.
+
+    >>> print(without_annotations("def f(x: Floats) -> int:\n    y: int = 1  # one"))
+    def f(x):
+        y = 1  # one
+    <BLANKLINE>
+    """
+    raw = source.encode()
+    starts = [0, *(match.end() for match in re.finditer(b"\n", raw))]
+
+    def end(node: ast.expr | ast.stmt) -> int:
+        return starts[(node.end_lineno or 1) - 1] + (node.end_col_offset or 0)
+
+    cuts = []
+    for node in ast.walk(ast.parse(source)):
+        match node:
+            case ast.FunctionDef(returns=ast.expr() as returns):
+                cuts.append((raw.rindex(b" ->", 0, end(returns)), end(returns)))
+            case ast.arg(annotation=ast.expr() as annotation):
+                start = starts[node.lineno - 1] + node.col_offset + len(node.arg.encode())
+                cuts.append((start, end(annotation)))
+            case ast.AnnAssign(value=ast.expr()):
+                cuts.append((end(node.target), end(node.annotation)))
+            case ast.AnnAssign():
+                cuts.append((starts[node.lineno - 1], end(node) + 1))
+    for start, stop in sorted(cuts, reverse=True):
+        raw = raw[:start] + raw[stop:]
+    return raw.decode().removeprefix("from __future__ import annotations").strip() + "\n"
+
+
+def _worked_answers(question: Question) -> str:
+    from lemmata.checker.grading.typed.written_out import as_typed
+
+    sections = []
+    for part in question.parts:
+        answer = as_typed(part, part.expected).strip()
+        if not isinstance(part, Written):
+            rows = "".join(f"\n    {row.strip()}" for row in answer.split("\n"))
+            answer = f"```\n{part.name} ={rows if rows.count(chr(10)) > 1 else ' ' + answer}\n```"
+        sections += [f"`{part.name}`: {part.prompt}", answer, part.explanation]
+    return "\n\n".join(filter(None, sections))

@@ -1,0 +1,91 @@
+"""Packs a live function for the sandbox, where a crash or an endless loop cannot cost a kernel."""
+
+import contextlib
+import functools
+import inspect
+import io
+import marshal
+import os
+import sys
+from collections.abc import Callable, Iterator
+from types import CodeType, ModuleType
+from typing import Any
+
+import cloudpickle
+
+from lemmata.checker.sandbox.launch import library_path
+from lemmata.checker.submissions.model import Plan, Search, Step
+from lemmata.reports.record import Excerpt
+
+MODULE, PLACE = "notebook", "your notebook"
+CACHED = type(functools.cache(abs))
+
+
+class CannotPack(Exception):
+    """The function uses something that cannot be copied, such as an open file."""
+
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """Also notes each function's source, under a name for its place that a student knows."""
+
+    def __init__(self, file: io.BytesIO, place_of: Callable[[str], str]) -> None:
+        super().__init__(file)
+        self._place_of = place_of
+        self.excerpts: dict[tuple[str, int], Excerpt] = {}
+
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, CACHED):  # which would be pickled by name alone
+            return functools.cache, (value.__wrapped__,)
+        if not isinstance(value, CodeType):
+            return super().reducer_override(value)
+        place = self._place_of(value.co_filename)
+        with contextlib.suppress(OSError):
+            lines, first = inspect.getsourcelines(value)
+            self.excerpts[place, first] = Excerpt(place, first, "".join(lines).rstrip())
+        return marshal.loads, (marshal.dumps(_placed(value, place)),)
+
+
+def _placed(code: CodeType, place: str) -> CodeType:
+    constants = tuple(_placed(c, place) if isinstance(c, CodeType) else c for c in code.co_consts)
+    return code.replace(co_filename=place, co_consts=constants)
+
+
+def search_for(function: Callable[..., Any], name: str, place_of: Callable[[str], str]) -> Search:
+    """As if `function`, with the globals that it uses, had been found in a file under `name`."""
+    if getattr(getattr(function, "__code__", None), "co_names", ()) == ("NotImplementedError",):
+        return Search([], [], [], [], only_stub=True)
+    pickled = io.BytesIO()
+    pickler = _Pickler(pickled, place_of)
+    try:
+        with _own_modules_by_value():
+            pickler.dump(function)
+    except Exception as error:
+        raise CannotPack(str(error)) from error
+    excerpts = [excerpt for _, excerpt in sorted(pickler.excerpts.items())]
+    # The sandbox points only at lines in places that a step comes from.
+    steps = [_step("pass", place) for place in sorted({excerpt.place for excerpt in excerpts})]
+    steps.append(_step(f"import cloudpickle\n{name} = cloudpickle.loads({pickled.getvalue()!r})"))
+    return Search([Plan(MODULE, {MODULE: steps}, {}, ["cloudpickle"], excerpts)], [], [], [])
+
+
+def _step(source: str, place: str = PLACE) -> Step:
+    return Step(marshal.dumps(compile(source, place, "exec")), place, 1)
+
+
+@contextlib.contextmanager
+def _own_modules_by_value() -> Iterator[None]:
+    """The sandbox can import libraries, but not the student's `helpers.py`."""
+    libraries = tuple(library_path())
+    settled = {"__main__", "lemmata", *cloudpickle.list_registry_pickle_by_value()}
+    own = [
+        module
+        for name, module in list(sys.modules.items())
+        if "." not in name and name not in settled and type(module) is ModuleType
+        if module.__name__ == name and (file := vars(module).get("__file__"))
+        if not os.path.realpath(file).startswith(libraries)
+    ]
+    with contextlib.ExitStack() as stack:
+        for module in own:
+            cloudpickle.register_pickle_by_value(module)
+            stack.callback(cloudpickle.unregister_pickle_by_value, module)
+        yield

@@ -1,0 +1,100 @@
+"""The notebook that students fill in: one student's own, or one for a whole class."""
+
+import json
+import re
+from typing import Any
+
+from lemmata.checker.assignment import Entry
+from lemmata.checker.errors import CannotRun
+from lemmata.checker.student.handout import Handout, packed
+from lemmata.checker.student.paper import Paper
+from lemmata.checker.student.stand_ins import is_stand_in
+from lemmata.exercises.kit import CodeExercise
+from lemmata.reports.text import marks
+from lemmata.reports.tryout import NOT_A_MARK
+
+Cell = dict[str, Any]
+
+HOW = (
+    "Run the cells from the top. Write each function in its cell, and each typed answer after its "
+    "`=` sign; running the cell gives you feedback. If you are stuck, run "
+    '`lemmata.hint("exercise-id")`.'
+)
+YOUR_NUMBERS = (
+    "## Your numbers\n\nSome exercises have different numbers for each student. Type your student "
+    "id after `id =` below and run the cell. It tells you how to record your variant."
+)
+HANDING_IN = (
+    "## Before you hand in\n\nSave the notebook, then run the cell below. It reads the saved file "
+    "from top to bottom, as it will be read for marks."
+)
+
+
+def notebook(paper: Paper, handout: Handout, install: str = "") -> str:
+    entries = paper.assignment.entries
+    title = " ".join(handout.title.split())
+    caveat = f"\n\n{NOT_A_MARK}" if any(map(is_stand_in, entries)) else ""
+    cells = [_code(_installer(install))] if install else []
+    cells += [
+        _prose(f"# {title}\n\n{HOW}{caveat}"),
+        _code(
+            "import numpy as np\n\nimport lemmata\n\n"
+            f'# The exercises. Leave this line as it is.\nlemmata.begin("{packed(handout)}")'
+        ),
+    ]
+    if paper.variant:
+        cells.append(_answers(paper.student_section))
+    elif paper.needs_variant:
+        cells += [_prose(YOUR_NUMBERS), _answers("[student]\nid = ")]
+    for number, entry in enumerate(entries, 1):
+        cells += _exercise(paper, number, entry)
+    cells += [_prose(HANDING_IN), _code("lemmata.check_notebook()")]
+    kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
+    document = {
+        "cells": [cell | {"id": f"cell-{number}"} for number, cell in enumerate(cells, 1)],
+        "metadata": {"kernelspec": kernel, "language_info": {"name": "python"}},
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
+    return json.dumps(document, indent=1, ensure_ascii=False) + "\n"
+
+
+def _exercise(paper: Paper, number: int, entry: Entry) -> list[Cell]:
+    exercise = entry.exercise
+    worth = f"{marks(entry.points)} mark{'' if entry.points == 1 else 's'}"
+    heading = f"## {number}. {exercise.title}\n\n`{entry.id}` · {worth}\n\n"
+    if paper.varies(entry) and not paper.variant:
+        shown = [_prose(f"{heading}Run this to see your own numbers.")]
+        shown.append(_code(f'lemmata.show("{entry.id}")'))
+    else:
+        shown = [_prose(heading + paper.info(entry).statement)]
+    if isinstance(exercise, CodeExercise):
+        return [*shown, _code(f"{exercise.starter}\n\nlemmata.check({exercise.function})")]
+    return [*shown, _answers(paper.blank(entry))]
+
+
+def _installer(source: str) -> str:
+    if re.fullmatch(r"\s*lemmata\s*(\[.*\])?\s*([<>=!~][^@]*)?", source, re.I):
+        raise CannotRun(
+            "Lemmata is not on PyPI, so that name could install anybody's package. Give --install "
+            "the address of a wheel or of a repository, such as git+https://…"
+        )
+    # The line passes through IPython's expansion and then a shell.
+    if not re.fullmatch(r"[^\s-][^\x00-\x1f]*", source) or re.search(r'["$`{}\\]', source):
+        raise CannotRun("--install takes one address, without quotes, braces, $ or backslashes.")
+    return (
+        "from importlib.util import find_spec\n\n"
+        f'if not find_spec("lemmata"):\n    %pip install --quiet "{source}"'
+    )
+
+
+def _prose(text: str) -> Cell:
+    return {"cell_type": "markdown", "metadata": {}, "source": text.splitlines(keepends=True)}
+
+
+def _code(text: str) -> Cell:
+    return _prose(text) | {"cell_type": "code", "execution_count": None, "outputs": []}
+
+
+def _answers(section: str) -> Cell:
+    return _code("%%answers\n" + section.rstrip("\n"))

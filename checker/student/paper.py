@@ -1,0 +1,113 @@
+"""One student's copy of an assignment: their own numbers, and blanks to fill in."""
+
+import re
+import textwrap
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from lemmata.checker import assignment as assignments
+from lemmata.checker.assignment import Assignment, Entry
+from lemmata.checker.errors import CannotRun
+from lemmata.checker.grading import variants
+from lemmata.checker.grading.grader import describe
+from lemmata.checker.student import handout as handouts
+from lemmata.checker.student.stand_ins import as_assignment
+from lemmata.checker.submissions import collect_one, read
+from lemmata.exercises.bank import bank_files, unknown_exercise
+from lemmata.exercises.kit import Choice, Question, TypedExercise
+from lemmata.reports.record import ExerciseInfo
+
+WIDTH = 88
+
+
+@dataclass(frozen=True)
+class Paper:
+    assignment: Assignment
+    variant: str = ""
+
+    def varies(self, entry: Entry) -> bool:
+        if self.assignment.variant_key is None:
+            return False
+        return isinstance(entry.exercise, TypedExercise) and len(entry.exercise.variants) > 1
+
+    @property
+    def needs_variant(self) -> bool:
+        return any(map(self.varies, self.assignment.entries))
+
+    def having(self, exercise_id: str) -> tuple["Paper", Entry]:
+        """This paper if the exercise is on it, and otherwise one made from the bank."""
+        for entry in self.assignment.entries:
+            if entry.id == exercise_id:
+                return self, entry
+        known = [*(entry.id for entry in self.assignment.entries), *bank_files()]
+        if exercise_id not in known:
+            raise CannotRun(unknown_exercise(exercise_id, known))
+        alone = assignments.from_bank([exercise_id], "Your work")
+        return Paper(alone), alone.entries[0]
+
+    def question(self, entry: Entry, exercise: TypedExercise) -> Question:
+        if not self.varies(entry):
+            return exercise.ask()
+        if not self.variant:
+            raise CannotRun(
+                f"{entry.id} has different numbers for each student, and your variant id is "
+                "missing or mistyped. It belongs under [student], with your answers."
+            )
+        return exercise.ask(exercise.variant_for(self.assignment.variant_key or "", self.variant))
+
+    def info(self, entry: Entry) -> ExerciseInfo:
+        exercise, info = entry.exercise, describe(entry.exercise, entry.points)
+        if isinstance(exercise, TypedExercise):
+            return replace(info, statement=self.question(entry, exercise).full_statement)
+        return info
+
+    def blank(self, entry: Entry) -> str:
+        """What to fill in: a function, or a section of `answers.ini`."""
+        exercise = entry.exercise
+        if not isinstance(exercise, TypedExercise):
+            return exercise.starter
+        lines = [f"[{entry.id}]"]
+        if self.varies(entry) and not self.variant:  # a prompt may hold one variant's numbers
+            return "\n".join([*lines, *(f"{part.name} = " for part in exercise.ask().parts)]) + "\n"
+        for part in self.question(entry, exercise).parts:
+            lines += comment(f"{part.prompt} {part.rule}")
+            for key, words in part.options.items() if isinstance(part, Choice) else ():
+                lines += comment(f"{key}: {words}", indent="  ") if words else []
+            lines.append(f"{part.name} = ")
+        return "\n".join(lines) + "\n"
+
+    @property
+    def student_section(self) -> str:
+        return (
+            f"[{variants.SECTION}]\n# This says which numbers you were given. Leave it as it is.\n"
+            f"{variants.KEY} = {self.variant}\n"
+        )
+
+
+def comment(markdown: str, indent: str = "") -> list[str]:
+    """Prose as comment lines, with its formulas spelt in Unicode."""
+    from lemmata.reports.plain_maths import plain_maths
+    from lemmata.reports.text import visible
+
+    text = re.sub(r"(\$\$?)(.+?)\1", lambda m: plain_maths(m[2]), markdown, flags=re.S)
+    start = f"# {indent}"
+    text = visible(" ".join(text.replace("`", "").split()))
+    return textwrap.wrap(
+        text, WIDTH, initial_indent=start, subsequent_indent=start, break_on_hyphens=False
+    )
+
+
+def variant_in(path: Path, key: str | None) -> str:
+    """The variant id that the work at `path` gives, if any."""
+    if key is None or not path.exists():
+        return ""
+    work = read(collect_one(path), {variants.SECTION: [variants.KEY]})
+    return variants.claimed_variant(key, work)
+
+
+def paper_in(folder: Path) -> Paper:
+    """The paper that `lemmata start` wrote here, or else an empty one."""
+    handout = handouts.beside(folder) or handouts.Handout("Your work", [])
+    return Paper(as_assignment(handout), variant_in(folder, handout.variant_key))

@@ -1,0 +1,111 @@
+"""Takes from an assignment what students may see. Only what is named here is handed out."""
+
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from lemmata.checker import assignment as assignments
+from lemmata.checker.assignment import Assignment, Entry
+from lemmata.checker.errors import CannotRun
+from lemmata.checker.grading.trial import Trial
+from lemmata.checker.student import handout as public
+from lemmata.checker.student.handout import Handout, Shape
+from lemmata.exercises.kit import Choice, CodeExercise, Derivation, Formula, Number, Trace, Witness
+from lemmata.exercises.kit.parts import Part
+
+# Fields of a part that say how to write an answer, and nothing of its value.
+FORM = (
+    "variables", "components", "significant_figures", "decimal_places", "any_rows", "options",
+    "steps", "columns", "rows",
+)  # fmt: skip
+
+
+def handout_from(source: Path) -> Handout:
+    """`source` is an assignment file, the name of a lab, or a notebook that was handed out."""
+    if source.suffix != ".ipynb":
+        return publish(assignments.load(source))
+    if handout := public.carried_by([source.read_bytes()]):
+        return handout
+    raise CannotRun(f"{source} is not a Lemmata hand-out: it has no lemmata.begin cell.")
+
+
+def publish(assignment: Assignment) -> Handout:
+    key, settings = assignment.variant_key, assignment.settings
+    items = []
+    for entry in assignment.entries:
+        try:
+            items.append(_item(entry, every_variant=key is not None))
+        except Exception as error:
+            raise CannotRun(
+                f"Cannot hand out {entry.id} of {entry.file}: {type(error).__name__}: {error}"
+            ) from error
+    return Handout(settings.title, items, key, settings.allow_imports)
+
+
+def _item(
+    entry: Entry, every_variant: bool
+) -> public.FromBank | public.PublicCode | public.PublicTyped:
+    exercise, points = entry.source, float(entry.points)
+    if isinstance(exercise, str):
+        return public.FromBank(exercise, points)
+    if isinstance(exercise, CodeExercise):
+        return _code(exercise, points)
+    questions = [
+        public.PublicQuestion(question.statement, list(map(_part, question.parts)))
+        for question in map(exercise.ask, range(len(exercise.variants) if every_variant else 1))
+    ]
+    return public.PublicTyped(exercise.id, points, exercise.title, questions)
+
+
+def _code(exercise: CodeExercise, points: float) -> public.PublicCode:
+    examples = []
+    for case in map(exercise.plain, exercise.examples):
+        pieces = [piece.tolist() for piece in Trial(exercise, case).pieces]
+        examples.append(public.Example(case, pieces if exercise.returns else pieces[0]))
+    return public.PublicCode(
+        id=exercise.id,
+        points=points,
+        title=exercise.title,
+        statement=exercise.full_statement,
+        function=exercise.function,
+        starter=exercise.starter,
+        examples=examples,
+        returns=list(exercise.returns),
+        absolute=float(exercise.absolute),
+        relative=float(exercise.relative),
+        one_right_result=not (exercise.accepts or exercise.together),
+        banned=list(exercise.banned),
+        seconds=float(exercise.seconds),
+    )
+
+
+def _part(part: Part) -> public.PublicPart:
+    fields = {name: getattr(part, name) for name in FORM if hasattr(part, name)}
+    fields |= {"kind": part.kind, "name": part.name, "prompt": part.prompt}
+    fields["weight"] = float(part.weight)
+    match part:
+        case Formula() | Number() | Witness():
+            fields["shape"] = _shape(part.expected, any_rows=fields.get("any_rows", False))
+        case Derivation():
+            fields["shape"] = _shape(part.start)
+        case Choice():
+            fields["several"] = not isinstance(part.expected, str)
+        case Trace():
+            fields["shape"] = Shape("matrix", part.rows, len(part.expected[0]))
+    return msgspec.convert(fields, public.PublicPart)
+
+
+def _shape(value: Any, any_rows: bool = False) -> Shape:
+    """How many members a set has, or how many rows are enough, is part of the answer."""
+    import sympy as sp
+
+    value = sp.Tuple(*value) if isinstance(value, list | tuple) else sp.sympify(value, strict=True)
+    if isinstance(value, sp.MatrixBase):
+        return Shape("matrix", 2 if any_rows else value.rows, value.cols)
+    if isinstance(value, sp.Set):
+        member = next(iter(value), None)
+        return Shape("set", len(member) if isinstance(member, sp.Tuple | sp.MatrixBase) else 0)
+    if not isinstance(value, sp.Expr) and value.has(sp.Rel):
+        return Shape("relations")
+    return Shape("matrix", len(value), 1) if isinstance(value, sp.Tuple) else Shape()

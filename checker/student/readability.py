@@ -1,0 +1,82 @@
+"""Whether typed answers to a private exercise can be read. It cannot tell if they are right."""
+
+from lemmata.checker.grading.typed.marks import Mark
+from lemmata.checker.grading.typed.sheet import Sheet
+from lemmata.checker.grading.typed.working import stacked
+from lemmata.checker.maths import Comparison, Unreadable, check_derivation, compare, mark_trace
+from lemmata.checker.submissions import answer_key
+from lemmata.checker.submissions.model import Typed, Work
+from lemmata.exercises.kit import Derivation, Formula, Number, Question, Trace, TypedExercise
+from lemmata.exercises.kit.parts import Part
+from lemmata.reports.record import ExerciseResult, PartResult, Status
+
+FAULTS_OF_FORM = ("shape", "unknown-variable")
+WORST_FIRST: list[Status] = ["unreadable", "missing", "review"]
+
+
+def tried(exercise: TypedExercise, variant: int, work: Work, points: float) -> ExerciseResult:
+    question = exercise.ask(variant)
+    section = work.answers.get(answer_key(exercise.id), {})
+    parts = []
+    for part in question.parts:
+        typed = section.get(answer_key(part.name))
+        mark = _mark(part, typed)
+        text = typed.text if typed else ""
+        parts.append(
+            PartResult(
+                part.name, part.prompt, mark.status, 0, 0, text, mark.read_as, mark.message,
+                mark.position,
+            )
+        )  # fmt: skip
+    status = min((part.status for part in parts), key=WORST_FIRST.index)
+    message = "Every part can be read." if status == "review" else ""
+    if all(part.status == "missing" for part in parts):
+        message = f"No answer was found under [{exercise.id}]."
+    elif status == "missing":
+        status = "wrong"  # begun, so it comes before the exercises that are not
+    if strangers := section.keys() - {answer_key(part.name) for part in question.parts}:
+        message = f"{message} There is no part called {min(strangers)[:60]!r}.".strip()
+    statement = question.full_statement
+    return ExerciseResult(
+        exercise.id, status, 0, points, [], message, parts=parts, statement=statement
+    )
+
+
+def _mark(part: Part, typed: Typed | None) -> Mark:
+    if not typed:
+        return Mark("missing", message="This part has no answer.")
+    if typed.conflict:
+        return Mark("unreadable", message=typed.conflict)
+    match part:
+        case Formula() | Number():
+            variables = part.variables if isinstance(part, Formula) else {}
+            return _read(compare(typed.text, part.expected, variables, components=part.components))
+        case Derivation():
+            steps = check_derivation(typed.text, part.start, part.variables).steps
+            marks = [_read(step.comparison) for step in steps]
+            whole = Mark("review", stacked([mark.read_as for mark in marks]))
+            return next((mark for mark in marks if mark.status == "unreadable"), whole)
+        case Trace():
+            return _table(part, typed.text)
+    mark = Sheet(Question("", [part]), {part.name: typed.text}).mark(part.name, part.expected)
+    return mark if mark.status == "unreadable" else Mark("review", mark.read_as)
+
+
+def _read(comparison: Comparison) -> Mark:
+    if comparison.verdict == "unreadable" or comparison.diagnosis in FAULTS_OF_FORM:
+        return Mark.of(comparison)._replace(status="unreadable")
+    return Mark("review", comparison.latex)
+
+
+def _table(part: Trace, text: str) -> Mark:
+    try:
+        rows = mark_trace(text, part.start, part.step, part.rows).rows
+    except Unreadable as problem:
+        return Mark.unreadable(problem)
+    shown = stacked([row.latex for row in rows if row.latex])
+    for number, row in enumerate(rows, 1):
+        if row.status == "missing":
+            return Mark("unreadable", shown, f"The table needs {part.rows} rows.")
+        if not row.values:
+            return Mark("unreadable", shown, f"Row {number}: {row.message}", row.position)
+    return Mark("review", shown)

@@ -1,0 +1,89 @@
+"""The notebook as it was saved, which is all that grading will see of it."""
+
+import ast
+import contextlib
+import inspect
+import json
+import os
+import sys
+from collections.abc import Iterator, Mapping
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from lemmata.checker.errors import CannotRun
+from lemmata.checker.own_work import own_files
+from lemmata.checker.student import handout as handouts
+from lemmata.checker.student.starting import ANSWERS
+from lemmata.checker.submissions import Finder
+from lemmata.checker.submissions.answers import Answers
+from lemmata.checker.submissions.model import Submission, Work
+
+
+def saved_notebook(
+    path: Path | None, namespace: Mapping[str, Any], handout: handouts.Handout | None
+) -> tuple[str, Submission]:
+    """Its name and what would be handed in. In a started folder, that includes `answers.ini`."""
+    if not path and "google.colab" in sys.modules:  # which keeps notebooks off the kernel's disk
+        reply = import_module("google.colab._message").blocking_request("get_ipynb", timeout_sec=60)
+        return "this notebook", as_submission(json.dumps(reply["ipynb"]))
+    path = path or _running(namespace, handout)
+    submission = own_files(path)
+    if (path.parent / handouts.FILE).exists() and (answers := path.parent / ANSWERS).exists():
+        submission.files[ANSWERS] = answers.read_bytes()
+    return path.name, submission
+
+
+def as_submission(notebook: str) -> Submission:
+    return Submission("you", {"notebook.ipynb": notebook.encode()})
+
+
+def _running(namespace: Mapping[str, Any], handout: handouts.Handout | None) -> Path:
+    """A kernel is not told its notebook, but VS Code and Jupyter leave a clue."""
+    for clue in filter(None, [namespace.get("__vsc_ipynb_file__"), os.getenv("JPY_SESSION_NAME")]):
+        for path in (Path(clue), Path(Path(clue).name)):
+            if path.suffix == ".ipynb" and path.is_file():
+                return path
+    found = sorted(Path().glob("*.ipynb"))
+    if handout:
+        word = handouts.packed(handout).encode()
+        found = [path for path in found if word in path.read_bytes()] or found
+    if len(found) != 1:
+        example = found[0].name if found else "work.ipynb"
+        raise CannotRun(
+            f'Save this notebook, and give its name: lemmata.check_notebook("{example}")'
+        )
+    return found[0]
+
+
+def defined_twice(work: Work) -> Iterator[str]:
+    """A kernel uses the cell that ran last, but grading uses the one that stands last."""
+    for program in Finder(work).programs:
+        for name, binders in program.binders.items():
+            places = [
+                statement.place.rpartition(", ")[2]
+                for statement in binders
+                if statement.is_definition or isinstance(statement.value, ast.Lambda)
+            ]
+            if len(places) > 1:
+                times = "twice" if len(places) == 2 else f"{len(places)} times"
+                yield (
+                    f"{name} is defined {times} ({', '.join(dict.fromkeys(places))}, counting from "
+                    "the top). Grading uses the last, whichever you ran last. Keep only one."
+                )
+
+
+def unsaved(work: Work, functions: Mapping[str, Any], answers: Answers) -> list[str]:
+    """The functions and exercises that are otherwise in the kernel than in the file."""
+    saved = "".join("".join(c.text.split()) for cells in work.programs.values() for c in cells)
+    differing = []
+    for name, function in functions.items():
+        with contextlib.suppress(OSError, TypeError):
+            is_own = getattr(function, "__module__", "") == "__main__"
+            if is_own and "".join(inspect.getsource(function).split()) not in saved:
+                differing.append(name)
+    for exercise, typed in answers.items():
+        kept = {part: answer.text for part, answer in work.answers.get(exercise, {}).items()}
+        if any(kept.get(part) != answer.text for part, answer in typed.items()):
+            differing.append(exercise)
+    return differing

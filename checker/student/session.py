@@ -1,0 +1,184 @@
+"""What a notebook's kernel remembers between cells, and the checks that it asks for."""
+
+import atexit
+import json
+import linecache
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from lemmata.checker.assignment import Assignment
+from lemmata.checker.catalogue import function_names
+from lemmata.checker.errors import CannotRun
+from lemmata.checker.grading import variants
+from lemmata.checker.own_work import Checker
+from lemmata.checker.sandbox.runner import Sandbox
+from lemmata.checker.student import handout as handouts
+from lemmata.checker.student import live, saved
+from lemmata.checker.student.paper import Paper, paper_in
+from lemmata.checker.student.stand_ins import as_assignment
+from lemmata.checker.submissions import answer_key, find_function, read
+from lemmata.checker.submissions.answers import Answers
+from lemmata.checker.submissions.model import Submission, Work
+from lemmata.exercises.bank import bank_files
+from lemmata.exercises.kit import CodeExercise
+from lemmata.reports.record import StudentResult
+from lemmata.reports.tryout import Feedback
+
+NO_FILES = Work({}, {}, {}, [], [], [])
+
+
+class Session:
+    def __init__(self, shell: Any) -> None:
+        """`shell` is IPython's, or None in a plain script."""
+        self.shell = shell
+        self._handout: handouts.Handout | None = None
+        self._typed: Answers = {}
+        self._checker: Checker | None = None
+        atexit.register(self._close)
+
+    @cached_property
+    def paper(self) -> Paper:
+        return paper_in(Path())
+
+    def begin(self, handout: handouts.Handout) -> None:
+        if handout != self._handout:
+            self._close()
+            self._handout, self._typed, self.paper = handout, {}, Paper(as_assignment(handout))
+
+    def _close(self) -> None:
+        if self._checker:
+            self._checker.sandbox.close()
+        self._checker = None
+
+    @contextmanager
+    def _checking(self) -> Iterator[Checker]:
+        self._checker = self._checker or Checker(Sandbox("where possible"), None)
+        try:
+            yield self._checker
+        except KeyboardInterrupt:
+            self._close()  # its job may still be running
+            raise
+
+    def _only(self, ids: list[str]) -> Assignment:
+        found = [self.paper.having(exercise_id) for exercise_id in ids]
+        if len({paper.assignment.variant_key for paper, _ in found}) > 1:
+            raise CannotRun("Give exercises from outside this assignment a cell of their own.")
+        return replace(found[0][0].assignment, entries=[entry for _, entry in found])
+
+    def _functions(self) -> dict[str, str]:
+        """The id of each code exercise on the paper, by its function's name."""
+        exercises = (entry.exercise for entry in self.paper.assignment.entries)
+        return {each.function: each.id for each in exercises if isinstance(each, CodeExercise)}
+
+    def exercise_for(self, function: Callable[..., Any], namespace: Mapping[str, Any]) -> str:
+        ids = {name: exercise for exercise, name in function_names().items()} | self._functions()
+        names = [name for name, value in namespace.items() if value is function]
+        for name in [getattr(function, "__name__", ""), *names]:
+            if name in ids:
+                return ids[name]
+        raise CannotRun(
+            "No exercise asks for a function of this name. Use the name in the statement, or give "
+            'the exercise\'s id too: lemmata.check(f, "sigmoid")'
+        )
+
+    def check_function(self, function: Callable[..., Any], exercise_id: str) -> Feedback:
+        assignment = self._only([exercise_id])
+        entry, work = assignment.entries[0], NO_FILES
+        if not isinstance(exercise := entry.exercise, CodeExercise):
+            raise CannotRun(f"{entry.id} has typed answers: give them in a %%answers cell.")
+        try:
+            search = live.search_for(function, exercise.function, self._place_of)
+        except live.CannotPack as error:
+            # Running again the cells that it depends on makes what could not be copied.
+            work = read(
+                _notebook(self.shell.history_manager.input_hist_raw[1:] if self.shell else [])
+            )
+            search = find_function(work, exercise.function)
+            if not search.plans:
+                raise CannotRun(
+                    f"The function uses something that cannot be copied: {error}"
+                ) from None
+        with self._checking() as checker:
+            grader = checker.grader(assignment)
+            result = grader.grade_code(entry, exercise, work, search, checker.sandbox)
+            return checker.feedback(
+                grader, StudentResult("you", result.score, entry.points, [result])
+            )
+
+    def _place_of(self, file: str) -> str:
+        cells = self.shell.history_manager.input_hist_parsed if self.shell else []
+        text = "".join(linecache.getlines(file)).strip()
+        numbers = [number for number, cell in enumerate(cells) if text and cell.strip() == text]
+        return f"cell [{numbers[-1]}]" if numbers else Path(file).name
+
+    def read_cell(self, cell: str) -> Answers:
+        """The answers in a `%%answers` cell, under each of its headings, blank or not."""
+        ids = [variants.SECTION, *bank_files(), *(e.id for e in self.paper.assignment.entries)]
+        headings = map(answer_key, re.findall(r"^\s*\[([^][\n]+)\]\s*$", cell, re.M))
+        blank: Answers = {name: {} for name in headings if name in ids}
+        return blank | read(_notebook([cell]), dict.fromkeys(ids, ())).answers
+
+    def record_variant(self, cell: str) -> str:
+        """Takes the variant from a `[student]` cell. If it gives only an id, says which is due."""
+        key = self.paper.assignment.variant_key
+        if key is None:
+            raise CannotRun("Run the cell with lemmata.begin first.")
+        work = read(_notebook([cell]), {variants.SECTION: ["id", variants.KEY]})
+        student = work.answers.get(variants.SECTION, {}).get("id")
+        claimed = variants.claimed_variant(key, work)
+        due = variants.variant_id(key, student.text) if student else claimed
+        self.paper = Paper(self.paper.assignment, claimed if claimed == due else "")
+        if not due:
+            raise CannotRun(
+                "Type your student id after `id =`, under [student], and run this again."
+            )
+        return due
+
+    def check_answers(self, cell: str, ids: list[str]) -> Feedback:
+        assignment = self._only(ids)
+        for entry in assignment.entries:
+            if isinstance(entry.exercise, CodeExercise):
+                raise CannotRun(
+                    f"{entry.id} asks for code: lemmata.check({entry.exercise.function})"
+                )
+        submission = _notebook([cell, f"%%answers\n{self.paper.student_section}"])
+        with self._checking() as checker:
+            grader = checker.grader(assignment)
+            student = grader.grade(submission, checker.sandbox)
+            student.notes = [
+                n.replace("notebook.ipynb, cell 1", "This cell") for n in student.notes
+            ]
+            typed = read(submission, grader.parts).answers
+            self._typed |= {name: typed.get(name, {}) for name in ids}
+            return checker.feedback(grader, student)
+
+    def check_saved(self, path: Path | None) -> Feedback:
+        namespace = self.shell.user_ns if self.shell else {}
+        name, submission = saved.saved_notebook(path, namespace, self._handout)
+        with self._checking() as checker:
+            assignment = self.paper.assignment if self.paper.assignment.entries else None
+            grader = checker.grader_for(submission, assignment)
+            student = grader.grade(submission, checker.sandbox)
+            work = read(submission, grader.parts)
+            exercises = (entry.exercise for entry in grader.assignment.entries)
+            names = [each.function for each in exercises if isinstance(each, CodeExercise)]
+            stale = saved.unsaved(work, {n: namespace.get(n) for n in names}, self._typed)
+            if self.paper.variant not in ("", student.variant):
+                stale.append("your variant")
+            student.notes = [*student.notes, *saved.defined_twice(work)]
+            if stale:
+                student.notes.insert(
+                    0,
+                    f"What you last ran is not what is saved in {name}: {', '.join(stale)}. "
+                    "Save the notebook, and run this cell again.",
+                )
+            return checker.feedback(grader, student)
+
+
+def _notebook(cells: list[str]) -> Submission:
+    return saved.as_submission(json.dumps({"cells": [{"source": cell} for cell in cells]}))

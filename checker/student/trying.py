@@ -1,0 +1,38 @@
+"""Tries work on a private exercise with only the hand-out: examples, and whether answers read.
+
+What passes is `review`, since its mark is not known. Nothing here earns a score.
+"""
+
+from msgspec.structs import replace
+
+from lemmata.checker.grading.suite import Suite
+from lemmata.checker.student.stand_ins import CodeStandIn
+from lemmata.reports.record import ExerciseResult
+from lemmata.reports.text import counted
+
+
+def examples_of(exercise: CodeStandIn) -> Suite:
+    examples = exercise.held.examples
+    suite = Suite(exercise, [{"example": number} for number in range(len(examples))])
+    # Put in afterwards: a case may hold source, which must be evaluated only in the sandbox.
+    for trial, example in zip(suite.trials, examples):
+        trial.case = example.case
+    return suite
+
+
+def unmarked_code(exercise: CodeStandIn, result: ExerciseResult) -> ExerciseResult:
+    name, examples = exercise.function, counted(len(exercise.held.examples), "example")
+    result = replace(result, score=0, credits=[])
+    if result.status == "correct":
+        message = f"{name} passes the statement's {examples}."
+        if not exercise.held.one_right_result:
+            message = (
+                f"{name} runs on the statement's {examples} and returns the right shape. "
+                "Several results are right, so the values were not compared."
+            )
+        return replace(result, status="review", message=message)
+    if result.status == "review":  # a library is missing, or two files disagree
+        return replace(result, status="error")
+    for scope in ("on every input", "on some inputs"):
+        result.message = result.message.replace(scope, "on an example in the statement")
+    return result

@@ -1,0 +1,50 @@
+"""Checks again whenever the work is saved."""
+
+import contextlib
+from collections.abc import Callable
+from pathlib import Path
+
+import watchfiles
+
+from lemmata.checker.errors import CannotRun
+from lemmata.checker.own_work import Checker, own_files
+from lemmata.checker.submissions.model import Submission
+from lemmata.reports.tryout import Feedback
+
+QUIET_MS = 25  # an editor's save is several events, and may leave the file empty between them
+IDLE_MS = 200
+
+
+def watch(
+    checker: Checker, path: Path, out: Path | None, show: Callable[[Feedback | CannotRun], None]
+) -> None:
+    """Ends only by KeyboardInterrupt."""
+    checked: Submission | None = None
+
+    def check_if_changed() -> None:
+        nonlocal checked
+        try:
+            before, checked = checked, None
+            checked = own_files(path, out)
+            if checked != before:
+                show(checker.check(checked))
+        except CannotRun as error:
+            show(error)
+
+    check_if_changed()
+    events = watchfiles.watch(
+        path if path.is_dir() else path.parent,
+        step=QUIET_MS,
+        debounce=IDLE_MS,
+        rust_timeout=IDLE_MS,
+        yield_on_timeout=True,
+        ignore_permission_denied=True,
+    )
+    preparing = checker.preparations()
+    for number, changes in enumerate(events):
+        if changes or number == 0:  # a save may have come before the watch began
+            check_if_changed()
+        else:
+            # A faulty exercise is reported when it is attempted.
+            with contextlib.suppress(Exception):
+                next(preparing, None)

@@ -1,0 +1,45 @@
+"""Feedback as a notebook cell's output, with styles that reach nothing outside it."""
+
+import re
+from functools import cache
+
+from markupsafe import Markup
+
+from lemmata.reports import standing, student_page
+from lemmata.reports.pages import render
+from lemmata.reports.tryout import Feedback, readiness
+
+TEXT_WIDTH = 100
+
+
+@cache
+def _style() -> Markup:
+    """The pages' own rules, to be nested in the output's class: it takes the place of the root."""
+    css = render("base.css") + render("feedback.css")
+    css = re.sub(r"/\*.*?\*/|^(?:html|@page) \{.*?\}", "", css, flags=re.S | re.M)
+    return Markup(" ".join(re.sub(r":root\b|(?<![\w.-])body\b", "&", css).split()))
+
+
+def _inline(**content: object) -> str:
+    return render("inline.html", style=_style(), **content)
+
+
+def prose(markdown: str) -> str:
+    return _inline(prose=markdown)
+
+
+def problem(message: str) -> str:
+    return _inline(problem=message)
+
+
+def feedback(feedback: Feedback, summary: bool) -> str:
+    """With `summary`, a line for each exercise and only the next one to fix in full."""
+    first = standing.next_to_fix(feedback.pairs)
+    return _inline(
+        feedback=feedback,
+        summary=summary,
+        in_full=([first] if first else []) if summary else feedback.pairs,
+        student=feedback.results.students[0],
+        macros=student_page._macros(),
+        readiness=readiness,
+    )

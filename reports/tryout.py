@@ -1,0 +1,35 @@
+"""Feedback on one's own work, some of which may have been tried but not marked."""
+
+from typing import NamedTuple
+
+from lemmata.reports import standing
+from lemmata.reports.record import ExerciseInfo, ExerciseResult, Results
+
+NOT_A_MARK = (
+    "This is not a mark. For your course's own exercises, Lemmata can only tell whether your "
+    "answers can be read and your code passes the statement's examples."
+)
+
+
+class Feedback(NamedTuple):
+    results: Results  # of one student
+    unmarked: frozenset[str]  # the ids of private exercises, for which `review` means ready
+
+    @property
+    def pairs(self) -> list[tuple[ExerciseInfo, ExerciseResult]]:
+        return standing.paired(self.results.exercises, self.results.students[0])
+
+    @property
+    def passed(self) -> bool:
+        return all(
+            result.status == ("review" if info.id in self.unmarked else "correct")
+            and not result.our_fault
+            for info, result in self.pairs
+        )
+
+
+def readiness(result: standing.Marked) -> tuple[str, str]:
+    """The words for what has been tried but not marked, and their tone."""
+    if result.status == "review":
+        return "Not marked", "open"
+    return ("Not ready", "bad") if result.status == "wrong" else standing.verdict(result)

@@ -1,0 +1,77 @@
+"""Checking again and again, and on systems that cannot fork."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from lemmata.checker.errors import CannotRun
+from lemmata.checker.own_work import Checker, attempted
+from lemmata.checker.student.watching import watch
+from lemmata.checker.submissions.model import Submission
+
+SUM = "def perceptron_sum(x, w):\n    return w[0] + w[1:] @ x\n"
+PREDICT = "EDGE = 0\ndef perceptron_predict(X, w):\n    return 1 / EDGE\n"
+
+LIKE_WINDOWS = """
+import os, signal, socket, subprocess, sys, asyncio, multiprocessing, platformdirs
+for name in ("fcntl", "grp", "pwd", "resource", "termios", "landlock", "pyseccomp"):
+    sys.modules[name] = None
+for name in ("fork", "geteuid", "getuid", "memfd_create", "sched_getaffinity", "O_NOFOLLOW"):
+    delattr(os, name)
+del signal.SIGXCPU, signal.SIGVTALRM, signal.SIGKILL, socket.AF_UNIX, socket.send_fds
+from lemmata.checker.sandbox import runner
+runner.CAN_FORK = False
+from lemmata.checker.cli import app
+for words in (["start", "."], ["hint", "sigmoid"], ["check", "--out", "report"]):
+    app(words, standalone_mode=False)
+"""
+
+
+def test_only_code_that_changed_runs_again(sandbox, monkeypatch):
+    ran, run = [], sandbox.run
+    monkeypatch.setattr(sandbox, "run", lambda *job: ran.append(job[1]) or run(*job))
+    checker = Checker(sandbox, None)
+
+    def check(source, checker=checker):
+        ran.clear()
+        feedback = checker.check(Submission("s", {"work.py": source.encode()}))
+        return feedback.results.students[0].exercises
+
+    for source, expected in [
+        (SUM + PREDICT, ["perceptron_predict", "perceptron_sum"]),
+        ("# a note\n\n" + SUM + PREDICT, []),
+        (SUM.replace("+", "-") + PREDICT, ["perceptron_sum"]),
+        (SUM.replace("+", "-") + PREDICT.replace("= 0", "= 1"), ["perceptron_predict"]),
+    ]:
+        results = check(source)
+        assert sorted(ran) == expected
+        assert results == check(source, Checker(sandbox, None))
+
+
+def test_each_save_is_checked(sandbox, tmp_path):
+    saves, seen = iter([SUM.replace("+", "-"), SUM]), []
+
+    def show(outcome):
+        seen.append("none" if isinstance(outcome, CannotRun) else outcome.passed)
+        if seen[-1] is True:
+            raise KeyboardInterrupt
+        (tmp_path / ".draft").write_text(next(saves))
+        (tmp_path / ".draft").replace(tmp_path / "work.py")
+
+    with pytest.raises(KeyboardInterrupt):
+        watch(Checker(sandbox, None), tmp_path, None, show)
+    assert seen == ["none", False, True]
+
+
+def test_a_heading_is_known_however_it_is_written():
+    assert attempted(Submission("s", {"answers.ini": b"And gate:\nepochs = 3\n"})) == ["and-gate"]
+
+
+def test_nothing_of_linux_is_needed(tmp_path):
+    (tmp_path / "work.py").write_text(SUM)
+    command = [sys.executable, "-c", LIKE_WINDOWS]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert "✓ perceptron-sum" in done.stdout, done.stderr
+    assert '"sandbox":"none"' in Path(tmp_path, "report/results.json").read_text().replace(" ", "")
