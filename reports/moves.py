@@ -17,7 +17,8 @@ def summary(moves: list[Move]) -> str:
 def change(move: Move, student: StudentResult) -> str:
     before = "open" if move.before is None else out_of(move.before, move.maximum_before)
     after = "open" if move.after is None else out_of(move.after, student.max_score)
-    return f"{before} → {after}" + f" ({', '.join(move.exercises)})" * bool(move.exercises)
+    total = "still open" if before == after == "open" else f"from {before} to {after}"
+    return total + f" ({', '.join(move.exercises)})" * bool(move.exercises)
 
 
 def moved(results: Results) -> list[tuple[StudentResult, Move]]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from lemmata.checker.assignment import Assignment, suggestion
 from lemmata.checker.course import enrolment, gradebooks
 from lemmata.checker.course.enrolment import Matching, Who
-from lemmata.checker.course.roster import read_roster
+from lemmata.checker.course.roster import Person, read_roster
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading import output
 from lemmata.checker.submissions import Collection
@@ -35,7 +35,10 @@ class Course:
                     raise
                 self.notes.append(f"The roster was not filled in as a gradebook. {problem}")
         self.policy = assignment.policy
+        self._times: dict[str, str] = {}
         if deadline := self.policy.deadline:
+            for matching in self._lists:
+                self._times = enrolment.times(matching, deadline) | self._times
             try:
                 deadline = enrolment.with_extensions(
                     deadline, self._everyone, bool(self._lists), self.notes
@@ -73,20 +76,26 @@ class Course:
         """Add what the lists say: names, absences and times."""
         if self._lists:
             enrolment.enrol(results, self._lists[0], self._handed_in)
+        recorded = {s for each in self._lists for s, p in self._rows(each).items() if p.submitted}
+        for student in results.students:
+            if not student.absent:
+                student.submitted_at = student.submitted_at or self._times.get(student.id, "")
+            elif student.id in recorded:
+                student.pending = "A submission is on record, but is not in this download."
         if deadline := self.policy.deadline:
-            for matching in self._lists:
-                enrolment.add_times(results, deadline, matching)
             enrolment.note_unknown_times(results, deadline, self._platform)
         results.notes += self.notes
+
+    def _rows(self, matching: Matching) -> dict[str, Person]:
+        """Each student's entry in a list, whether or not they handed anything in."""
+        absent = matching.absent if matching is self._lists[0] else []
+        return matching.people | {enrolment.absentee_id(p, self._handed_in): p for p in absent}
 
     def write_gradebook(self, out: Path, results: Results) -> None:
         for name in {*map(gradebooks.file_name, gradebooks.PLATFORMS)} - {self.gradebook_name}:
             output.remove(out, name)
         if self._gradebook:
-            matching = self._lists[-1]
-            ids = {student: person.id for student, person in matching.people.items()}
-            if len(self._lists) == 1:
-                ids |= {enrolment.absentee_id(p, self._handed_in): p.id for p in matching.absent}
+            ids = {student: person.id for student, person in self._rows(self._lists[-1]).items()}
             content = self._gradebook.filled(
                 {ids[s.id]: s for s in results.students if s.id in ids}
             )

@@ -115,7 +115,11 @@ def _list_strangers(matching: Matching, strangers: list[Who]) -> None:
     for who in strangers:
         note = f"{_called(who)} was graded, but is not in {matching.roster.table.name}."
         near = absent
-        if len(strangers) <= MOST_STRANGERS:
+        if who.source == matching.roster.platform != "plain":
+            near = [
+                person for person in absent if person.id == who.id
+            ]  # its own ids leave no doubt
+        elif len(strangers) <= MOST_STRANGERS:
             text = plain(who.name or who.id)
             keys = get_close_matches(text, known, cutoff=0.75)
             keys += [key for key in known if len(key) > 2 and key in text]
@@ -142,8 +146,6 @@ def enrol(results: Results, matching: Matching, handed_in: set[str]) -> None:
         student.email, student.absent = person.email, True
         if person.id in matching.doubts:
             student.pending = "A submission that could not be matched may be the missing one."
-        elif person.submitted and matching.roster.platform == "moodle":
-            student.pending = "Moodle records a submission that is not in this download."
         results.students.append(student)
 
 
@@ -165,7 +167,7 @@ class Directory:
         return set({text} & self.ids or self._by_id.get(loose_id(text)) or self.named(text))
 
     def named(self, name: str) -> set[str]:
-        return set(self._by_name.get(plain(name), ()))
+        return {who for spelling in spellings(name) for who in self._by_name.get(spelling, ())}
 
 
 def with_extensions(
@@ -188,17 +190,16 @@ def with_extensions(
     return replace(deadline, extensions=extensions)
 
 
-def add_times(results: Results, deadline: Deadline, matching: Matching) -> None:
-    """A list's times fill in for those that the download does not give."""
-    for student in results.students:
-        person = matching.people.get(student.id)
-        if person and person.submitted and not student.submitted_at and not student.absent:
-            try:
-                student.submitted_at = moment(person.submitted, deadline.due.tzinfo).isoformat()
-            except ValueError as error:
-                raise CannotRun(
-                    f"{matching.roster.table.name}, line {person.line}: {error}"
-                ) from None
+def times(matching: Matching, deadline: Deadline) -> dict[str, str]:
+    """When each student handed in, where a list says."""
+    found = {}
+    for student, person in matching.people.items():
+        try:
+            if person.submitted:
+                found[student] = moment(person.submitted, deadline.due.tzinfo).isoformat()
+        except ValueError as error:
+            raise CannotRun(f"{matching.roster.table.name}, line {person.line}: {error}") from None
+    return found
 
 
 def note_unknown_times(results: Results, deadline: Deadline, platform: Platform) -> None:
@@ -207,7 +208,9 @@ def note_unknown_times(results: Results, deadline: Deadline, platform: Platform)
         if student.absent and extension and extension > datetime.now(UTC):
             student.pending = "The extension has not run out yet."
     unknown = sum(not s.absent and not s.submitted_at for s in results.students)
-    if unknown and platform != "canvas":  # which says who was late, though not when
+    if (
+        unknown and deadline.per_day and platform != "canvas"
+    ):  # which says who was late, though not when
         advice = (
             "Give Moodle's grading worksheet, downloaded in English, with --gradebook."
             if platform == "moodle"

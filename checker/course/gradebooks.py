@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from lemmata.checker.assignment import Settings, suggestion
-from lemmata.checker.course.roster import Roster
-from lemmata.checker.course.tables import Row, Table, as_csv, number, plain
+from lemmata.checker.course.roster import Roster, is_canvas_setting
+from lemmata.checker.course.tables import Table, as_csv, number, plain
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.submissions.platforms import Platform
 from lemmata.reports.grades_csv import inert
@@ -48,15 +48,14 @@ class Gradebook:
             kept = [*(column for column in wanted if column is not None), self.column]
         ids = {person.line: person.id for person in self.roster.people}
         rows = [[table.header[column].strip() for column in kept]]
-        for row in table.rows:
+        if platform == "canvas":
+            rows.append(["Points Possible", *[""] * (len(kept) - 2), marks(self.maximum)])
+        for row in (row for row in table.rows if row.line in ids):
             cells = [row.text(column) for column in range(len(table.header))]
-            if platform == "canvas" and _is_points_possible(row):
-                cells[self.column] = marks(self.maximum)
-            elif row.line not in ids:
-                continue
-            elif (student := students.get(ids[row.line])) and not _is_excused(
-                student, cells[self.column]
-            ):
+            if platform != "moodle":
+                cells[self.roster.id_column or 0] = ids[row.line]
+            student = students.get(ids[row.line])
+            if student and not _is_excused(student, cells[self.column]):
                 mark = _scaled(student, self.maximum)
                 cells[self.column] = mark.replace(".", ",") if self.decimal_comma else mark
             rows.append([cells[column] for column in kept])
@@ -79,9 +78,10 @@ def find_column(roster: Roster, settings: Settings) -> Gradebook:
         )
     if roster.platform == "moodle":
         return _in_worksheet(roster)
-    column = _titled(table, _COLUMNS[roster.platform], settings)
+    column = _titled(roster, settings)
     if roster.platform == "canvas":
-        stated = [row.text(column) for row in table.rows if _is_points_possible(row)]
+        stated = [row.text(column) for row in table.rows if is_canvas_setting(table, row)]
+        stated = [text for text in stated if re.search(r"\d", text)]
     else:
         stated = re.findall(r"\[[^\[\]]*?(\d[\d.,]*)[^\[\]]*\]\s*\|", table.header[column])
         if "percentage]" in table.header[column].casefold():
@@ -95,17 +95,15 @@ def find_column(roster: Roster, settings: Settings) -> Gradebook:
     return Gradebook(roster, column, maximum)
 
 
-def _is_points_possible(row: Row) -> bool:
-    return plain(row.text(0)) == "pointspossible"
-
-
-def _titled(table: Table, pattern: re.Pattern[str], settings: Settings) -> int:
+def _titled(roster: Roster, settings: Settings) -> int:
+    table, pattern = roster.table, _COLUMNS[roster.platform]
     columns = {i: m for i, h in enumerate(table.header) if (m := pattern.fullmatch(h.strip()))}
     wanted = settings.gradebook_column or settings.title
     found = [i for i, m in columns.items() if plain(wanted) in map(plain, (m[0], m[1], m[2]))]
     if not found and len(columns) == 1 and not settings.gradebook_column:
         # A lone column under another title is taken only if it holds no marks to overwrite.
-        rows = [row for row in table.rows if row.text(0) and not _is_points_possible(row)]
+        lines = {person.line for person in roster.people}
+        rows = [row for row in table.rows if row.line in lines]
         found = [i for i in columns if all(number(row.text(i)) is None for row in rows)]
     if len(found) == 1:
         return found[0]

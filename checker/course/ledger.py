@@ -1,5 +1,6 @@
 """Everything that markers have ever entered. A sheet can add to it, but never take away."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -67,6 +68,8 @@ def as_number(mark: str, out_of: float) -> str:
 
 
 def _same_mark(one: str, other: str) -> bool:
+    if day := re.fullmatch(r"0?(\d\d?)[-. ]+[^\W\d]{3,4}\.?", one):  # 1.5 opened as 1 May
+        return one == other or bool(re.fullmatch(rf"{day[1]}\.(0?[1-9]|1[0-2])", other))
     return one == other or (number(one) is not None and number(one) == number(other))
 
 

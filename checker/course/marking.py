@@ -22,7 +22,7 @@ from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading import output
 from lemmata.reports.class_summary import review_reason
 from lemmata.reports.grades_csv import inert
-from lemmata.reports.record import ExerciseResult, PartResult, Results
+from lemmata.reports.record import ExerciseResult, PartResult, Results, StudentResult
 from lemmata.reports.standing import is_open
 from lemmata.reports.text import marks, visible
 
@@ -71,8 +71,8 @@ class Marking:
             {*_open(final), *entered, *annotated},
             key=lambda k: (order.get(k.exercise, len(order)), k.exercise, k.part, k.student),
         )
-        pending = {student.id: student.pending for student in final.students}
-        rows = [self._row(key, pending.get(key.student, "")) for key in keys]
+        settled = {student.id: student for student in final.students}
+        rows = [self._row(key, settled.get(key.student)) for key in keys]
         rows += self._reader.strays
         headings = list(dict.fromkeys([*COLUMNS, *(heading for row in rows for heading in row)]))
         cells = [headings, *([row.get(heading, "") for heading in headings] for row in rows)]
@@ -93,7 +93,7 @@ class Marking:
         now = self._ledger.latest(key)
         return bool(now.mark or now.comment)
 
-    def _row(self, key: Key, pending: str) -> dict[str, str]:
+    def _row(self, key: Key, settled: StudentResult | None) -> dict[str, str]:
         now, subject = self._ledger.latest(key), subject_of(key, self._students)
         out_of = subject.out_of if subject and not now.mark else now.out_of
         work = subject.work if subject else now.work or "0"
@@ -101,15 +101,17 @@ class Marking:
         marked = now.work if now.mark else work
         ref = Ref(tag(key.student), tag(*key[1:]), work, marked, revision, out_of)
         problem = self._problem(key, subject)
+        if key.exercise == DAYS_LATE and settled and not settled.due:
+            problem = "No deadline applies, so the row is kept but not used."
         if problem:
             about = ", ".join(filter(None, key))
             self.notes.append(f"{NAME}, {about}: {problem}")
         row = dict(zip(COLUMNS, (visible(key.student), "", *key[1:])))
         row |= {"mark": now.mark, "comment": now.comment, "note": problem, "ref": str(ref)}
         row["out of"] = marks(out_of, 4) if out_of else ""
-        if subject:
+        if subject and settled:
             row |= _context(subject)
-            row["guide"] = row["guide"] or pending
+            row["guide"] = row["guide"] or settled.pending
             if key.exercise == DAYS_LATE:
                 row["guide"] = "As the mark, enter how many days late this was, or 0 to excuse it."
         return row | self._reader.extras.get(key, {})

@@ -106,10 +106,10 @@ def _exercise(automatic: ExerciseResult, given: bool, decisions: Decisions) -> E
         return automatic
     result = replace(automatic)
     result.parts = [_part(result, part, decisions) for part in automatic.parts]
-    if result.parts != automatic.parts:
+    if any(part.status == "review" for part in result.parts):
+        result.status = "review"
+    elif result.adjustments:
         result.status = _status(automatic.status, result.score, result.max_score)
-        if any(part.status == "review" for part in result.parts):
-            result.status = "review"
     if whole := decisions.get((result.id, "")):
         result.comment = whole.comment
         if (score := whole.scaled(result.max_score)) is not None:

@@ -12,7 +12,7 @@ from lemmata.checker.submissions.platforms import Platform
 
 IDS = (
     *("id", "studentid", "studentnumber", "studentno", "idnumber", "sid", "userid"),
-    *("username", "login", "loginid", "netid", "sisuserid", "sisloginid"),
+    *("username", "login", "loginid", "netid", "sisuserid", "sisloginid", "identifier"),
 )
 EMAILS = ("email", "emailaddress", "studentemail", "mail", "emailadresse", "adressedecourriel")
 NAMES = ("name", "fullname", "studentname", "student")
@@ -39,6 +39,7 @@ class Roster:
     people: list[Person]
     platform: Platform  # whose download it is
     table: Table
+    id_column: int | None
 
     def find(self, text: str, *, any_column: bool = False) -> list[Person]:
         """Everyone whom an id or email could mean, by its strictest reading that means anyone."""
@@ -96,12 +97,13 @@ def parse_roster(raw: bytes, name: str = "The roster") -> Roster:
     others = [column for column in map(table.column, IDS) if column is not None]
     own = table.column("username") if platform == "blackboard" else table.column(*IDS, *EMAILS)
     if platform == "moodle":
-        own = 0
-        full = 1 if full is None and plain(table.header[1]) != "status" else full
+        own = table.column("identifier") or 0
+        if table.column("identifier") is None and _differ(table, 1):  # anonymous sheets have none
+            full = 1
     people: dict[str, Person] = {}
     for row in table.rows:
         who = row.text(full) or f"{row.text(first)} {row.text(last)}"
-        if _is_nobody(row, own, platform):
+        if _is_nobody(table, row, platform):
             continue
         if any(map(str.strip, row.cells[len(table.header) :])):
             table.refuse(row, "There are more cells than headings. Put a name's comma in quotes.")
@@ -110,7 +112,7 @@ def parse_roster(raw: bytes, name: str = "The roster") -> Roster:
             name=" ".join(who.split()),
             email=row.text(email),
             aliases=tuple(filter(None, (row.text(column) for column in others if column != own))),
-            submitted=row.text(time).strip("-"),
+            submitted=row.text(time) if re.search(r"\d.*\d", row.text(time)) else "",
             line=row.line,
         )
         earlier = people.setdefault(person.id, person)
@@ -118,12 +120,12 @@ def parse_roster(raw: bytes, name: str = "The roster") -> Roster:
             table.refuse(row, f"The id {person.id} is also on line {earlier.line}.")
     if not people:
         raise CannotRun(f"{name} lists nobody.")
-    return Roster(list(people.values()), platform, table)
+    return Roster(list(people.values()), platform, table, own)
 
 
 def _is_header(cells: list[str], below: list[str]) -> bool:
     headings = set(map(plain, cells))
-    return not headings.isdisjoint((*IDS, *EMAILS, "identifier")) or _is_worksheet(cells, below)
+    return not headings.isdisjoint((*IDS, *EMAILS)) or _is_worksheet(cells, below)
 
 
 def _is_worksheet(header: list[str], first: list[str]) -> bool:
@@ -135,22 +137,31 @@ def _is_worksheet(header: list[str], first: list[str]) -> bool:
 def _platform(table: Table) -> Platform:
     headings = list(map(plain, table.header))
     first = [row.text(0) for row in table.rows[:1]]
-    if headings[:2] == ["student", "id"] and "section" in headings:
+    if {"student", "id", "section"} <= {*headings}:
         return "canvas"
     if "username" in headings and any(re.search(r"\|\s*\d+\s*$", h) for h in table.header):
         return "blackboard"
-    if headings[0] == "identifier" and len(headings) > 2 or _is_worksheet(table.header, first):
+    if {"identifier", "grade"} <= {*headings} or _is_worksheet(table.header, first):
         return "moodle"
     return "plain"
 
 
-def _is_nobody(row: Row, id_column: int | None, platform: Platform) -> bool:
-    """Canvas's rows of settings and its stand-in student; a comment or a total below a list."""
-    if platform == "canvas" and plain(row.text(0)) in ("", "pointspossible"):
-        return not row.text(id_column)
-    if platform == "canvas" and plain(row.text(0)) in ("studenttest", "teststudent"):
-        return True
-    return bool(re.match(r"#\s|(?i:(grand )?totals?\b:?( |$))", row.text(0)))
+def _differ(table: Table, column: int) -> bool:
+    return 2 * len({row.text(column) for row in table.rows}) > len(table.rows)
+
+
+def is_canvas_setting(table: Table, row: Row) -> bool:
+    """Such as "Points Possible", which has neither an id nor a section."""
+    return not any(row.text(table.column(heading)) for heading in ("id", "section"))
+
+
+def _is_nobody(table: Table, row: Row, platform: Platform) -> bool:
+    """Canvas's settings and its stand-in student; a rule, a comment or a total below a list."""
+    if platform == "canvas":
+        stand_in = plain(row.text(table.column("student"))) in ("studenttest", "teststudent")
+        return stand_in or is_canvas_setting(table, row)
+    remark = re.match(r"#\s|(?i:(grand )?totals?:?( |$))", row.text(0))
+    return bool(remark) or not plain("".join(row.cells))
 
 
 def _checked_id(table: Table, row: Row, text: str, platform: Platform) -> str:

@@ -128,7 +128,8 @@ class Reader:
                 if not (cells["mark"] or cells["comment"] or any(row.cells[len(table.header) :])):
                     continue
             if news:
-                self.notes.append(f"{name}, line {row.line}: {news}")
+                about = (name, cells["id"], cells["exercise"], cells["part"])
+                self.notes.append(f"{', '.join(filter(None, about))}: {news}")
             if name == NAME and key:
                 self.extras[key] = self.extras.get(key, {}) | {h: v for h, v in extra.items() if v}
             elif name == NAME:

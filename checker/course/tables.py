@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, NoReturn
@@ -15,7 +16,7 @@ from lemmata.checker.submissions.text import decode
 
 LARGEST = 100 * 2**20
 MOST_TITLE_ROWS = 30
-_SAVED_AS_TEXT = re.compile(r"""^="(.*)"$|(^|[;\n])'(?=[\s"]*[=+\-@＝＋－＠])|^'(?=\d+$)""")
+_SAVED_AS_TEXT = re.compile(r"""^="(.*)"$|(^|[;\n])'(?=[\s"']*[=+\-@＝＋－＠])|^'(?=\d+$)""")
 
 
 class Row(NamedTuple):
@@ -39,10 +40,9 @@ class Table:
 
     def column(self, *headings: str) -> int | None:
         """That of the first of `headings`, spelt as `plain` does, that the table has."""
-        own = list(map(plain, self.header))
         for heading in headings:
-            columns = [index for index, each in enumerate(own) if each == heading]
-            if len({tuple(row.text(c) for row in self.rows) for c in columns}) > 1:
+            columns = self._columns.get(heading, [])
+            if columns[1:] and len({tuple(row.text(c) for row in self.rows) for c in columns}) > 1:
                 raise CannotRun(
                     f"{self.name} has two different columns headed "
                     f"{self.header[columns[0]].strip()!r}. Rename or delete one."
@@ -50,6 +50,13 @@ class Table:
             if columns:
                 return columns[0]
         return None
+
+    @cached_property
+    def _columns(self) -> dict[str, list[int]]:
+        columns: dict[str, list[int]] = {}
+        for index, heading in enumerate(self.header):
+            columns.setdefault(plain(heading), []).append(index)
+        return columns
 
     def refuse(self, row: Row, message: str) -> NoReturn:
         raise CannotRun(f"{self.name}, line {row.line}: {message}")
@@ -120,8 +127,10 @@ def _rows(text: str, delimiter: str, complain_of: str = "") -> Iterator[Row]:
 
 def as_csv(rows: Iterable[Iterable[str]], delimiter: str = ",", *, quoted: bool = False) -> str:
     sheet = io.StringIO()
-    quoting = csv.QUOTE_ALL if quoted else csv.QUOTE_MINIMAL
-    csv.writer(sheet, delimiter=delimiter, quoting=quoting).writerows(rows)
+    writer = csv.writer(
+        sheet, delimiter=delimiter, quoting=csv.QUOTE_ALL if quoted else csv.QUOTE_MINIMAL
+    )
+    writer.writerows(rows)
     return sheet.getvalue()
 
 
@@ -130,5 +139,6 @@ def number(text: str) -> float | None:
     >>> number("1,50"), number(" .5"), number("1.5 marks"), number("nan")
     (1.5, 0.5, None, None)
     """
-    text = text.strip().replace(",", ".")
-    return float(text) if re.fullmatch(r"\+?(\d{1,15}\.?\d*|\.\d+)", text) else None
+    text = unicodedata.normalize("NFKC", text).strip().replace(",", ".")
+    is_number = re.fullmatch(r"\+?(\d{1,15}(\.\d*)?|\.\d+)([eE][+-]\d\d?)?", text)
+    return float(text) if is_number else None

@@ -64,8 +64,9 @@ class Journal:
     def setting(self) -> Setting | None:
         return _read(self._folder / "exercises", Setting)
 
-    def keep_setting(self, setting: Setting) -> None:
+    def keep_setting(self, setting: Setting) -> Setting:
         write_atomically(self._folder / "exercises", _encode(setting))
+        return self.setting() or setting
 
     def graded(self, student_id: str) -> Graded | None:
         return _read(self._file(student_id), Graded)
@@ -85,7 +86,8 @@ class Journal:
                 result = replace(result, figure=Figure(result.figure.caption, []))
             stored.student.exercises.append(result)
         write_atomically(self._file(fresh.id), _encode(stored))
-        return Graded(student=stored.student, keys=stored.keys)
+        # As the next run will read it, where 0 is 0.0, so that no page seems to have changed.
+        return self.graded(fresh.id) or stored
 
     def with_figures(self, student: StudentResult) -> StudentResult:
         if not any(result.figure for result in student.exercises):

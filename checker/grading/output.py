@@ -5,7 +5,7 @@ import os
 import shutil
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -44,22 +44,24 @@ def claim(out: Path, *more: str) -> None:
     for name in (*FILES, *FOLDERS, *more):
         if name not in ours and os.path.lexists(out / name):
             raise _not_ours(out, name)
-    if not ours:
-        _save(out, Manifest())
+    out.mkdir(parents=True, exist_ok=True)
+    (out / MARKER).touch()
 
 
 @contextmanager
 def locked(out: Path) -> Iterator[None]:
     """SQLite's lock works on every system, and ends with its process however that ends."""
-    with closing(sqlite3.connect(out / LOCK, timeout=1)) as lock:
+    with ExitStack() as held:
         try:
+            lock = held.enter_context(closing(sqlite3.connect(out / LOCK, timeout=1)))
             lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
         except sqlite3.Error as error:
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
                 raise CannotRun(f"Cannot write to {out}: {error}.") from None
             raise CannotRun(f"Another run is writing to {out}. Let it finish first.") from None
-        drafts = [d for name in _manifest(out).files for d in out.glob(f".{name}.[0-9]*.part")]
-        for draft in [*drafts, *(d for f in FOLDERS for d in (out / f).glob(".*.[0-9]*.part"))]:
+        names = [f".{name}" for name in (MARKER, *_manifest(out).files)]
+        names += [f"{folder}/.*" for folder in FOLDERS]
+        for draft in [draft for name in names for draft in out.glob(f"{name}.[0-9]*.part")]:
             draft.unlink(missing_ok=True)
         yield
 
@@ -123,7 +125,7 @@ def write_summaries(
 
 def write_pages(out: Path, results: Results, whole: Whole, workers: int) -> dict[str, str]:
     """Write the pages that would differ, and remove those of anyone else. Gives each one's key."""
-    header = replace(results, graded_at="", students=[], notes=[], moves=[])
+    header = results.title, results.versions, results.sandbox, results.exercises, results.dropped
     common = digests.digest(_encode(header), digests.of_source("reports"), digests.of_checker())
     keys = {student.id: digests.digest(common, _encode(student)) for student in results.students}
     present = {f"{FOLDER}/{file.name}": _stamp(file) for file in (out / FOLDER).glob("*.html")}

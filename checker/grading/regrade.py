@@ -98,9 +98,11 @@ class Regrade:
     def _forget_changed(self, handins: Sequence[Handin]) -> None:
         for now in pool.spread(_glance, handins, self.workers, GLANCES_PER_WORKER):
             student = self._known[now.id].student
-            student.name, student.submitted_at, student.late = now.name, now.submitted_at, now.late
             if not now.digest or now.digest != student.digest:
                 del self._known[now.id]
+            elif (student.name, student.submitted_at, student.late) != now[2:]:
+                handed_in_again = structs.replace(student, **now._asdict(), exercises=[])
+                self._known[now.id] = self._journal.keep(handed_in_again, {})
 
     def _require_same_exercises(self) -> None:
         points = {(entry.id, entry.points) for entry in self.assignment.entries}
@@ -164,8 +166,7 @@ class Regrade:
         has_code = any(each.parts is None for each in prepared.values())
         header = grader.header(_confinement(sandbox) if has_code else "no code was run")
         setting = Setting(header=structs.replace(header, exercises=[]), exercises=prepared)
-        self._journal.keep_setting(setting)
-        return grader, setting
+        return grader, self._journal.keep_setting(setting)
 
     def _student(self, student_id: str) -> StudentResult:
         student = self._known.pop(student_id).student

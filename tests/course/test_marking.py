@@ -1,0 +1,173 @@
+"""Nothing that happens to a marking sheet loses a marker's work, or gives it to someone else."""
+
+import made_up_results as made_up
+import pytest
+from small_course import rows, save_rows
+
+from lemmata.checker.course import standings
+from lemmata.checker.course.marking import Marking
+from lemmata.checker.course.policy import Policy, settle
+from lemmata.checker.errors import CannotRun
+from lemmata.checker.grading.digests import digest
+from lemmata.reports.record import ExerciseResult, PartResult
+from lemmata.reports.standing import is_open
+
+
+class Desk:
+    """A class whose students each have one written answer and one slip in their code."""
+
+    def __init__(self, out):
+        self.out, self.sheet = out, out / "marking.csv"
+        self.answers, self.code, self.points = {"s1": "=Because", "s2": "Since"}, "pass", 2
+
+    def _student(self, id, answer):
+        part = PartResult("reason", "Why?", "review", 0, self.points, answer, explanation="Rubric")
+        why = ExerciseResult("why", "review", 0, self.points, parts=[part])
+        slip = made_up.slip("code", code=self.code)
+        return made_up.student(id, why, slip, digest=digest(answer, self.code))
+
+    def run(self):
+        """Each total, or None where it is open."""
+        automatic = made_up.run(*(self._student(*pair) for pair in self.answers.items()))
+        marking = Marking(self.out, automatic, standings.load(self.out))
+        self.final = settle(automatic, Policy(), marking.decisions)
+        marking.write(self.final)
+        standings.save(self.out, standings.of(self.final))
+        self.notes = " ".join(marking.notes)
+        return [None if is_open(student) else student.score for student in self.final.students]
+
+    def enter(self, index, source=None, to=None, **cells):
+        table = [dict(row) for row in source or rows(self.sheet)]
+        table[index : index + 1] = [(table[index:] or [{}])[0] | cells]
+        save_rows(to or self.sheet, table)
+
+
+@pytest.fixture
+def desk(tmp_path):
+    desk = Desk(tmp_path)
+    assert desk.run() == [None, None]
+    return desk
+
+
+@pytest.mark.parametrize("typed", ["1.5", "1,50", " 75% ", "3/4", "1.5E+00"])
+def test_a_mark_is_read_back_and_survives_the_sheet(desk, typed):
+    assert [(r["answer"], r["guide"]) for r in rows(desk.sheet)][0] == (
+        "'=Because",
+        "Why?\n\nRubric",
+    )
+    desk.enter(0, mark=typed, comment="- Good;\n=and short", marker="Jo")
+    saved = desk.sheet.read_bytes()
+    assert desk.run() == desk.run() == [3, None]
+    assert (rows(desk.sheet)[0]["marker"], rows(desk.sheet)[0]["comment"][:2]) == ("Jo", "'-")
+    assert saved in [file.read_bytes() for file in (desk.out / "kept").iterdir()]
+    desk.sheet.unlink()
+    assert desk.run() == [3, None]
+    assert desk.final.students[0].exercises[0].parts[0].comment == "- Good;\n=and short"
+
+
+def test_emptying_the_cell_reopens_the_mark(desk):
+    desk.enter(0, mark="2")
+    assert desk.run() == [3.5, None]
+    assert desk.final.students[0].exercises[0].status == "correct"
+    desk.enter(0, mark="")
+    assert desk.run() == [None, None]
+
+
+def test_a_stale_copy_adds_its_own_marks_and_undoes_none(desk):
+    blank = rows(desk.sheet)
+    desk.enter(0, mark="1")
+    first = rows(desk.sheet)
+    desk.run()
+    desk.enter(0, mark="2")
+    desk.run()
+    desk.enter(1, blank, mark="0")
+    assert desk.run() == [3.5, 1.5]
+    save_rows(desk.sheet, first)
+    assert desk.run() == [3.5, 1.5]
+    assert "older copy" in desk.notes
+
+
+def test_markers_who_disagree_leave_the_mark_open_until_someone_decides(desk):
+    desk.enter(0, to=desk.out / "marking-ann.csv", mark="1", comment="Thin.")
+    desk.enter(0, to=desk.out / "marking-bo.csv", mark="2", comment="Fine.")
+    assert desk.run() == desk.run() == [None, None]
+    assert "marking-ann.csv gave 1, but marking-bo.csv gave 2" in desk.notes
+    assert rows(desk.sheet)[0]["comment"] == "Thin.\nFine."
+    desk.enter(0, mark="1")
+    assert desk.run() == desk.run() == [2.5, None]
+
+
+@pytest.mark.parametrize("typed", ["good", "3", "-1", "#REF!", "nan"])
+def test_an_unreadable_mark_is_kept_and_open_even_as_an_override(desk, typed):
+    desk.enter(0, mark="2")
+    desk.enter(2, id="s1", exercise="code", mark=typed)
+    assert desk.run() == desk.run() == [None, None]
+    assert "is not a number from 0 to 2" in desk.notes
+    assert typed in [row["mark"].lstrip("'") for row in rows(desk.sheet)]
+
+
+def test_what_excel_does_to_ids_and_decimals_changes_no_mark(desk):
+    desk.answers = dict.fromkeys(["007", "202700000001", "202700000002", "7", "mar1"], "Because")
+    desk.run()
+    shown = ["7", "2,027E+11", "2,027E+11", "7", "01. Mär"]
+    typed = ["0", "0,5", "1", "1.5", "2"]
+    table = [row | {"id": i, "mark": m} for row, i, m in zip(rows(desk.sheet), shown, typed)]
+    save_rows(desk.sheet, table[::-1], ";", "cp1252")
+    assert desk.run() == [1.5, 2, 2.5, 3, 3.5]
+    desk.sheet.write_bytes(desk.sheet.read_bytes().replace(b";1.5;", b";01. Mai;"))
+    assert desk.run() == [1.5, 2, 2.5, 3, 3.5]
+
+
+def test_a_copied_row_is_about_whom_it_names(desk):
+    desk.enter(1, **rows(desk.sheet)[0] | {"id": "S2", "mark": "1"})
+    desk.enter(2, **rows(desk.sheet)[0] | {"id": "s9", "mark": "2"})
+    assert desk.run() == desk.run() == [None, 2.5]
+    assert "Nobody in this class has the id s9" in desk.notes
+    assert (rows(desk.sheet)[-1]["id"], rows(desk.sheet)[-1]["mark"]) == ("s9", "2")
+
+
+def test_a_comment_with_a_bare_comma_never_shifts_a_mark(desk):
+    desk.sheet.write_text("id,exercise,mark,comment\ns1,why,1,5,good\n")
+    assert desk.run() == [None, None]
+    assert "s1,why,1,5,good" in rows(desk.sheet)[-1].values()
+
+
+def test_the_marks_of_a_vanished_student_wait_for_them(desk):
+    desk.enter(1, mark="1")
+    answer = desk.answers.pop("s2")
+    assert desk.run() == [None]
+    assert "kept but not used" in desk.notes
+    desk.answers["s2"] = answer
+    assert desk.run() == [None, 2.5]
+
+
+def test_a_mark_for_work_that_has_changed_stands_but_is_flagged(desk):
+    desk.enter(0, mark="2")
+    desk.enter(2, id="s1", exercise="Code", mark="0")
+    desk.code = "return 1"
+    assert desk.run() == desk.run() == [2, None]
+    assert desk.notes.count("has changed") == 1  # the written answer is as it was
+    assert "s1, code: The work has changed" in desk.notes
+    desk.enter(2, note="")
+    assert (desk.run(), desk.notes) == ([2, None], "")
+
+
+def test_a_mark_keeps_its_share_when_the_points_change(desk):
+    desk.enter(0, mark="1")
+    desk.points = 10
+    assert desk.run() == desk.run() == [6.5, None]
+
+
+def test_a_sheet_carries_its_marks_to_another_folder(desk, tmp_path_factory):
+    desk.enter(0, mark="1")
+    desk.run()
+    other = Desk(tmp_path_factory.mktemp("other"))
+    other.sheet.write_bytes(desk.sheet.read_bytes())
+    assert other.run() == [2.5, None]
+
+
+def test_a_sheet_that_cannot_be_read_stops_the_run_untouched(desk):
+    desk.sheet.write_text('id,exercise,mark,comment\ns1,why,1,"Good\ns2,why,2,\n')
+    with pytest.raises(CannotRun, match="line 2: a quotation mark"):
+        desk.run()
+    assert desk.sheet.read_text().endswith("s2,why,2,\n")

@@ -1,0 +1,232 @@
+"""A run does only what is left to do, however the last one ended."""
+
+import errno
+import json
+import multiprocessing
+import os
+import select
+import shutil
+import signal
+import subprocess
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+
+import msgspec
+import pytest
+from helpers import write_files
+from small_course import ANSWER, DOUBLE, RIGHT, WRONG, assignment, grade, rows, set_up, totals
+
+from lemmata.checker.course import standings
+from lemmata.checker.course.ledger import Ledger
+from lemmata.checker.course.sheet_reading import Reader, read_sheets
+from lemmata.checker.errors import CannotRun
+from lemmata.checker.grading import digests, output, pool
+from lemmata.checker.grading.grader import Grader
+from lemmata.checker.grading.journal import Journal
+from lemmata.reports.record import Results
+
+BOTH = ("double.py", "why.py")
+CLASS = {"class/ann/a.py": RIGHT, "class/bo/a.py": WRONG, "class/cy/a.py": RIGHT}
+
+
+@pytest.fixture(scope="module")
+def graded_once(tmp_path_factory):
+    folder = set_up(tmp_path_factory.mktemp("course"), CLASS, exercises=BOTH)
+    assert grade(folder).graded == 3
+    return folder
+
+
+@pytest.fixture
+def course(graded_once, tmp_path):
+    return shutil.copytree(graded_once, tmp_path / "moved")
+
+
+@pytest.fixture
+def gradings(monkeypatch):
+    """The exercise of each grading done from now on."""
+    done, grade_one = [], Grader.grade_one
+
+    def counted(self, entry, *rest):
+        done.append(entry.id)
+        return grade_one(self, entry, *rest)
+
+    monkeypatch.setattr(Grader, "grade_one", counted)
+    return done
+
+
+def pages(folder):
+    return {page.name: page.stat().st_ino for page in (folder / "out" / "students").iterdir()}
+
+
+def test_only_changed_work_is_graded_and_falls_come_first(course, gradings):
+    before = pages(course)
+    assert (grade(course).graded, pages(course)) == (0, before)
+    write_files(course, {"class/bo/a.py": RIGHT, "class/cy/a.py": WRONG})
+    moves = grade(course).results.moves
+    assert [(m.id, m.before, m.after, m.fell) for m in moves] == [
+        ("cy", 1, 0, True),
+        ("bo", 0, 1, False),
+    ]
+    assert len(gradings) == 4
+    assert [name for name, file in pages(course).items() if file == before[name]] == ["ann.html"]
+
+
+def test_only_a_changed_exercise_is_graded(course, gradings):
+    write_files(course, {"double.py": DOUBLE.replace("Double x.", "Return twice x.")})
+    grade(course)
+    assert gradings == ["double"] * 3
+    write_files(course, {"a.toml": assignment('drop = ["why"]\ngive = ["double"]', BOTH)})
+    assert (grade(course).graded, totals(course)) == (0, {"ann": 1, "bo": 1, "cy": 1})
+
+
+def test_another_checker_or_a_damaged_entry_is_graded_again(course, monkeypatch):
+    next((course / "out" / "journal").glob("*.graded")).write_bytes(b"\x83\xa6for")
+    assert grade(course).graded == 1
+    monkeypatch.setattr(digests, "of_checker", lambda: "later")
+    assert grade(course).graded == 3
+
+
+def test_our_fault_and_a_missing_library_are_tried_again(course, monkeypatch):
+    lacking = "from no_such_library import add\ndef double(x):\n    return add(x, x)\n"
+    write_files(course, {"class/ann/a.py": lacking, "class/bo/a.py": RIGHT})
+    with monkeypatch.context() as patch:
+        patch.setattr(Grader, "grade_one", lambda *_: 1 / 0)
+        grade(course)
+    assert [row["total"] for row in rows(course / "out" / "grades.csv")] == ["", "", "1"]
+    assert (grade(course).graded, grade(course).graded) == (2, 1)
+    assert [row["total"] for row in rows(course / "out" / "grades.csv")] == ["", "1", "1"]
+
+
+def test_one_student_is_regraded_alone(course):
+    write_files(course, {"class/ann/a.py": WRONG, "class/bo/a.py": RIGHT})
+    assert grade(course, students=["BO"]).graded == 1
+    assert totals(course) == {"ann": 1, "bo": 1, "cy": 1}
+    with pytest.raises(CannotRun, match="Did you mean 'ann'"):
+        grade(course, students=["anne"])
+    write_files(course, {"a.toml": assignment("points = { why = 5 }", BOTH)})
+    with pytest.raises(CannotRun, match="without --student"):
+        grade(course, students=["bo"])
+
+
+def test_a_leavers_page_goes_and_other_peoples_files_stay(course):
+    folder = course / "out" / "students"
+    shutil.copy(folder / "cy.html", folder / "cy copy.html")
+    write_files(course / "out", {"students/mine.html": "mine", "grades.csv": "edited"})
+    shutil.rmtree(course / "class" / "cy")
+    grade(course)
+    assert sorted(pages(course)) == ["ann.html", "bo.html", "cy copy.html", "mine.html"]
+    assert [file.read_text() for file in (course / "out" / "kept").iterdir()] == ["edited"]
+    write_files(course, {"class/mine/answers.ini": ANSWER})
+    with pytest.raises(CannotRun, match="mine.html, which Lemmata did not write"):
+        grade(course)
+    assert (folder / "mine.html").read_text() == "mine"
+
+
+def test_two_runs_never_share_a_folder(course):
+    with output.locked(course / "out"), pytest.raises(CannotRun, match="Another run"):
+        grade(course)
+
+
+def test_a_full_disk_at_any_write_loses_nothing(course, monkeypatch):
+    write_files(course, {"out/marking.csv": "id,exercise,mark\nann,double,0.5\n"})
+    replace, room = Path.replace, [0]
+
+    def fill_up(draft, path):
+        room[0] -= 1
+        if room[0] < 0:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return replace(draft, path)
+
+    monkeypatch.setattr(Path, "replace", fill_up)
+    for attempt in range(40):
+        room[0] = attempt
+        try:
+            run = grade(course)
+            break
+        except OSError:
+            assert totals(course)["ann"] in (1, 0.5)
+    assert attempt > 3
+    assert [(move.id, move.after) for move in run.results.moves] == [("ann", 0.5)]
+    assert not list((course / "out").rglob("*.part"))
+    assert len(list((course / "out" / "kept").iterdir())) == 1  # the marker's own sheet
+
+
+def test_a_dead_worker_costs_a_retry():
+    deaths = multiprocessing.get_context("fork").Value("i", 0, lock=False)
+
+    def work(item):
+        if item == "always" or (item == "once" and not deaths.value):
+            deaths.value += item == "once"
+            os.kill(os.getpid(), signal.SIGKILL)
+        return item
+
+    done = pool.in_workers(lambda: nullcontext(work), ["a", "once", "always", "b"], 2, str.upper)
+    assert sorted(done) == ["ALWAYS", "a", "b", "once"]
+
+
+PAUSE_MIDWAY = """
+import signal, sys
+from pathlib import Path
+from lemmata.checker.grading import digests
+from lemmata.checker.grading.run import grade_class
+
+def pause(done, total):
+    if done == total - 1:
+        print(flush=True)
+        signal.pause()
+
+digests.of_checker = lambda: sys.argv[1]  # the source may be edited while the tests run
+signal.signal(signal.SIGINT, signal.default_int_handler)
+grade_class(Path("class"), Path("a.toml"), Path("out"), 2, on_progress=pause)
+"""
+
+
+def descendants(pid):
+    parents = {}
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        try:
+            parents[int(stat.parent.name)] = int(stat.read_text().rpartition(")")[2].split()[1])
+        except OSError:
+            continue
+    found = [pid]
+    for parent in found:
+        found += [child for child in parents if parents[child] == parent]
+    return found[1:]
+
+
+@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT])
+def test_a_killed_run_leaves_nothing_running_and_carries_on(course, ending):
+    endless = "import time\ndef double(x):\n    time.sleep(999)\n"
+    files = {f"class/s{n}/a.py": RIGHT for n in range(8)} | {"class/s0/a.py": endless}
+    write_files(course, files | {"a.toml": assignment()})
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    command = [sys.executable, "-c", PAUSE_MIDWAY, digests.of_checker()]
+    with subprocess.Popen(command, cwd=course, **streams) as main:
+        assert main.stdout.readline()
+        others = [os.pidfd_open(pid) for pid in descendants(main.pid)]
+        main.send_signal(ending)
+    assert len(others) >= 4  # two workers, each with its interpreter
+    for process in others:
+        assert select.select([process], [], [], 60)[0], "still running"
+        os.close(process)
+    write_files(course, {"class/s0/a.py": RIGHT})
+    assert grade(course).graded <= 2
+    assert sum(totals(course).values()) == 10
+
+
+def test_what_format_1_stored_still_opens():
+    out = Path(__file__).with_name("format-1")
+    results = msgspec.json.decode((out / "results.json").read_bytes(), type=Results)
+    assert [(s.id, s.score) for s in results.students] == [("ann", 1.5), ("bo", 0)]
+    assert standings.load(out).students["ann"].total == 1.5
+    assert Journal(out).graded("ann").student.exercises[0].status == "correct"
+    assert [*Journal(out).setting().exercises] == ["double", "why"]
+    assert json.loads((out / ".lemmata").read_text())["files"].keys() == {
+        *output._manifest(out).files
+    }
+    marked = [("ann", "why", 0.5, "Half way.")]
+    assert [(m.student, m.exercise, m.score, m.comment) for m in Ledger(out).decisions()] == marked
+    from_sheet = Ledger(out / "nowhere")
+    Reader(from_sheet, {}, standings.Standings()).read("", read_sheets(out)["marking.csv"][1])
+    assert [(m.student, m.exercise, m.score, m.comment) for m in from_sheet.decisions()] == marked
