@@ -5,7 +5,7 @@ READY := .venv/ready
 .PHONY: demo test lint
 
 demo: $(READY)
-	$(BIN)/lemmata grade examples/class --assignment examples/assignment.toml --out build/demo
+	$(BIN)/lemmata demo build/demo
 
 test: $(READY)
 	$(BIN)/pytest -q -n auto

@@ -19,6 +19,11 @@ def bank_files() -> dict[str, Path]:
     return {path.stem.replace("_", "-"): path for path in paths if path.parent.name != "kit"}
 
 
+def source_files(file: Path) -> list[Path]:
+    """An exercise's file and, in the bank, those starting with `_` that its topic shares."""
+    return [file, *sorted(file.parent.glob("_*.py"))] if file in bank_files().values() else [file]
+
+
 def lab_files() -> dict[str, Path]:
     """Each topic's lab is an assignment file."""
     paths = sorted(Path(__file__).parent.glob("*/lab.toml"))

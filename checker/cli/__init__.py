@@ -7,6 +7,7 @@ import typer
 from lemmata.checker.cli.audit import audit
 from lemmata.checker.cli.browse import hint, list_exercises, show
 from lemmata.checker.cli.check import check
+from lemmata.checker.cli.demo import demo
 from lemmata.checker.cli.export import export
 from lemmata.checker.cli.grade import grade
 from lemmata.checker.cli.serve import serve
@@ -26,6 +27,7 @@ app.command()(start)
 app.command()(check)
 app.command()(hint)
 app.command()(grade)
+app.command()(demo)
 app.command()(serve)
 app.command()(audit)
 app.command()(verify)

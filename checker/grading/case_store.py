@@ -8,6 +8,7 @@ import msgspec
 
 from lemmata.checker.grading.suite import Suite
 from lemmata.checker.storage import cache_folder, write_atomically
+from lemmata.exercises.bank import source_files
 from lemmata.exercises.kit import CodeExercise
 from lemmata.exercises.kit.arguments import Case
 
@@ -16,7 +17,7 @@ PRACTICE_SEED = "practice"
 
 class StoredCases(msgspec.Struct, kw_only=True):
     format: int = 1
-    exercise: str  # the hash of the exercise's file: once that changes, cases are drawn afresh
+    exercise: str  # the hash of its source: once that changes, cases are drawn afresh
     cases: list[Case]
 
 
@@ -31,7 +32,7 @@ class CaseStore:
 
     def suite(self, exercise: CodeExercise, source: Path) -> Suite:
         file = self._folder / f"{exercise.id}.json"
-        version = hashlib.sha256(source.read_bytes()).hexdigest()
+        version = hashlib.sha256(b"".join(map(Path.read_bytes, source_files(source)))).hexdigest()
         with contextlib.suppress(OSError, msgspec.DecodeError):
             stored = msgspec.json.decode(file.read_bytes(), type=StoredCases)
             if stored.exercise == version and stored.cases:

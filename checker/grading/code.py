@@ -1,11 +1,11 @@
 """Grades one code exercise of one student."""
 
-import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from lemmata.checker.grading.assessment import Assessment, Assessor
+from lemmata.checker.grading.assessment import Assessor
+from lemmata.checker.grading.blame import with_line_marked
 from lemmata.checker.grading.suite import Suite
 from lemmata.checker.sandbox.messages import Raised
 from lemmata.checker.sandbox.runner import Sandbox
@@ -75,7 +75,7 @@ class CodeGrader:
             share = self._points * check.weight / total
             credits.append(Credit(check.name, 0 if found.failed >> index & 1 else share, share))
         earned = round(sum(credit.score for credit in credits), 6)
-        message, code = found.message, _marked(plan.excerpts, found, exercise.function)
+        message, code = found.message, with_line_marked(plan.excerpts, found, exercise.function)
         for problem in search.other_problems:
             if isinstance(found.blamed, Raised) and found.blamed.name in problem.defines:
                 message = f"{found.blamed.name} could not be defined. {_syntax_error(problem)}"
@@ -98,33 +98,3 @@ class CodeGrader:
 def _syntax_error(problem: SyntaxProblem) -> str:
     where = f"line {problem.excerpt.marked_line} of {problem.excerpt.place}"
     return f"There is a syntax error on {where}: {problem.message.rstrip('.')}."
-
-
-def _marked(excerpts: list[Excerpt], found: Assessment, function: str) -> list[Excerpt]:
-    """Mark where it failed, else the line that the mistake points to, else where it returns."""
-    if found.status in ("correct", "review"):
-        return excerpts
-    lines = [
-        (excerpt, number, text.partition("#")[0])
-        for excerpt in excerpts
-        for number, text in enumerate(excerpt.text.split("\n"), excerpt.first_line)
-    ]
-
-    def matching(pattern: str) -> list[tuple[Excerpt, int, str]]:
-        return [line for line in lines if re.search(pattern, line[2][:300])]
-
-    blamed, suspect = found.blamed, found.mistake.suspect if found.mistake else ""
-    failed_at = (blamed.place, blamed.line) if blamed else None
-    choices = [
-        ([line for line in lines if (line[0].place, line[1]) == failed_at], "It stopped here."),
-        (matching(suspect) if suspect else [], "Look closely at this line."),
-        (matching(r"^\s*return\b") if not blamed else [], "The wrong result is returned here."),
-        (matching(rf"^\s*(def\s+)?{function}\s*(\(.*:|=)"), "The mistake is in this function."),
-    ]
-    for candidates, mark in choices:
-        if len(candidates) == 1:
-            chosen, number, _ = candidates[0]
-            return [
-                replace(e, marked_line=number, mark=mark) if e is chosen else e for e in excerpts
-            ]
-    return excerpts

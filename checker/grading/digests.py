@@ -10,6 +10,7 @@ from pathlib import Path
 import lemmata
 from lemmata.checker.assignment import Assignment, Entry
 from lemmata.checker.submissions.model import Submission
+from lemmata.exercises.bank import source_files
 
 PACKAGE = Path(lemmata.__file__).parent
 LIBRARIES = ("numpy", "scipy", "sympy", "mpmath")
@@ -45,8 +46,6 @@ def of_source(folder: str) -> str:
 
 
 def of_exercise(entry: Entry, assignment: Assignment, cases: Path, confined: bool) -> str:
-    """In the bank, a topic's exercises share the files that start with an underscore."""
-    shared = sorted(entry.file.parent.glob("_*.py")) if isinstance(entry.source, str) else []
-    files = [file.read_bytes() for file in [entry.file, *shared, cases] if file.exists()]
+    files = [file.read_bytes() for file in [*source_files(entry.file), cases] if file.exists()]
     settings = float(entry.points), assignment.settings.allow_imports, assignment.variant_key
     return digest(of_checker(), entry.id, *files, settings, confined)

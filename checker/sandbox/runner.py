@@ -4,6 +4,7 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Literal
 
@@ -111,3 +112,9 @@ class Sandbox:
     def close(self) -> None:
         while self._warm:
             self._warm.popitem()[1].close()
+
+
+def can_confine() -> bool:
+    with closing(Sandbox("required")) as sandbox, suppress(CannotConfine):
+        return bool(sandbox.describe())
+    return False

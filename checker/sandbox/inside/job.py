@@ -107,8 +107,8 @@ class Run:
             printed=self._printed(),
         )
 
-    def _own_line(self, innermost_first: Iterable[tuple[FrameType, int]]) -> tuple[str, int]:
-        for frame, line in innermost_first:
+    def _own_line(self, frames: Iterable[tuple[FrameType, int]]) -> tuple[str, int]:
+        for frame, line in frames:
             if frame.f_code.co_filename in self._places:
                 return frame.f_code.co_filename, line or frame.f_code.co_firstlineno
         return "", 0
@@ -128,7 +128,9 @@ class Run:
 
     def _stop(self, reason: Reason, detail: str = "") -> NoReturn:
         # Raising would not do: a bare `except` in an endless loop swallows anything.
-        place, line = self._own_line(traceback.walk_stack(sys._getframe()))
+        frames = list(traceback.walk_stack(sys._getframe()))
+        # Which helper a time-out interrupts is chance, and a regrade must give the same report.
+        place, line = self._own_line(reversed(frames) if reason == "time" else frames)
         self._send(Stopped(reason, detail, place, line))
         _exit(0)
 

@@ -1,0 +1,41 @@
+"""What every exercise of the bank provides. `lemmata audit` proves that they grade rightly."""
+
+from collections import Counter
+
+import pytest
+
+from lemmata.checker import assignment
+from lemmata.checker.catalogue import function_names
+from lemmata.exercises.bank import bank_files, from_bank, lab_files
+from lemmata.exercises.kit import CodeExercise
+from lemmata.reference.kit.topics import laws_of, topic_names
+from lemmata.reports.typeset import markdown
+
+
+@pytest.mark.parametrize("name", bank_files())
+def test_an_exercise_is_complete(name):
+    exercise = from_bank(name)
+    assert (exercise.id, exercise.topic) == (name, bank_files()[name].parent.name)
+    assert len(exercise.hints) >= 2
+    assert exercise.mistakes or exercise.kind == "written"
+    for prose in (exercise.full_statement, *exercise.hints, *(m.hint for m in exercise.mistakes)):
+        assert "$" not in markdown(prose), "its maths is not typeset"
+    if isinstance(exercise, CodeExercise):
+        assert function_names()[name] == exercise.function
+        assert len(exercise.alternatives) >= 2
+
+
+def test_no_two_exercises_ask_for_the_same_function():
+    assert max(Counter(function_names().values()).values()) == 1
+
+
+@pytest.mark.parametrize("topic", topic_names())
+def test_every_trap_is_an_exercise(topic):
+    taught = {law for name in bank_files() for law in from_bank(name).laws}
+    traps = {f"{topic}/{law.id}" for law in laws_of(topic) if law.evidence == "trap"}
+    assert traps <= taught
+
+
+@pytest.mark.parametrize("topic", topic_names())
+def test_every_topic_has_a_lab(topic):
+    assert len(assignment.load(lab_files()[f"{topic}-lab"]).entries) >= 5
