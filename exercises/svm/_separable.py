@@ -15,8 +15,9 @@ def separable(rng: np.random.Generator) -> Case:
     X = rng.uniform(-3, 3, (rows, features))
     depths = rng.choice([0.3, 0.5, 1, 1.5]) + rng.exponential(0.8, rows)
     X += np.outer(y * depths - X @ normal, normal) + rng.uniform(-3, 3, features)
-    # Rounding to quarters moves a point by 0.25 at most, so the slab stays empty.
-    return {"X": (4 * X).round() / 4, "y": y}
+    # Odd hundredths: on rounder numbers, a step of SLSQP from a start of ones can happen to leave
+    # ‖w‖ exactly as it was, which the solver takes for convergence.
+    return {"X": (2 * np.floor(50 * X) + 1) / 100, "y": y}
 
 
 def _classes(positive: list[list[float]], negative: list[list[float]], unit: float = 1) -> Case:
