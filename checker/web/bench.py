@@ -4,12 +4,13 @@ import inspect
 from dataclasses import replace
 from functools import cached_property
 
+from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading import digests
 from lemmata.checker.grading.case_store import PRACTICE_SEED, CaseStore
-from lemmata.checker.grading.grader import Grader, describe
-from lemmata.checker.grading.regrade import _confinement
+from lemmata.checker.grading.grader import Grader
 from lemmata.checker.sandbox.runner import Sandbox
-from lemmata.checker.submissions import answer_key, find_function, parse_answers, read
+from lemmata.checker.sandbox.watchdog import SandboxFault
+from lemmata.checker.submissions import find_function, read
 from lemmata.checker.submissions.model import Submission
 from lemmata.checker.web import drafts
 from lemmata.checker.web.drafts import Box, Sheet
@@ -55,7 +56,15 @@ class Bench:
 
     def prepare(self) -> tuple[Results, dict[str, str]]:
         """A course's record, as yet without students, and the key of each exercise's marks."""
-        confinement = _confinement(self._sandbox) if self._grader.code else "no code was run"
+        try:
+            confinement = self._sandbox.describe() if self._grader.code else "no code was run"
+        except SandboxFault as error:
+            raise CannotRun(
+                f"Students' code cannot be confined here: {error}.\n"
+                "On Linux, install libseccomp and repeat this command as root. Elsewhere, serve "
+                "from WSL or a Linux virtual machine.\n"
+                "Only if you trust every student, repeat this command with --no-sandbox."
+            ) from None
         for exercise in self._grader.code:
             self._checker(exercise)
         return self._grader.header(confinement), self._keys
@@ -79,10 +88,9 @@ class Bench:
         exercise = self._entries[exercise_id].exercise
         sheet = Sheet(exercise.id, exercise.title, "", tuple(exercise.hints))
         if isinstance(exercise, CodeExercise):
-            statement = describe(exercise).statement
-            return replace(
-                sheet, statement=statement, function=exercise.function, starter=exercise.starter
-            )
+            statement = exercise.full_statement
+            starter = f"import numpy as np\n\n\n{exercise.starter}"
+            return replace(sheet, statement=statement, function=exercise.function, starter=starter)
         question, boxes = self._question(exercise, variant), []
         for part, share in zip(question.parts, shares([p.weight for p in question.parts])):
             variables = tuple(getattr(part, "variables", ()))
@@ -95,16 +103,9 @@ class Bench:
         return replace(sheet, statement=inspect.cleandoc(question.statement), boxes=tuple(boxes))
 
     def preview(self, exercise_id: str, variant: str, name: str, text: str) -> PartResult:
-        """By way of `answers.ini`, as it will be read for marking. It carries no mark."""
         exercise = self._entries[exercise_id].exercise
         assert isinstance(exercise, TypedExercise)
-        parts = {part.name: part for part in self._question(exercise, variant).parts}
-        file = drafts.section(exercise_id, {name: text})
-        answers = parse_answers(file, drafts.ANSWERS, {exercise_id: parts})
-        typed = answers.get(answer_key(exercise_id), {}).get(answer_key(name))
-        if not typed:
-            return PartResult(name, "", "missing", 0, 0, message="This counts as no answer.")
-        return PartResult(name, "", "review", 0, 0, typed.text, *preview(parts[name], typed.text))
+        return preview(exercise_id, self._question(exercise, variant), name, text)
 
     def code_in(self, name: str, raw: bytes, function: str, others: list[str]) -> tuple[str, str]:
         """The code of an uploaded script or notebook, or else why there is none.

@@ -45,11 +45,13 @@ class Classroom:
             deadline = enrolment.with_extensions(self.policy.deadline, everyone, True, [])
             self.policy = replace(self.policy, deadline=deadline)
         self.deadline = self.policy.deadline
+        self.show_marks, self.show_answers = rules.when_shown(self.settings)
 
     async def open(self, url: str) -> None:
         """Raises CannotRun if code cannot be confined. Takes up whatever has no current mark."""
         try:
             self.header, keys = await self.desk.graders.run("", "prepare")
+            await self.desk.warm_up()
         except WorkerFailed as error:
             raise CannotRun(f"The assignment could not be prepared: {error}.") from None
         self.links.enrol(url)
@@ -74,9 +76,9 @@ class Classroom:
         files, receipts = self.desk.files(student), self.store.receipts(student)
         return bool(files) and (not receipts or files != self.store.files(receipts[-1]))
 
-    async def submit(self, student: str, now: datetime) -> Receipt:
+    async def submit(self, student: str) -> Receipt:
         """Returns once the work is on the disk. Raises Refused."""
-        receipt, is_new = await asyncio.to_thread(self._take_in, student, now)
+        receipt, is_new = await asyncio.to_thread(self._take_in, student, datetime.now(UTC))
         if is_new:
             self.desk.start(self._grade(receipt, list(self.desk.titles)))
         return receipt

@@ -52,6 +52,8 @@ class Desk:
         self.graders = Pool(setup, workers, GRADERS_NICENESS)
         self._reader = Pool(setup, 1, READER_NICENESS)
         self._sheets: dict[tuple[str, str], Sheet] = {}
+        self._size = workers
+        self._code: dict[str, Sheet] = {}  # a course's code exercises, which have no variants
         self._infos: dict[str, ExerciseInfo] = {}
         self._checks: dict[tuple[str, str], asyncio.Task[None]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
@@ -62,14 +64,18 @@ class Desk:
         task.add_done_callback(self._tasks.discard)
         return task
 
-    def warm_up(self) -> None:
-        """Start the reader now, so that the first page does not wait for it."""
+    async def warm_reader(self) -> None:
+        """So that the first page does not wait for it to start."""
+        with suppress(WorkerFailed):
+            await self.sheet("", self.order[0])
 
-        async def first_sheet() -> None:
-            with suppress(WorkerFailed):
-                await self.sheet("", self.order[0])
-
-        self.start(first_sheet())
+    async def warm_up(self) -> None:
+        """For a course: every worker reads the assignment now, and no student waits for that."""
+        await asyncio.gather(*(self.graders.run(f"\0{n}", "prepare") for n in range(self._size)))
+        for exercise in self.titles:
+            await self.info("", exercise)
+            if (sheet := await self.sheet("", exercise)).function:
+                self._code[exercise] = sheet
 
     def close(self) -> None:
         for task in self._tasks:
@@ -89,6 +95,8 @@ class Desk:
         return drafts.files_of(self.drafts(student), self.variant(student))
 
     async def sheet(self, student: str, exercise: str) -> Sheet:
+        if exercise in self._code:
+            return self._code[exercise]
         key = exercise, self.variant(student)
         if key not in self._sheets:
             self._sheets[key] = await self._reader.run(student, "sheet", *key)
@@ -96,7 +104,7 @@ class Desk:
 
     async def info(self, student: str, exercise: str) -> ExerciseInfo:
         if exercise not in self._infos:
-            self._infos[exercise] = await self._reader.run(student, "info", exercise)
+            self._infos[exercise] = await self.graders.run(student, "info", exercise)
         return self._infos[exercise]
 
     async def preview(self, student: str, exercise: str, part: str, text: str) -> PartResult:
@@ -108,7 +116,7 @@ class Desk:
         return read
 
     async def code_in(self, student: str, sheet: Sheet, name: str, raw: bytes) -> tuple[str, str]:
-        others = [each.function for each in await self.other_code(student, sheet)]
+        others = [each.function for each in self.other_code(sheet)]
         try:
             code, problem = await self._read(student, "code_in", name, raw, sheet.function, others)
         except WorkerFailed:
@@ -118,10 +126,9 @@ class Desk:
     def _read(self, student: str, method: str, *arguments: Any) -> asyncio.Future[Any]:
         return self._reader.run(student, method, *arguments, seconds=limits.READING_SECONDS)
 
-    async def other_code(self, student: str, sheet: Sheet) -> list[Sheet]:
+    def other_code(self, sheet: Sheet) -> list[Sheet]:
         """The code exercises that are graded together with this one."""
-        names = [name for name in self.titles if name != sheet.id and self.setup.roster]
-        return [each for name in names if (each := await self.sheet(student, name)).function]
+        return [each for each in self._code.values() if each.function != sheet.function]
 
     def check(self, student: str, exercise: str) -> asyncio.Task[None]:
         """However often it is asked for, one check of an exercise is under way at most."""

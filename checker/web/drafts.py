@@ -73,9 +73,10 @@ def files_of(drafts: Mapping[str, Fields], variant: str) -> dict[str, str]:
             files[f"{module_of(exercise)}.py"] = fields[CODE] + "\n"
         elif fields:
             sections.append(section(exercise, fields))
+    if variant and (files or sections):  # even beside code alone, which could claim another's
+        sections.insert(0, section(variants.SECTION, {variants.KEY: variant}))
     if sections:
-        claim = [section(variants.SECTION, {variants.KEY: variant})] if variant else []
-        files[ANSWERS] = "\n".join([*claim, *sections])
+        files[ANSWERS] = "\n".join(sections)
     return files
 
 

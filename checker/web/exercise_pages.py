@@ -2,6 +2,7 @@
 
 import asyncio
 import posixpath
+import sqlite3
 from asyncio import to_thread
 from dataclasses import replace
 
@@ -68,14 +69,15 @@ async def _form(
     checks = bool(sheet.function) or await tells_answers(visit)
     if not checks:
         sheet = replace(sheet, hints=sheet.hints[:1])  # the later ones come close to the answer
-    others = await desk.other_code(student, sheet) if CODE in fields else []
-    defaults = {"result": None, "info": None, "previews": {}, "problem": ""}
+    others = desk.other_code(sheet) if CODE in fields else []
+    defaults: dict[str, object] = {"result": None, "info": None, "previews": {}, "problem": ""}
     return await visit.page(
         "exercise.html",
         status,
         sheet=sheet,
         fields=fields,
         checks=checks,
+        upload_bytes=limits.UPLOAD_BYTES,
         points=desk.titles[sheet.id].points,
         following=desk.titles.get(_following(visit, sheet) or ""),
         clashes=[other for other in others if drafts.defines(fields[CODE], other.function)],
@@ -105,7 +107,11 @@ async def save(visit: Visit) -> Response:
         problem = f"A box holds at most {most:,} characters."
         return await _form(visit, sheet, fields, 413, problem=problem)
     kept = {name: text for name, text in kept.items() if text not in ("", sheet.starter.rstrip())}
-    await to_thread(desk.store.save_draft, student, sheet.id, kept)
+    try:
+        await to_thread(desk.store.save_draft, student, sheet.id, kept)
+    except sqlite3.OperationalError as error:
+        problem = f"The server could not store it ({error}). Keep a copy, and try again."
+        return await _form(visit, sheet, fields, 503, problem=problem)
     return visit.redirect(f"/exercise/{sheet.id}#feedback")
 
 

@@ -6,7 +6,6 @@ import sqlite3
 from asyncio import to_thread
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from typing import Literal
 from urllib.parse import urlsplit
 
@@ -64,7 +63,6 @@ class Visit:
     person: Person = LEARNER
     token: str = ""  # proves that a form is from one of this person's own pages
     form: FormData = field(default_factory=FormData)
-    now: datetime = field(default_factory=lambda: datetime.now(UTC))
 
     @property
     def room(self) -> Classroom:
@@ -138,20 +136,20 @@ async def _admit(visit: Visit, role: Role, size: int) -> None:
             raise HTTPException(403, f"Open {whose} private link first, and allow its cookie.")
         visit.person = person
     visit.token = site.signed(f"form {secret}")
-    if request.method != "POST":
-        # A picture or frame on another site must not set a worker going.
-        foreign = request.headers.get("sec-fetch-site") in ("cross-site", "same-site")
-        if foreign and request.headers.get("sec-fetch-dest") != "document":
-            raise HTTPException(403, "This page cannot be part of another site.")
-        if not site.rates.pages.allows(visit.person.id):
-            raise HTTPException(429, TOO_FAST)
-        return
     if not _is_from_us(site, request):
-        raise HTTPException(403, "This form was sent from another site.")
+        raise HTTPException(403, "This request came from another site.")
+    if not site.rates.requests.allows(visit.person.id):
+        raise HTTPException(429, TOO_FAST)
+    if request.method == "POST":
+        await _read_form(visit, size)
+
+
+async def _read_form(visit: Visit, size: int) -> None:
+    request = visit.request
     if "transfer-encoding" in request.headers:
         raise HTTPException(411, "A form must state its length.")
     if int(request.headers.get("content-length", 0)) > size:
-        text = f"That is more than {size // 2**20} MB. Go back; from a notebook, clear the outputs."
+        text = f"That is too large: a file may hold {limits.UPLOAD_BYTES // 2**20} MB. Go back."
         raise HTTPException(413, text)
     visit.form = await request.form(max_files=1, max_fields=200)
     if not hmac.compare_digest(visit.text("token").encode(errors="replace"), visit.token.encode()):
@@ -160,10 +158,13 @@ async def _admit(visit: Visit, role: Role, size: int) -> None:
 
 
 def _is_from_us(site: Site, request: Request) -> bool:
+    """Another site may link to a page, but not send a form, nor load a page as a picture."""
+    if request.method != "POST" and request.headers.get("sec-fetch-dest", "document") == "document":
+        return True
     ours = "{0.scheme}://{0.netloc}".format(urlsplit(site.url))
     origins = None, ours, f"http://{request.headers['host']}"
     fetched_by = request.headers.get("sec-fetch-site", "same-origin")
-    return request.headers.get("origin") in origins and fetched_by == "same-origin"
+    return request.headers.get("origin") in origins and fetched_by in ("same-origin", "none")
 
 
 async def follow_link(visit: Visit) -> Response:

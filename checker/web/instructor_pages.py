@@ -1,6 +1,7 @@
 """The instructor's pages: the reports that `grade` writes, live, and the controls beside them."""
 
 from asyncio import to_thread
+from datetime import UTC, datetime
 
 from starlette.exceptions import HTTPException
 from starlette.responses import HTMLResponse, Response
@@ -52,7 +53,7 @@ def _progress(room: Classroom) -> dict[str, object]:
 
 async def manage(visit: Visit) -> Response:
     progress = await to_thread(_progress, visit.room)
-    past = rules.is_past_for_all(visit.room.deadline, visit.now)
+    past = rules.is_past_for_all(visit.room.deadline, datetime.now(UTC))
     return await visit.page("manage.html", 200, past=past, page_name=page_name, **progress)
 
 

@@ -35,10 +35,10 @@ class Rate:
 
 
 class Rates:
-    """Counted apart, so that typing fast never costs the chance to save or submit."""
+    """Previews run out first, so typing fast never costs the chance to save or submit."""
 
     def __init__(self) -> None:
-        self.pages = Rate(burst=200, per_second=5)
+        self.requests = Rate(burst=300, per_second=10)
         self.previews = Rate(burst=40, per_second=4)
         self.saves = Rate(burst=40, per_second=0.5)
         self.submissions = Rate(burst=10, per_second=0.1)

@@ -1,6 +1,7 @@
 """Private links. The database holds only their hashes; the instructor's file holds the links."""
 
 import hashlib
+import os
 import re
 import secrets
 from collections.abc import Iterable, Sequence
@@ -77,5 +78,8 @@ class Links:
         ]
         with drafting(self._file) as draft:
             draft.touch(0o600)
-            draft.write_bytes(as_csv([["id", "name", "email", "link"], *rows]).encode("utf-8-sig"))
+            with draft.open("w", encoding="utf-8-sig", newline="") as file:
+                file.write(as_csv([["id", "name", "email", "link"], *rows]))
+                file.flush()
+                os.fsync(file.fileno())
         return links

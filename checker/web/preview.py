@@ -1,71 +1,58 @@
 """How a typed answer is read, with no hint of whether it is right.
 
 Marking cannot serve for this: it lets an ambiguity pass where both readings are wrong, so even
-"unreadable" would tell. Here only the expected answer's shape is used, never its value.
+"unreadable" would tell. The answer meets a hand-out's stand-in, which never knew the right one.
 """
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import get_args
 
-from lemmata.checker.grading.typed.working import stacked
-from lemmata.checker.maths import Unreadable, read
-from lemmata.checker.maths.comparison import Latitude, _reading
-from lemmata.checker.maths.derivations import _pieces
-from lemmata.checker.maths.notation.names import RESTATED, names_of
-from lemmata.checker.maths.notation.typeset import latex
-from lemmata.checker.maths.question import Question, question_of
-from lemmata.checker.maths.trace_lines import lines_of
-from lemmata.exercises.kit import Derivation, Formula, Number, Trace, Witness
-from lemmata.exercises.kit.parts import Part
+from msgspec.structs import replace
 
-
-class _Line(NamedTuple):
-    latex: str = ""
-    problem: Unreadable | None = None
-    start: int = 0  # where it begins in the typed text
-
-
-def preview(part: Part, text: str) -> tuple[str, str, int | None]:
-    """LaTeX, the first problem if there is one, and the character that it is about."""
-    try:
-        lines = list(_lines(part, text))
-    except Unreadable as problem:
-        lines = [_Line(problem=problem)]
-    read_as = [line.latex for line in lines if line.latex]
-    shown = read_as[0] if len(read_as) == 1 else stacked(read_as)
-    for line in lines:
-        if line.problem:
-            at = line.problem.position
-            return shown, line.problem.message, None if at is None else line.start + at
-    return shown, "", None
+from lemmata.checker.assignment import Assignment, Entry, Settings
+from lemmata.checker.maths import Unreadable
+from lemmata.checker.maths.notation.labels import Wanted
+from lemmata.checker.maths.notation.names import names_of
+from lemmata.checker.maths.notation.parser import parse
+from lemmata.checker.student.publishing import publish
+from lemmata.checker.student.readability import tried
+from lemmata.checker.student.stand_ins import as_assignment
+from lemmata.checker.submissions import read
+from lemmata.checker.web import drafts
+from lemmata.exercises.kit import Question, TypedExercise
+from lemmata.reports.record import PartResult
 
 
-def _lines(part: Part, text: str) -> Iterator[_Line]:
-    match part:
-        case Formula() | Number():
-            variables = part.variables if isinstance(part, Formula) else {}
-            question = question_of(part.expected, variables, (), part.components)
-            yield _formula(text, question, Latitude(components=part.components))
-        case Witness():
-            yield _Line(read(text, components=part.components).latex)
-        case Derivation():
-            question = question_of(part.start, part.variables, (), ())
-            names = names_of(tuple(question.variables))
-            for start, step in _pieces(text, names, question.targets[0].wanted):
-                line = _formula(step, question, Latitude(calculus=True))
-                if not line.problem or line.problem.message != RESTATED:
-                    yield line._replace(start=start)
-        case Trace():
-            width = len(part.columns)
-            for number, row in enumerate(lines_of(text, width, part.rows), 1):
-                size = Unreadable(f"Row {number} has length {len(row.entries)}, not {width}.")
-                problem = row.problem or (size if len(row.entries) != width else None)
-                yield _Line(r",\ ".join(map(latex, row.entries)), problem, row.position)
+@lru_cache(1024)
+def _stand_in(exercise: str, question: Question) -> TypedExercise:
+    real = TypedExercise(id=exercise, title="", question=lambda: question)
+    (entry,) = as_assignment(publish(Assignment(Settings("", []), [Entry(real, Path())]))).entries
+    assert isinstance(entry.exercise, TypedExercise)
+    return entry.exercise
 
 
-def _formula(text: str, question: Question, latitude: Latitude) -> _Line:
-    try:
-        reading = _reading(text, question, latitude)
-    except Unreadable as problem:
-        return _Line(problem=problem)
-    return _Line(latex(reading.tree), reading.stranger or reading.doubt)
+def preview(exercise: str, question: Question, name: str, text: str) -> PartResult:
+    """By way of `answers.ini`, as it will be read for marking. It carries no mark."""
+    parts = {part.name: part for part in question.parts}
+    files = drafts.files_of({exercise: {name: text}}, "")
+    work = read(drafts.submission_of("", files), {exercise: parts})
+    results = tried(_stand_in(exercise, question), 0, work, 0).parts
+    found = next(each for each in results if each.name == name)
+    if not found.message:
+        variables = tuple(getattr(parts[name], "variables", ()))
+        start = 0
+        for line in found.typed.splitlines(keepends=True):
+            if doubt := _doubt(line.replace("=", " ", line.lstrip().startswith("=")), variables):
+                return replace(found, message=doubt.message, position=start + (doubt.position or 0))
+            start += len(line)
+    return found
+
+
+def _doubt(line: str, variables: tuple[str, ...]) -> Unreadable | None:
+    """Both readings of `1/2x` differ from a stand-in's answer, yet one may be the right one."""
+    for wanted in get_args(Wanted):
+        with suppress(Unreadable):
+            return parse(line, names_of(variables), wanted, calculus=True).doubt
+    return None

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import IntEnum
 
-from lemmata.checker.assignment import Settings
+from lemmata.checker.assignment import Settings, When
 from lemmata.checker.course.deadlines import Deadline
 from lemmata.checker.web import limits
 
@@ -50,11 +50,20 @@ def standing(
     def shown(when: str) -> bool:
         return when == "at once" or (when == "after deadline" and finished)
 
-    if shown(settings.show_answers) and settings.show_marks != "never":
+    marks, answers = when_shown(settings)
+    if shown(answers):
         sight = Sight.EVERYTHING if finished else Sight.ANSWERS
     else:
-        sight = Sight.MARKS if shown(settings.show_marks) else Sight.NOTHING
+        sight = Sight.MARKS if shown(marks) else Sight.NOTHING
     return Standing(refusal, late, sight)
+
+
+def when_shown(settings: Settings) -> tuple[When, When]:
+    """The marks, and the expected answers, which would give the marks away."""
+    if settings.show_marks == "never":
+        return "never", "never"
+    answers = settings.show_answers
+    return answers if answers == "at once" else settings.show_marks, answers
 
 
 def is_past_for_all(deadline: Deadline | None, now: datetime) -> bool:

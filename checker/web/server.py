@@ -25,10 +25,11 @@ STOPPING_SECONDS = 5
 
 def _routes(site: Site) -> list[Route]:
     exercise = "/exercise/{exercise}"
+    with_file = limits.FORM_BYTES + limits.UPLOAD_BYTES
     everywhere = [
         route(site, "GET", "/", "student", student_pages.home),
         route(site, "GET", exercise, "student", exercise_pages.show),
-        route(site, "POST", exercise, "student", exercise_pages.save, limits.UPLOAD_BYTES),
+        route(site, "POST", exercise, "student", exercise_pages.save, with_file),
         route(site, "POST", f"{exercise}/preview", "student", exercise_pages.preview),
     ]
     if not site.room:
@@ -82,10 +83,11 @@ async def _run(
     roster = setup.roster and read_roster(setup.roster)
     with closing(Store(setup.database)) as store, closing(Desk(setup, store, workers)) as desk:
         setup.cases.mkdir(0o700, exist_ok=True)
-        desk.warm_up()
         room = Classroom(desk, roster) if roster else None
         if room:
             await room.open(url)
+        else:
+            desk.start(desk.warm_reader())
         configuration = uvicorn.Config(
             Starlette(routes=_routes(Site(desk, room, url))),
             access_log=False,  # it would hold the links

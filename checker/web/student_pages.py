@@ -37,7 +37,7 @@ async def submit(visit: Visit) -> Response:
     if not visit.site.rates.submissions.allows(visit.person.id):
         raise HTTPException(429, TOO_FAST)
     try:
-        receipt = await visit.room.submit(visit.person.id, visit.now)
+        receipt = await visit.room.submit(visit.person.id)
     except Refused as refusal:
         return await visit.notice(409, "Not submitted", str(refusal))
     return visit.redirect(f"/submission/{receipt.number}")

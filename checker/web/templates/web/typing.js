@@ -1,4 +1,4 @@
-// The live preview, and a warning before unsaved text is left. Pages work without either.
+// The live preview, and guards against losing what was typed. Pages work without them.
 const form = document.getElementById("work");
 let unsaved = form.hasAttribute("data-unsaved");
 form.addEventListener("input", () => { unsaved = true; });
@@ -6,6 +6,10 @@ form.addEventListener("submit", () => { unsaved = false; });
 addEventListener("beforeunload", (event) => { if (unsaved) event.preventDefault(); });
 form.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
+});
+form.elements.file?.addEventListener("change", ({ target }) => {
+  const tooLarge = target.files[0]?.size > target.dataset.most;
+  target.setCustomValidity(tooLarge ? "This file is too large. Clear a notebook's outputs." : "");
 });
 
 for (const box of form.querySelectorAll("[data-part]")) {

@@ -1,0 +1,60 @@
+"""`lemmata serve` with no course."""
+
+import re
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+from helpers import write_files
+from typer.testing import CliRunner
+from web.served import Server
+
+from lemmata.checker.cli import app
+from lemmata.exercises.bank import bank_files
+
+
+def test_the_bank_is_served_to_this_computer_alone(tmp_path):
+    write_files(tmp_path, {"random.py": "raise SystemExit"})
+    with closing(Server(tmp_path, "--database", "practice.sqlite")) as server:
+        user = server.user()
+        assert server.url.startswith("http://127.0.0.1:")
+        assert user.get("/").text.count('href="/exercise/') == len(bank_files())
+        user.read_token("/exercise/and-gate")
+        page = user.save("and-gate", needs_bias="no").text
+        assert "Thinks that AND needs no bias" in page and "<dt>Expected" not in page
+        assert "<dt>Expected" in user.get("/exercise/and-gate?answers").text
+        assert "Not right yet" in user.get("/").text
+
+        rebound = user.get("/exercise/and-gate", headers={"Host": "other.test"})
+        assert rebound.status_code == 421 and user.token not in rebound.text
+        assert user.post("/exercise/sigmoid", data={"code": "1"}).status_code == 403
+        foreign = {"Origin": "http://127.0.0.1:1"}
+        assert user.send_form("/exercise/sigmoid", headers=foreign).status_code == 403
+        picture = {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "image"}
+        assert user.get("/", headers=picture).status_code == 403
+        assert user.get("/class/").status_code == user.get("/exercise/x").status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("--url https://example.test", "this computer only"),
+        ("--roster roster.csv", "give --assignment"),
+        ("--assignment week.toml --roster roster.csv --url example.test", "Say where students"),
+        ("--assignment week.toml --roster roster.csv --new-link ann", "no links until"),
+        ("--assignment bad.toml", 'line 3: .*"at once"'),
+    ],
+)
+def test_refusals_say_what_to_do(tmp_path, monkeypatch, arguments, message):
+    week = 'title = "Week"\nexercises = ["sigmoid"]\n'
+    files = {"week.toml": week, "bad.toml": f'{week}show_marks = "now"', "roster.csv": "id\nann"}
+    monkeypatch.chdir(write_files(tmp_path, files))
+    result = CliRunner().invoke(app, ["serve", *arguments.split()])
+    assert result.exit_code == 2 and re.search(message, result.output)
+
+
+def test_without_the_extra_it_says_what_to_install():
+    program = "import sys, lemmata.checker.cli as c; sys.modules['uvicorn'] = None; c.main()"
+    done = subprocess.run([sys.executable, "-c", program, "serve"], capture_output=True, text=True)
+    assert done.returncode == 2 and "lemmata[web]" in done.stderr
