@@ -55,5 +55,6 @@ def environment(folder: Path) -> dict[str, str]:
         **dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP", "MPLCONFIGDIR"], str(folder)),
         "PYTHONHASHSEED": "0",
         "MPLBACKEND": "Agg",
+        "PYTHONBREAKPOINT": "0",
         "JOBLIB_MULTIPROCESSING": "0",
     }
