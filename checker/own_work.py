@@ -1,5 +1,6 @@
 """Checks one person's own work, on practice cases."""
 
+import dataclasses
 import re
 from collections.abc import Iterator
 from functools import cached_property
@@ -19,7 +20,7 @@ from lemmata.checker.submissions import collect_one, find_function, read
 from lemmata.checker.submissions.model import Submission
 from lemmata.exercises.bank import bank_files
 from lemmata.reports import standing
-from lemmata.reports.record import StudentResult
+from lemmata.reports.record import ExerciseResult, StudentResult
 from lemmata.reports.tryout import NOT_A_MARK, Feedback
 
 if TYPE_CHECKING:
@@ -49,15 +50,15 @@ def attempted(submission: Submission) -> list[str]:
     return found
 
 
-def own_files(path: Path, out: Path | None = None) -> Submission:
-    """The work at `path`, without the worksheet or the report that lie beside it."""
+def own_files(path: Path) -> Submission:
+    """The work at `path`, without the worksheet or the reports that lie beside it."""
     try:
         submission = collect_one(path)
     except ValueError as error:
         raise CannotRun(str(error)) from None
     ours = [Path(handouts.WORKSHEET), Path(handouts.WORKSHEET).with_suffix(".pdf")]
-    if out and path.resolve() in out.resolve().parents:
-        ours.append(out.resolve().relative_to(path.resolve()))
+    folders = {Path(name).parent for name in submission.files if name.endswith("/results.json")}
+    ours += (folder for folder in folders if (path / folder / "grades.csv").exists())
     files = {
         name: content
         for name, content in submission.files.items()
@@ -82,6 +83,19 @@ def assignment_for(path: Path, source: Path | None, work: Submission) -> Assignm
     from lemmata.checker.student.stand_ins import as_assignment
 
     return as_assignment(handout)
+
+
+def narrowed(assignment: Assignment | None, exercise_id: str) -> Assignment:
+    from lemmata.checker.student.paper import Paper
+
+    paper, entry = Paper(assignment or assignments.from_bank([], "")).having(exercise_id)
+    return dataclasses.replace(paper.assignment, entries=[entry])
+
+
+def _is_done(result: ExerciseResult) -> bool:
+    """A written part, which nobody marks at home, is done once it has earned its model answer."""
+    answered = [part.status == "correct" or bool(part.explanation) for part in result.parts]
+    return result.status == "correct" or (result.status == "review" and all(answered or [False]))
 
 
 class Checker:
@@ -123,7 +137,7 @@ class Checker:
             if not (first and each is first[1]) and NOT_BEGUN.fullmatch(each.message):
                 each.message = ""
         with progress.updating() as so_far:
-            so_far.done |= {each.id for each in student.exercises if each.status == "correct"}
+            so_far.done |= {each.id for each in student.exercises if _is_done(each)}
             so_far.tried |= {each.id for each in student.exercises if each.status != "missing"}
             so_far.current = first[0].id if first else so_far.current
         return Feedback(results, grader.unmarked)

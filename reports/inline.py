@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from lemmata.reports import standing, student_page
 from lemmata.reports.pages import render
-from lemmata.reports.tryout import Feedback, readiness
+from lemmata.reports.tryout import NOT_A_MARK, Feedback, readiness
 
 TEXT_WIDTH = 100
 
@@ -42,4 +42,5 @@ def feedback(feedback: Feedback, summary: bool) -> str:
         student=feedback.results.students[0],
         macros=student_page._macros(),
         readiness=readiness,
+        not_a_mark=NOT_A_MARK,
     )

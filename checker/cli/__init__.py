@@ -1,6 +1,8 @@
 """The `lemmata` command. Each subcommand imports what it needs when it runs, to start quickly."""
 
+import io
 import os
+import sys
 
 import typer
 
@@ -39,4 +41,6 @@ def main() -> None:
     # One process a core is faster than BLAS's threads. NumPy reads these as it loads.
     for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a pipe on Windows has no ✓
     app()

@@ -1,11 +1,14 @@
 """`lemmata check`: feedback on one's own work."""
 
+import atexit
+import gc
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from lemmata.checker.cli.ci import Junit, Summary, write_for_ci
 from lemmata.checker.cli.common import OptionalAssignment, console, reporting_failure
 from lemmata.checker.errors import CannotRun
 
@@ -21,31 +24,39 @@ def check(
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", file_okay=False, help="Write a report here.")
     ] = None,
+    only: Annotated[str, typer.Option(metavar="ID", help="Check just this exercise.")] = "",
     watch: Annotated[
         bool, typer.Option("--watch", help="Check again whenever you save, until Ctrl+C.")
     ] = False,
+    junit: Junit = None,
+    summary: Summary = None,
 ) -> None:
     """Check your own work: the assignment's exercises, or else those that it attempts.
 
     Exits 0 if all are correct, 1 if not, and 2 if it could not run.
     """
+    # Most of a check is importing, which leaves the collector much to search and nothing to free.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     from lemmata.checker.sandbox.runner import Sandbox
 
     # Started first, so that it warms up while the exercises load.
     with reporting_failure(), closing(Sandbox("where possible")) as sandbox:
-        from lemmata.checker.own_work import Checker, assignment_for, own_files
+        from lemmata.checker.own_work import Checker, assignment_for, narrowed, own_files
 
-        work = own_files(path, out)
-        checker = Checker(sandbox, assignment_for(path, assignment, work))
+        work = own_files(path)
+        chosen = assignment_for(path, assignment, work)
+        checker = Checker(sandbox, narrowed(chosen, only) if only else chosen)
         if watch:
             from lemmata.checker.student import watching
 
             try:
-                watching.watch(checker, path, out, lambda outcome: _redraw(outcome, out))
+                watching.watch(checker, path, lambda outcome: _redraw(outcome, out))
             except KeyboardInterrupt:
                 return
         feedback = checker.check(work)
         _show(feedback, out)
+        write_for_ci(feedback, junit, summary)
     raise typer.Exit(not feedback.passed)
 
 

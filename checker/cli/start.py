@@ -29,6 +29,7 @@ def start(
 ) -> None:
     """Write a worksheet and files to fill in. Work that is there already is kept."""
     from lemmata.checker.student import starting
+    from lemmata.checker.student.handout import WORKSHEET
     from lemmata.reports.text import counted, one_line, visible
 
     with reporting_failure():
@@ -39,7 +40,7 @@ def start(
     lines += [f"  wrote {folder / name}" for name in written]
     lines += [f"  kept  {folder / name}, which was there already" for name in kept]
     where = "" if folder == Path() else f" in {folder}"
-    advice = f"Read {starting.WORKSHEET} in a browser. For feedback, run `lemmata check`{where}."
+    advice = f"Read {WORKSHEET} in a browser. For feedback, run `lemmata check`{where}."
     if notebook:
         advice = f"Open {folder / starting.NOTEBOOK} in Jupyter, and run its cells from the top."
     lines += ["", warning or advice]

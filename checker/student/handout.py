@@ -36,6 +36,7 @@ class PublicPart(Struct, frozen=True, omit_defaults=True):
     prompt: str
     weight: Annotated[float, Meta(gt=0)]
     shape: Shape = Shape()
+    other_shapes: bool = False  # whether an answer of another shape can be right
     variables: dict[str, Literal["real", "positive", "unit"]] = {}
     components: list[str] = []
     significant_figures: Size | None = None

@@ -12,10 +12,11 @@ from types import CodeType, ModuleType
 from typing import Any
 
 import cloudpickle
+import numpy as np
 
 from lemmata.checker.sandbox.launch import library_path
 from lemmata.checker.submissions.model import Plan, Search, Step
-from lemmata.reports.record import Excerpt
+from lemmata.reports.record import Excerpt, ExerciseResult
 
 MODULE, PLACE = "notebook", "your notebook"
 CACHED = type(functools.cache(abs))
@@ -36,6 +37,9 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, CACHED):  # which would be pickled by name alone
             return functools.cache, (value.__wrapped__,)
+        special = sys.modules.get("scipy.special")
+        if isinstance(value, np.ufunc) and value is getattr(special, name := value.__name__, None):
+            return getattr, (special, name)  # it does not know its own module
         if not isinstance(value, CodeType):
             return super().reducer_override(value)
         place = self._place_of(value.co_filename)
@@ -66,6 +70,12 @@ def search_for(function: Callable[..., Any], name: str, place_of: Callable[[str]
     steps = [_step("pass", place) for place in sorted({excerpt.place for excerpt in excerpts})]
     steps.append(_step(f"import cloudpickle\n{name} = cloudpickle.loads({pickled.getvalue()!r})"))
     return Search([Plan(MODULE, {MODULE: steps}, {}, ["cloudpickle"], excerpts)], [], [], [])
+
+
+def did_not_travel(result: ExerciseResult) -> bool:
+    """Whether the fault may lie in the copy: it would not load, or lacks the student's files."""
+    signs = (f"of {PLACE},", "ModuleNotFoundError", "FileNotFoundError")
+    return result.status == "error" and any(sign in result.message for sign in signs)
 
 
 def _step(source: str, place: str = PLACE) -> Step:

@@ -11,7 +11,17 @@ from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading.trial import Trial
 from lemmata.checker.student import handout as public
 from lemmata.checker.student.handout import Handout, Shape
-from lemmata.exercises.kit import Choice, CodeExercise, Derivation, Formula, Number, Trace, Witness
+from lemmata.exercises.bank import lab_files
+from lemmata.exercises.kit import (
+    Choice,
+    CodeExercise,
+    Derivation,
+    Formula,
+    Number,
+    Question,
+    Trace,
+    Witness,
+)
 from lemmata.exercises.kit.parts import Part
 
 # Fields of a part that say how to write an answer, and nothing of its value.
@@ -23,6 +33,9 @@ FORM = (
 
 def handout_from(source: Path) -> Handout:
     """`source` is an assignment file, the name of a lab, or a notebook that was handed out."""
+    if not (source.suffix or source.exists() or str(source) in lab_files()):
+        advice = assignments.suggestion(str(source), list(lab_files()))
+        raise CannotRun(f"There is no file or lab called {str(source)!r}.{advice}")
     if source.suffix != ".ipynb":
         return publish(assignments.load(source))
     if handout := public.carried_by([source.read_bytes()]):
@@ -52,7 +65,9 @@ def _item(
     if isinstance(exercise, CodeExercise):
         return _code(exercise, points)
     questions = [
-        public.PublicQuestion(question.statement, list(map(_part, question.parts)))
+        public.PublicQuestion(
+            question.statement, [_part(part, question) for part in question.parts]
+        )
         for question in map(exercise.ask, range(len(exercise.variants) if every_variant else 1))
     ]
     return public.PublicTyped(exercise.id, points, exercise.title, questions)
@@ -80,13 +95,15 @@ def _code(exercise: CodeExercise, points: float) -> public.PublicCode:
     )
 
 
-def _part(part: Part) -> public.PublicPart:
+def _part(part: Part, question: Question) -> public.PublicPart:
     fields = {name: getattr(part, name) for name in FORM if hasattr(part, name)}
     fields |= {"kind": part.kind, "name": part.name, "prompt": part.prompt}
     fields["weight"] = float(part.weight)
     match part:
         case Formula() | Number() | Witness():
             fields["shape"] = _shape(part.expected, any_rows=fields.get("any_rows", False))
+            others = (r.answers[part.name] for r in question.also_right if part.name in r.answers)
+            fields["other_shapes"] = any(_shape(other) != _shape(part.expected) for other in others)
         case Derivation():
             fields["shape"] = _shape(part.start)
         case Choice():

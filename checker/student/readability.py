@@ -10,7 +10,6 @@ from lemmata.exercises.kit import Derivation, Formula, Number, Question, Trace, 
 from lemmata.exercises.kit.parts import Part
 from lemmata.reports.record import ExerciseResult, PartResult, Status
 
-FAULTS_OF_FORM = ("shape", "unknown-variable")
 WORST_FIRST: list[Status] = ["unreadable", "missing", "review"]
 
 
@@ -20,16 +19,24 @@ def tried(exercise: TypedExercise, variant: int, work: Work, points: float) -> E
     parts = []
     for part in question.parts:
         typed = section.get(answer_key(part.name))
-        mark = _mark(part, typed)
-        text = typed.text if typed else ""
+        any_shape = any(part.name in other.answers for other in question.also_right)
+        mark = _mark(part, typed, any_shape)
         parts.append(
             PartResult(
-                part.name, part.prompt, mark.status, 0, 0, text, mark.read_as, mark.message,
-                mark.position,
+                name=part.name,
+                prompt=part.prompt,
+                status=mark.status,
+                score=0,
+                max_score=0,
+                typed=typed.text if typed else "",
+                read_as=mark.read_as,
+                message=mark.message,
+                position=mark.position,
             )
-        )  # fmt: skip
-    status = min((part.status for part in parts), key=WORST_FIRST.index)
-    message = "Every part can be read." if status == "review" else ""
+        )
+    worst = min(parts, key=lambda part: WORST_FIRST.index(part.status))
+    status = worst.status
+    message = "Every part can be read." if status == "review" else f"Look at “{worst.name}”."
     if all(part.status == "missing" for part in parts):
         message = f"No answer was found under [{exercise.id}]."
     elif status == "missing":
@@ -42,7 +49,7 @@ def tried(exercise: TypedExercise, variant: int, work: Work, points: float) -> E
     )
 
 
-def _mark(part: Part, typed: Typed | None) -> Mark:
+def _mark(part: Part, typed: Typed | None, any_shape: bool) -> Mark:
     if not typed:
         return Mark("missing", message="This part has no answer.")
     if typed.conflict:
@@ -50,7 +57,8 @@ def _mark(part: Part, typed: Typed | None) -> Mark:
     match part:
         case Formula() | Number():
             variables = part.variables if isinstance(part, Formula) else {}
-            return _read(compare(typed.text, part.expected, variables, components=part.components))
+            comparison = compare(typed.text, part.expected, variables, components=part.components)
+            return _read(comparison, any_shape)
         case Derivation():
             steps = check_derivation(typed.text, part.start, part.variables).steps
             marks = [_read(step.comparison) for step in steps]
@@ -62,8 +70,9 @@ def _mark(part: Part, typed: Typed | None) -> Mark:
     return mark if mark.status == "unreadable" else Mark("review", mark.read_as)
 
 
-def _read(comparison: Comparison) -> Mark:
-    if comparison.verdict == "unreadable" or comparison.diagnosis in FAULTS_OF_FORM:
+def _read(comparison: Comparison, any_shape: bool = False) -> Mark:
+    faults = ["unknown-variable", *["shape"] * (not any_shape)]
+    if comparison.verdict == "unreadable" or comparison.diagnosis in faults:
         return Mark.of(comparison)._replace(status="unreadable")
     return Mark("review", comparison.latex)
 

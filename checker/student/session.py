@@ -15,13 +15,14 @@ from lemmata.checker.assignment import Assignment
 from lemmata.checker.catalogue import function_names
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading import variants
-from lemmata.checker.own_work import Checker
+from lemmata.checker.own_work import Checker, own_files
 from lemmata.checker.sandbox.runner import Sandbox
+from lemmata.checker.sandbox.watchdog import SandboxFault
 from lemmata.checker.student import handout as handouts
 from lemmata.checker.student import live, saved
 from lemmata.checker.student.paper import Paper, paper_in
 from lemmata.checker.student.stand_ins import as_assignment
-from lemmata.checker.submissions import answer_key, find_function, read
+from lemmata.checker.submissions import answer_key, find_function, kinds, read
 from lemmata.checker.submissions.answers import Answers
 from lemmata.checker.submissions.model import Submission, Work
 from lemmata.exercises.bank import bank_files
@@ -63,6 +64,9 @@ class Session:
         except KeyboardInterrupt:
             self._close()  # its job may still be running
             raise
+        except SandboxFault as error:
+            self._close()
+            raise CannotRun(f"The check failed, through no fault of yours: {error}.") from None
 
     def _only(self, ids: list[str]) -> Assignment:
         found = [self.paper.having(exercise_id) for exercise_id in ids]
@@ -88,27 +92,40 @@ class Session:
 
     def check_function(self, function: Callable[..., Any], exercise_id: str) -> Feedback:
         assignment = self._only([exercise_id])
-        entry, work = assignment.entries[0], NO_FILES
+        entry = assignment.entries[0]
         if not isinstance(exercise := entry.exercise, CodeExercise):
             raise CannotRun(f"{entry.id} has typed answers: give them in a %%answers cell.")
-        try:
-            search = live.search_for(function, exercise.function, self._place_of)
-        except live.CannotPack as error:
-            # Running again the cells that it depends on makes what could not be copied.
-            work = read(
-                _notebook(self.shell.history_manager.input_hist_raw[1:] if self.shell else [])
-            )
-            search = find_function(work, exercise.function)
-            if not search.plans:
-                raise CannotRun(
-                    f"The function uses something that cannot be copied: {error}"
-                ) from None
+        name = exercise.function
         with self._checking() as checker:
             grader = checker.grader(assignment)
-            result = grader.grade_code(entry, exercise, work, search, checker.sandbox)
-            return checker.feedback(
-                grader, StudentResult("you", result.score, entry.points, [result])
-            )
+            result, obstacle = None, ""
+            try:
+                search = live.search_for(function, name, self._place_of)
+                result = grader.grade_code(entry, exercise, NO_FILES, search, checker.sandbox)
+            except live.CannotPack as error:
+                obstacle = str(error)
+            is_in_cells = self.shell and self.shell.user_ns.get(name) is function
+            if is_in_cells and (not result or live.did_not_travel(result)):
+                # Running again the cells that it depends on makes what could not be copied.
+                work = read(self._history())
+                if (search := find_function(work, name)).plans:
+                    result = grader.grade_code(entry, exercise, work, search, checker.sandbox)
+            if not result:
+                raise CannotRun(f"The function uses something that cannot be copied: {obstacle}")
+            student = StudentResult("you", result.score, entry.points, [result])
+            return checker.feedback(grader, student)
+
+    def _history(self) -> Submission:
+        """The cells in the order that they ran, with the modules and data files that they name."""
+        cells = self.shell.history_manager.input_hist_raw[1:]
+        submission, text = _notebook(cells), "\n".join(cells)
+        for file in Path().iterdir():
+            named = f"import {file.stem}" in text or f"from {file.stem} " in text
+            if file.suffix != ".py":
+                named = file.name in text and kinds.kind_of(file.name) == "other"
+            if named and file.is_file():
+                submission.files.update(own_files(file).files)
+        return submission
 
     def _place_of(self, file: str) -> str:
         cells = self.shell.history_manager.input_hist_parsed if self.shell else []

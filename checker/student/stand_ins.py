@@ -29,7 +29,10 @@ class CodeStandIn(kit.CodeExercise):
 
 
 class TypedStandIn(kit.TypedExercise):
-    """Its expected answers have the right shape, and arbitrary values."""
+    """Its expected answers have the right shape, and arbitrary values.
+
+    `also_right` names the parts for which an answer of another shape can be right.
+    """
 
 
 def is_stand_in(entry: Entry) -> bool:
@@ -78,7 +81,9 @@ def _code(item: public.PublicCode) -> CodeStandIn:
 
 def _typed(item: public.PublicTyped) -> TypedStandIn:
     def question(held: public.PublicQuestion) -> kit.Question:
-        return kit.Question(held.statement, list(map(_part, held.parts)))
+        parts = list(map(_part, held.parts))
+        others = [kit.Reading({part.name: None}) for part in held.parts if part.other_shapes]
+        return kit.Question(held.statement, parts, also_right=others)
 
     variants = [{"held": held} for held in item.variants]
     return TypedStandIn(id=item.id, title=item.title, question=question, variants=variants)
@@ -87,7 +92,7 @@ def _typed(item: public.PublicTyped) -> TypedStandIn:
 def _part(held: public.PublicPart) -> kit.parts.Part:
     value = _arbitrary(held.shape, list(held.variables))
     common: dict[str, Any] = {"name": held.name, "prompt": held.prompt, "weight": held.weight}
-    numeric = common | {"expected": value, "components": held.components}
+    numeric: dict[str, Any] = common | {"expected": value, "components": held.components}
     places = held.decimal_places
     match held.kind:
         case "formula":

@@ -76,7 +76,8 @@ def _create(path: Path, text: str) -> bool:
 
 
 def _blanks(paper: Paper, handout: Handout, as_notebook: bool) -> dict[str, str]:
-    functions, sections = [], []
+    functions: list[str] = []
+    sections: list[str] = []
     for number, entry in enumerate(paper.assignment.entries, 1):
         heading = comment(f"{number}. {entry.exercise.title}")
         blanks = functions if isinstance(entry.exercise, CodeExercise) else sections

@@ -15,9 +15,7 @@ QUIET_MS = 25  # an editor's save is several events, and may leave the file empt
 IDLE_MS = 200
 
 
-def watch(
-    checker: Checker, path: Path, out: Path | None, show: Callable[[Feedback | CannotRun], None]
-) -> None:
+def watch(checker: Checker, path: Path, show: Callable[[Feedback | CannotRun], None]) -> None:
     """Ends only by KeyboardInterrupt."""
     checked: Submission | None = None
 
@@ -25,7 +23,7 @@ def watch(
         nonlocal checked
         try:
             before, checked = checked, None
-            checked = own_files(path, out)
+            checked = own_files(path)
             if checked != before:
                 show(checker.check(checked))
         except CannotRun as error:

@@ -29,6 +29,10 @@ lemmata.check(perceptron_sum)""": "Right on all",
     SUM.format("__import__('os')._exit(1)"): "ended the whole program",
     SUM.format("w[99]"): r"cell \[\d+\].*Line 2: It stopped here",
     'lemmata.check(lambda z: 1 / (1 + np.exp(-z)), "sigmoid")': "Right on all",
+    "from scipy.special import expit\nlemmata.check(lambda z: expit(z), 'sigmoid')": "job for you",
+    SUM.format("w[0] + dot(w[1:], x)").replace(
+        ":\n", ":\n    from helpers import dot\n"
+    ): "Right on",
     "lemmata.check(len)": "No exercise asks",
     "lemmata.hint('sigmoid')": "hint 1 of",
     "%%answers and-gate-any\nweights = (0, 1, 1)": "Not right yet.*<svg",
@@ -50,7 +54,7 @@ def test_the_hand_out_in_a_kernel(run, course):
         body = "np.maximum(0, 1 - y * scores).mean()" if "hinge" in cell.source else "w[1:] @ x"
         if "direction" not in cell.source:
             cell.source = cell.source.replace("raise NotImplementedError", f"return {body}")
-        cell.source = cell.source.replace("\nid = ", f"\nid = ann\nvariant = {VARIANT}")
+        cell.source = cell.source.replace("\nid = ", f"\nvariant = {VARIANT}\nid = ann")
         cell.source = cell.source.replace("\nslope = ", "\nslope = 91340 w")
     notebook.cells.insert(-1, nbformat.v4.new_code_cell(SUM.format("w[0] + w[1:] @ x")))
     nbformat.write(notebook, path)

@@ -115,3 +115,20 @@ def test_the_commands_in_the_docs_run(run, course, monkeypatch):
             else:
                 assert run(*words).exit_code == (words[0] == "check"), words
     assert (home / "week4" / "work.py").exists()
+
+
+def test_one_can_skip_ahead(run):
+    run("start", ".")
+    assert "'perceptron-lab'?" in run("start", "other", "--assignment", "perceptron").output
+    run("check", "--only", CODE.id, "--out", "report")
+    said = run("check", "--only", CODE.id).output
+    assert said.startswith(f"Next: {CODE.title}") and "report" not in said
+    assert "Did you mean" in run("check", "--only", "perceptron-sun").output
+
+
+def test_a_written_part_does_not_keep_an_exercise_undone(run):
+    question = from_bank("svm-cost").ask()
+    answers = {part.name: part.expected for part in question.parts}
+    Path("answers.ini").write_text(answers_file("svm-cost", question, answers))
+    assert "Still open" in run("check").output
+    assert "✓ svm-cost" in run("list").output

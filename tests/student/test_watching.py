@@ -23,9 +23,11 @@ for name in ("fork", "geteuid", "getuid", "memfd_create", "sched_getaffinity", "
 del signal.SIGXCPU, signal.SIGVTALRM, signal.SIGKILL, socket.AF_UNIX, socket.send_fds
 from lemmata.checker.sandbox import runner
 runner.CAN_FORK = False
-from lemmata.checker.cli import app
-for words in (["start", "."], ["hint", "sigmoid"], ["check", "--out", "report"]):
-    app(words, standalone_mode=False)
+from lemmata.checker.cli import app, main
+sys.stdout.reconfigure(encoding="cp1252")
+app(["start", "."], standalone_mode=False)
+sys.argv[1:] = ["check", "--out", "report"]
+main()
 """
 
 
@@ -61,7 +63,7 @@ def test_each_save_is_checked(sandbox, tmp_path):
         (tmp_path / ".draft").replace(tmp_path / "work.py")
 
     with pytest.raises(KeyboardInterrupt):
-        watch(Checker(sandbox, None), tmp_path, None, show)
+        watch(Checker(sandbox, None), tmp_path, show)
     assert seen == ["none", False, True]
 
 
@@ -72,6 +74,6 @@ def test_a_heading_is_known_however_it_is_written():
 def test_nothing_of_linux_is_needed(tmp_path):
     (tmp_path / "work.py").write_text(SUM)
     command = [sys.executable, "-c", LIKE_WINDOWS]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
-    assert "✓ perceptron-sum" in done.stdout, done.stderr
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, check=False)
+    assert b"Total: 1 / 10" in done.stdout, done.stderr
     assert '"sandbox":"none"' in Path(tmp_path, "report/results.json").read_text().replace(" ", "")
