@@ -57,10 +57,16 @@ def as_plain(arguments: Mapping[str, Any], names: Sequence[str], integers: Seque
 
     def plain(name: str) -> Any:
         value = arguments[name]
-        if isinstance(value, list | tuple | np.ndarray):
+        if isinstance(value, list | tuple | range | np.ndarray):
             # Adding zero turns −0.0 into 0.0.
             return (np.array(value, dtype=int if name in integers else float) + 0).tolist()
-        return value.item() if isinstance(value, np.generic) else value
+        value = value.item() if isinstance(value, np.generic) else value
+        if not isinstance(value, int | float | str | dict | None):
+            raise ValueError(
+                f"a case gives {name} as a {type(value).__name__}, which cannot be stored: "
+                "use an int, a float, a string or an array"
+            )
+        return value
 
     return {name: plain(name) for name in names}
 
