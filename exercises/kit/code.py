@@ -12,6 +12,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 from hypothesis.strategies import SearchStrategy
 
 from lemmata.exercises.kit.arguments import (
@@ -115,16 +116,19 @@ class CodeExercise(Listed):
     @cached_property
     def full_statement(self) -> str:
         """The author's words, then the example and the rules that every code exercise states."""
+        cases = [self.plain(example) for example in self.examples]
+        results = [self.solution(*fresh_arguments(case)) for case in cases]
         examples = "\n".join(
-            f">>> {written_call(self.function, case)}\n"
-            + written_value(self.solution(*fresh_arguments(case)))
-            for case in map(self.plain, self.examples)
+            f">>> {written_call(self.function, case)}\n{written_value(result)}"
+            for case, result in zip(cases, results)
         )
+        takes_arrays = any(isinstance(value, list) for case in cases for value in case.values())
         rows = zip(self.all_checks, shares([check.weight for check in self.all_checks]))
         bounds = {"absolute": self.absolute, "relative": self.relative}
         tolerance = " or ".join(f"{size:g} ({kind})" for kind, size in bounds.items() if size)
         rules = [
-            "Arrays arrive as NumPy arrays that you may change. Return lists, tuples or arrays.",
+            "Arrays arrive as NumPy arrays that you may change." if takes_arrays else "",
+            "" if all(map(np.isscalar, results)) else "Return lists, tuples or arrays.",
             f"An error of {tolerance} is allowed." if tolerance and not self.accepts else "",
             f"Write it yourself, without `{'` or `'.join(self.banned)}`." if self.banned else "",
             "Each property below earns its share if it holds on all the inputs that test it.",

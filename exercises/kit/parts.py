@@ -50,6 +50,8 @@ class Number(Part):
     def rule(self) -> str:
         if self.significant_figures:
             return f"Exact, or to at least {self.significant_figures} significant figures."
+        if self.decimal_places is None and not hasattr(self.expected, "shape"):
+            return "Give the exact value."
         return _places(self.decimal_places)
 
 
@@ -81,7 +83,7 @@ class Choice(Part):
         keys = [f"`{key}`" for key in self.options]
         if isinstance(self.expected, str):
             return f"Answer {', '.join(keys[:-1])} or {keys[-1]}."
-        return "List all that apply, with commas between them."
+        return "List the labels of all that apply, with commas between them."
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -101,7 +103,7 @@ class Derivation(Part):
 
     @property
     def rule(self) -> str:
-        return f"Write one step a line, and at least {self.steps} different steps."
+        return f"Write one step a line: at least {self.steps}, besides any copy of the question."
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
