@@ -42,7 +42,7 @@ def question() -> Question:
 
 exercise = TypedExercise(
     id="equal-weights",
-    title="A hundred units that act as one",
+    title="Starting from equal weights",
     topic="backprop",
     hints=[
         "Write the gradient for the first hidden unit's weights, and then for the second's.",

@@ -87,7 +87,7 @@ def question(a: int, b: int) -> Question:
 
 exercise = TypedExercise(
     id="lagrange-cusp",
-    title="A minimum with no multiplier",
+    title="Is there always a multiplier?",
     topic="lagrange",
     hints=[
         "Leave $\\lambda$ aside at first. On the curve a cube equals a square: what is its sign?",

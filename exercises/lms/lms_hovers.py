@@ -74,7 +74,7 @@ def question(low: int, gap: int, mu: str) -> Question:
 
 exercise = TypedExercise(
     id="lms-hovers",
-    title="LMS never settles",
+    title="Where does LMS end up?",
     topic="lms",
     hints=[
         "Once it has settled, a step takes $v$ to $u$, and the next takes $u$ back to $v$.",

@@ -49,7 +49,7 @@ exercise = CodeExercise(
     Write `threshold_network_outputs(X, W, v)`. Every unit outputs 1 if its bias plus its weighted
     inputs is greater than 0, and otherwise 0. Each row of `W` is a hidden unit $(b, w_1, \dots)$,
     whose inputs are a row of `X`. The output unit `v` is $(b, v_1, \dots)$, and its inputs are the
-    hidden units' outputs. Return its output for each row of `X`. The example computes XOR.
+    hidden units' outputs. Return its output for each row of `X`.
     """,
     hints=[
         "Write one layer first: from rows of inputs to rows of outputs.",
@@ -61,7 +61,7 @@ exercise = CodeExercise(
     alternatives=[unit_by_unit, in_columns],
     inputs=seeded(network),
     examples=[
-        {"X": [[0, 0], [0, 1], [1, 0], [1, 1]], "W": [[1, -2, 2], [1, 2, -2]], "v": [3, -2, -2]}
+        {"X": [[0, 0], [0, 1], [1, 0], [1, 1]], "W": [[1, -2, 0], [-1, 0, 2]], "v": [-3, 2, 2]}
     ],
     edges=[
         {"X": [[0], [1]], "W": [[0, 1]], "v": [-1, 2]},

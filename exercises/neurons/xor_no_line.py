@@ -5,7 +5,15 @@ from itertools import product
 
 import sympy as sp
 
-from lemmata.exercises.kit import Choice, Formula, Question, TypedExercise, WrongAnswer, grid
+from lemmata.exercises.kit import (
+    Choice,
+    Formula,
+    Question,
+    Reading,
+    TypedExercise,
+    WrongAnswer,
+    grid,
+)
 from lemmata.exercises.kit.parts import Variables
 from lemmata.reference.neurons import GATES, symbolic
 
@@ -42,12 +50,12 @@ def question(first: tuple[int, int], second: tuple[int, int]) -> Question:
             ),
             Choice(
                 "conclusion",
-                "Now add its sums on the two silent points. What follows?",
-                "impossible",
+                "Now add its sums on the two silent points. Why can no weights work?",
+                "same",
                 options={
-                    "zero": "The weights must make that total exactly 0.",
-                    "negative": "One of the weights must be negative, and then XOR is solved.",
-                    "impossible": "No weights meet all four inequalities.",
+                    "zero": "Both totals must be 0, and so must every weight.",
+                    "same": "The totals are equal, yet just one of them must be positive.",
+                    "larger": "This total is always the larger, yet must be the smaller.",
                 },
                 explanation="Both pairs add up to the same expression. The first makes it greater "
                 "than 0, and the second makes it at most 0.",
@@ -79,6 +87,7 @@ def question(first: tuple[int, int], second: tuple[int, int]) -> Question:
                 {"conclusion": "zero"},
             ),
         ],
+        also_right=[Reading({"total": firing > 0})],  # the two inequalities, added whole
     )
 
 

@@ -66,7 +66,7 @@ def question(b: int, w1: int, w2: int) -> Question:
 
 exercise = TypedExercise(
     id="xor-cycle",
-    title="Training on XOR goes round in circles",
+    title="Train a perceptron on XOR",
     topic="perceptron",
     hints=[
         "Write down the weights at the end of every epoch. A few epochs are enough.",
