@@ -52,7 +52,7 @@ def question(a: int, b: int, x0: int) -> Question:
             ),
             Number(
                 "limit",
-                r"The number below which every $\eta > 0$ converges, and above which none does.",
+                r"The number $c$ such that descent converges exactly when $0 < \eta < c$.",
                 2 / greatest,
                 significant_figures=3,
                 explanation="It is $2/L$, where $L$ is the greatest curvature.",

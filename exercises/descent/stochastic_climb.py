@@ -83,5 +83,8 @@ exercise = TypedExercise(
     ],
     laws=["descent/every-stochastic-step-lowers-the-loss"],
     question=question,
-    variants=grid(y1=[1, 2, 3, 4, 6], gap=[5, -5, 10, -10]),
+    # The witnesses lie between y1 and y1 + gap, which keeps 0 and 1 from being lucky guesses.
+    variants=grid(
+        y1=[1, 2, 3, 4, 6, 7, 12], gap=[5, -5, 10, -10], where=lambda y1, gap: y1 + gap > 0
+    ),
 )

@@ -23,8 +23,13 @@ def question(n: int, mean: int, noise: int) -> Question:
         where $\lambda > 0$ (type `lambda`).
         """,
         [
-            Formula("bias", "The bias $E[w] - \\mu$, in $\\lambda$.", bias, variables=PENALTY),
-            Formula("variance", "The variance of $w$, in $\\lambda$.", variance, variables=PENALTY),
+            Formula(
+                "bias",
+                "The bias $E[w] - \\mu$, in terms of $\\lambda$ alone.",
+                bias,
+                variables=PENALTY,
+            ),
+            Formula("variance", "The variance of $w$, likewise.", variance, variables=PENALTY),
             Number(
                 "best",
                 "The $\\lambda$ with the least expected squared error $E[(w - \\mu)^2]$.",

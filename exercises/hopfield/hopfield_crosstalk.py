@@ -1,6 +1,6 @@
 """Memories that unsettle one another."""
 
-from itertools import islice, product
+from itertools import product
 
 import numpy as np
 import sympy as sp
@@ -81,5 +81,6 @@ exercise = TypedExercise(
     ],
     laws=["hopfield/stored-patterns-are-stable"],
     question=question,
-    variants=grid(pattern=list(islice(product((1, -1), repeat=6), 11, 55, 2))),
+    # Balanced, so that rows of equal states do not overlap with the pattern.
+    variants=grid(pattern=list(product((1, -1), repeat=6)), where=lambda pattern: not sum(pattern)),
 )

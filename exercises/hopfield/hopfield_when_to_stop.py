@@ -27,12 +27,13 @@ def question(pattern: tuple[int, ...]) -> Question:
         rf"""
         A network stores the one pattern $y = {written(y)}$, so $W_{{ij}} = y_i y_j$ off the
         diagonal and 0 on it. Recall updates one neuron at a time to the sign of its input, and an
-        input of 0 keeps the state. When is it safe to stop?
+        input of 0 keeps the state. The energy is $-\frac12 s^\top W s$. When is it safe to stop?
         """,
         [
             Choice(
                 "sound",
-                "Which of these show, in any network, that no neuron would change?",
+                "Which of these show that no neuron would change, for any symmetric $W$ with a "
+                "zero diagonal?",
                 {"sweep", "level"},
                 options={
                     "update": "one update leaves the energy unchanged",
@@ -92,5 +93,9 @@ exercise = TypedExercise(
     ],
     laws=["hopfield/one-quiet-update-ends-recall"],
     question=question,
-    variants=grid(pattern=list(product((1, -1), repeat=5))[5:27]),
+    # Neuron 1 flips in a state of equal neurons, so that guess is no witness.
+    variants=grid(
+        pattern=list(product((1, -1), repeat=5)),
+        where=lambda pattern: pattern[0] * sum(pattern[1:]) < 0,
+    ),
 )

@@ -15,7 +15,7 @@ def question(a: int, c: int, r2: int) -> Question:
     return Question(
         f"""
         Find the extremes of $f(x, y) = {sp.latex(f)}$ on the circle $g(x, y) = {sp.latex(g)} = 0$,
-        with a Lagrange multiplier $\\lambda$ (type `lambda`) of either sign.
+        from $\\nabla f = \\lambda \\nabla g$ (type `lambda`, which may have either sign).
         """,
         [
             Formula(

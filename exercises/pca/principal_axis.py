@@ -15,8 +15,9 @@ def question(axis: tuple[int, int], stretch: int, least: int) -> Question:
     return Question(
         f"""
         Two features have the covariance matrix $S = {sp.latex(S)}$. The variance of the data along
-        a unit vector $w = (x, y)$ is $f = w^T S w$. Find where it is greatest, with a Lagrange
-        multiplier $\\lambda$ (type `lambda`) of either sign on $g = x^2 + y^2 - 1$.
+        a unit vector $w = (x, y)$ is $f = w^T S w$. Find where it is greatest, from
+        $\\nabla f = \\lambda \\nabla g$ with $g = x^2 + y^2 - 1$ (type `lambda`, which may have
+        either sign).
         """,
         [
             Formula(

@@ -42,7 +42,7 @@ def question() -> Question:
                 "bound",
                 "So after $k$ updates from zero, $\\|w\\|^2 \\le kR^2$. If the data has the margin "
                 "$\\gamma$ (type `gamma`), then also $\\|w\\| \\ge k\\gamma$. What is the largest "
-                "$k$ that allows both, as a formula with no rounding?",
+                "$k$ that allows both? Give a formula in $R$ and $\\gamma$ alone, unrounded.",
                 symbolic.mistake_bound(),
                 variables={"R": "positive", "gamma": "positive"},
             ),

@@ -82,6 +82,6 @@ exercise = TypedExercise(
     laws=["svm/infinite-dimensions-always-separate"],
     question=question,
     variants=grid(
-        given=[(a, a + d, a + d + 2) for a in (0, -3, 1, 4, -7) for d in (1, 3)], gamma=[2, 5]
+        given=[(a, a + d, a + d + 2) for a in (3, -7, 2, 4, -9) for d in (1, 3)], gamma=[2, 5]
     ),
 )

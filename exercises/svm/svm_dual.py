@@ -6,6 +6,12 @@ from lemmata.exercises.kit import Derivation, Formula, Question, TypedExercise, 
 from lemmata.reference.svm import symbolic
 
 
+def is_factored(form: sp.Expr) -> bool:
+    """Whether it is α times a bracket of two terms, with any number taken out."""
+    brackets = form.atoms(sp.Add)
+    return bool(form.is_Mul) and [len(bracket.args) for bracket in brackets] == [2]
+
+
 def question(p: int, q: int) -> Question:
     w, b, alpha = sp.symbols("w b alpha", real=True)
     X, y = sp.Matrix([p, q]), sp.Matrix([1, -1])
@@ -36,7 +42,7 @@ def question(p: int, q: int) -> Question:
                 f"{start}\n{half} + {sp.expand(rest)}\n{dual}".replace("**", "^"),
                 start=half + rest,
                 variables={"alpha": "real", "b": "real"},
-                finished=lambda form: form == sp.factor(dual),
+                finished=is_factored,
                 weight=3,
                 explanation="In general the data enter the dual only through dot products, and a "
                 "kernel can take their place.",
