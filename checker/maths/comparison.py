@@ -1,7 +1,8 @@
 """Compares a typed answer with the expected one."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -11,16 +12,16 @@ from lemmata.checker.maths.arithmetic.exact import differentiated
 from lemmata.checker.maths.arithmetic.intervals import Budget, Exhausted
 from lemmata.checker.maths.judgement.findings import UNDECIDED, Comparison, Finding, different
 from lemmata.checker.maths.judgement.points import domain_of
-from lemmata.checker.maths.judgement.relations import same_system
 from lemmata.checker.maths.judgement.rounding import Rounding
 from lemmata.checker.maths.judgement.scalars import Judge
+from lemmata.checker.maths.judgement.systems import same_system
 from lemmata.checker.maths.judgement.values import Marker
 from lemmata.checker.maths.limits import Unreadable
 from lemmata.checker.maths.notation.names import key, names_of
 from lemmata.checker.maths.notation.parser import Parse, has_tight_comma, parse
 from lemmata.checker.maths.notation.typeset import latex
 from lemmata.checker.maths.question import Question, Target, question_of
-from lemmata.checker.maths.tree import Node
+from lemmata.checker.maths.tree import Node, call, number
 from lemmata.checker.maths.working import BrokenChain, without_working
 
 _MAX_STRANGERS = 2
@@ -33,6 +34,8 @@ class Latitude:
     components: Sequence[str] = ()
     calculus: bool = False
     """Whether d/dx may stand in the answer, as it may in the middle of a derivation."""
+    abbreviations: Mapping[str, Node] = field(default_factory=dict)
+    """What some names that are not variables stand for."""
 
 
 def compare(
@@ -67,9 +70,11 @@ def compare(
 
 
 def compare_with(answer: str, question: Question, latitude: Latitude, budget: Budget) -> Comparison:
+    if implied := _implied(answer, question):
+        latitude = replace(latitude, abbreviations={**implied, **latitude.abbreviations})
     try:
         reading = _reading(answer, question, latitude)
-        strangers = sorted(reading.tree.names() - set(question.variables))
+        strangers = sorted(reading.tree.names() - {*question.variables, *latitude.abbreviations})
         if reading.stranger and len(strangers) > _MAX_STRANGERS:
             raise reading.stranger
         variables = question.variables | dict.fromkeys(strangers, "real")
@@ -88,9 +93,30 @@ def compare_with(answer: str, question: Question, latitude: Latitude, budget: Bu
     return Comparison.of(finding, latex(reading.tree), variables)
 
 
+def _implied(answer: str, question: Question) -> dict[str, Node]:
+    """`I` where a matrix is wanted, and the unit vectors of `2i + 3j` where a vector is."""
+    target, meanings = question.targets[0], dict[str, Node]()
+    if target.kind != "table" or target.length == 1:
+        return meanings
+    if not target.tables[0].is_vector and "I" in answer:
+        size = str(target.tables[0].shape[0])
+        meanings = dict.fromkeys(["I", f"I_{size}"], call("eye", Node("number", text=size)))
+    elif target.length <= 3 and "j" in answer and not re.search(r"[,;\[\n]|\\\\", answer):
+        for axis, name in enumerate("ijk"[: target.length]):
+            unit = Node("list", [number(at == axis) for at in range(target.length)], "(,")
+            meanings |= dict.fromkeys([name, f"{name}_hat"], unit)
+    return {} if meanings.keys() & question.variables.keys() else meanings
+
+
+def _as_column(node: Node) -> Node:
+    r"""`\binom{a}{b}` is a quick way to type a vector."""
+    is_binom = node.text == "binomial" and node.first and node.first.type == "FRACTION"
+    return Node("list", node.children, "matrix;", node.first) if is_binom else node
+
+
 def _reading(answer: str, question: Question, latitude: Latitude) -> Parse:
     """A comma between digits is decimal if only that gives the answer the size that is wanted."""
-    target, names = question.targets[0], names_of(tuple(question.variables))
+    target, names = question.targets[0], names_of((*question.variables, *latitude.abbreviations))
     components = latitude.components
     attempt = partial(parse, answer, names, target.wanted, calculus=latitude.calculus)
     if not has_tight_comma(answer):
@@ -127,6 +153,9 @@ def _fits(tree: Node, target: Target, components: Sequence[str]) -> bool:
 
 def _judged(tree: Node, question: Question, latitude: Latitude, judge: Judge) -> Finding:
     """The best that `tree` does against any form of the right answer."""
+    tree = tree.substituted(latitude.abbreviations)
+    if question.targets[0].length == 2 and shapes.is_plain(shapes.unwrapped(tree)):
+        tree = tree.rewritten(_as_column)
     if latitude.calculus:
         tree = differentiated(tree, judge.domain.variables)
     components = latitude.components or _labelled_variables(tree, question)

@@ -1,7 +1,8 @@
 """Checks a chain of steps, each against the one before."""
 
 import re
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,28 +12,19 @@ from lemmata.checker.maths import shapes
 from lemmata.checker.maths.arithmetic.exact import differentiated
 from lemmata.checker.maths.arithmetic.intervals import Budget
 from lemmata.checker.maths.comparison import Latitude, compare_with
-from lemmata.checker.maths.forms import form
+from lemmata.checker.maths.derivation_lines import Chain, Piece, chains_of
+from lemmata.checker.maths.forms import can_cancel, form, spread_form
 from lemmata.checker.maths.judgement.findings import Comparison
 from lemmata.checker.maths.judgement.relations import links
-from lemmata.checker.maths.limits import MAX_CHARACTERS, MAX_LINES, Unreadable
-from lemmata.checker.maths.notation.labels import Wanted, with_labels
-from lemmata.checker.maths.notation.names import RESTATED, Names, names_of
+from lemmata.checker.maths.limits import Unreadable
+from lemmata.checker.maths.notation.names import RESTATED, names_of
 from lemmata.checker.maths.notation.parser import parse
 from lemmata.checker.maths.notation.tokens import tokens_of
 from lemmata.checker.maths.question import Question, Target, question_of
-from lemmata.checker.maths.tree import Token
+from lemmata.checker.maths.reading import read
+from lemmata.checker.maths.tree import Node
 
-# What frames the steps without being one: it is blanked, so that positions still hold.
-_FRAME = re.compile(
-    r"\\(?:begin|end)\{(?:align|aligned|gather|gathered|equation|split|eqnarray)\*?\}"
-    r"|\$|\\[\[\]](?<!\\\\[\[\]])|&(?=\s*[=<>])|#.*"
-    r"|^[ \t]*(?:(?:step[ \t]*)?\d+[.:](?=\s)|\d+\)|(?:so|then|hence|thus|therefore)\b,?|∴)",
-    re.MULTILINE | re.IGNORECASE,
-)
-_ARROW = re.compile(r"<=>|=+>|->|[⇒⇔⟹⟺→]|\\(?:implies|iff|[RL]\w*arrow|Longrightarrow|to)\b")
-
-
-_SILENT = re.compile(r"(?:\\[A-Za-z]+\{?|[A-Za-z.]+\.)\Z")
+_LABELLED = re.compile(r"[^\W\d]\w*")
 
 
 @dataclass(frozen=True)
@@ -46,6 +38,12 @@ class Step:
     """Whether it only repeats the question."""
     spelling: Hashable = None
     """Equal for steps that differ only in brackets, order, a factor of 1 or a term of 0."""
+    value: Any = None
+    """In SymPy, unless the step cannot be read or still holds a derivative."""
+    is_tidy: bool = False
+    """Whether nothing is left to collect or cancel, so that `value` has the form that was typed."""
+    is_aside: bool = False
+    """Whether it is side working, which need not equal the start."""
 
     @property
     def latex(self) -> str:
@@ -72,7 +70,8 @@ class Derivation:
     @property
     def progress(self) -> int:
         """How many sound steps precede any broken one. Repeats and restatements do not count."""
-        return len({step.latex for step in self.steps[: self.broken_at] if not step.restates})
+        sound = self.steps[: self.broken_at]
+        return len({step.latex for step in sound if not step.restates})
 
     @property
     def last(self) -> str:
@@ -89,83 +88,154 @@ def check_derivation(text: str, start: Any, variables: Mapping[str, str]) -> Der
     >>> check_derivation(steps, (x + 1) ** 2, {"x": "real"}).broken_at
     2
     """
-    original = question = question_of(start, variables, (), ())
-    names, wanted = names_of(tuple(question.variables)), question.targets[0].wanted
+    walk = _Walk(text, start, variables)
     try:
-        pieces = list(_pieces(text, names, wanted))
-        if len(pieces) > MAX_LINES:
-            raise Unreadable(
-                f"A derivation may have at most {MAX_LINES} steps.", pieces[MAX_LINES][0]
-            )
+        chains = chains_of(
+            text, names_of(tuple(walk.start.variables)), walk.start.targets[0].wanted
+        )
     except Unreadable as problem:
         return Derivation((Step(text, 0, Comparison.refusing(problem)),))
-    # Where the question is a derivative or a sum, the form that we worked out is no restatement.
-    is_worked = isinstance(start, sp.Basic) and start.has(sp.Derivative, sp.Sum, sp.Integral)
-    asked = None if is_worked else _form(original.targets[0])
-    budget, steps = Budget(), list[Step]()
-    for position, piece in pieces:
-        comparison = compare_with(piece, question, Latitude(calculus=True), budget)
-        if comparison.message == RESTATED and not steps and len(pieces) > 1:
-            continue
-        message = comparison.message.replace("the right answer", "the step before")
-        where = position + (comparison.position or 0) if message else None
-        comparison = replace(comparison, message=message, position=where)
-        target, is_unworked = _as_target(piece, question)
-        restates = is_unworked or (target is not None and _form(target) == asked)
-        spelling = tuple(_form(target)) if target else None
-        steps.append(Step(piece, position, comparison, restates, spelling))
-        # Until a step breaks, the start is as good as the last, and has none of its holes.
-        if target and (comparison.verdict == "different" or question is not original):
-            question = Question(question.variables, [target])
-    return Derivation(tuple(steps))
+    return Derivation(tuple(walk.steps(chains)))
 
 
-def _pieces(typed: str, names: Names, wanted: Wanted) -> Iterator[tuple[int, str]]:
-    """Each step's position and text."""
-    text = _FRAME.sub(lambda m: " " * len(m[0]), typed[: MAX_CHARACTERS + 1])
-    text = _ARROW.sub(lambda m: "\n".ljust(len(m[0])), text)
-    tokens = [*with_labels(tokens_of(text, names), text, wanted), Token("BREAK", "", len(text))]
-    depth, piece = 0, list[Token]()
-    for token, after in zip(tokens, [*tokens[1:], None]):
-        if after and not _ends_step(token, after, piece, depth, wanted):
-            depth = max(0, depth + (token.type == "OPEN") - (token.type == "CLOSE"))
-            piece.append(token)
-        elif piece:
-            start = _start(text, piece[0].position)
-            yield start, text[start : token.position].rstrip(" \t\r\n,")
-            depth, piece = 0, []
+class _Walk:
+    """Goes through the chains, knowing what the next step should equal."""
+
+    def __init__(self, text: str, start: Any, variables: Mapping[str, str]) -> None:
+        self.text = text
+        self.start = self.question = question_of(start, variables, (), ())
+        # Where the question is a derivative or a sum, its worked form is no restatement.
+        is_worked = isinstance(start, sp.Basic) and start.has(sp.Derivative, sp.Sum, sp.Integral)
+        self.asked = None if is_worked else _spelling(self.start.targets[0], spread_form)
+        self.abbreviations: dict[str, Node] = {}
+        self.budget = Budget()
+        self.has_begun = False
+
+    def steps(self, chains: list[Chain]) -> Iterator[Step]:
+        while chains:
+            chain, *chains = chains
+            chain, chains = self._unwrapped(chain, chains)
+            if chains and (aside := self._aside(chain, chains)):
+                yield from aside
+                continue
+            for piece in chain.pieces:
+                step, target = self._step(piece, self.question)
+                is_last = not chains and piece is chain.pieces[-1]
+                if not self.has_begun and not is_last and self._is_heading(step):
+                    continue
+                yield step
+                self.has_begun = True
+                # Until a step breaks, the start is as good as the last, and has none of its holes.
+                is_astray = (
+                    step.comparison.verdict == "different" or self.question is not self.start
+                )
+                if target and is_astray:
+                    self.question = Question(self.start.variables, [target])
+
+    def _compare(self, text: str, question: Question) -> Comparison:
+        latitude = Latitude(calculus=True, abbreviations=self.abbreviations)
+        return compare_with(text, question, latitude, self.budget)
+
+    def _unwrapped(self, chain: Chain, later: list[Chain]) -> tuple[Chain, list[Chain]]:
+        """A line that opens with a minus goes on from the one before, if that makes it right."""
+        if not later or later[0].label or not later[0].pieces[0].text.startswith(("-", "−")):
+            return chain, later
+        last, (following, *rest) = chain.pieces[-1], later[0].pieces
+        whole = self.text[last.position : following.position + len(following.text)]
+        verdicts = (self._compare(text, self.question).verdict for text in (last.text, whole))
+        if list(verdicts) != ["different", "equivalent"]:
+            return chain, later
+        return Chain(chain.label, [*chain.pieces[:-1], Piece(last.position, whole), *rest]), later[
+            1:
+        ]
+
+    def _is_heading(self, step: Step) -> bool:
+        """Whether it only names what is sought, as `E_after − E_before` does."""
+        comparison, names = step.comparison, names_of(tuple(self.start.variables))
+        if comparison.diagnosis == "unknown-variable":
+            return not any(token.type == "NAME" for token in tokens_of(step.text, names))
+        return comparison.message == RESTATED
+
+    def _aside(self, chain: Chain, later: list[Chain]) -> list[Step]:
+        """The steps of a definition such as `a = m − f`, or of a true identity about some part."""
+        labels = {other.label for other in later} - {""}
+        name = chain.label if _LABELLED.fullmatch(chain.label) else ""
+        rest = self.text[later[0].pieces[0].position :]
+        is_used = name and re.search(rf"(?<![A-Za-z]){name}(?![A-Za-z])", rest)
+        is_definition = chain.label and chain.label not in labels and (labels or is_used)
+        if not is_definition and (chain.label or len(chain.pieces) < 2):
+            return []
+        first, target = self._step(chain.pieces[0], self.question)
+        verdict, diagnosis = first.comparison.verdict, first.comparison.diagnosis
+        if (
+            verdict != "different"
+            or diagnosis == "unknown-variable"
+            or not (target and target.tables)
+        ):
+            return []
+        own = Question(self.start.variables, [target])
+        steps = [self._step(piece, own)[0] for piece in chain.pieces]
+        if not is_definition and not all(step.holds for step in steps):
+            return []
+        if name and target.length == 1 and not names_of(tuple(self.start.variables)).find(name):
+            self.abbreviations[name] = Node("group", target.tables[0].entries, "(")
+        # Only what follows the first `=` is work, and arithmetic alone is not.
+        is_idle = not any(entry.names() for entry in target.tables[0].entries)
+        return [
+            replace(step, is_aside=True, restates=is_idle or step.spelling == first.spelling)
+            for step in steps
+        ]
+
+    def _step(self, piece: Piece, question: Question) -> tuple[Step, Target | None]:
+        """The step, and the same as the next one's expected answer."""
+        comparison = self._compare(piece.text, question)
+        is_first = question is self.start and not self.has_begun
+        before = "what the question starts from" if is_first else "the step before"
+        message = comparison.message.replace("the right answer", before)
+        where = piece.position + (comparison.position or 0) if message else None
+        step = Step(
+            piece.text, piece.position, replace(comparison, message=message, position=where)
+        )
+        like, variables = question.targets[0], question.variables
+        try:
+            names = names_of((*variables, *self.abbreviations))
+            typed = parse(piece.text, names, like.wanted, calculus=True).certain()
+            target = _target(differentiated(typed.substituted(self.abbreviations), variables), like)
+        except Unreadable:
+            return step, None
+        restates = shapes.unwrapped(typed).kind == "derivative"
+        if target:
+            restates = restates or _spelling(target, spread_form) == self.asked
+            step = replace(step, spelling=_spelling(target, form))
+        with suppress(Unreadable):
+            value = read(piece.text, dict.fromkeys(self.abbreviations, "real") | variables).value
+            is_tidy = typed.names() <= set(variables) and _is_tidy(typed, value)
+            step = replace(step, value=value, is_tidy=is_tidy)
+        return replace(step, restates=restates), target
 
 
-def _ends_step(token: Token, after: Token, piece: list[Token], depth: int, wanted: Wanted) -> bool:
-    if token.text == "\n" and piece:
-        # A line that opens with = starts a step even after an unclosed bracket.
-        wraps = depth or piece[-1].type in ("SIGN", "TIMES", "DIVIDE") or after.text == "+"
-        return not wraps or (after.type == "RELATION" and wanted != "equations")
-    is_equals = token.type == "RELATION" and token.text in "=≈" and wanted != "equations"
-    return not depth and (is_equals or token.type in ("BREAK", "LABEL")) and token.text != "or"
+def _target(tree: Node, like: Target) -> Target | None:
+    if like.kind == "conditions":
+        found = [link for chain in shapes.conditions(tree) for link in links(chain)]
+        return Target(like.kind, conditions=found)
+    return Target("table", [shapes.table(tree)]) if like.kind == "table" else None
 
 
-def _start(text: str, first: int) -> int:
-    r"""A step begins at its first token, or at the `np.` or `\left` that left none."""
-    silent = _SILENT.search(text[max(0, first - 24) : first])
-    return first - (len(silent[0]) if silent else 0)
+def _spelling(target: Target, form_of: Callable[[Node], Hashable]) -> Hashable:
+    entries = [form_of(entry) for table in target.tables for entry in table.entries]
+    # An equation reads the same from right to left.
+    sides = [
+        frozenset(map(form_of, (c.gap.children[0], c.gap.children[1].children[0])))
+        for c in target.conditions
+    ]
+    return *entries, *sides
 
 
-def _as_target(text: str, question: Question) -> tuple[Target | None, bool]:
-    """The step as the next one's expected answer, and whether it is one whole d/dx."""
-    like, names = question.targets[0], names_of(tuple(question.variables))
-    try:
-        typed = parse(text, names, like.wanted, calculus=True).certain()
-        tree = differentiated(typed, question.variables)
-        if like.kind == "conditions":
-            found = [link for chain in shapes.conditions(tree) for link in links(chain)]
-            return Target(like.kind, conditions=found), False
-        target = Target("table", [shapes.table(tree)]) if like.kind == "table" else None
-    except Unreadable:
-        return None, False
-    return target, shapes.unwrapped(typed).kind == "derivative"
-
-
-def _form(target: Target) -> list[Hashable]:
-    entries = [entry for table in target.tables for entry in table.entries]
-    return [form(node) for node in (*entries, *(c.gap for c in target.conditions))]
+def _is_tidy(typed: Node, value: Any) -> bool:
+    """SymPy collects like terms as it reads, so it is left with fewer if there were any."""
+    typed = shapes.unwrapped(typed)
+    ends = (typed.children[0], typed.children[-1]) if typed.kind == "relation" else (typed,)
+    written = sum(len(n.children) - 1 for end in ends for n in end.walk() if n.kind == "sum")
+    parts = sp.preorder_traversal(sp.sympify(value, strict=True))
+    kept = sum(len(part.args) - 1 for part in parts if isinstance(part, sp.Add))
+    return written <= kept and not any(map(can_cancel, ends))

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Hashable
 from fractions import Fraction
 from math import prod
+from typing import Any
 
 from lemmata.checker.maths.tree import Node
 
@@ -15,6 +16,32 @@ def form(node: Node) -> Hashable:
     """Ignores brackets, the order of terms and factors, and `a/b` against `a·b⁻¹`."""
     coefficient, factors = _factored(node)
     return coefficient, frozenset(Counter(factors).items())
+
+
+def spread_form(node: Node) -> Hashable:
+    """Also ignores whether a number multiplies a whole sum or each of its terms."""
+    coefficient, factors = _factored(node)
+    if terms := _sum_in(factors):
+        return _scaled(terms, coefficient)
+    return form(node)
+
+
+def can_cancel(node: Node) -> bool:
+    """Whether it is a sum over a number that divides every term, as (2a + 2b)/2 is."""
+    coefficient, factors = _factored(node)
+    terms = _sum_in(factors)
+    cancels = all((c * coefficient).denominator == 1 for (c, _), _ in terms)
+    return bool(terms) and coefficient.denominator > 1 and cancels
+
+
+def _sum_in(factors: list[_Factor]) -> Any:
+    """The counted terms of the sum that `factors` holds, if it holds nothing else."""
+    is_sum = len(factors) == 1 and factors[0][1] == 1 and isinstance(factors[0][0], frozenset)
+    return factors[0][0] if is_sum else ()
+
+
+def _scaled(terms: Any, scale: Fraction | int) -> Hashable:
+    return frozenset(((scale * c, factors), count) for (c, factors), count in terms)
 
 
 def _factored(node: Node) -> tuple[Fraction, list[_Factor]]:
@@ -39,6 +66,13 @@ def _factored(node: Node) -> tuple[Fraction, list[_Factor]]:
     forms = [(c, frozenset(Counter(factors).items())) for c, factors in inner]
     if (node.kind == "power" or node.text == "root") and parts and inner[1][0] and not inner[1][1]:
         (coefficient, factors), n = inner[0], inner[1][0]
+        if (
+            node.kind == "power"
+            and n % 2 == 0
+            and abs(coefficient) == 1
+            and (terms := _sum_in(factors))
+        ):
+            return one, [(("±", frozenset([terms, _scaled(terms, -1)])), n)]
         is_single = coefficient == 1 and [power for _, power in factors] == [1]
         return one, [
             (factors[0][0] if is_single else forms[0], n if node.kind == "power" else 1 / n)

@@ -11,16 +11,22 @@ from lemmata.checker.maths.arithmetic.intervals import Exhausted
 from lemmata.checker.maths.judgement.points import domain_of
 from lemmata.checker.maths.judgement.scalars import Judge
 from lemmata.checker.maths.limits import MAX_CHARACTERS, MAX_LINES, Unreadable
-from lemmata.checker.maths.notation.names import names_of
+from lemmata.checker.maths.notation.names import key, names_of
 from lemmata.checker.maths.reading import values_in
 from lemmata.checker.maths.tree import Node
 from lemmata.checker.maths.working import without_working
 
 _RULE = re.compile(r"[\s|,;:=+\-–—]*|\s*(?:```.*|\\hline\s*|\\(?:begin|end)\{\w+\}[{}lcr| ]*)")
 _ROW_END = re.compile(r"\\\\|\\hline|[,;](?=[\s,;]*$)|\"")
-_NUMBERING = re.compile(r"\s*(?:(?:row|step|epoch)\s*\d+[:).]?|\d+(?:[:)]|\.(?=\s)))", re.I)
+_NUMBERING = re.compile(
+    r"\s*(?:(?:row|step|epoch|iter(?:ation)?|round|sample)\s*\d+[:).]?|\d+(?:[:)]|\.(?=\s)))", re.I
+)
 _CELL = re.compile(r"[^|\t&]+")
 _NUMBER = re.compile(r"(?<![\w.{(^])\d")
+_ARROW = re.compile(r"-+>|=>|[→⇒⟶]|\\(?:to|rightarrow)\b")
+_BULLET = re.compile(r"^[ \t]*(?:[*•]|-(?= +[-(\[A-Za-z]))(?= )", re.MULTILINE)
+_ODDS = re.compile(r"(?<=\d):(?=\d)")
+_GATHERED = re.compile(r"[(\[]([-−\d./]*[ ,][-−\d./ ,]*)[)\]]")
 _MAX_ENTRY = 10**12
 
 
@@ -32,17 +38,17 @@ class Line:
     problem: Unreadable | None = None
 
 
-def lines_of(text: str, width: int, rows: int) -> list[Line]:
+def lines_of(text: str, width: int, rows: int, columns: Sequence[str] = ()) -> list[Line]:
     """The lines that hold rows, of which there should be `rows`, each `width` long."""
     if len(text) > 5 * MAX_CHARACTERS or text.count("\n") > 2 * MAX_LINES:
         raise Unreadable("This table is too long.", 0)
-    judge = Judge(domain_of(()))
-    with suppress(Unreadable):
-        whole = shapes.table(values_in(text, names_of(()), width=width))
+    judge, text = Judge(domain_of(())), _without_decoration(text)
+    with suppress(Unreadable, Exhausted):
+        whole = shapes.table(_in_order(values_in(text, names_of(()), width=width), columns, judge))
         if whole.shape[1] == width and (width > 1 or "\n" not in text.strip()):
             return [_valued(row[0].position or 0, row, judge) for row in whole.rows]
     typed = [match for match in re.finditer(r"[^\r\n]+", text) if not _RULE.fullmatch(match[0])]
-    lines = [_line(match[0], match.start(), width, judge) for match in typed]
+    lines = [_line(match[0], match.start(), width, columns, judge) for match in typed]
     for match in typed:
         is_spare = len(lines) > rows and match[0].lstrip('|#" \t')[:1].isalpha()
         is_words = lines[0].problem and not _NUMBER.search(match[0])
@@ -50,6 +56,32 @@ def lines_of(text: str, width: int, rows: int) -> list[Line]:
             break
         del lines[0]
     return _without_counter(lines, width)
+
+
+def _without_decoration(text: str) -> str:
+    """Without bullets, and with arrows as line breaks and odds as fractions. Positions hold."""
+    text = _BULLET.sub(lambda m: " " * len(m[0]), text)
+    if "\n" not in text.strip():
+        text = _ARROW.sub(lambda m: "\n".ljust(len(m[0])), text)
+    leading = [int(n) for n in re.findall(r"^ *(\d{1,3}):", text, re.MULTILINE)]
+    is_numbered = leading[:1] in ([0], [1]) and leading == [*range(leading[0], leading[-1] + 1)]
+    return text if is_numbered and len(leading) > 1 else _ODDS.sub("/", text)
+
+
+def _in_order(tree: Node, columns: Sequence[str], judge: Judge) -> Node:
+    """Without its working, and with each row whose entries are all named in the columns' order."""
+    order = [key(name) for name in columns]
+
+    def ordered(row: Node) -> Node:
+        named = {key(entry.text): entry for entry in row.children if entry.kind == "labelled"}
+        is_named = row.kind == "list" and len(row.children) == len(order) > 1
+        return (
+            row.over(map(named.__getitem__, order))
+            if is_named and set(named) == set(order)
+            else row
+        )
+
+    return without_working(tree, judge).rewritten(ordered)
 
 
 def _valued(position: int, entries: Sequence[Node], judge: Judge) -> Line:
@@ -66,28 +98,32 @@ def _valued(position: int, entries: Sequence[Node], judge: Judge) -> Line:
     return Line(position, entries, values)
 
 
-def _line(text: str, position: int, width: int, judge: Judge) -> Line:
+def _line(text: str, position: int, width: int, columns: Sequence[str], judge: Judge) -> Line:
     text = _ROW_END.sub(lambda m: " " * len(m[0]), text)
     numbering = _NUMBERING.match(text)
     # `1. 2. 3.` may be three entries, so the numbering goes only if the row needs it to.
-    for form in [text, *([text[numbering.end() :].rjust(len(text))] if numbering else [])]:
+    forms = [text, *([text[numbering.end() :].rjust(len(text))] if numbering else [])]
+    # Likewise brackets that only gather some entries, as in `4, (2, 0)`.
+    flat = [_GATHERED.sub(r" \1 ", form) for form in forms if _GATHERED.search(form)]
+    lines = []
+    for form in forms + flat:
         try:
-            line = _valued(position, list(_entries(form, width, judge)), judge)
+            lines.append(_valued(position, list(_entries(form, width, columns, judge)), judge))
         except Unreadable as problem:
-            line = Line(position, problem=problem)
+            lines.append(Line(position, problem=problem))
         except Exhausted:
-            line = Line(position, problem=Unreadable("This row is too large to work with."))
-        if len(line.entries) == width:
-            break
-    return line
+            lines.append(Line(position, problem=Unreadable("This row is too large to work with.")))
+        if len(lines[-1].entries) == width:
+            return lines[-1]
+    return lines[len(forms) - 1]
 
 
-def _entries(text: str, width: int, judge: Judge) -> Iterator[Node]:
+def _entries(text: str, width: int, columns: Sequence[str], judge: Judge) -> Iterator[Node]:
     cells = [cell for cell in _CELL.finditer(text) if cell[0].strip()]
     for cell in cells:
         try:
             tree = values_in(cell[0], names_of(()), width=1 if len(cells) >= width else width)
-            yield from shapes.table(without_working(tree, judge)).entries
+            yield from shapes.table(_in_order(tree, columns, judge)).entries
         except Unreadable as problem:
             raise Unreadable(problem.message, cell.start() + (problem.position or 0)) from None
 

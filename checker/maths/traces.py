@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 import sympy as sp
 
+from lemmata.checker.maths.judgement.rounding import Figure
 from lemmata.checker.maths.notation.typeset import latex
 from lemmata.checker.maths.trace_lines import Line, lines_of
 
@@ -32,6 +33,8 @@ class RowMark:
     message: str = ""
     """Why the row could not be read, if it could not."""
     position: int | None = None
+    is_rounded: bool = False
+    """Whether the slip is only that entries are rounded too far."""
 
     @property
     def earned(self) -> bool:
@@ -56,11 +59,13 @@ def mark_trace(
     rows: int,
     *,
     decimal_places: int | None = None,
+    columns: Sequence[str] = (),
 ) -> TraceMarks:
     """Mark the first `rows` rows of a table. `step(index, previous_row)` gives the right row.
 
     `step` gets `first_state` at index 0, and after that a tuple of SymPy numbers. Raises
     `Unreadable` only for text that is too long; an unreadable row is a slip, with a message.
+    Entries that are labelled with the names of the `columns` may come in any order.
 
     >>> marks = mark_trace("2\\n5\\n10", [1], lambda _, row: [2 * row[0]], 3)
     >>> [row.status for row in marks.rows]
@@ -71,7 +76,7 @@ def mark_trace(
         right.append(_exact(step(index, right[-1] if right else first_state)))
     if not right:
         return TraceMarks(())
-    lines = lines_of(text, len(right[0]), rows)
+    lines = lines_of(text, len(right[0]), rows, columns)
     if _copies_start(lines, first_state, right):
         del lines[0]
     marks: list[RowMark] = []
@@ -131,7 +136,7 @@ def _mark(line: Line, right: Row, followed: list[Row], places: int | None) -> tu
     """The row's mark, and the unrounded row that it stands for."""
     own = followed or [right]
     if line.problem or len(line.values) != len(right):
-        count = f"This row has length {len(line.values)}, not {len(right)}."
+        count = f"Each row needs {len(right)} entries, and this has {len(line.values)}."
         message = line.problem.message if line.problem else count
         position = line.position + ((line.problem and line.problem.position) or 0)
         return RowMark("slip", tuple(range(len(right))), message=message, position=position), own[
@@ -143,9 +148,10 @@ def _mark(line: Line, right: Row, followed: list[Row], places: int | None) -> tu
     if not _slips(line.values, right, places):
         return RowMark("right", (), values, shown, position=line.position), right
     meant = tuple(values[at] if at in wrong else x for at, x in enumerate(row))
-    return RowMark(
-        "slip" if wrong else "follows", wrong, values, shown, position=line.position
-    ), meant
+    figures = [(Figure.of(line.entries[at]), Fraction(row[at].p, row[at].q)) for at in wrong]
+    is_rounded = bool(wrong) and all(f and f.places > 0 and f.approximates(x) for f, x in figures)
+    status: Status = "slip" if wrong else "follows"
+    return RowMark(status, wrong, values, shown, "", line.position, is_rounded), meant
 
 
 def _slips(values: Sequence[Fraction], row: Row, places: int | None) -> tuple[int, ...]:

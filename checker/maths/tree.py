@@ -6,7 +6,7 @@ Scalars are made of the kinds `number`, `name`, `constant`, `sum`, `negative`, `
 resolved before arithmetic.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -72,6 +72,11 @@ class Node:
         return rule(
             self.over([c.rewritten(rule) for c in self.children]) if self.children else self
         )
+
+    def substituted(self, values: Mapping[str, "Node"]) -> "Node":
+        if not values:
+            return self
+        return self.rewritten(lambda n: values.get(n.text, n) if n.kind == "name" else n)
 
     def ungrouped(self) -> "Node":
         return self.children[0].ungrouped() if self.kind == "group" else self

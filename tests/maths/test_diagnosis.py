@@ -21,6 +21,12 @@ REAL = {"x": "real", "y": "real"}
         ("cos(x^2)", 2 * x * cos(x**2), "chain-rule", "inner derivative"),
         ("e^(3x)", 3 * exp(3 * x), "chain-rule", "inner derivative"),
         ("2(xy - 1)", 2 * y * (x * y - 1), "chain-rule", "inner derivative"),
+        ("σ(x)σ(1 - x)", exp(-x) / (1 + exp(-x)) ** 2, "argument", "inside a function"),
+        ("(0, 0, 0)", Matrix([1, 5, 7]), "component", "Every entry is wrong."),
+        ("1.41, -1.41", FiniteSet(sp.sqrt(2), -sp.sqrt(2)), "rounding", "exact"),
+        ("1, 5, 6", FiniteSet(1, 2, 3), "wrong-solution", "numbers 2 and 3 are"),
+        ("37.5", sp.Rational(3, 8), "percentage", "% sign"),
+        ("|x - 1| < 3", [x > -1, x < 3], "extra-solutions", "holds where"),
         ("y/x", x / y, "reciprocal", "upside down"),
         ("x", sp.Abs(x), "partly", "some values"),
         ("2 ln x", sp.log(x**2), "undefined", "no value"),
@@ -30,11 +36,16 @@ REAL = {"x": "real", "y": "real"}
         ("[[1, 3], [2, 4]]", Matrix([[1, 2], [3, 4]]), "transposed", "transposed"),
         ("[[1, 4], [2, 5], [3, 6]]", Matrix([[1, 2, 3], [4, 5, 6]]), "transposed", "transposed"),
         ("[[1, 2], [5, 4]]", Matrix([[1, 2], [3, 4]]), "component", "row 2, column 1"),
-        ("(x, y, 1)", Matrix([x, -y, 1]), "component", "Entry 2"),
+        (
+            "(x, y, 1)",
+            Matrix([x, -y, 1]),
+            "component",
+            "Only entry 2 is wrong. It has the wrong sign.",
+        ),
         ("(x, y)", Matrix([2 * x, 2 * y]), "constant-factor", "constant factor"),
         ("2", FiniteSet(2, -2), "missing-solution", "other sign"),
         ("1, 2", FiniteSet(1, 2, 7), "missing-solution", "largest"),
-        ("1, 2, 3", FiniteSet(1, 3), "extra-solution", "Value 2"),
+        ("1, 2, 3", FiniteSet(1, 3), "extra-solution", "number 2 is"),
         ("x >= y", x > y, "strictness", "boundary"),
         ("x < y", x > y, "direction", "wrong way"),
         ("x = 1", [sp.Eq(x, 1), sp.Eq(y, x)], "missing-condition", "missing"),
@@ -45,6 +56,28 @@ def test_the_mistake_is_named(answer, expected, diagnosis, says):
     result = compare(answer, expected, REAL)
     assert (result.verdict, result.diagnosis) == ("different", diagnosis)
     assert says in result.message
+
+
+def test_a_slip_is_named_in_a_rounded_answer():
+    for answer, diagnosis in [("-0.161", "sign"), ("0.839", "complement"), ("16.1", "percentage")]:
+        assert compare(answer, sp.Rational(19, 118), {}, decimal_places=3).diagnosis == diagnosis
+
+
+def test_wrong_entries_are_named_without_filler():
+    result = compare("(3, 3, 3, 4)", Matrix([5, 7, 11, 4]), {}, components=("b", "w1", "w2", "w3"))
+    assert result.message == "Entries b, w1 and w2 are wrong."
+
+
+@pytest.mark.parametrize(
+    ("answer", "shown"),
+    [
+        ("[.5, -1.]", r"\left[ 0.5,\ -1 \right]"),
+        ("[[1], [2]]", r"\begin{bmatrix} 1 \\ 2 \end{bmatrix}"),
+        ("np.square(x)", "x^{2}"),
+    ],
+)
+def test_pythons_habits_are_typeset_as_maths(answer, shown):
+    assert compare(answer, Matrix([x, y]), REAL).latex == shown
 
 
 def test_a_message_does_not_give_a_number_away():

@@ -1,6 +1,6 @@
 """Names the way in which a wrong scalar differs, without giving the right one away."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
@@ -16,7 +16,7 @@ from lemmata.checker.maths.notation.names import plain_name
 from lemmata.checker.maths.tree import Node
 
 _MESSAGES = {
-    "sign": "The sign is wrong: this is the negative of the right answer.",
+    "sign": "This has the wrong sign.",
     "constant-factor": "This is out by a constant factor.",
     "reciprocal": "This is upside down: it is the reciprocal of the right answer.",
     "complement": "This is the complement of the right answer.",
@@ -26,6 +26,8 @@ _MESSAGES = {
     "missing-term": "A term is missing.",
     "extra-term": "There is a term too many.",
     "term-sign": "One term has the wrong sign.",
+    "argument": "Something is wrong inside a function or an exponent.",
+    "percentage": "This needs a % sign, if it is a percentage.",
     "constant-term": "This is out by an added constant.",
     "nearly": "This is very close, but not exactly equal.",
     "partly": "This is right for some values of the variables, but not for all.",
@@ -37,17 +39,24 @@ _MAX_SIZE = 120
 _COUNT = 8
 
 
-def at_point(point: dict[str, Fraction] | None) -> str:
+def at_point(point: dict[str, Fraction]) -> str:
     def shown(x: Fraction) -> str:
-        return str(x) if x.denominator in (3, 6, 7, 9) else f"{float(x):.15g}"
+        if x != 1 and float(x) == 1:
+            return f"1 {'-' if x < 1 else '+'} {float(abs(1 - x)):.3g}"
+        recurs = x.denominator < 1000 and 10**9 % x.denominator
+        return str(x) if recurs else f"{float(x):.15g}"
 
-    return ", ".join(f"{plain_name(name)} = {shown(x)}" for name, x in (point or {}).items())
+    return ", ".join(f"{plain_name(name)} = {shown(x)}" for name, x in point.items())
+
+
+def listed(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 
 def explained(finding: Finding, diagnosis: str, message: str = "") -> Finding:
     message = message or _MESSAGES[diagnosis]
     if finding.point:
-        message += f" Try {at_point(finding.point)}."
+        message += f" Counterexample: {at_point(finding.point)}."
     return replace(finding, diagnosis=diagnosis, message=message)
 
 
@@ -57,13 +66,15 @@ def diagnosed(
     if finding.diagnosis:
         return explained(finding, finding.diagnosis)
     figure, exact = Figure.of(answer), judge.constant(expected)
-    if (
-        figure
-        and exact
-        and figure.places > 0
-        and abs(figure.value - exact) < min(Fraction(10) ** -figure.places, abs(exact) / 4)
-    ):
-        return explained(finding, "rounding", f"This is close. {rounding.advice()}")
+    if figure and exact:
+        if figure.is_near(exact):
+            return explained(finding, "rounding", f"This is close. {rounding.advice()}")
+        slips = {"sign": -exact}
+        slips |= {"complement": 1 - exact, "percentage": 100 * exact} if 0 < exact < 1 else {}
+        for diagnosis, value in slips.items():
+            is_rounding = rounding and figure.places > 0 and figure.approximates(value)
+            if figure.value == value or is_rounding:
+                return explained(finding, diagnosis)
     if max(answer.size, expected.size) > _MAX_SIZE:
         return explained(finding, "")
     with np.errstate(all="ignore"):
@@ -161,4 +172,6 @@ def _slips(node: Node, *, missing: bool) -> Iterator[tuple[Node, str]]:
         elif node.kind == "product" and part.names():
             yield node.over(before + after), f"{word}-factor"
         for variant, diagnosis in _slips(part, missing=missing):
-            yield node.over([*before, variant, *after]), diagnosis
+            is_argument = node.kind == "call" or (node.kind == "power" and at == 1)
+            is_hidden = is_argument and diagnosis != "term-sign"
+            yield node.over([*before, variant, *after]), "argument" if is_hidden else diagnosis

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from lemmata.checker.maths.arithmetic.floats import Array
 
 Point = tuple[Fraction, ...]
+Indices = NDArray[np.intp]
 Functions = Callable[[dict[str, Array], int], list[Array]]
 """Gives some functions' values at a number of points."""
 
@@ -77,6 +78,13 @@ class Domain:
         return dict(zip(self.names, rows.T))
 
     @cached_property
+    def brinks(self) -> list[Point]:
+        """Points nearer to the top of a unit variable's range than a float can come."""
+        top = 1 - Fraction(1, 10**120)
+        units = [axis for axis, kind in enumerate(self.kinds[:_MAX_AXES]) if kind == "unit"]
+        return [(*self.simple[:axis], top, *self.simple[axis + 1 :]) for axis in units]
+
+    @cached_property
     def simple_rows(self) -> Array:
         """Small round values, at which formulas have their kinks and special cases."""
         generator = np.random.default_rng(0)
@@ -102,7 +110,7 @@ class Domain:
         return np.concatenate([self.simple_rows, np.array(columns).T])
 
     @cached_property
-    def _lines(self) -> tuple[Array, NDArray[np.int64]]:
+    def _lines(self) -> tuple[Array, Indices]:
         """Points along each axis, and for each the axis on which the next continues it, or −1."""
         near = [float(x) for x in self.arbitrary[0]]
         bases = [np.array(self.simple, dtype=float), np.round(near, 3)]
@@ -129,22 +137,56 @@ class Domain:
         rank = np.arange(len(order)) - np.searchsorted(group[order], group[order])
         chosen = order[np.argsort(rank, kind="stable")[:most]]
         which, where = which[chosen], where[chosen]
+
+        def around_change(values: Array) -> tuple[Indices, Indices]:
+            after = np.argmax(np.sign(values) != signs[which, where][:, None], axis=1)
+            after = np.where(after == 0, _SECTIONS, after)
+            return after - 1, after
+
+        return self._narrowed(functions, which, where, 1, around_change)
+
+    def dips(self, functions: Functions, most: int) -> Iterator[Crossing]:
+        """Up to `most` places where a function turns back from zero, or briefly crosses it."""
+        rows, axes = self._lines
+        values = np.reshape(functions(self.columns(rows), len(rows)), (-1, len(rows)))
+        side = np.sign(values[:, 1:-1])
+        with np.errstate(all="ignore"):
+            beside = np.minimum(side * values[:, :-2], side * values[:, 2:])
+            is_dip = abs(values[:, 1:-1]) < beside * (1 - 1e-6)
+        which, where = np.nonzero(is_dip & (axes[:-2] >= 0) & (axes[1:-1] >= 0))
+        chosen = np.argsort(abs(np.log(abs(rows[where, axes[where]]))), kind="stable")[:most]
+        which, where = which[chosen], where[chosen]
+
+        def around_least(values: Array) -> tuple[Indices, Indices]:
+            least = np.argmin(values * side[which, where][:, None], axis=1)
+            return np.maximum(least - 1, 0), np.minimum(least + 1, _SECTIONS)
+
+        return self._narrowed(functions, which, where, 2, around_least)
+
+    def _narrowed(
+        self,
+        functions: Functions,
+        which: Indices,
+        where: Indices,
+        span: int,
+        choose: Callable[[Array], tuple[Indices, Indices]],
+    ) -> Iterator[Crossing]:
+        """Closes in on a point of each function `which`, in the `span` steps after `where`."""
         if not len(which):
             return
+        rows, axes = self._lines
         each, axis = np.arange(len(which)), axes[where]
-        low, high = rows[where, axis], rows[where + 1, axis]
+        low, high = ends = np.array([rows[where, axis], rows[where + span, axis]])
         grid = np.repeat(rows[where][:, None, :], _SECTIONS + 1, axis=1)
         for _ in range(10):
             steps = low[:, None] + (high - low)[:, None] * np.linspace(0, 1, _SECTIONS + 1)
             grid[each, :, axis] = steps
             flat = grid.reshape(-1, len(self.kinds))
             values = np.reshape(functions(self.columns(flat), len(flat)), (-1, *steps.shape))
-            after = np.argmax(np.sign(values[which, each]) != signs[which, where][:, None], axis=1)
-            after = np.where(after == 0, _SECTIONS, after)
-            low, high = steps[each, after - 1], steps[each, after]
+            low, high = (steps[each, end] for end in choose(values[which, each]))
         for k in each:
             point = list(exact_point(rows[where[k]]))
-            point[axis[k]] = _simplest_near(high[k], rows[where[k] : where[k] + 2, axis[k]])
+            point[axis[k]] = _simplest_near(high[k], ends[:, k])
             yield Crossing(int(which[k]), tuple(point), int(axis[k]))
 
 

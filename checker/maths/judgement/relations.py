@@ -1,9 +1,8 @@
 """Compares equations and inequalities: two are the same when the same points satisfy them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import combinations
 
 import sympy as sp
 
@@ -16,7 +15,6 @@ from lemmata.checker.maths.judgement.diagnosis import explained
 from lemmata.checker.maths.judgement.findings import (
     UNDECIDED,
     Finding,
-    all_of,
     different,
     equivalent,
 )
@@ -52,66 +50,19 @@ def links(chain: Node) -> list[Condition]:
     return [Condition.between(*link) for link in zip(sides, chain.text, sides[1:])]
 
 
-def same_system(chains: list[Node], expected: list[Condition], judge: Judge) -> Finding:
-    """The same conditions in any order. Saying one twice does no harm."""
-    mine = [link for chain in chains for link in _fitting_links(chain, expected, judge)]
-    if len(mine) == len(expected) == 1:
-        return same_condition(mine[0], expected[0], judge)
-    found = {(m, e): f for m in mine for e in expected if (f := _multiple(m, e, judge)).agrees}
-
-    def unmatched(conditions: list[Condition]) -> list[Condition]:
-        return [c for c in conditions if not any(c in pair for pair in found)]
-
-    is_unsure = False
-    for m in unmatched(mine):
-        for e in unmatched(expected) or expected:
-            finding = _same_solutions(m, e, judge)
-            is_unsure = is_unsure or finding.verdict == "undecided"
-            if finding.agrees:
-                found[m, e] = finding
-                break
-    wrong, missing = unmatched(mine), unmatched(expected)
-    if not wrong and not missing:
-        return all_of(found.values())
-    if is_unsure and len(wrong) >= len(missing):
-        return UNDECIDED
-    if not wrong:
-        count = "One condition is" if len(missing) == 1 else f"{len(missing)} conditions are"
-        return different("missing-condition", f"What you have is right. {count} missing.")
-    which = f"Condition {mine.index(wrong[0]) + 1}"
-    if not missing:
-        return different("extra-condition", f"{which} does not belong.", wrong[0].gap.position)
-    return different("wrong-condition", f"{which} is not right.", wrong[0].gap.position)
-
-
-def _fitting_links(chain: Node, expected: list[Condition], judge: Judge) -> list[Condition]:
-    """`a = b = c` says as much as any two of its three equations: take those that are expected."""
-    if not 1 < len(chain.text) <= 6 or set(chain.text) != {"="}:
-        return links(chain)
-    sides, chosen = chain.children, []
-    part = list(range(len(sides)))
-    pairs = {p: Condition(sides[p[0]] - sides[p[1]], "=") for p in combinations(part, 2)}
-    fits = [p for p, c in pairs.items() if any(_multiple(c, e, judge).agrees for e in expected)]
-    for i, j in [*fits, *pairs]:
-        if part[i] != part[j]:
-            part = [part[i] if p == part[j] else p for p in part]
-            if (i, j) in fits or not judge.equal(sides[i], sides[j]).agrees:
-                chosen.append(pairs[i, j])
-    return chosen or links(chain)
-
-
 def same_condition(mine: Condition, expected: Condition, judge: Judge) -> Finding:
-    multiple = _multiple(mine, expected, judge)
+    multiple = same_up_to_scale(mine, expected, judge)
     if multiple.agrees:
         return multiple
-    finding = _same_solutions(mine, expected, judge)
+    finding = same_solutions([mine], [expected], judge)
     if multiple.diagnosis and not finding.agrees:
-        finding = replace(finding, verdict="different")
+        point = None if multiple.diagnosis == "relation" else finding.point
+        finding = replace(finding, verdict="different", point=point)
         return explained(finding, multiple.diagnosis, multiple.message)
     return finding
 
 
-def _multiple(mine: Condition, expected: Condition, judge: Judge) -> Finding:
+def same_up_to_scale(mine: Condition, expected: Condition, judge: Judge) -> Finding:
     """Whether one is the other times a constant, turned round if that is negative."""
     direction = judge.sign(mine.gap) * judge.sign(expected.gap)
     if not direction:
@@ -130,23 +81,30 @@ def _multiple(mine: Condition, expected: Condition, judge: Judge) -> Finding:
     return different("relation", "The two sides are right, but not the sign between them.")
 
 
-def _same_solutions(mine: Condition, expected: Condition, judge: Judge) -> Finding:
-    domain = judge.domain
-    samples = [judge.sample(c.gap, domain.arbitrary[0]) for c in (mine, expected)]
+def same_solutions(
+    mine: Sequence[Condition], expected: Sequence[Condition], judge: Judge
+) -> Finding:
+    """Whether all of `mine` hold just where all of `expected` do."""
+    domain, gaps = judge.domain, [c.gap for c in (*mine, *expected)]
+    samples = [judge.sample(gap, domain.arbitrary[0]) for gap in gaps]
     precision = min(2 * precision_for(*samples) - intervals.PRECISION, MAX_PRECISION)
-    used = mine.gap.names() | expected.gap.names()
+    used = {name for gap in gaps for name in gap.names()}
     met, is_sure = 0, precision < MAX_PRECISION
 
     def places() -> Iterator[Place]:
         nonlocal is_sure
-        yield from _places([mine.gap, expected.gap], judge, precision) if used else [domain.simple]
+        yield from _places(gaps, judge, precision) if used else [domain.simple]
         factors, is_complete = _factors(mine, expected, judge)
         is_sure = is_sure and is_complete
         yield from _roots(factors, judge, precision) if used and factors else ()
 
+    def truth(conditions: Sequence[Condition], place: Place, undefined: bool | None) -> bool | None:
+        truths = {_truth(c, place, judge, precision, undefined) for c in conditions}
+        return False if False in truths else None if None in truths else True
+
     for place in places():
-        right = _truth(expected, place, judge, precision, undefined=None)
-        holds = None if right is None else _truth(mine, place, judge, precision, undefined=False)
+        right = truth(expected, place, undefined=None)
+        holds = None if right is None else truth(mine, place, undefined=False)
         met += bool(right and holds)
         if holds is not None and holds != right:
             point = {n: _rounded(x) for n, x in zip(domain.names, place) if n in used}
@@ -248,16 +206,18 @@ def _refined(function: Node, crossing: Crossing, judge: Judge, precision: int) -
         return
 
 
-def _factors(mine: Condition, expected: Condition, judge: Judge) -> tuple[list[Node], bool]:
+def _factors(
+    mine: Sequence[Condition], expected: Sequence[Condition], judge: Judge
+) -> tuple[list[Node], bool]:
     """The factors that only one side has, and whether all their zeros show as changes of sign.
 
     A search cannot see where (x − 5)² + (y − 7)² touches zero, so such a factor goes to review.
     """
-    parts = [node for c in (mine, expected) for node in c.gap.walk()]
+    parts = [node for c in (*mine, *expected) for node in c.gap.walk()]
     if any(node.kind in ("cases", "relation", "call") and node.names() for node in parts):
         return [], True
     try:
-        gaps = [to_sympy(c.gap, judge.domain.variables) for c in (mine, expected)]
+        gaps = [to_sympy(c.gap, judge.domain.variables) for c in (*mine, *expected)]
     except Unreadable:
         return [], False
     if not all(gap.is_rational_function() for gap in gaps):
@@ -267,7 +227,10 @@ def _factors(mine: Condition, expected: Condition, judge: Judge) -> tuple[list[N
     judge.budget.spend(5000)
     try:
         tops = [sp.cancel(gap).as_numer_denom()[0] for gap in gaps]
-        first, second = ({factor for factor, _ in sp.factor_list(top)[1]} for top in tops)
+        first, second = (
+            {factor for top in side for factor, _ in sp.factor_list(top)[1]}
+            for side in (tops[: len(mine)], tops[len(mine) :])
+        )
     except sp.BasePolynomialError:  # A coefficient such as exp(-sin(1)) is beyond it.
         return [], True
     unshared = sorted((f for f in first ^ second if f.is_zero is not False), key=str)

@@ -58,6 +58,11 @@ class Figure:
             last = min(last, max(_FLOAT_FIGURES, places or 0))
         return 2 * abs(self.value - exact) <= Fraction(10) ** -last
 
+    def is_near(self, exact: Fraction) -> bool:
+        """Whether this looks like an attempt to round `exact`."""
+        slack = max(Fraction(10) ** -self.places, abs(exact) / 10**_FLOAT_FIGURES)
+        return self.places > 0 and abs(self.value - exact) < min(slack, abs(exact) / 4)
+
     def approximates(self, exact: Fraction) -> bool:
         """Whether this is a rounding that keeps at least one figure."""
         return bool(exact and self.value) and self.rounds(exact, -_decade(exact))

@@ -38,6 +38,7 @@ _SMOOTH = frozenset(
 _MAX_REGIONS = 40
 _MAX_SUSPECTS = 6
 _MAX_KINKS = 12
+_MAX_DIPS = 4
 # mpmath keeps π and log 2 in caches that it does not guard.
 _MPMATH = threading.Lock()
 
@@ -72,7 +73,7 @@ def precision_for(*samples: Sample) -> int:
     return -(-needed // PRECISION) * PRECISION
 
 
-def _is_smooth(node: Node) -> bool:
+def is_smooth(node: Node) -> bool:
     for part in node.walk():
         if part.kind == "power":
             base, exponent = part.children[0], part.children[1].ungrouped()
@@ -117,8 +118,7 @@ class Judge:
         """The constant that `node` is at that point."""
         if isinstance(value := self.value(node), Fraction):
             return number(value)
-        values = dict(zip(self.domain.names, map(number, self.domain.arbitrary[0])))
-        return node.rewritten(lambda part: values[part.text] if part.kind == "name" else part)
+        return node.substituted(dict(zip(self.domain.names, map(number, self.domain.arbitrary[0]))))
 
     def floats(
         self, nodes: list[Node], at: dict[str, Array], count: int, *, factors: bool = True
@@ -161,13 +161,13 @@ class Judge:
             if outcome == "singular":
                 outcome, point = self._around(answer, expected, point)
             if outcome in ("differ", "undefined"):
-                point = self._plainer(answer, expected, point, outcome)
+                point = self._plainer(answer, expected, point, outcome, ceiling)
                 where = {name: x for name, x in zip(self.domain.names, point) if name in used}
                 diagnosis = "undefined" if outcome == "undefined" else ""
                 return Finding("different", diagnosis, point=where or None)
             agreements += outcome == "agree"
         is_beyond_us = self._needed(answer, expected) > MAX_PRECISION and not (
-            _is_smooth(answer) and _is_smooth(expected)
+            is_smooth(answer) and is_smooth(expected)
         )
         if agreements < (3 if used else 1) or is_beyond_us:
             return UNDECIDED
@@ -179,7 +179,9 @@ class Judge:
         )
         return precision_for(self.sample(answer, point), self.sample(expected, point))
 
-    def _plainer(self, answer: Node, expected: Node, point: Point, outcome: Outcome) -> Point:
+    def _plainer(
+        self, answer: Node, expected: Node, point: Point, outcome: Outcome, ceiling: int
+    ) -> Point:
         """A counterexample with fewer digits, for the student to try by hand."""
         for places in (0, 1, 2):
             plain = tuple(round(x, places) for x in point)
@@ -187,7 +189,7 @@ class Judge:
                 break
             if (
                 self.domain.holds(plain)
-                and self._probe(answer, expected, plain, PRECISION) == outcome
+                and self._probe(answer, expected, plain, ceiling) == outcome
             ):
                 return plain
         return point
@@ -252,12 +254,16 @@ class Judge:
         for point in (*domain.arbitrary, domain.arbitrary_point(seed)):
             yield point, MAX_PRECISION
         is_defined = all(self.value(expected, point) is not None for point in domain.arbitrary)
-        if is_defined and _is_smooth(answer) and _is_smooth(expected):
+        if is_defined and is_smooth(answer) and is_smooth(expected):
             return
         ceiling = min(self._needed(answer, expected) + 3 * PRECISION, MAX_PRECISION)
         for point in dict.fromkeys(self._survey(answer, expected)):
             if domain.holds(point):
                 yield point, ceiling
+        # Beyond a distant kink, as in max(x, −745) inside exp, the difference may be minute.
+        for point in dict.fromkeys([*self._kinks(answer, expected), *domain.brinks]):
+            if domain.holds(point):
+                yield point, MAX_PRECISION
 
     def _survey(self, answer: Node, expected: Node) -> Iterator[Point]:
         domain = self.domain
@@ -276,12 +282,15 @@ class Judge:
             chosen += [*(start + np.sort(firsts)[:_MAX_REGIONS])]
         chosen += [*(simple + np.flatnonzero(np.isfinite(right[simple:]))[:3])]
         yield from (exact_point(rows[at]) for at in chosen)
-        if switches:
-            kinks = domain.crossings(
-                lambda *at: self.floats([answer, expected], *at)[2:], _MAX_KINKS
-            )
-            for kink in dict.fromkeys(crossing.point for crossing in kinks):
-                yield from (kink, domain.nudged(kink, 1), domain.nudged(kink, -1))
+
+    def _kinks(self, answer: Node, expected: Node) -> Iterator[Point]:
+        domain, sides = self.domain, [answer, expected]
+        if not self.floats(sides, domain.columns(domain.simple_rows[:1]), 1, factors=False)[2:]:
+            return
+        for kink in domain.crossings(lambda *at: self.floats(sides, *at)[2:], _MAX_KINKS):
+            yield from (kink.point, domain.nudged(kink.point, 1), domain.nudged(kink.point, -1))
+        for dip in domain.dips(lambda *at: self.floats(sides, *at, factors=False)[2:], _MAX_DIPS):
+            yield dip.point
 
     def constant(self, node: Node) -> Fraction | None:
         """The value of a formula without variables: exact, or good to 70 digits."""

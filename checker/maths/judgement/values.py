@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from lemmata.checker.maths.judgement.diagnosis import diagnosed, explained
+from lemmata.checker.maths.judgement.diagnosis import diagnosed, explained, listed
 from lemmata.checker.maths.judgement.findings import (
     UNDECIDED,
     Finding,
@@ -114,11 +114,21 @@ class Marker:
         why = diagnosed(findings[first], mine[first], right[first], self.judge, self.rounding)
         names = [self._entry_name(at, expected) for at in wrong[:4]] + ["others"] * (len(wrong) > 4)
         if len(wrong) == 1:
-            message = f"Entry {names[0]} is wrong; the rest are right. {why.message}"
+            message = f"Only entry {names[0]} is wrong."
+        elif len(wrong) == len(right):
+            message = "Every entry is wrong."
         else:
-            listed = f"{', '.join(names[:-1])} and {names[-1]}"
-            message = f"Entries {listed} are wrong. Take entry {names[0]}. {why.message}"
-        return replace(why, diagnosis="component", message=message, position=mine[first].position)
+            message = f"Entries {listed(names)} are wrong."
+        if why.diagnosis:
+            detail = why.message.partition(" Counterexample")[0]
+            subject = "It" if len(wrong) == 1 else f"Entry {names[0]}"
+            if detail.startswith("This "):
+                message += f" {subject} {detail.removeprefix('This ')}"
+            elif len(wrong) == 1:
+                message += f" {detail}"
+            else:
+                message += f" In entry {names[0]}, {detail[0].lower()}{detail[1:]}"
+        return replace(explained(why, "component", message), position=mine[first].position)
 
     def _entry_name(self, at: int, expected: Table) -> str:
         if not expected.is_vector:
@@ -149,12 +159,29 @@ class Marker:
         if expected and len(first) != len(expected[0]):
             message = f"Each solution has {Table.column(expected[0]).describe()}."
             return different("shape", message.replace("has a", "is a"), first[0].position)
-        if len(wrong) == len(answer) and expected:
-            return different("wrong-solution", "None of these is a solution.", first[0].position)
-        message = f"Value {wrong[0] + 1} of your {len(answer)} is not a solution."
+        if all(any(self._is_rounded(answer[at], right) for right in expected) for at in wrong):
+            message = f"This is close. {self.rounding.advice()}"
+            return different("rounding", message, first[0].position)
+        if len(wrong) == len(answer):
+            message = "None of these is a solution." if wrong[1:] else "This is not a solution."
+            return different("wrong-solution", message, first[0].position)
+        which = listed([str(at + 1) for at in wrong])
+        which = f"numbers {which} are" if wrong[1:] else f"number {which} is"
+        message = f"Of the {len(answer)} solutions that you give, {which} wrong."
         if not missing:
             return different("extra-solution", message, first[0].position)
-        return different("wrong-solution", f"{message} {count} missing.", first[0].position)
+        if len(missing) > len(wrong):
+            message += " There are also too few."
+        return different("wrong-solution", message, first[0].position)
+
+    def _is_rounded(self, answer: Entries, expected: Entries) -> bool:
+        def is_near(mine: Node, right: Node) -> bool:
+            figure, exact = Figure.of(mine), self.judge.constant(right)
+            return bool(
+                figure and exact is not None and (figure.value == exact or figure.is_near(exact))
+            )
+
+        return len(answer) == len(expected) and all(map(is_near, answer, expected))
 
     def _hint(self, missing: list[Entries], answer: Sequence[Entries]) -> str:
         """Where to look for a missing solution."""

@@ -8,7 +8,7 @@ from lemmata.checker.maths.notation.vocabulary import ARITY, INVERSES
 from lemmata.checker.maths.tree import Node, Token, call, number
 
 _ENCLOSING = {"|": "abs", "⌊": "floor", "⌈": "ceiling"}
-_SUFFIXES = {"!": "factorial", "%": "percent", "°": "degrees"}
+_SUFFIXES = {"!": "factorial", "%": "percent", "°": "degrees", "₊": "relu"}
 
 Head = tuple[Token, Node | None, Node | None]
 """A function with its base and its power, as in `log_2^3`."""
@@ -25,6 +25,12 @@ def _factors(node: Node) -> tuple[Node, ...]:
 def _either(usual: Node, other: Node, advice: str, where: Node) -> Node:
     doubt = Node("doubt", text=f"This can be read in two ways. {advice}", first=where.first)
     return Node("either", [usual, other, doubt])
+
+
+def _filled(operand: Node) -> Node:
+    if operand.kind == "list" and not operand.children:
+        raise Unreadable("These brackets are empty.", operand.position)
+    return operand
 
 
 def _touches(node: Node) -> bool:
@@ -84,6 +90,8 @@ class Builder:
         return Node("cases", [value, condition, otherwise, Node("constant", text="true")])
 
     def over(self, parts: list[Any]) -> Node:
+        if parts[1].text == "binomial":
+            return call("binomial", *parts[::2])
         return Node("quotient", parts[::2])
 
     def statement(self, parts: list[Any]) -> Node:
@@ -116,6 +124,8 @@ class Builder:
     def divided(self, parts: list[Any]) -> Node:
         top: Node = parts[0]
         bottom: Node = parts[2]
+        if parts[1].text == "//":
+            return call("floor", top / bottom)
         if bottom.kind == "negative" and len(_factors(bottom.children[0])) > 1:
             return -self.divided([top, parts[1], bottom.children[0]])
         first, *rest = _factors(bottom)
@@ -135,7 +145,7 @@ class Builder:
         return _side_by_side(*earlier, *([joined] if joined else [last, new]))
 
     def power(self, parts: list[Any]) -> Node:
-        return Node("power", parts[::2])
+        return Node("power", map(_filled, parts[::2]))
 
     def suffixed(self, parts: list[Any]) -> Node:
         operand, suffix = parts
@@ -172,7 +182,7 @@ class Builder:
 
     def root(self, parts: list[Any]) -> Node:
         sign, operand = parts
-        inside = operand.children[0] if operand.kind == "group" else operand
+        inside = operand.children[0] if operand.kind == "group" else _filled(operand)
         # The radicand keeps its bracket as its first token: `√(2)x` is in no doubt.
         inside = Node(inside.kind, inside.children, inside.text, operand.first, inside.value)
         return Node("call", [inside, number(int(sign.text))], "root", sign)
@@ -190,7 +200,9 @@ class Builder:
     def fraction(self, parts: list[Any]) -> Node:
         command, *operands = parts
         kind = "call" if command.text == "binomial" else "quotient"
-        return Node(kind, [operand.ungrouped() for operand in operands], command.text, command)
+        return Node(
+            kind, [_filled(operand).ungrouped() for operand in operands], command.text, command
+        )
 
     def brackets(self, parts: list[Any]) -> Node:
         opener, inside, closer = parts

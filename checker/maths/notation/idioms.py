@@ -1,10 +1,13 @@
 """Rewrites a few turns of phrase, which span several tokens, in the grammar's own terms."""
 
+import re
 from dataclasses import replace
 
+from lemmata.checker.maths.notation.names import Names
 from lemmata.checker.maths.tree import Token
 
 _ANGLES = {"<": "OPEN", ">": "CLOSE"}
+_ESTIMATE = re.compile(r"(.+?)(?:_?hat|_?star|_(?:mle?|map|opt))", re.IGNORECASE)
 
 
 def without_idioms(tokens: list[Token], *, scalar: bool) -> list[Token]:
@@ -28,6 +31,8 @@ def _among_numbers(tokens: list[Token], scalar: bool) -> list[Token]:
 
 
 def _are_thousands(first: Token, second: Token) -> bool:
+    if re.fullmatch(r"\d+\.(\d{3})+", first.text):
+        return second.spaced and second.text.isdigit() and len(second.text) <= 3
     group = second.text.partition(".")[0]
     return second.spaced and first.text.isdigit() and group.isdigit() and len(group) == 3
 
@@ -43,14 +48,45 @@ def _angle_brackets(tokens: list[Token]) -> list[Token]:
     ]
 
 
+def with_estimates_as_variables(tokens: list[Token], names: Names) -> list[Token]:
+    """`p̂ = k/n`, `p* = k/n` and `p_MLE = k/n` are equations for p."""
+    end = next((at for at, token in enumerate(tokens) if token.type == "RELATION"), 0)
+    if not end:
+        return tokens
+    first, rest = tokens[0], "".join(token.text for token in tokens[1:end])
+    name = first.text if first.type == "NAME" and rest in ("*", "^*", "^{*{") else None
+    if first.type == "UNKNOWN" and not rest and (match := _ESTIMATE.fullmatch(first.text)):
+        name = names.find(match[1])
+    if not name or any(token.text == name for token in tokens[end:]):
+        return tokens
+    return [replace(first, type="NAME", text=name), *tokens[end:]]
+
+
+def with_arrow_as_equals(tokens: list[Token]) -> list[Token]:
+    """`w <- w - g`, where a value is wanted."""
+    if len(tokens) < 4 or (tokens[1].text, tokens[2].text) != ("<", "-"):
+        return tokens
+    is_arrow = not tokens[2].spaced and tokens[3].spaced
+    return [tokens[0], replace(tokens[1], text="="), *tokens[3:]] if is_arrow else tokens
+
+
 def with_intervals_as_inequalities(tokens: list[Token]) -> list[Token]:
-    """`x ∈ (a, b]` is `a < x ≤ b`."""
-    kinds = [token.type for token in tokens]
-    if (
-        kinds[:3] != ["NAME", "RELATION", "OPEN"]
-        or kinds[-1] != "CLOSE"
-        or kinds.count("COMMA") != 1
-    ):
+    """`x ∈ A ∪ B` is `x ∈ A or x ∈ B`."""
+    if len(tokens) < 2 or tokens[1].text != "∈":
+        return tokens
+    ends = [at for at, token in enumerate(tokens) if token.text == "or"]
+    result: list[Token] = []
+    for start, end in zip([1, *ends], [*ends, len(tokens)]):
+        part = tokens[start + 1 : end]
+        is_bare = part and part[0].type in ("OPEN", "CLOSE")
+        result += _inequalities(tokens[:2] + part if is_bare else part) + tokens[end : end + 1]
+    return result if len(tokens) > 2 and tokens[2].type in ("OPEN", "CLOSE") else tokens
+
+
+def _inequalities(tokens: list[Token]) -> list[Token]:
+    """`x ∈ (a, b]` and `x ∈ ]a; b]` are `a < x ≤ b`."""
+    kinds = ["COMMA" if token.text == ";" else token.type for token in tokens]
+    if len(kinds) < 7 or kinds[:2] != ["NAME", "RELATION"] or kinds.count("COMMA") != 1:
         return tokens
     name, member, opener, *inside, closer = tokens
     if member.text != "∈" or not {opener.text, closer.text} <= {"(", "["}:
@@ -58,7 +94,8 @@ def with_intervals_as_inequalities(tokens: list[Token]) -> list[Token]:
     comma = kinds.index("COMMA") - 3
     low, high = inside[:comma], inside[comma + 1 :]
     above, below = (
-        Token("RELATION", "<" if end.text == "(" else "≤", end.position) for end in (opener, closer)
+        Token("RELATION", "≤" if (end.text, end.type) == ("[", inward) else "<", end.position)
+        for end, inward in ((opener, "OPEN"), (closer, "CLOSE"))
     )
     left = [] if [token.text for token in low] == ["-", "∞"] else [*low, above]
     right = [] if "".join(token.text for token in high) in ("∞", "+∞") else [below, *high]

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from lemmata.checker.maths.limits import MAX_DEPTH, Unreadable
 from lemmata.checker.maths.notation.vocabulary import ARITY
@@ -9,6 +10,7 @@ from lemmata.checker.maths.tree import Token
 
 _ENDS = frozenset(["NUMBER", "NAME", "UNKNOWN", "CONSTANT", "CLOSE", "POSTFIX", "BRACKETS"])
 _STARTS = _ENDS - {"CLOSE", "POSTFIX"} | {"OPEN", "FUNCTION", "ROOT", "FRACTION", "INDEXED"}
+_JOINS = {"and": ("TIMES", "*"), "or": ("SIGN", "+")}
 _NUMERIC = frozenset(["NUMBER", "SIGN", "DIVIDE", "POSTFIX", "BREAK"])
 
 
@@ -26,6 +28,7 @@ def laid_out(tokens: list[Token], *, several: bool, decimal_comma: bool) -> list
 
     def emit(level: list[Token], bracket: str, function: str, in_list: bool = False) -> None:
         level = _without_idle_breaks(level, bracket, several)
+        level = _with_conditions_joined(level, bracket)
         if bracket != "cases":
             level = _with_cases_in_words(level)
         if bracket in ("cases", "lines") or (bracket == "matrix" and _has(level, "RELATION")):
@@ -89,6 +92,37 @@ def _bar_closes(inside: list[Token], tokens: list[Token], at: int) -> bool:
         return True
     third = kinds.index("BAR")
     return kinds[third - 1] not in _ENDS or kinds[third + 1] in _STARTS
+
+
+def _with_conditions_joined(level: list[Token], bracket: str) -> list[Token]:
+    """In a case's condition, `and` multiplies truths and `or` adds them."""
+    if not any(token.text in _JOINS for token in level):
+        return level
+    kept: list[Token] = []
+    for is_edge, group in groupby(level, _is_edge):
+        run = list(group)
+        is_condition = kept and (
+            kept[-1].type == "IF" or (bracket, kept[-1].text) == ("cases", "&")
+        )
+        parts = [list(part) for _, part in groupby(run, lambda token: token.text in _JOINS)]
+        if (
+            not is_edge
+            and is_condition
+            and parts[1:]
+            and all(_has(p, "RELATION") for p in parts[::2])
+        ):
+            run = [
+                Token(*_JOINS[part[0].text], part[0].position)
+                if at % 2
+                else _Brackets("BRACKETS", "(", part[0].position, True, part, part[-1].position)
+                for at, part in enumerate(parts)
+            ]
+        kept += run
+    return kept
+
+
+def _is_edge(token: Token) -> bool:
+    return token.type in ("IF", "ELSE", "COMMA", "BREAK") and token.text not in _JOINS
 
 
 def _with_cases_in_words(level: list[Token]) -> list[Token]:
@@ -155,7 +189,7 @@ def _with_decimal_commas(level: list[Token]) -> list[Token]:
         while level[at].type == "NUMBER" and _is_tight_comma(level[end : end + 2]):
             end += 2
         text = "".join(token.text for token in level[at:end])
-        if end - at > 1 and (figure := _figure(text, level[at + 1].position)):
+        if end - at > 1 and (figure := with_commas_read(text, level[at + 1].position)):
             kept.append(Token("NUMBER", figure, level[at].position, level[at].spaced))
         else:
             kept += level[at:end]
@@ -168,7 +202,7 @@ def _is_tight_comma(pair: list[Token]) -> bool:
     return kinds == ["COMMA", "NUMBER"] and pair[0].text == ","
 
 
-def _figure(text: str, position: int) -> str | None:
+def with_commas_read(text: str, position: int) -> str | None:
     if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
         options = f"{text.replace(',', '.')} or {text.replace(',', '')}"
         raise Unreadable(f"This comma has two meanings. Write {options}.", position)

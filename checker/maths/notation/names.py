@@ -134,7 +134,7 @@ class Names:
         if close := get_close_matches(shown.lower().replace("_", ""), known, n=1):
             return f"{message} Did you mean {plain_name(known[close[0]])}?"
         if self.variables:
-            return f"{message} Use {', '.join(map(plain_name, self.variables))}."
+            return f"{message} You may use {', '.join(map(plain_name, self.variables))}."
         return f"{message} The answer needs only numbers."
 
 

@@ -12,10 +12,16 @@ from lark.lexer import Lexer
 
 from lemmata.checker.maths.limits import Unreadable
 from lemmata.checker.maths.notation.builder import Builder
-from lemmata.checker.maths.notation.idioms import with_intervals_as_inequalities, without_idioms
+from lemmata.checker.maths.notation.idioms import (
+    with_arrow_as_equals,
+    with_estimates_as_variables,
+    with_intervals_as_inequalities,
+    without_idioms,
+)
 from lemmata.checker.maths.notation.labels import Wanted, with_labels
 from lemmata.checker.maths.notation.layout import laid_out
 from lemmata.checker.maths.notation.names import RESTATED, Names
+from lemmata.checker.maths.notation.remarks import without_numbering
 from lemmata.checker.maths.notation.tokens import tokens_of
 from lemmata.checker.maths.tree import Node, Token
 
@@ -61,6 +67,7 @@ def parse(
     text: str, names: Names, wanted: Wanted, *, decimal_comma: bool = False, calculus: bool = False
 ) -> Parse:
     """Raises `Unreadable`. Without `calculus`, d/dx is refused as a restatement."""
+    text = without_numbering(text) if wanted == "equations" else text
     tokens = [
         token
         if calculus or token.type != "DERIVATIVE"
@@ -68,7 +75,9 @@ def parse(
         for token in tokens_of(text, names)
     ]
     if wanted == "equations":
-        tokens = with_intervals_as_inequalities(tokens)
+        tokens = with_intervals_as_inequalities(with_estimates_as_variables(tokens, names))
+    else:
+        tokens = with_arrow_as_equals(tokens)
     tokens = without_idioms(with_labels(tokens, text, wanted), scalar=wanted != "several")
     stranger = None
     for token in tokens:

@@ -14,10 +14,22 @@ _LOOKALIKES = str.maketrans(
     dict.fromkeys("−–—‐‑‒﹣", "-")
     | dict.fromkeys("′’", "'")
     | dict.fromkeys("\u200c\u200d\u200e\u200f\u2060\u2061\u2062\ufeff\u00ad", BOUNDARY)
-    | {"ᵀ": "⊤", "ˆ": "^", "∆": "Δ", "ŷ": "y_hat" + BOUNDARY, "ȳ": "y_bar" + BOUNDARY}
+    | {
+        "ᵀ": "⊤",
+        "ˆ": "^",
+        "〖": "{",
+        "〗": "}",
+        "∆": "Δ",
+        "ŷ": "y_hat" + BOUNDARY,
+        "ȳ": "y_bar" + BOUNDARY,
+    }
 )
+_TALL_BRACKETS = {"⎡": "[[", "⎢": "[", "⎣": "[", "⎤": "]", "⎥": "]", "⎦": "]]"}
 _FONTS = r"text(?:rm|bf|it)?|math(?:rm|bf|it|sf|tt|cal|bb)|operatorname\*?|boldsymbol|bm|vec|mbox"
 _SIZES = r"left|right|middle|[bB]igg?[lrm]?|(?:display|text)style|limits|mathrm|mathbf|vec"
+
+_ELLIPSIS = r"(?:\.\.\.|\\l?dots\b)"
+_INVISIBLE = r"[hv]?phantom|hspace\*?|label|tag|(?:text)?color"
 
 _Rule = tuple[re.Pattern[str], Callable[[re.Match[str]], str]]
 
@@ -32,20 +44,40 @@ def _rule(pattern: str, replacement: str | Callable[[re.Match[str]], str]) -> _R
 
 def _recurring(match: re.Match[str]) -> str:
     whole, fixed, repeated = match.groups()
+    if len(repeated) == 1 and match[0].endswith((".", "s")) and repeated * 3 not in match[0]:
+        return match[0]  # 0.144… need not go on in fours
     top = int(whole + fixed + repeated) - int(whole + fixed)
     return rf"\frac{{{top}}}{{{'9' * len(repeated)}{'0' * len(fixed)}}}"
 
 
+def _word_table(match: re.Match[str]) -> str:
+    name = "matrix" if match[1] == "■" else "aligned"
+    return rf"\begin{{{name}}}" + match[2].replace("@", r"\cr ") + rf"\end{{{name}}}"
+
+
 _UNICODE = [
+    _rule("⎢ *⎥", ""),
+    _rule("[⎡⎢⎣⎤⎥⎦]", lambda m: _TALL_BRACKETS[m[0]]),
+    _rule(r"([■█])\(((?:[^()]|\((?:[^()]|\([^()]*\))*\))*)\)", _word_table),
+    _rule(
+        r"(?<![\w)\]])([⁰¹²³⁴-⁹]+)[⁄/]([₀-₉]+)",
+        lambda m: rf"\vulgar{{{_plain(m[1])}}}{{{_plain(m[2])}}}",
+    ),
+    _rule(r"(?<=[)\]])[₊⁺](?![⁰¹²³⁴-⁹])", "_+"),
     _rule(f"[{_SUPERSCRIPTS}]+", lambda m: f"^{{{_plain(m[0])}}}"),
     _rule("[₀-₉ₐ-ₜᵢⱼ]+(?:,[₀-₉]+)?", lambda m: f"_{{{_plain(m[0])}}}"),
     _rule("[¼-¾⅐-⅞]", lambda m: r"\vulgar{%s}{%s}" % tuple(_plain(m[0]).split("⁄"))),  # noqa: UP031
     _rule("[\u0302\u0304]", lambda m: ("_hat" if m[0] == "\u0302" else "_bar") + BOUNDARY),
     _rule(r"[^\x00-\x7f]", lambda m: _plain(m[0])),
 ]
+_DOTS = [
+    _rule(r"(?<![0-9])([0-9]{1,9})\.([0-9]{0,9}?)([0-9]{1,9}?)\3{1,30}" + _ELLIPSIS, _recurring),
+    _rule(rf"(?<=[0-9]){_ELLIPSIS}(?!\s*[0-9.])", " "),
+]
 _LATEX = [
     # A row break is hidden first, so that its second backslash starts no command.
     _rule(r"\\\\(?:\[\d+(?:pt|em|ex|mm)\])?", "\\cr "),
+    _rule(rf"\\(?:{_INVISIBLE})\{{[^{{}}]*\}}|\\(?:nonumber|notag|(?:en|thin)space)\b", " "),
     _rule(r"\\[,;:> ]|\\q?quad|\\hline|~(?=.*\\)|(?<=\w)~(?=\w)", " "),
     _rule(r"\\[!()\[\]]|(?<=\w)\{\}|\\(?:left|right)\.", BOUNDARY),
     _rule(
@@ -60,6 +92,8 @@ _LATEX = [
         lambda m: f"{BOUNDARY}{m[2] or m[3]}_{m[1].replace('overline', 'bar')}{BOUNDARY}",
     ),
     _rule(r"\^\{?(?:\\top|\\intercal)\b(?:(?<=\{\\top)\}|(?<=\{\\intercal)\})?", "⊤"),
+    _rule(r"\\sqrt ?([0-9])(?=[A-Za-z\u200b])", lambda m: rf"\sqrt{{{m[1]}}}"),
+    _rule(r"\\pmatrix\{([^{}]*)\}", lambda m: rf"\begin{{matrix}}{m[1]}\end{{matrix}}"),
     _rule(r"\^(?:\\circ|\{\\circ\})", "°"),
 ]
 _SUBSCRIPTS = [
@@ -69,6 +103,7 @@ _SUBSCRIPTS = [
     ),
     _rule(rf"{BOUNDARY}_|_{BOUNDARY}", "_"),
     _rule(r"(\^[0-9]|\^\{[0-9]+\})(_[0-9]+)", lambda m: m[2] + m[1] + BOUNDARY),
+    _rule(rf"(?:(?<=[|‖])|(?<=Vert))_2(?![0-9]){BOUNDARY}?", ""),
 ]
 
 
@@ -82,6 +117,7 @@ def respelt(typed: str) -> tuple[str, Sequence[int]]:
     origins: Sequence[int] = range(len(text) + 1)
     rules = (
         ([] if text.isascii() else _UNICODE)
+        + (_DOTS if "..." in text or "…" in text or "dots" in text else [])
         + (_LATEX if "\\" in text else [])
         + (_SUBSCRIPTS if "_" in text or not text.isascii() else [])
     )

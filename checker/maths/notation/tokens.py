@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator
 
 from lemmata.checker.maths.limits import MAX_CHARACTERS, Unreadable
+from lemmata.checker.maths.notation.layout import with_commas_read
 from lemmata.checker.maths.notation.names import RESTATED, Names
+from lemmata.checker.maths.notation.remarks import REMARK
 from lemmata.checker.maths.notation.spelling import BOUNDARY, respelt
-from lemmata.checker.maths.notation.vocabulary import ENVIRONMENTS, SIGNS, UNEVALUATED, WORDS
+from lemmata.checker.maths.notation.vocabulary import ENVIRONMENTS, SIGNS, UNEVALUATED, UNITS, WORDS
 from lemmata.checker.maths.tree import Token
 
 _SIGNS = sorted((s for s in SIGNS if not re.fullmatch(r"\\[A-Za-z]+", s)), key=len, reverse=True)
@@ -14,17 +16,23 @@ _MODULES = r"np|numpy|math|sp|sympy|sym|scipy|special|linalg|torch|nn|functional
 _D = rf"{BOUNDARY}?(?:d|∂|\\partial){BOUNDARY}?"
 _BY = rf"{_D}\s*{BOUNDARY}?[^\W\d]\w*"
 _SLOPE = rf"{_D}\s*/\s*{_BY} | \\[dt]?frac\s*\{{{_D}\}}\{{{_BY}{BOUNDARY}?\}}"
+_CONDITION = r"(?:[(\[{]|\\\{)(?![^()]{0,80}\bif\b)[^()\[\]{}]{0,80}(?:[<>≤≥]|\\[lg]eq?\b)"
 _TOKEN = re.compile(
     rf"""
-      (?P<space>    [^\S\n]+ | [$`"“”] |  \.(?=[\s$`{BOUNDARY}]*\Z) )
-    | (?P<remark>   \#[^\n]* | \A(?:return|(?i:(?:the\ )?answer\ is))\b | ,\s*dtype\s*=\s*[\w.]+
-                  | \((?:twice|double|repeated|multiplicity)[\w\ ]*\) )
+      (?P<remark>   {REMARK} )
+    | (?P<space>    [^\S\n]+ | [$`"“”] |  \.(?=[\s$`{BOUNDARY}]*\Z) )
     | (?P<nothing>  {BOUNDARY} | (?:(?:{_MODULES})\.)+(?=[A-Za-z]) )
+    | (?P<whether>  (?:[1I]{BOUNDARY}?_|I|int){BOUNDARY}?(?={_CONDITION}) )
+    | (?P<subject>  s\.t\. | subject\ to\b | such\ that\b )
     | (?P<slope>    {_SLOPE} )
-    | (?P<number>   (?:[0-9]+(?:_[0-9]{{3}})*(?:\.[0-9]*|\{{,\}}[0-9]+)? | \.[0-9]+)
+    | (?P<number>   (?:[0-9]+(?:_[0-9]{{3}})*(?:\.[0-9]*|(?:\{{,\}}[0-9]+)+)? | \.[0-9]+)
                     (?:[eE][-+]?[0-9]+)? )
     | (?P<turned>   \^{BOUNDARY}?T\b | \^\{{{BOUNDARY}?T{BOUNDARY}?\}} | \.T\b | (?<=[\])])' )
-    | (?P<begin>    \\begin\{{array\}}\{{[lcr|\ ]*\}} | \\(?:begin|end)\{{[A-Za-z]+\*?\}} )
+    | (?P<positive> (?<=[\])]){BOUNDARY}?[_^](?:\{{\+\}}|(?<=_)\+) )
+    | (?P<choose>   C(?=\([^(),]+,[^(),]+\)(?!\s*=)) )
+    | (?P<dots>     \.\.\. )
+    | (?P<begin>    \\begin\{{array\}}\{{[lcr|\ ]*\}} 
+                  | \\(?:begin|end)\{{[A-Za-z]+\*?\}} (?:(?<=\*\}})\[[lcr]\])? )
     | (?P<index>    \\sqrt\s*\[ )
     | (?P<sign>     {"|".join(map(re.escape, _SIGNS))} )
     | (?P<command>  \\[A-Za-z]+ )
@@ -34,6 +42,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _INDEX = re.compile(r"\[([0-9]+)\]")
+_END = re.compile(rf"[\s.$}}{BOUNDARY}]*\Z")
 _BRACKET = re.compile(rf"[{BOUNDARY}]*\(")
 
 _Found = tuple[str, str, int]
@@ -54,6 +63,8 @@ def tokens_of(typed: str, names: Names) -> list[Token]:
         index = _INDEX.match(text, at) if match.lastgroup == "word" else None
         if index and not names.find(match[0]) and (entry := names.find(match[0] + index[1])):
             at, found = index.end(), [("NAME", entry, 0)]
+        elif tokens and match[0] in UNITS and found[0][0] == "ERROR" and _END.match(text, at):
+            continue
         elif _is_cut_short(match, tokens):
             at = match.start() + 1
             found = names.split(match[0][0], called=False)
@@ -61,6 +72,15 @@ def tokens_of(typed: str, names: Names) -> list[Token]:
             tokens.append(Token(kind, meaning, origins[match.start() + offset], spaced))
             spaced = False
     return tokens
+
+
+def _with_braced_commas(text: str) -> _Found:
+    """LaTeX's `{,}` stands for a decimal comma or between thousands."""
+    try:
+        figure = with_commas_read(text.replace("{,}", ",").replace("_", ""), 0)
+    except Unreadable as problem:
+        return "ERROR", problem.message, text.index(",")
+    return ("NUMBER", figure, 0) if figure else ("ERROR", "This has too many commas.", 0)
 
 
 def _is_cut_short(match: re.Match[str], tokens: list[Token]) -> bool:
@@ -74,8 +94,20 @@ def _is_cut_short(match: re.Match[str], tokens: list[Token]) -> bool:
 def _meaning(match: re.Match[str], names: Names) -> Iterator[_Found]:
     text = match[0]
     match match.lastgroup:
+        case "number" if "{,}" in text:
+            yield _with_braced_commas(text)
         case "number":
-            yield "NUMBER", text.replace("{,}", ".").replace("_", ""), 0
+            yield "NUMBER", text.replace("_", ""), 0
+        case "positive":
+            yield "POSTFIX", "₊", 0
+        case "choose":
+            yield ("NAME", "C", 0) if names.find("C") else ("FUNCTION", "binomial", 0)
+        case "whether":  # A condition in brackets is already worth 1 or 0.
+            yield from [("NAME", "I", 0)] if text[0] == "I" and names.find("I") else []
+        case "subject":
+            yield "COMMA", "and", 0
+        case "dots":
+            yield "ERROR", RESTATED, 0
         case "slope":
             by = re.findall(rf"(?:d|∂|\\partial)[\s{BOUNDARY}]*(\w+)\W*$", text)[0]
             variable = names.find(by)

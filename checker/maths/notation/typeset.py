@@ -30,6 +30,8 @@ _FUNCTIONS = {
     "log2": r"\log_{2}",
     "log10": r"\log_{10}",
     "sigmoid": r"\sigma",
+    "gamma": r"\Gamma",
+    "relu": r"\operatorname{ReLU}",
 }
 _TEMPLATES = {
     "abs": r"\left|#0\right|",
@@ -37,10 +39,11 @@ _TEMPLATES = {
     "ceiling": r"\left\lceil #0\right\rceil",
     "binomial": r"\binom{#0}{#1}",
     "root": r"\sqrt[#1]{#0}",
+    "eye": "I_{#0}",
     "cbrt": r"\sqrt[3]{#0}",
     "log": r"\log_{#1}\left(#0\right)",
 }
-_SUFFIXES = {"factorial": "!", "percent": r"\%", "degrees": r"^{\circ}"}
+_SUFFIXES = {"factorial": "!", "percent": r"\%", "degrees": r"^{\circ}", "square": "^{2}"}
 
 
 def latex(node: Node) -> str:
@@ -48,6 +51,7 @@ def latex(node: Node) -> str:
     match node.kind:
         case "number":
             digits, _, exponent = (node.text or str(node.value)).lower().partition("e")
+            digits = "0" * digits.startswith(".") + digits.removesuffix(".")
             return digits + (rf" \times 10^{{{int(exponent)}}}" if exponent else "")
         case "name":
             return latex_name(node.text)
@@ -73,6 +77,8 @@ def latex(node: Node) -> str:
         case "transposed":
             return rf"{_tight(parts[0])}^{{\top}}"
         case "group" if node.text in ("{", "lines", "cases"):
+            return latex(parts[0])
+        case "group" if parts[0].kind == "list" and parts[0].text.startswith("matrix"):
             return latex(parts[0])
         case "group":
             return _fenced(latex(parts[0]), node.text)
@@ -167,12 +173,16 @@ def _table(environment: str, rows: list[tuple[Node, ...]]) -> str:
     return rf"\begin{{{environment}}} {body} \end{{{environment}}}"
 
 
+def _cells(row: Node) -> tuple[Node, ...]:
+    return row.children if row.kind == "list" or (row.kind, row.text) == ("group", "[") else (row,)
+
+
 def _list(node: Node) -> str:
     bracket, separator = re.split(r"(,|;|or)", node.text)[:2]
     items = node.children
-    is_nested = bracket == "[" and all(item.kind == "list" and item.text == "[," for item in items)
+    rows = [_cells(item) for item in items]
+    is_nested = bracket == "[" and all(item.text in ("[", "[,") for item in items)
     if is_nested or (separator == ";" and bracket in ("[", "(", "matrix")):
-        rows = [item.children if item.kind == "list" else (item,) for item in items]
         return _table("bmatrix", rows)
     if bracket == "matrix":
         return _table("bmatrix", [items])

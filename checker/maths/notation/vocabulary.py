@@ -93,14 +93,25 @@ KEYWORDS = {
     "true": ("CONSTANT", "true"),
     "none": ("CONSTANT", "∅"),
     "percent": ("POSTFIX", "%"),
+    **dict.fromkeys(words("about approx approximately roughly"), ("RELATION", "≈")),
     **dict.fromkeys(["inf", "infinity", "oo"], ("INFINITY", "∞")),
 }
+
+UNITS = frozenset(
+    noun + plural
+    for noun in words(
+        "bit nat parameter param weight pixel px step epoch iteration update mistake pattern "
+        "point neuron unit sample rad radian"
+    )
+    for plural in ("", "s")
+)
+"""What a number may be said to count, at the end of an answer."""
 
 UNEVALUATED = frozenset(
     words(
         "diff derivative grad gradient jacobian hessian partial nabla sum summation prod "
         "product int integrate integral lim limit solve simplify expand det inv inverse eig "
-        "eigvals eigenvals argmax argmin ∂ ∇ ∑  ∏ ∫ ' Σ"
+        "eigvals eigenvals argmax argmin softmax ∂ ∇ ∑  ∏ ∫ ' Σ dots ldots cdots ⋯"
     )
 )
 
@@ -112,7 +123,9 @@ _SIGNS = {
     ("TIMES", "*"): r"* .* × · ⋅ ∙ • ∗ ✕ \cdot \times \ast",
     ("TIMES", "@"): "@",
     ("DIVIDE", "/"): r"/ ÷ ∕ ⁄ \div",
+    ("DIVIDE", "//"): "//",
     ("OVER", "/"): r"\over",
+    ("OVER", "binomial"): r"\choose",
     ("POWER", "^"): "^ ** .^",
     ("POSTFIX", "!"): "!",
     ("POSTFIX", "%"): r"% \%",
@@ -131,7 +144,7 @@ _SIGNS = {
     ("COMMA", "&"): r"& \&",
     ("COMMA", "and"): r"∧ \land \wedge",
     ("BREAK", ";"): r"; \\ \cr",
-    ("BREAK", "or"): r"∨ \lor \vee",
+    ("BREAK", "or"): r"∨ ∪ \lor \vee \cup",
     ("BREAK", "\n"): "",
     ("OPEN", "("): "(",
     ("OPEN", "["): r"[ \lbrack",

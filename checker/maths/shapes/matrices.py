@@ -141,7 +141,11 @@ def _product(left: Table, right: Table, node: Node) -> Table:
         if left.shape == right.shape:
             return Table(((left.entries[0] * right.entries[0],),))
         return _entrywise(Node("product", first=node.first), [left, right])
-    if node.text == "*" or (not node.text and left.is_vector and right.is_vector):
+    # Only a LaTeX matrix says for certain whether it is a row or a column.
+    is_oriented = all(is_plain(part) or part.text.startswith("matrix") for part in node.children)
+    are_vectors = left.is_vector and right.is_vector
+    is_sure = is_oriented and left.shape[1] == right.shape[0]
+    if node.text == "*" or (not node.text and are_vectors and not is_sure):
         raise Unreadable("This product has two meanings. Multiply it out.", node.position)
     if left.shape[1] == 1 and right.shape[0] > 1:
         left = left.transposed()

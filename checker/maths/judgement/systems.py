@@ -1,0 +1,132 @@
+"""Compares systems of equations and inequalities."""
+
+from itertools import combinations
+
+import sympy as sp
+from sympy.polys.matrices import DomainMatrix
+
+from lemmata.checker.maths.arithmetic.exact import to_sympy
+from lemmata.checker.maths.judgement.findings import (
+    UNDECIDED,
+    Finding,
+    all_of,
+    different,
+    equivalent,
+)
+from lemmata.checker.maths.judgement.relations import (
+    Condition,
+    links,
+    same_condition,
+    same_solutions,
+    same_up_to_scale,
+)
+from lemmata.checker.maths.judgement.rounding import Figure
+from lemmata.checker.maths.judgement.scalars import Judge, is_smooth
+from lemmata.checker.maths.limits import Unreadable
+from lemmata.checker.maths.tree import Node
+from lemmata.reference.kit.prover import is_small
+
+_MAX_COMBINED = 12
+_MAX_COMBINED_TERMS = 40
+
+
+def same_system(chains: list[Node], expected: list[Condition], judge: Judge) -> Finding:
+    """The same conditions in any order, or others that say just as much."""
+    chains = [_without_rounding(chain, judge) for chain in chains]
+    mine = [link for chain in chains for link in _fitting_links(chain, expected, judge)]
+    if len(mine) == len(expected) == 1:
+        return same_condition(mine[0], expected[0], judge)
+    matched = _matched(mine, expected, judge)
+    both = mine + expected
+    if matched.agrees or len(both) > _MAX_COMBINED:
+        return matched
+    if all(c.sign == "=" for c in both) and _are_combinations(mine, expected, judge):
+        return equivalent(None)
+    # A search along lines can compare intervals and regions, but not where curves meet.
+    is_region = all(c.sign != "=" for c in both) and 1 in (len(mine), len(expected))
+    if is_region or len({name for c in both for name in c.gap.names()}) == 1:
+        whole = same_solutions(mine, expected, judge)
+        if whole.agrees or (
+            whole.verdict == "different" and matched.diagnosis != "missing-condition"
+        ):
+            return whole
+    return matched
+
+
+def _matched(mine: list[Condition], expected: list[Condition], judge: Judge) -> Finding:
+    """Condition by condition. Saying one twice, or one that always holds, does no harm."""
+    found = {
+        (m, e): f for m in mine for e in expected if (f := same_up_to_scale(m, e, judge)).agrees
+    }
+
+    def unmatched(conditions: list[Condition]) -> list[Condition]:
+        return [c for c in conditions if not any(c in pair for pair in found)]
+
+    is_unsure = False
+    for m in unmatched(mine):
+        for e in unmatched(expected) or expected:
+            finding = same_solutions([m], [e], judge)
+            is_unsure = is_unsure or finding.verdict == "undecided"
+            if finding.agrees:
+                found[m, e] = finding
+                break
+    wrong, missing = unmatched(mine), unmatched(expected)
+    wrong = [c for c in wrong if c.sign == "=" or not same_solutions([c], [], judge).agrees]
+    if not wrong and not missing:
+        return all_of(found.values())
+    if is_unsure and len(wrong) >= len(missing):
+        return UNDECIDED
+    if not wrong:
+        count = "One condition is" if len(missing) == 1 else f"{len(missing)} conditions are"
+        return different("missing-condition", f"What you have is right. {count} missing.")
+    which = f"Condition {mine.index(wrong[0]) + 1}"
+    if not missing:
+        return different("extra-condition", f"{which} does not belong.", wrong[0].gap.position)
+    return different(
+        "wrong-condition", f"{which} is not one of those asked for.", wrong[0].gap.position
+    )
+
+
+def _fitting_links(chain: Node, expected: list[Condition], judge: Judge) -> list[Condition]:
+    """`a = b = c` says as much as any two of its three equations: take those that are expected."""
+    if not 1 < len(chain.text) <= 6 or set(chain.text) != {"="}:
+        return links(chain)
+    sides, chosen = chain.children, []
+    part = list(range(len(sides)))
+    pairs = {p: Condition(sides[p[0]] - sides[p[1]], "=") for p in combinations(part, 2)}
+    fits = [
+        p for p, c in pairs.items() if any(same_up_to_scale(c, e, judge).agrees for e in expected)
+    ]
+    for i, j in [*fits, *pairs]:
+        if part[i] != part[j]:
+            part = [part[i] if p == part[j] else p for p in part]
+            if (i, j) in fits or not judge.equal(sides[i], sides[j]).agrees:
+                chosen.append(pairs[i, j])
+    return chosen or links(chain)
+
+
+def _without_rounding(chain: Node, judge: Judge) -> Node:
+    """`x = 4/7 ≈ 0.571` says that x is 4/7."""
+    if len(chain.text) > 1 and set(chain.text) <= {"=", "≈"}:
+        figure, exact = Figure.of(chain.children[-1]), judge.constant(chain.children[-2])
+        if figure and exact and figure.places > 0 and figure.approximates(exact):
+            return Node("relation", chain.children[:-1], chain.text[:-1])
+    return chain
+
+
+def _are_combinations(mine: list[Condition], expected: list[Condition], judge: Judge) -> bool:
+    """Whether each equation of either system is a sum of multiples of the other's."""
+    try:
+        gaps = [to_sympy(c.gap, judge.domain.variables) for c in (*mine, *expected)]
+    except Unreadable:
+        return False
+    if not all(gap.is_polynomial() and is_small(gap, _MAX_COMBINED_TERMS) for gap in gaps):
+        return False
+    # SymPy simplifies as it builds, and would hide that √x·√x needs x ≥ 0.
+    if not all(is_smooth(c.gap) for c in mine):
+        return False
+    judge.budget.spend(5000)
+    rows = [sp.expand(gap).as_coefficients_dict() for gap in gaps]
+    terms = list({term for row in rows for term in row})
+    table = DomainMatrix.from_Matrix(sp.Matrix([[row[term] for term in terms] for row in rows]))
+    return bool(table[: len(mine), :].rank() == table[len(mine) :, :].rank() == table.rank())
