@@ -7,12 +7,14 @@ from functools import cache
 
 from markupsafe import Markup
 
-from lemmata.reports import moves
+from lemmata.reports import likeness, moves
 from lemmata.reports.class_summary import review_reason, summarise
 from lemmata.reports.names import page_name
 from lemmata.reports.pages import environment, render
 from lemmata.reports.record import ExerciseResult, Results, StudentResult
 from lemmata.reports.standing import display_name
+
+MOST_QUOTED = 50  # groups whose near-identical code is shown; the rest link to it
 
 
 def class_page(results: Results) -> str:
@@ -48,6 +50,9 @@ def class_page(results: Results) -> str:
         summary=summarise(results),
         review_reason=review_reason,
         moves=moves,
+        circles=likeness.near_identical(results),
+        crowd=likeness.crowd(sum(not student.absent for student in results.students)),
+        most_quoted=MOST_QUOTED,
         cells=cells,
         links=links,
         script=script,

@@ -31,6 +31,7 @@ class ExerciseInfo(Struct, frozen=True):
     max_score: float
     mistakes: dict[str, MistakeInfo]
     cases: int = 0  # how many inputs a code exercise was run on
+    usual: list[int] = []  # fingerprints of its own solutions, which are no evidence of copying
 
 
 class Credit(Struct, frozen=True):

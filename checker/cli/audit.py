@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from lemmata.checker.cli.ci import Junit, write_report
 from lemmata.checker.cli.common import reporting_failure
 from lemmata.checker.errors import CannotRun
 
@@ -25,6 +26,7 @@ def audit(
     thorough: Annotated[
         bool, typer.Option("--thorough", help="Also try every variant, and mutate each solution.")
     ] = False,
+    junit: Junit = None,
 ) -> None:
     """Prove that exercises give right answers full marks, and catch and name wrong ones.
 
@@ -39,6 +41,8 @@ def audit(
         targets = [auditing.Target(*pair, trying, thorough) for pair in chosen]
         width = max(len(target.id) for target in targets)
         everything = [_shown(each, width) for each in on_all_cores(auditing.audit, targets)]
+        if junit:
+            write_report(junit, _as_junit(everything))
     faulty = sum(bool(findings.problems) for findings in everything)
     typer.echo(f"\n{len(everything) - faulty} of {len(everything)} grade rightly.")
     if thorough:
@@ -67,6 +71,18 @@ def _exercises(name: str) -> list[tuple[str, Path | None]]:
     if path.is_dir() and (sources := sorted(path.glob("[!_]*.py"))):
         return [pair for source in sources for pair in _exercises(str(source))]
     raise CannotRun(unknown_exercise(name, list(files)))
+
+
+def _as_junit(everything: list["Findings"]) -> bytes:
+    from lemmata.reports.junit import Case, junit_xml
+
+    cases = [
+        Case(each.id, "failure", each.problems[0], "\n".join(each.problems))
+        if each.problems
+        else Case(each.id, "passed", detail=each.summary)
+        for each in everything
+    ]
+    return junit_xml("lemmata audit", {"audit": cases})
 
 
 def _shown(findings: "Findings", width: int) -> "Findings":

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from lemmata.checker.cli.ci import Junit, Summary, write_for_ci
 from lemmata.checker.cli.common import console, reporting_failure
 from lemmata.checker.errors import CannotRun
 
@@ -37,6 +38,11 @@ def grade(
     sandbox: Annotated[
         bool, typer.Option(help="Confine the code. Turn it off only for files that you trust.")
     ] = True,
+    scheduler: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Grade on the Dask cluster at this address.")
+    ] = "",
+    junit: Junit = None,
+    summary: Summary = None,
 ) -> None:
     """Grade a class, and write a report for each student and one for you.
 
@@ -74,7 +80,9 @@ def grade(
                 gradebook=gradebook,
                 students=student or (),
                 afresh=afresh,
+                scheduler=scheduler,
             )
+            write_for_ci(run.results, junit, summary)
         except KeyboardInterrupt:
             typer.echo(f"Interrupted. {CARRY_ON}", err=True)
             raise typer.Exit(130) from None

@@ -15,10 +15,12 @@ from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading import digests, pool, variants
 from lemmata.checker.grading.journal import Graded, Journal, Prepared, Setting
 from lemmata.checker.submissions import Handin
+from lemmata.reports import likeness
 from lemmata.reports.record import Results, StudentResult
 from lemmata.reports.text import counted
 
 if TYPE_CHECKING:
+    from lemmata.checker.cluster.client import Cluster
     from lemmata.checker.grading.grader import Grader
     from lemmata.checker.sandbox.runner import Sandbox
 
@@ -43,6 +45,7 @@ class Regrade:
     workers: int
     confined: bool
     on_progress: Callable[[int, int], None]
+    scheduler: str = ""  # the address of a Dask cluster, if one is to do the grading
     graded: int = 0  # how many students needed any grading
 
     def __post_init__(self) -> None:
@@ -124,11 +127,18 @@ class Regrade:
                 groups[needed].append(handin)
         return groups
 
-    def _grade(self, handins: Sequence[Handin], wanted: set[str], old: Setting | None) -> Setting:
+    def _venue(self) -> "Sandbox | Cluster":
+        if self.scheduler:
+            from lemmata.checker.cluster.client import Cluster
+
+            return Cluster(self.scheduler, self.confined)
         from lemmata.checker.sandbox.runner import Sandbox
 
+        return Sandbox("required" if self.confined else "none", self.private)
+
+    def _grade(self, handins: Sequence[Handin], wanted: set[str], old: Setting | None) -> Setting:
         # Started first, so that it warms up while the exercises load.
-        with closing(Sandbox("required" if self.confined else "none", self.private)) as sandbox:
+        with closing(self._venue()) as sandbox:
             from lemmata.checker.grading import batch
 
             grader, setting = self._prepare(wanted, old, sandbox)
@@ -147,7 +157,7 @@ class Regrade:
         return self._grade(partial, set(keys), setting) if partial else setting
 
     def _prepare(
-        self, wanted: set[str], old: Setting | None, sandbox: "Sandbox"
+        self, wanted: set[str], old: Setting | None, sandbox: "Sandbox | Cluster"
     ) -> tuple["Grader", Setting]:
         from lemmata.checker.grading.case_store import CaseStore
         from lemmata.checker.grading.grader import Grader
@@ -159,6 +169,8 @@ class Regrade:
         prepared = {k: v for k, v in old.exercises.items() if k in keys} if old else {}
         for info in grader.infos:
             parts, varies = grader.parts.get(info.id), info.id in grader.varying
+            if code := grader.code.get(info.id):
+                info = structs.replace(info, usual=likeness.usual(code.suite.exercise))
             prepared[info.id] = Prepared(keys[info.id], info, parts, varies)
         # Answers are read as they would be with every exercise loaded.
         grader.parts |= {name: each.parts for name, each in prepared.items() if each.parts}
@@ -185,7 +197,7 @@ def _glance(handin: Handin) -> _Glance:
     return _Glance(work.id, digests.of_submission(work), work.name, work.submitted_at, work.late)
 
 
-def _confinement(sandbox: "Sandbox") -> str:
+def _confinement(sandbox: "Sandbox | Cluster") -> str:
     from lemmata.checker.sandbox.watchdog import SandboxFault
 
     try:

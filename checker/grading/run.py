@@ -33,6 +33,7 @@ def grade_class(
     gradebook: Path | None = None,
     students: Sequence[str] = (),
     afresh: bool = False,
+    scheduler: str = "",
 ) -> Run:
     """`students` are graded again, and alone. `afresh` takes nothing from the journal."""
     assignment = assignments.load(assignment_file)
@@ -50,7 +51,7 @@ def grade_class(
     output.claim(out, feedback_zip.NAME, *filter(None, [course.gradebook_name]))
     with output.locked(out):
         marking.check_before_grading(out, assignment)
-        regrade = Regrade(assignment, out, private, workers, confined, on_progress)
+        regrade = Regrade(assignment, out, private, workers, confined, on_progress, scheduler)
         automatic = regrade.results(collection.handins, only, afresh)
         course.enrol(automatic)
         automatic.notes += collection.notes

@@ -55,7 +55,6 @@ class WarmInterpreter:
         )
         self._channel.send(msgspec.json.encode(setup))
         self._ready = False
-        self.pid = self._process.pid
 
     def wait_until_ready(self) -> None:
         if not self._ready:

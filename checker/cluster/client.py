@@ -1,0 +1,139 @@
+"""Sends a class to a Dask cluster. Everything travels as data, so no disk need be shared."""
+
+import pickle
+import secrets
+import time
+import warnings
+from collections.abc import Generator, Sequence
+from contextlib import suppress
+from typing import Any
+
+from lemmata.checker.cluster import worker
+from lemmata.checker.errors import CannotRun
+from lemmata.checker.grading.grader import Grader
+from lemmata.checker.grading.parcel import Parcel
+from lemmata.checker.submissions import Handin
+from lemmata.reports.record import StudentResult
+
+CONNECTING_SECONDS = 10
+WORKERLESS_SECONDS = 120  # long enough for a cluster to start or replace its workers
+GLANCE_SECONDS = 1
+QUEUED_PER_THREAD = 4  # keeps every thread busy without holding the whole class in memory
+CARRY_ON = "Nothing is lost: the same command carries on from here."
+
+
+class Cluster:
+    """Stands in for the sandbox: no student's code runs on this machine."""
+
+    def __init__(self, address: str, confined: bool) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise CannotRun(
+                "--scheduler needs Dask. In Lemmata's source, run: pip install '.[cluster]'"
+            ) from None
+        self._dask, self._address = distributed, address
+        self._terms = secrets.token_hex(8), worker.edition(), confined
+        try:
+            self._client = distributed.Client(
+                address, timeout=CONNECTING_SECONDS, set_as_default=False
+            )
+        except Exception as error:
+            raise CannotRun(f"Cannot reach a Dask scheduler at {address}: {error}") from None
+        self._method = ""
+
+    def describe(self) -> str:
+        """How the workers confine code. Refuses the cluster if any of them is unfit."""
+        while not self._method:
+            self._threads()
+            answers = self._client.run(worker.grade, *self._terms, on_error="return")
+            for name, answer in sorted(answers.items()):
+                if not isinstance(answer, str | OSError):  # one that has just died is no matter
+                    raise _refusal(f"The worker {name}", answer)
+                if isinstance(answer, ChildProcessError):
+                    raise _refusal(f"The worker {name}", CannotRun("Lemmata does not start there"))
+            self._method = " or ".join(sorted({a for a in answers.values() if isinstance(a, str)}))
+        return self._method
+
+    def grade_all(
+        self, grader: Grader, handins: Sequence[Handin]
+    ) -> Generator[StudentResult, None, None]:
+        """Each student's result, as it comes."""
+        self.describe()
+        # A task's result, unlike scattered data, is made again if its worker dies.
+        parcel = self._submit(
+            bytes, pickle.dumps((Parcel.of(grader), grader.parts, grader.varying))
+        )
+        waiting, running = list(reversed(handins)), dict[Any, Handin]()
+        room = QUEUED_PER_THREAD * self._threads()
+        while waiting or running:
+            while waiting and len(running) < room:
+                handin = waiting.pop()
+                try:
+                    submission = pickle.dumps(handin.load())
+                except Exception as error:
+                    yield grader.left_open(handin.id, handin.name, error)
+                else:
+                    running[self._submit(worker.grade, *self._terms, parcel, submission)] = handin
+            try:
+                for future in self._finished(list(running)):
+                    yield self._result(future, grader, running[future])
+                    del running[future]
+            except TimeoutError:
+                room = QUEUED_PER_THREAD * self._threads()
+
+    def _submit(self, *call: object) -> Any:
+        with warnings.catch_warnings(action="ignore", category=UserWarning):  # "a large graph"
+            try:
+                return self._client.submit(*call, pure=False)
+            except Exception as error:
+                raise self._lost(error) from None
+
+    def _finished(self, futures: list[Any]) -> list[Any]:
+        if futures and not any(future.done() for future in futures):
+            with suppress(self._dask.client.CancelledError):
+                self._dask.wait(futures, GLANCE_SECONDS, return_when="FIRST_COMPLETED")
+        return [future for future in futures if future.done()]
+
+    def _result(self, future: Any, grader: Grader, handin: Handin) -> StudentResult:
+        try:
+            student: StudentResult = future.result(CONNECTING_SECONDS)
+        except (self._dask.KilledWorker, ChildProcessError) as error:
+            return grader.left_open(handin.id, handin.name, error)
+        except TimeoutError:
+            raise  # its worker died before handing it over, so it is being graded again
+        except (self._dask.client.CancelledError, OSError) as error:
+            raise self._lost(error) from None
+        except Exception as error:
+            raise _refusal("The scheduler, or a worker that joined late,", error) from None
+        return student
+
+    def _threads(self) -> int:
+        """How many the cluster has, once it has any."""
+        deadline = time.monotonic() + WORKERLESS_SECONDS
+        try:
+            while not (threads := sum(self._client.nthreads().values())):
+                if time.monotonic() > deadline:
+                    raise CannotRun(f"The cluster at {self._address} has no workers. {CARRY_ON}")
+                time.sleep(GLANCE_SECONDS)
+        except (OSError, RuntimeError, AttributeError) as error:
+            raise self._lost(error) from None
+        return int(threads)
+
+    def _lost(self, error: BaseException) -> CannotRun:
+        return CannotRun(f"Lost the scheduler at {self._address} ({error}). {CARRY_ON}")
+
+    def close(self) -> None:
+        with suppress(Exception):  # left alone, the grading processes soon end by themselves
+            if self._client.status == "running":
+                self._client.run(worker.release, self._terms[0], on_error="ignore")
+        self._client.close()
+
+
+def _refusal(who: str, error: BaseException) -> CannotRun:
+    if isinstance(error, CannotRun):
+        return CannotRun(f"{who} cannot grade: {error}.")
+    return CannotRun(
+        f"{who} cannot grade: {type(error).__name__}: {error}. "
+        "Install this same Lemmata on the scheduler and on every worker."
+    )

@@ -1,0 +1,1 @@
+"""Gradescope. `bundle` writes the zip; `autograder` runs from it, once for each submission."""

@@ -1,0 +1,131 @@
+"""Grades the one submission in Gradescope's folders.
+
+Results are written after every exercise, with the rest open, so that whatever ends this process
+costs no mark already earned and passes nothing off as a zero.
+"""
+
+import signal
+import sys
+import tempfile
+import time
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import NoReturn
+
+import msgspec
+from msgspec.structs import replace
+
+from lemmata.checker.course.policy import settle
+from lemmata.checker.gradescope import terms
+from lemmata.checker.gradescope.small_machine import SmallSandbox
+from lemmata.checker.gradescope.terms import Metadata, Terms
+from lemmata.checker.grading import variants
+from lemmata.checker.grading.batch import grade_handin
+from lemmata.checker.grading.code import CodeGrader
+from lemmata.checker.grading.grader import Grader
+from lemmata.checker.grading.suite import Suite
+from lemmata.checker.storage import write_atomically
+from lemmata.checker.submissions import collect_one
+from lemmata.checker.submissions.model import Submission
+from lemmata.reports.gradescope import as_gradescope, not_graded
+from lemmata.reports.record import ExerciseResult, StudentResult
+
+SHARE_OF_TIME = 0.85  # Gradescope gives no marks at all to a run that outlasts its limit
+NOT_REACHED = "The autograder ran out of time, or was stopped, before it had graded this."
+NO_MEMORY = "This code needs more memory than the autograder has, so a person will grade it."
+NOT_THEIRS = "This variant id was given to another student."
+
+
+class OutOfTime(BaseException):
+    """Not an Exception, or grading would take it for a fault and carry on."""
+
+
+class Autograder:
+    def __init__(self, root: Path, contents: Terms, grader: Grader, sandbox: SmallSandbox) -> None:
+        self._root, self._terms, self._grader, self._sandbox = root, contents, grader, sandbox
+        self._metadata = Metadata.read(root / "submission_metadata.json")
+        self._results = {
+            info.id: ExerciseResult(
+                info.id, "review", 0, info.max_score, [], NOT_REACHED, our_fault=True
+            )
+            for info in grader.infos
+        }
+        self._practice: dict[str, ExerciseResult] = {}
+        self._student = StudentResult("submission", 0, 0, [])
+        self._header = grader.header(sandbox.describe() if grader.code else "no code was run")
+
+    def grade(self, submission: Submission) -> None:
+        # Typed answers first: they are quick, whatever the code does.
+        for name in sorted(self._results, key=self._grader.code.__contains__):
+            self._student = self._graded(name, submission)
+            self._results[name] = self._student.exercises[0]
+            self.write()
+        allowed = self._grader.assignment.settings.allow_imports
+        for name, cases in self._terms.practice.items():
+            if (result := self._results[name]).status in ("wrong", "error", "timeout") and cases:
+                suite = Suite(self._grader.code[name].suite.exercise, cases)
+                self._grader.code[name] = CodeGrader(suite, result.max_score, allowed)
+                self._practice[name] = self._graded(name, submission).exercises[0]
+                self.write()
+
+    def _graded(self, name: str, submission: Submission) -> StudentResult:
+        self._sandbox.starved = False
+        student = grade_handin(self._grader.only(frozenset([name])), self._sandbox, submission)
+        result = student.exercises[0]
+        borrowed = self._terms.is_anothers(student.variant, self._metadata)
+        if self._sandbox.starved and result.status != "correct":
+            result = ExerciseResult(name, "review", 0, result.max_score, [], NO_MEMORY)
+        elif borrowed and name in self._grader.varying and result.status != "missing":
+            result = variants.held_back(result, NOT_THEIRS)
+        return replace(student, exercises=[result])
+
+    def write(self) -> None:
+        when, policy = (
+            self._metadata.created_at,
+            self._terms.policy_for(self._student.id, self._metadata),
+        )
+        student = replace(
+            self._student,
+            exercises=list(self._results.values()),
+            submitted_at=when.isoformat() if when else "",
+            late=not when,  # which leaves the total open, if lateness costs anything
+        )
+        results = settle(replace(self._header, students=[student]), policy)
+        visibility = self._terms.visibility(self._metadata)
+        _write(self._root, as_gradescope(results, self._practice, visibility))
+
+
+def _write(root: Path, results: bytes) -> None:
+    write_atomically(root / "results/results.json", results)
+
+
+def _out_of_time(*_: object) -> NoReturn:
+    raise OutOfTime
+
+
+def main(root: Path, load_only: bool = False) -> None:
+    started = time.monotonic()
+    contents = msgspec.msgpack.decode((root / "source" / terms.FILE).read_bytes(), type=Terms)
+    with tempfile.TemporaryDirectory(prefix="lemmata-") as folder:
+        if load_only:
+            contents.parcel.grader(Path(folder))
+            return
+        private = [root / "source" / terms.FILE, root / "submission_metadata.json", Path(folder)]
+        signal.signal(signal.SIGALRM, _out_of_time)
+        allowed = SHARE_OF_TIME * contents.seconds - (time.monotonic() - started)
+        signal.setitimer(signal.ITIMER_REAL, max(allowed, 0.001))
+        with suppress(OutOfTime), closing(SmallSandbox(private, contents.megabytes)) as sandbox:
+            try:
+                autograder = Autograder(
+                    root, contents, contents.parcel.grader(Path(folder)), sandbox
+                )
+                submission = collect_one(root / "submission")
+            except Exception as error:
+                _write(root, not_graded(f"{type(error).__name__}: {error}"))
+                raise
+            autograder.grade(submission)
+        signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), "--load-only" in sys.argv)

@@ -1,0 +1,134 @@
+"""One submission's results as Gradescope reads them. All output is declared to be plain text."""
+
+from collections.abc import Mapping
+from typing import Any, Literal
+
+import msgspec
+from msgspec.structs import replace
+
+from lemmata.reports import standing
+from lemmata.reports.plain_feedback import feedback_text, remarks_on
+from lemmata.reports.record import ExerciseInfo, ExerciseResult, Results, StudentResult
+from lemmata.reports.text import one_line, visible
+
+Visibility = Literal["visible", "hidden", "after_due_date", "after_published"]
+Test = dict[str, Any]
+
+WHEN = {"after_due_date": "after the due date", "after_published": "once they are published"}
+NOT_FINAL = "NOT A FINAL MARK"
+
+
+def not_graded(reason: str) -> bytes:
+    """Gradescope has no blank mark, so this zero says loudly what it is."""
+    output = (
+        f"{NOT_FINAL}. The autograder failed, through no fault of yours, and nothing was graded. "
+        "Please tell your instructor."
+    )
+    tests = [
+        _test(f"{NOT_FINAL}: the autograder failed", output, "visible"),
+        _test("For the instructor", reason, "hidden"),
+    ]
+    return _encoded(0, output, tests)
+
+
+def as_gradescope(
+    results: Results, practice: Mapping[str, ExerciseResult], visibility: Visibility
+) -> bytes:
+    """`practice` is how the code that failed does on inputs that may be shown at any time."""
+    student = results.students[0]
+    pairs = standing.paired(results.exercises, student)
+    lines, tests = [], []
+    if still_open := _still_open(pairs, student):
+        lines.append(f"{NOT_FINAL}. A person has yet to settle part of this submission.")
+        tests.append(_test(f"{NOT_FINAL}: needs a person", "\n".join(still_open), "hidden"))
+    if visibility != "visible":
+        lines.append(f"Your marks and the full feedback appear {WHEN[visibility]}.")
+        tests += (_early(info, result, practice.get(info.id)) for info, result in pairs)
+    tests += (_final(info, result, visibility) for info, result in pairs)
+    for step in student.adjustments:
+        lines.append(step.reason)
+        tests.append(_test("Late", step.reason, visibility, score=step.change, max_score=0))
+    lines += remarks_on(student)
+    facts = {**results.versions, "Sandbox": results.sandbox, "Variant": student.variant}
+    facts |= {one_line(file.name): file.sha256 for file in student.files}
+    record = "\n".join(f"{name}: {fact}" for name, fact in facts.items() if fact)
+    tests.append(_test("For the instructor", record, "hidden"))
+    return _encoded(student.score, "\n".join(lines), tests)
+
+
+def _still_open(
+    pairs: list[tuple[ExerciseInfo, ExerciseResult]], student: StudentResult
+) -> list[str]:
+    lines = [
+        f"{info.id} ({standing.mark(result)}): {standing.headline(info, result)}"
+        for info, result in pairs
+        if result.status == "review"
+    ]
+    return [*lines, *filter(None, [student.pending])]
+
+
+def _final(info: ExerciseInfo, result: ExerciseResult, visibility: Visibility) -> Test:
+    text = "\n".join([*(step.reason for step in result.adjustments), feedback_text(info, result)])
+    if result.status == "review":  # with a score, it would be shown as failed
+        name = f"{info.title} (still open: {standing.mark(result)})"
+        return _test(name, f"A person has yet to mark this.\n{text}", visibility)
+    status = "passed" if result.status == "correct" else "failed"
+    marks = {"score": result.score, "max_score": result.max_score, "status": status}
+    return _test(info.title, text, visibility, **marks)
+
+
+def _early(info: ExerciseInfo, result: ExerciseResult, practice: ExerciseResult | None) -> Test:
+    """Shown at once, to someone who may hand in again and again."""
+    if result.status == "missing":
+        text = result.message or "No answer was found."
+    elif result.our_fault:
+        text = "The autograder could not grade this, so a person will."
+    elif result.parts:
+        text = _how_it_was_read(result)
+    elif result.status == "correct":
+        text = "Your code is right on every input."
+    elif result.status == "review":
+        text = "This could not be graded automatically, so a person will look at it."
+    elif practice and practice.status not in ("correct", "review"):
+        # Code can quote its input in an error, so only the graded run's diagnosis is taken.
+        shown = replace(practice, mistakes=result.mistakes, credits=[])
+        text = feedback_text(replace(info, cases=0), shown)
+    else:
+        message = "Your code fails on inputs that are kept back for now."
+        shown = ExerciseResult(info.id, "wrong", 0, result.max_score, result.mistakes, message)
+        text = feedback_text(info, shown)
+    return _test(f"{info.title} (first look)", text, "visible")
+
+
+def _how_it_was_read(result: ExerciseResult) -> str:
+    """Not whether it is right, which would let a few uploads try every choice."""
+    lines = [result.message]
+    for part in result.parts:
+        if part.status in ("missing", "unreadable"):
+            lines.append(f"{part.name}: {standing.verdict(part)[0]}. {one_line(part.message, 500)}")
+        else:
+            lines.append(f"{part.name}: received as {one_line(part.typed, 500)}")
+    return "\n".join(lines)
+
+
+def _test(name: str, output: str, visibility: Visibility, **marks: object) -> Test:
+    return {
+        "name": one_line(name),
+        "name_format": "text",
+        "output": visible(output.strip()),
+        "output_format": "text",
+        "visibility": visibility,
+        **marks,
+    }
+
+
+def _encoded(score: float, output: str, tests: list[Test]) -> bytes:
+    return msgspec.json.encode(
+        {
+            "score": score,
+            "output": visible(output),
+            "output_format": "text",
+            "stdout_visibility": "hidden",
+            "tests": tests,
+        }
+    )

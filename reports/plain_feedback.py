@@ -1,0 +1,39 @@
+"""What the terminal shows, as plain text for a log, a test's failure or a platform."""
+
+import io
+from collections.abc import Callable
+
+from rich.console import Console
+
+from lemmata.reports import terminal, tryout_terminal
+from lemmata.reports.record import ExerciseInfo, ExerciseResult, StudentResult
+from lemmata.reports.text import one_line
+
+
+def as_text(show: Callable[..., None], *arguments: object) -> str:
+    page = io.StringIO()
+    console = Console(
+        file=page,
+        width=terminal.LINE_LENGTH,
+        color_system=None,
+        force_terminal=False,
+        force_jupyter=False,
+        markup=False,
+        highlight=False,
+        emoji=False,
+    )
+    show(console, *arguments)
+    return "\n".join(map(str.rstrip, page.getvalue().split("\n"))).strip("\n")
+
+
+def feedback_text(info: ExerciseInfo, result: ExerciseResult, *, marked: bool = True) -> str:
+    """One exercise's feedback in full, without its heading."""
+    show = terminal._show_in_full if marked else tryout_terminal._show_unready
+    return as_text(show, info, result).partition("\n")[2].strip("\n")
+
+
+def remarks_on(student: StudentResult) -> list[str]:
+    """What there is to say of the submission as a whole."""
+    unread = (file for file in student.files if file.unread)
+    remarks = [f"{one_line(f.name)} was not graded. {one_line(f.unread, 500)}" for f in unread]
+    return remarks + student.notes
