@@ -56,7 +56,7 @@ def own_files(path: Path) -> Submission:
         submission = collect_one(path)
     except ValueError as error:
         raise CannotRun(str(error)) from None
-    ours = [Path(handouts.WORKSHEET), Path(handouts.WORKSHEET).with_suffix(".pdf")]
+    ours = [Path(handouts.WORKSHEET).with_suffix(".pdf")]
     folders = {Path(name).parent for name in submission.files if name.endswith("/results.json")}
     ours += (folder for folder in folders if (path / folder / "grades.csv").exists())
     files = {

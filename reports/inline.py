@@ -40,7 +40,7 @@ def feedback(feedback: Feedback, summary: bool) -> str:
         summary=summary,
         in_full=([first] if first else []) if summary else feedback.pairs,
         student=feedback.results.students[0],
-        macros=student_page._macros(),
+        macros=student_page.feedback_macros(),
         readiness=readiness,
         not_a_mark=NOT_A_MARK,
     )

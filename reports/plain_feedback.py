@@ -28,7 +28,7 @@ def as_text(show: Callable[..., None], *arguments: object) -> str:
 
 def feedback_text(info: ExerciseInfo, result: ExerciseResult, *, marked: bool = True) -> str:
     """One exercise's feedback in full, without its heading."""
-    show = terminal._show_in_full if marked else tryout_terminal._show_unready
+    show = terminal.show_in_full if marked else tryout_terminal.show_unready
     return as_text(show, info, result).partition("\n")[2].strip("\n")
 
 

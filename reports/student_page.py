@@ -20,7 +20,7 @@ def _listing(excerpt: Excerpt, coloured: bool) -> tuple[list[tuple[int, Markup]]
 
 
 @cache
-def _macros() -> Any:
+def feedback_macros() -> Any:
     return (
         environment().get_template("feedback.html").make_module({"listing": _listing, "draw": draw})
     )
@@ -28,7 +28,7 @@ def _macros() -> Any:
 
 def exercise_feedback(info: ExerciseInfo, result: ExerciseResult) -> str:
     """An HTML `<section>`, styled by the templates `base.css` and `feedback.css`."""
-    feedback: str = _macros().exercise(info, result)
+    feedback: str = feedback_macros().exercise(info, result)
     return feedback
 
 

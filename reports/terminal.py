@@ -33,19 +33,19 @@ MOST_ROWS = 5
 LABEL_WIDTH = 11
 
 
-def _plain(text: str, style: str = "", most_lines: int = MOST_LINES) -> Text:
+def as_text(text: str, style: str = "", most_lines: int = MOST_LINES) -> Text:
     lines = visible(text, most_lines * LINE_LENGTH).rstrip("\n").split("\n")
     shown = lines[:most_lines] + ["…"] * (len(lines) > most_lines)
     return Text("\n".join(shown), style, overflow="fold")
 
 
-def _formula(latex: str) -> str:
+def as_formula(latex: str) -> str:
     from lemmata.reports.plain_maths import plain_maths
 
     return plain_maths(latex)
 
 
-def _prose(text: str) -> RenderableType:
+def as_prose(text: str) -> RenderableType:
     """Markdown as the pages parse it, with its formulas spelt in Unicode."""
     from rich.markdown import Markdown
 
@@ -53,24 +53,24 @@ def _prose(text: str) -> RenderableType:
     for token in tokens:
         if token.type == "math_block":
             token.type, token.tag = "code_block", "code"
-            token.content = "  " + _formula(token.content).replace("\n", "\n  ")
+            token.content = "  " + as_formula(token.content).replace("\n", "\n  ")
         for child in token.children or []:
             if child.type.startswith("math_inline"):
-                child.type, child.content = "text", _formula(child.content)
+                child.type, child.content = "text", as_formula(child.content)
             child.content = visible(child.content)  # entities have been decoded by now
     prose = Markdown("", code_theme="ansi_dark", hyperlinks=False)
     prose.parsed = tokens
     return prose
 
 
-def _grid(*rows: tuple[RenderableType, ...]) -> Table:
+def as_grid(*rows: tuple[RenderableType, ...]) -> Table:
     grid = Table.grid(padding=(0, 2))
     for row in rows:
         grid.add_row(*row)
     return grid
 
 
-def _facts(**facts: RenderableType | None) -> Table:
+def as_facts(**facts: RenderableType | None) -> Table:
     """Labelled rows, leaving out those with nothing to say."""
     grid = Table.grid(padding=(0, 1))
     grid.add_column(style="dim", width=LABEL_WIDTH, no_wrap=True)
@@ -81,37 +81,37 @@ def _facts(**facts: RenderableType | None) -> Table:
     return grid
 
 
-def _show_failure(console: Console, example: Counterexample, cases: int) -> None:
+def show_failure(console: Console, example: Counterexample, cases: int) -> None:
     share = f" ({example.failing} of {cases} do)" if example.failing and cases else ""
     console.print(Text.assemble(("\nThe smallest input that fails", "bold"), share))
     # Neither wrapped nor indented, so that it can be pasted.
-    console.print(_plain(example.call, "cyan", most_lines=200), soft_wrap=True)
+    console.print(as_text(example.call, "cyan", most_lines=200), soft_wrap=True)
     console.print(
-        _facts(
-            yours_gave=_plain(example.got or "nothing: the call did not return", "red"),
-            expected=_plain(example.expected, "green"),
-            why=example.why and _prose(example.why),
-            it_printed=_plain(example.printed),
+        as_facts(
+            yours_gave=as_text(example.got or "nothing: the call did not return", "red"),
+            expected=as_text(example.expected, "green"),
+            why=example.why and as_prose(example.why),
+            it_printed=as_text(example.printed),
         )
     )
 
 
-def _listing(excerpt: Excerpt) -> Group:
+def as_listing(excerpt: Excerpt) -> Group:
     numbers, lines, cut = standing.numbered_lines(excerpt, MOST_LINES)
     rows: list[tuple[Text, Text]] = []
     for number, line in zip(numbers, lines):
         marked = number == excerpt.marked_line
         gutter = Text(f"{'>' if marked else ' '}{number:4}", "bold red" if marked else "dim")
-        rows.append((gutter, _plain(line.expandtabs(4), "bold" if marked else "")))
+        rows.append((gutter, as_text(line.expandtabs(4), "bold" if marked else "")))
         if marked and excerpt.mark:
-            rows.append((Text(), _plain(f"^ {excerpt.mark}", "red")))
+            rows.append((Text(), as_text(f"^ {excerpt.mark}", "red")))
     place = one_line(excerpt.place) + f" ({counted(cut, 'line')} not shown)" * bool(cut)
-    return Group(_plain(place, "dim"), _grid(*rows))
+    return Group(as_text(place, "dim"), as_grid(*rows))
 
 
-def _typed(part: PartResult, width: int) -> Text:
+def as_typed(part: PartResult, width: int) -> Text:
     if part.position is None:
-        return _plain(part.typed)
+        return as_text(part.typed)
     reach = max(width // 2, 1)
     while True:  # narrow the window until it fits on one line, above its pointer
         before, here, after = standing.around(part.typed, part.position, reach)
@@ -130,13 +130,13 @@ def _heading(title: str, result: standing.Marked) -> Text:
 def _answer(part: PartResult, width: int) -> RenderableType:
     if part.status == "correct":
         return _heading(part.name, part)
-    facts = _facts(
-        question=part.prompt and _prose(part.prompt),
-        you_typed=_typed(part, width - LABEL_WIDTH - 2),
-        read_as=part.read_as and _plain(_formula(part.read_as)),
-        problem=_plain(part.message),
-        expected=part.expected and _plain(_formula(part.expected), "green"),
-        why=part.explanation and _prose(part.explanation),
+    facts = as_facts(
+        question=part.prompt and as_prose(part.prompt),
+        you_typed=as_typed(part, width - LABEL_WIDTH - 2),
+        read_as=part.read_as and as_text(as_formula(part.read_as)),
+        problem=as_text(part.message),
+        expected=part.expected and as_text(as_formula(part.expected), "green"),
+        why=part.explanation and as_prose(part.explanation),
     )
     return Group(_heading(part.name, part), facts)
 
@@ -147,28 +147,28 @@ def _details(result: ExerciseResult, width: int) -> Iterator[RenderableType]:
     for part in result.parts:
         yield _answer(part, width)
     # Their code is in their editor: show it only to point at a line.
-    yield from (_listing(excerpt) for excerpt in result.code if excerpt.marked_line)
+    yield from (as_listing(excerpt) for excerpt in result.code if excerpt.marked_line)
     if result.credits:
         rows = []
         for credit in result.credits:
             tone = "good" if credit.score >= credit.max_score else "bad"
             share = standing.out_of(credit.score, credit.max_score)
-            rows.append((Text(f"{SIGNS[tone]} {share}", COLOURS[tone]), _prose(credit.name)))
-        yield _grid(*rows)
+            rows.append((Text(f"{SIGNS[tone]} {share}", COLOURS[tone]), as_prose(credit.name)))
+        yield as_grid(*rows)
 
 
-def _show_in_full(console: Console, info: ExerciseInfo, result: ExerciseResult) -> None:
+def show_in_full(console: Console, info: ExerciseInfo, result: ExerciseResult) -> None:
     console.print(_heading(f"Next: {info.title}", result))
     if result.message:
-        console.print(_plain(result.message))
+        console.print(as_text(result.message))
     if result.status == "missing":
-        console.print(_plain(f"To read the exercise: lemmata show {info.id}", "dim"))
+        console.print(as_text(f"To read the exercise: lemmata show {info.id}", "dim"))
     for key in result.mistakes:
         mistake = standing.mistake(info, key)
-        console.print(Text(), _plain(mistake.title, "bold yellow"), sep="\n")
-        console.print(Padding(_prose(mistake.hint), (0, 2)))
+        console.print(Text(), as_text(mistake.title, "bold yellow"), sep="\n")
+        console.print(Padding(as_prose(mistake.hint), (0, 2)))
     if result.counterexample:
-        _show_failure(console, result.counterexample, info.cases)
+        show_failure(console, result.counterexample, info.cases)
     for detail in _details(result, console.width):
         console.print()
         console.print(detail)
@@ -179,21 +179,21 @@ def show_feedback(console: Console, results: Results, student: StudentResult) ->
     """The one next thing to fix, in full; then a line for each exercise, and the total."""
     pairs = standing.paired(results.exercises, student)
     if first := standing.next_to_fix(pairs):
-        _show_in_full(console, *first)
+        show_in_full(console, *first)
     rows = []
     for info, result in pairs:
         words, tone = standing.verdict(result)
         remark = standing.headline(info, result)
         remark = f"{words}: {remark}" if remark and tone == "open" else remark or words
-        label = _plain(f"{SIGNS[tone]} {info.id}", COLOURS[tone])
-        rows.append((label, Text(standing.mark(result), justify="right"), _plain(remark)))
-    console.print(_grid(*rows))
+        label = as_text(f"{SIGNS[tone]} {info.id}", COLOURS[tone])
+        rows.append((label, Text(standing.mark(result), justify="right"), as_text(remark)))
+    console.print(as_grid(*rows))
     for file in student.files:
         if file.unread:
             unread = f"{one_line(file.name)} was not graded. {one_line(file.unread, 500)}"
-            console.print(_plain(unread, "yellow"))
+            console.print(as_text(unread, "yellow"))
     for note in student.notes:
-        console.print(_plain(note, "yellow"))
+        console.print(as_text(note, "yellow"))
     closing = "" if first or not pairs else " Everything is correct."
     if standing.is_open(student):
         closing = " What is still open could not be marked automatically."
@@ -209,19 +209,19 @@ def show_class(console: Console, results: Results) -> None:
     console.print(Text.assemble((one_line(results.title), "bold"), line))
 
     hardest = [
-        (Text(f"{each.mean:6.0%}"), _plain(each.info.title))
+        (Text(f"{each.mean:6.0%}"), as_text(each.info.title))
         for each in summary.difficulties[:MOST_ROWS]
         if each.mean is not None and each.mean < 1
     ]
     commonest = [
-        (Text(f"{len(group.students):6}"), _plain(f"{group.mistake.title} ({group.info.id})"))
+        (Text(f"{len(group.students):6}"), as_text(f"{group.mistake.title} ({group.info.id})"))
         for group in summary.mistakes[:MOST_ROWS]
         if group.mistake
     ]
     for title, rows in (("Lowest mean marks", hardest), ("Commonest mistakes", commonest)):
         if rows:
             console.print(Text(f"\n{title}", "bold"))
-            console.print(_grid(*rows))
+            console.print(as_grid(*rows))
 
     needs = [f"{counted(summary.open_marks, 'mark')} still open"] * bool(summary.open_marks)
     needs += [f"{counted(len(summary.absent), 'student')} did not submit"] * bool(summary.absent)
@@ -231,13 +231,13 @@ def show_class(console: Console, results: Results) -> None:
         needs.append(f"{counted(more, 'more note')} on the class page")
     if needs:
         console.print(Text("\nNeeds a person", "bold yellow"))
-        console.print(_grid(*((Text("     •"), _plain(need)) for need in needs)))
+        console.print(as_grid(*((Text("     •"), as_text(need)) for need in needs)))
 
 
 def show_statement(console: Console, info: ExerciseInfo) -> None:
     """An exercise as set."""
     worth = f"{marks(info.max_score)} mark{'' if info.max_score == 1 else 's'}"
-    console.print(_plain(info.title, "bold"))
-    console.print(_plain(f"{info.id} · {info.topic} · {info.kind} · {worth}", "dim"))
+    console.print(as_text(info.title, "bold"))
+    console.print(as_text(f"{info.id} · {info.topic} · {info.kind} · {worth}", "dim"))
     console.print()
-    console.print(_prose(info.statement), width=min(console.width, 100))
+    console.print(as_prose(info.statement), width=min(console.width, 100))

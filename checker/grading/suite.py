@@ -9,9 +9,8 @@ from itertools import combinations
 from lemmata.checker.grading.trial import Trial, Verdict
 from lemmata.checker.grading.wrong_solutions import Program, stubs
 from lemmata.exercises.kit import CodeExercise, Mistake
-from lemmata.exercises.kit.arguments import PROTOCOL, Case, to_send
+from lemmata.exercises.kit.arguments import PROTOCOL, Case, drawn, to_send
 from lemmata.exercises.kit.common import call_by_name
-from lemmata.reference.kit.seeding import draw
 
 LEAST_CASES_PER_CHECK = 8
 MOST_ROUNDS = 12
@@ -34,8 +33,8 @@ class Suite:
             # Derived from the id, so that mending one exercise changes no other's cases.
             digest = hashlib.sha256(f"{seed} {exercise.id} {round_}".encode()).digest()
             wanted = max(exercise.cases - len(suite.trials), exercise.cases // 3, 1)
-            drawn = draw(exercise.inputs, seed=int.from_bytes(digest[:16]), cases=wanted)
-            suite._add(map(exercise.plain, drawn))
+            cases = drawn(exercise.inputs, int.from_bytes(digest[:16]), wanted)
+            suite._add(map(exercise.plain, cases))
             if not any(suite.weaknesses()):
                 break
         suite.trials.sort(key=suite._running_order)

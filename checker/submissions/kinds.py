@@ -33,7 +33,7 @@ _KINDS: dict[Kind, re.Pattern[str]] = {
 }
 _LITTER = re.compile(
     r"\.(?!\.?$).*|__MACOSX|__pycache__|venv|site-packages|node_modules|Thumbs\.db|desktop\.ini"
-    r"|.*(?:~|\.pyc|\.egg-info|-checkpoint\.(?:ipynb|py|ini))|~\$.*",
+    r"|.*(?:~|\.pyc|\.egg-info|-checkpoint\.(?:ipynb|py|ini))|~\$.*|worksheet\.html",
     re.DOTALL,
 )
 

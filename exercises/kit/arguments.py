@@ -4,23 +4,35 @@ An array is nested lists. A function is NumPy source, and a random generator is 
 """
 
 import pickle
-import random
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-from hypothesis import strategies as st
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
 
 Case = dict[str, Any]
 
 PROTOCOL = 4  # from 5 on, an unpickled array does not own its data
 
 
-def seeded(make: Callable[[np.random.Generator], Case]) -> st.SearchStrategy[Case]:
-    """Cases built from a NumPy generator: the quick way to get structure and an even spread."""
-    # Hypothesis favours small and repeated integers, but its own generators are seeded evenly.
-    sources: st.SearchStrategy[random.Random] = st.randoms(use_true_random=True)
-    return sources.map(lambda source: make(np.random.default_rng(source.getrandbits(64))))
+class Seeded(NamedTuple):
+    make: Callable[[np.random.Generator], Case]
+
+
+def seeded(make: Callable[[np.random.Generator], Case]) -> Seeded:
+    """Cases built from a NumPy generator: quicker than a strategy, and more evenly spread."""
+    return Seeded(make)
+
+
+def drawn(inputs: "Seeded | SearchStrategy[Case]", seed: int, count: int) -> list[Case]:
+    if isinstance(inputs, Seeded):
+        rng = np.random.default_rng(seed)
+        return [inputs.make(rng) for _ in range(count)]
+    from lemmata.reference.kit.seeding import draw  # loads Hypothesis
+
+    return draw(inputs, seed=seed, cases=count)
 
 
 def generator_argument(seed: int) -> dict[str, str]:

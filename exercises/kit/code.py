@@ -10,13 +10,13 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from hypothesis.strategies import SearchStrategy
 
 from lemmata.exercises.kit.arguments import (
     Case,
+    Seeded,
     as_plain,
     fresh_arguments,
     written_call,
@@ -25,6 +25,9 @@ from lemmata.exercises.kit.arguments import (
 from lemmata.exercises.kit.common import Listed, Named, parameters, shares
 from lemmata.exercises.kit.source import edited, standalone
 from lemmata.reference.plots import Figure
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +61,7 @@ class Mistake(Named):
 class CodeExercise(Listed):
     statement: str
     solution: Callable[..., Any]  # its name, parameters and docstring make the starter
-    inputs: SearchStrategy[Case]
+    inputs: "Seeded | SearchStrategy[Case]"
     examples: Sequence[Mapping[str, Any]]  # shown in the statement
     edges: Sequence[Mapping[str, Any]] = ()  # always among the cases, never shown beforehand
     cases: int = 120

@@ -18,6 +18,7 @@ from hypothesis.errors import UnsatisfiedAssumption
 from lemmata.reference.kit.seeding import for_all
 from lemmata.reference.kit.tolerance import Tolerance, assert_close
 from lemmata.reference.kit.workers import FAULTS, OutOfTime
+from lemmata.reference.prover import proves_equal
 
 Evidence = Literal["proved", "exhausted", "tested", "reproduced", "trap"]
 
@@ -65,9 +66,6 @@ def proved(statement: str, *, scope: str) -> Declaration:
 
     def declare(function: Callable[..., Iterable[tuple[Any, Any]]]) -> Law:
         def gather(effort: Effort) -> str:
-            # Imported here, since code exercises use this kit but have no need of SymPy.
-            from lemmata.reference.kit.prover import proves_equal
-
             identities = list(function())
             if not identities:
                 raise Broken("there is nothing to prove")

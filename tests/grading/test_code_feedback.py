@@ -1,11 +1,13 @@
 """Partial credit, diagnosis and the failing input of code exercises."""
 
+import dataclasses
 import subprocess
 import sys
 
 import numpy as np
 import pytest
 from helpers import code_grader
+from hypothesis import strategies as st
 
 from lemmata.checker.audit.code import graded
 from lemmata.checker.grading.shapes import fit
@@ -81,6 +83,14 @@ def test_files_that_disagree_go_to_a_person(sandbox):
 )
 def test_shapes_come_before_values(value, shape, fits):
     assert (not fit(value, [np.zeros(shape)], []).complaint) == fits
+
+
+def test_inputs_may_be_a_hypothesis_strategy():
+    inputs = st.fixed_dictionaries({"z": st.lists(st.floats(-9, 9), min_size=1, max_size=3)})
+    exercise = dataclasses.replace(from_bank("sigmoid"), inputs=inputs, mistakes=[])
+    one, again = (Suite.drawn(exercise, "one").cases for _ in range(2))
+    assert one == again
+    assert len(one) >= exercise.cases
 
 
 def test_cases_depend_on_the_seed_alone():

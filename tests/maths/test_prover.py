@@ -2,7 +2,7 @@ import pytest
 import sympy as sp
 from sympy import exp, log, sqrt, tanh
 
-from lemmata.reference.kit.prover import proves_equal, proves_equal_quickly
+from lemmata.reference.prover import proves_equal, proves_equal_quickly
 
 x, y = sp.symbols("x y", real=True)
 p = sp.Symbol("p", positive=True)

@@ -8,7 +8,7 @@ from functools import cached_property
 from lemmata.checker.maths.arithmetic.exact import to_sympy
 from lemmata.checker.maths.limits import Unreadable
 from lemmata.checker.maths.tree import Node
-from lemmata.reference.kit.prover import proves_equal_quickly
+from lemmata.reference.prover import proves_equal_quickly
 
 _MAX_PROVED_PARTS = 400
 

@@ -23,7 +23,7 @@ from lemmata.checker.maths.judgement.scalars import Judge, precision_for
 from lemmata.checker.maths.limits import MAX_PRECISION, Unreadable
 from lemmata.checker.maths.notation.names import names_of
 from lemmata.checker.maths.tree import Node
-from lemmata.reference.kit.prover import is_small
+from lemmata.reference.prover import is_small
 
 _MIRRORED = {"<": ">", "≤": "≥", ">": "<", "≥": "≤", "=": "=", "≠": "≠"}
 _MAX_ROOTS = 32

@@ -24,7 +24,7 @@ from lemmata.checker.maths.judgement.rounding import Figure
 from lemmata.checker.maths.judgement.scalars import Judge, is_smooth
 from lemmata.checker.maths.limits import Unreadable
 from lemmata.checker.maths.tree import Node
-from lemmata.reference.kit.prover import is_small
+from lemmata.reference.prover import is_small
 
 _MAX_COMBINED = 12
 _MAX_COMBINED_TERMS = 40
