@@ -81,8 +81,11 @@ def usual(exercise: "CodeExercise") -> list[int]:
     """What anyone might write, or copy from a textbook: the starter and the known solutions."""
     from lemmata.exercises.kit.source import standalone
 
-    others = (standalone(each, exercise.function) for each in exercise.alternatives)
-    return sorted(set().union(*map(fingerprints, [exercise.starter, exercise.source, *others])))
+    runs = fingerprints(exercise.starter)
+    for function in [exercise.solution, *exercise.alternatives]:
+        with suppress(Exception):  # one whose source cannot be had can still grade
+            runs |= fingerprints(standalone(function, exercise.function))
+    return sorted(runs)
 
 
 class Line(NamedTuple):

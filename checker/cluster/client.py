@@ -1,5 +1,6 @@
 """Sends a class to a Dask cluster. Everything travels as data, so no disk need be shared."""
 
+import gc
 import pickle
 import secrets
 import time
@@ -34,13 +35,14 @@ class Cluster:
             ) from None
         self._dask, self._address = distributed, address
         self._terms = secrets.token_hex(8), worker.edition(), confined
-        try:
-            self._client = distributed.Client(
-                address, timeout=CONNECTING_SECONDS, set_as_default=False
-            )
-        except Exception as error:
-            raise CannotRun(f"Cannot reach a Dask scheduler at {address}: {error}") from None
         self._method = ""
+        try:
+            self._client = distributed.Client(address, timeout=CONNECTING_SECONDS)
+            return
+        except Exception as error:
+            reason = str(error)
+        gc.collect()  # or the half-made client would hang as Python exits
+        raise CannotRun(f"Cannot reach a Dask scheduler at {address}: {reason}")
 
     def describe(self) -> str:
         """How the workers confine code. Refuses the cluster if any of them is unfit."""

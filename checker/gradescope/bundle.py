@@ -20,7 +20,7 @@ from lemmata.checker.gradescope import requirements, terms
 from lemmata.checker.grading.case_store import CaseStore
 from lemmata.checker.grading.digests import PACKAGE
 from lemmata.checker.grading.grader import Grader
-from lemmata.checker.grading.parcel import Parcel
+from lemmata.checker.grading.parcel import Parcel, imported_by
 from lemmata.checker.grading.variants import variant_id
 from lemmata.checker.storage import drafting
 from lemmata.exercises.kit.arguments import Case
@@ -53,9 +53,7 @@ def write_zip(
         seconds=60 * minutes,
     )
     modules = {name.partition(".")[0] for name in assignment.settings.allow_imports}
-    modules = modules.union(
-        *(requirements.imported_by(parcel.files[f]) for f in parcel.sources.values())
-    )
+    modules = modules.union(*(imported_by(parcel.files[f]) for f in parcel.sources.values()))
     files = {
         # A checkout on Windows may have given the scripts line endings that bash refuses.
         **{name: (Path(__file__).parent / name).read_text("utf-8").encode() for name in SCRIPTS},

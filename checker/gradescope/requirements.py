@@ -1,6 +1,5 @@
 """The packages that an autograder installs, at the versions that are installed here."""
 
-import ast
 from collections.abc import Iterable
 from importlib import metadata
 
@@ -49,17 +48,3 @@ def pinned(libraries: Iterable[str], modules: Iterable[str]) -> str:
             or any(need.marker.evaluate(UBUNTU | {"extra": e}) for e in ["", *requirement.extras])
         )
     return "".join(f"{line}\n" for line in sorted(lines) if not line.startswith("lemmata=="))
-
-
-def imported_by(source: bytes) -> set[str]:
-    """
-    >>> sorted(imported_by(b"import torch.nn, os\\nfrom sklearn.svm import SVC"))
-    ['os', 'sklearn', 'torch']
-    """
-    names: list[str] = []
-    for node in ast.walk(ast.parse(source)):
-        if isinstance(node, ast.Import):
-            names += (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and node.module:
-            names.append(node.module)
-    return {name.partition(".")[0] for name in names}

@@ -70,12 +70,13 @@ class _Carried(CaseStore):
 
 
 def _named_beside(source: Path) -> list[str]:
-    """The data files that an exercise names, in its own folder or in one that it also names."""
+    """The data and modules that an exercise names, in its own folder or one that it names."""
     texts = {
         node.value
         for node in ast.walk(ast.parse(source.read_bytes()))
         if isinstance(node, ast.Constant) and isinstance(node.value, str)
     }
+    texts |= {f"{module}.py" for module in imported_by(source.read_bytes())}
     paths = [path for path in map(PurePosixPath, texts) if not {"/", ".."} & {*path.parts}]
     found, folders = set(), [PurePosixPath()]
     for folder in folders:
@@ -86,3 +87,17 @@ def _named_beside(source: Path) -> list[str]:
                 elif path.parts and (source.parent / folder / path).is_dir():
                     folders.append(folder / path)
     return sorted(found)
+
+
+def imported_by(source: bytes) -> set[str]:
+    """
+    >>> sorted(imported_by(b"import torch.nn, os\\nfrom sklearn.svm import SVC"))
+    ['os', 'sklearn', 'torch']
+    """
+    names: list[str] = []
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            names += (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            names.append(node.module)
+    return {name.partition(".")[0] for name in names}

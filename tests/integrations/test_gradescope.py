@@ -172,6 +172,14 @@ def test_code_cannot_read_the_assignment(root):
     assert submit(root, {"work.py": prying})["tests"]["Double"]["score"] == 0
 
 
+def test_marks_can_be_shown_at_once_but_an_unknown_time_leaves_the_total_open(root, contents):
+    contents.reveal = True
+    (root / "source" / terms.FILE).write_bytes(msgspec.msgpack.encode(contents))
+    results = submit(root, {"work.py": RIGHT}, when=None)
+    assert (results["score"], results["tests"]["Double"]["visibility"]) == (4, "visible")
+    assert "how late" in results["tests"]["NOT A FINAL MARK: needs a person"]["output"]
+
+
 @pytest.mark.parametrize("fault", ["time", "damage"])
 def test_a_fault_of_ours_says_so(root, contents, fault):
     contents.seconds = 0
