@@ -13,6 +13,7 @@ from lemmata.checker.errors import CannotRun
 if TYPE_CHECKING:
     from lemmata.checker.web.setup import Setup
 
+MOST_CORES = 8
 _URL = re.compile(r"(https?://[\w.:\[\]-]+)((?:/[\w.~-]+)*)/?", re.ASCII | re.IGNORECASE)
 
 
@@ -29,7 +30,7 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = 8000,
     url: Annotated[str, typer.Option(help="Where students reach it, as behind a proxy.")] = "",
     workers: Annotated[
-        int | None, typer.Option(min=1, help="How many to grade at once. Default: one a core.")
+        int | None, typer.Option(min=1, help="How many to grade at once. Default: cores + 2.")
     ] = None,
     new_link: Annotated[
         str, typer.Option(metavar="ID", help="Replace a link, or the `instructor`'s, and stop.")
@@ -46,13 +47,14 @@ def serve(
             advice = "pip install 'lemmata[web]', or in a checkout, pip install '.[web]'"
             raise CannotRun(f"`serve` needs {error.name}. Run {advice}") from None
         from lemmata.checker.grading.pool import cores
+        from lemmata.checker.web.workers import SPARE
 
         setup = _setup(assignment, roster, database, sandbox)
         if new_link:
             _replace_link(setup, new_link)
             return
         url = _checked_url(setup, host, url)
-        workers = workers or (max(2, cores()) if setup.roster else 1)
+        workers = workers or (min(cores(), MOST_CORES) + SPARE if setup.roster else 1)
         server.serve(setup, host, port, url, workers, lambda at: _announce(setup, at))
 
 

@@ -152,7 +152,7 @@ class Classroom:
         ]
         return structs.replace(
             marks[0] if marks else StudentResult(receipt.student, 0, 0, []),
-            name=self.people[receipt.student].name,
+            name=self.people[receipt.student].name or receipt.student,
             exercises=exercises,
             # By the clock on the wall, as the download gives it to `grade`.
             submitted_at=self.local(receipt.received).replace(fold=0).isoformat(),

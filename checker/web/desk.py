@@ -17,7 +17,7 @@ from lemmata.checker.web.store import Fields, Store
 from lemmata.checker.web.workers import Pool, WorkerFailed
 from lemmata.reports.record import ExerciseInfo, ExerciseResult, PartResult
 
-GRADERS_NICENESS, READER_NICENESS = 10, 2  # pages first, then previews, then code
+GRADERS_NICENESS, READER_NICENESS = 5, 2  # pages first, then previews, then code
 
 
 class Title(NamedTuple):

@@ -18,7 +18,9 @@ def submissions_zip(room: Classroom) -> bytes:
             person = room.people[student]
             user = _user(person, room)
             stem = f"Lemmata_{user}_attempt_{room.local(receipt.received):%Y-%m-%d-%H-%M-%S}"
-            archive.writestr(f"{stem}.txt", f"Name: {one_line(person.name)} ({user})\n")
+            archive.writestr(
+                f"{stem}.txt", f"Name: {one_line(person.name or person.id)} ({user})\n"
+            )
             for name, text in room.store.files(receipt).items():
                 archive.writestr(f"{stem}_{name}", text)
     return content.getvalue()

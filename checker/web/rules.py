@@ -48,7 +48,7 @@ def standing(
     finished = bool(refusal) and (closed or is_past_for_all(deadline, now))
 
     def shown(when: str) -> bool:
-        return when == "at once" or (when == "after deadline" and finished)
+        return when != "never" and (finished or (when == "at once" and submitted > 0))
 
     marks, answers = when_shown(settings)
     if shown(answers):

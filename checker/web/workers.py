@@ -17,7 +17,8 @@ from typing import Any
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.web.setup import Setup
 
-SLOW_SECONDS = 1.5  # whoever has lately used more than this leaves one worker to the others
+SLOW_SECONDS = 1.5  # those who have lately used more than this leave the spare workers alone
+SPARE = 2  # limits count CPU time, so more workers than cores change no mark
 HEAD_START = 1  # seconds by which a job that someone is waiting for goes first
 HALF_LIFE = 120  # of the time that a student has used
 PATIENCE = 3  # seconds for a worker to close its sandbox
@@ -149,8 +150,8 @@ class Pool:
     def _dispatch(self) -> None:
         while self._idle:
             ready = [student for student in self._waiting if student not in self._running]
-            slow = [self._used(student) > SLOW_SECONDS for student in self._running]
-            if len(self._idle) == 1 and slow and all(slow):
+            slow = sum(self._used(student) > SLOW_SECONDS for student in self._running)
+            if slow >= max(1, len(self._workers) - SPARE):
                 ready = [student for student in ready if self._used(student) <= SLOW_SECONDS]
             if not ready:
                 return

@@ -33,6 +33,7 @@ AT_ONCE, NEVER = "at once", "never"
         ({"attempts": 1}, FIRM, -1, 1, False, False, Sight.NOTHING),
         ({"show_marks": AT_ONCE}, FIRM, -1, 1, False, True, Sight.MARKS),
         ({"show_answers": AT_ONCE}, FIRM, -1, 1, False, True, Sight.ANSWERS),
+        ({"show_answers": AT_ONCE}, FIRM, -1, 0, False, True, Sight.NOTHING),
         ({"show_answers": NEVER}, FIRM, 1, 1, False, False, Sight.MARKS),
         ({"show_marks": NEVER}, FIRM, 1, 1, True, False, Sight.NOTHING),
     ],
