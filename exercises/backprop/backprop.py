@@ -71,6 +71,13 @@ def network(rng: np.random.Generator, widths: tuple[int, int, int] | None = None
     }
 
 
+def in_proportion(got: Any, expected: Any) -> bool:
+    """Whether all four gradients are out by one and the same factor, not close to 0."""
+    ours, theirs = (np.concatenate([part.ravel() for part in each]) for each in (expected, got))
+    factor = theirs @ ours / (ours @ ours or 1)
+    return abs(factor) > 0.01 and np.allclose(theirs, factor * ours, 1e-6, 1e-6)
+
+
 def explain(W1: Floats, b1: Floats, W2: Floats, b2: Floats, x: Floats, t: Floats) -> str:
     h = sigma(W1 @ x + b1)
     y = sigma(W2 @ h + b2)
@@ -133,11 +140,12 @@ exercise = CodeExercise(
     ],
     cases=100,
     checks=[
+        Check("All four are right but for a common factor", 2, holds=in_proportion),
         Check("`db2` is right", 2, part="db2"),
-        Check("`dW2` is right", 2, part="dW2"),
+        Check("`dW2` is right", 1, part="dW2"),
         Check("`db1` is right when there is one output", 1, part="db1", when=lambda t: len(t) == 1),
         Check("`db1` is right", 2, part="db1"),
-        Check("`dW1` is right", 2, part="dW1"),
+        Check("`dW1` is right", 1, part="dW1"),
         Check("All four are right on every input"),
     ],
     explain=explain,
@@ -241,6 +249,12 @@ exercise = CodeExercise(
             "Runs the network without its biases",
             "The slopes depend on where each unit sits on its sigmoid, and the bias moves it.",
             edit={" + b1": "", " + b2": ""},
+        ),
+        Mistake(
+            "output-bias-left-out",
+            "Runs the output layer without its bias",
+            "Compare your $y$ with the statement's. Each layer has a bias of its own.",
+            edit={" + b2": ""},
         ),
         Mistake(
             "gradients-transposed",

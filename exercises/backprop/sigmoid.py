@@ -42,6 +42,15 @@ def array(rng: np.random.Generator) -> Case:
     return {"z": rng.choice([z, z, z, abs(z)]).round(rng.integers(0, 3))}
 
 
+def uses_a_rounded_e(got: Floats, z: Floats) -> bool:
+    typed = {e for n in range(1, 12) for e in (round(math.e, n), float(str(math.e)[: n + 2]))}
+    return any(abs(got - 1 / (1 + e**-z)).max() < 1e-14 for e in typed)
+
+
+def is_clipped(got: Floats, z: Floats) -> bool:
+    return any(abs(got - sigmoid(z.clip(-limit, limit))).max() < 1e-14 for limit in range(5, 28))
+
+
 def figure(z: Floats, got: Floats, expected: Floats) -> Figure | None:
     if not np.array_equal(z, CURVE) or abs(got - expected).max() < 0.01:
         return None
@@ -89,9 +98,10 @@ exercise = CodeExercise(
     facts={"ordinary": lambda z: abs(z).max() <= 10},
     checks=[
         Check(
-            "Right on vectors with entries from 0 to 10",
+            "Right to three decimal places on vectors with positive entries up to 10",
             2,
-            when=lambda z, ordinary: ordinary and z.ndim == 1 and z.min() >= 0,
+            when=lambda z, ordinary: ordinary and z.ndim == 1 and z.min() > 0,
+            holds=lambda got, expected: abs(got - expected).max() <= 5e-4,
         ),
         Check(
             "Right on vectors with entries from −10 to 10",
@@ -171,6 +181,7 @@ exercise = CodeExercise(
             code=as_defined,
             edit={"np.exp(-z)": "2.71828**-z"},
             suspect=r"2\.71",
+            symptom=uses_a_rounded_e,
         ),
         Mistake(
             "flattened",
@@ -230,6 +241,25 @@ exercise = CodeExercise(
             code=as_defined,
             edit={"-z": "-z.squeeze()"},
             suspect="squeeze",
+        ),
+        Mistake(
+            "clipped-too-soon",
+            "Clips the input where the curve is still moving",
+            "Clipping does prevent overflow, but how far is $\\sigma$ from 0 or 1 at your limit?",
+            code=as_defined,
+            edit={"-z": "-z.clip(-20, 20)"},
+            suspect="clip",
+            symptom=is_clipped,
+        ),
+        Mistake(
+            "whole-numbers",
+            "Stores the results as integers",
+            "An array of integers drops every fraction. `np.vectorize` makes one if its first "
+            "result is `0` or `1` rather than `0.0` or `1.0`.",
+            code=as_defined,
+            edit={"1 / (1 + np.exp(-z))": "(1 / (1 + np.exp(-z))).astype(int)"},
+            suspect=r"\bint\b|vectorize",
+            symptom=lambda got, expected: np.array_equal(got, np.trunc(expected)),
         ),
     ],
 )

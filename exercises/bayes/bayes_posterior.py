@@ -43,6 +43,10 @@ def rates(rng: np.random.Generator) -> Case:
     }
 
 
+def right_to_two_places(got: float, expected: float) -> bool:
+    return abs(got - expected) <= 0.005 + 1e-9
+
+
 def explain(prior: float, sensitivity: float, specificity: float) -> str:
     ill, well = 1e6 * prior, 1e6 * (1 - prior)
     return (
@@ -95,10 +99,15 @@ exercise = CodeExercise(
         )
     },
     checks=[
-        Check("Right when the prior is 1/2", when=lambda inside, prior: inside and prior == 0.5),
         Check(
-            "Right when sensitivity and specificity are equal",
+            "Right to two decimal places when the prior is 1/2",
+            when=lambda inside, prior: inside and prior == 0.5,
+            holds=right_to_two_places,
+        ),
+        Check(
+            "Right to two decimal places when sensitivity and specificity are equal",
             when=lambda inside, sensitivity, specificity: inside and sensitivity == specificity,
+            holds=right_to_two_places,
         ),
         Check("Right whenever no rate is 0 or 1", 2, when=lambda inside: inside),
         Check("Right on every input"),
@@ -175,6 +184,12 @@ exercise = CodeExercise(
             "Divides by the first term only",
             "Python divides before it adds. Put the whole denominator in brackets.",
             edit={"(ill + well)": "ill + well"},
+        ),
+        Mistake(
+            "divides-by-the-prior",
+            "Divides by the prior alone",
+            "Python reads `a / b * c + d` as `(a / b) * c + d`. Bracket the whole denominator.",
+            edit={"(ill + well)": "prior * sensitivity + well"},
         ),
         Mistake(
             "chance-of-being-well",

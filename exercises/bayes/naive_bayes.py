@@ -57,6 +57,11 @@ def alike(got: Floats, other: Floats, winners: Any, far: Any) -> bool:
     return bool(((got == other) | (winners.sum(axis=1) > 1) | far).all())
 
 
+def explained_by_a_floor(got: Floats, X: Floats, y: Integers, Q: Floats) -> bool:
+    floored = (log_joint(X, y, Q, 10.0**-digits) for digits in range(3, 9))
+    return any(accepts(got, y, best(scores)) for scores in floored)
+
+
 def explain(y: Integers, scores: Floats) -> str:
     lines = [f"- Query {i}: `{written_value(row, 6)}`" for i, row in enumerate(scores)]
     warning = ["\nOut here the probabilities themselves round to 0."] * bool(
@@ -158,6 +163,12 @@ exercise = CodeExercise(
             edit={"np.log(prior) + ": "prior * "},
         ),
         Mistake(
+            "smoothed-prior",
+            "Adds 1 to each class's count",
+            "Smoothing guards against a count of 0, and no class is empty. Use the plain shares.",
+            edit={"len(rows) / len(X)": "(len(rows) + 1) / (len(X) + len(labels))"},
+        ),
+        Mistake(
             "unbiased-variance",
             "Divides the variances by n − 1",
             "The maximum-likelihood variance divides by the size of the class. pandas and "
@@ -225,9 +236,9 @@ exercise = CodeExercise(
         Mistake(
             "underflow",
             "Loses queries that are far from every class",
-            "Out there every density rounds to 0, and taking its logarithm afterwards is too late, "
-            "with or without a small constant added. Work in logarithms from the start, "
-            "and let a score be as low as it likes.",
+            "Out there a log-score can be below any number that you start a search from, and every "
+            "density rounds to 0, with or without a small constant added afterwards. Work in "
+            "logarithms from the start, and let a score be as low as it likes.",
             edit={"np.argmax(scores": "np.argmax(np.exp(scores)"},
             suspect=r"exp\(|\.pdf\(",
         ),
@@ -238,6 +249,7 @@ exercise = CodeExercise(
             "variance is positive already.",
             edit={"rows.var(axis=0)": "rows.var(axis=0) + 1e-6"},
             suspect=r"1e-0?[1-8]\b",
+            symptom=explained_by_a_floor,
         ),
         Mistake(
             "position-for-label",

@@ -106,7 +106,13 @@ exercise = CodeExercise(
         Check(
             "Right on squares at stride 1", 2, when=lambda square, stride: square and stride == 1
         ),
-        Check("Right on any rectangles at stride 1", 2, when=lambda stride: stride == 1),
+        Check(
+            "Right on any rectangles of whole numbers at stride 1",
+            2,
+            when=lambda image, kernel, stride: (
+                stride == 1 and not (np.append(image, kernel) % 1).any()
+            ),
+        ),
         Check("Right on squares at any stride", 2, when=lambda square: square),
         Check("Right on every input", 2),
     ],
@@ -162,6 +168,19 @@ exercise = CodeExercise(
             "Steps across by one pixel",
             "The stride applies to columns as well as rows.",
             edit={"j * stride": "j"},
+        ),
+        Mistake(
+            "stride-only-down",
+            "Keeps every column, whatever the stride",
+            "Your output is too wide. The kernel moves by `stride` across, as well as down.",
+            edit={"// stride": "// (stride, 1)", "j * stride": "j"},
+        ),
+        Mistake(
+            "total-carried-over",
+            "Carries one window's sum into the next",
+            "Your first entry is right. Where does the running total go back to 0?",
+            edit={"return output": "return output.cumsum().reshape(rows, columns)"},
+            symptom=lambda got, expected: np.allclose(got, expected.cumsum(axis=1)),
         ),
         Mistake(
             "last-window-skipped",

@@ -76,6 +76,14 @@ def figure(path: Floats, got: Floats) -> Figure | None:
     return Figure(caption, [Panel(layers, "", "x[0]", "x[1]")])
 
 
+def rests_on_a_gentle_slope(got: Floats, path: Floats) -> bool:
+    """Whether it ends on the right path, just before or after a tiny step, whatever its limit."""
+    tiny = abs(np.diff(path, axis=0)).max(axis=1) < 0.01
+    return any(
+        np.allclose(got, point, 1e-9, 1e-12) for point in [*path[:-1][tiny], *path[1:][tiny]]
+    )
+
+
 def stopping_if(condition: str) -> dict[str, str]:
     return {"x = x - ": f"if {condition}:\n            break\n        x = x - "}
 
@@ -112,6 +120,7 @@ exercise = CodeExercise(
             (["2*x[0]"], [1], 1.5, 24),  # diverging
             (["2*x[0] - 2"], [1], 0.5, 2),  # starting at the minimum
             (["2*x[0]", "2*x[1]"], [1, -1], 0.25, 2),  # slopes that cancel
+            (["2*x[0]", "2*x[1]"], [0, 3], 0.25, 1),
             (["2*x[0]", "2*x[1]"], [0, 3], 0.25, 2),
             (["2*x[0]", "x[1]"], [3000, -800], 0.1, 3),
             (["3"], [0], 0.5, 4),  # a gradient that never changes
@@ -226,6 +235,14 @@ exercise = CodeExercise(
             "Beside a hilltop or a saddle the steps are tiny at first, and then they grow.",
             edit=stopping_if("abs(grad(x)).max() < 1e-6"),
             suspect=r"\bif\b.*<|allclose",
+            symptom=rests_on_a_gentle_slope,
+        ),
+        Mistake(
+            "stops-on-one-flat-coordinate",
+            "Stops when one coordinate's slope is 0",
+            "The ground can be level from east to west, and still fall away to the north.",
+            edit=stopping_if("not grad(x).all()"),
+            suspect=r"\b(any|all)\(",
         ),
         Mistake(
             "ignores-eta",

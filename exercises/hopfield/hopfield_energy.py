@@ -73,7 +73,8 @@ exercise = CodeExercise(
             2,
             holds=lambda got, expected: np.isclose(got, expected * 2.0 ** np.arange(-1, 2)).any(),
         ),
-        Check("Right on every input", 4),
+        Check("Right when the weights are whole numbers", 2, when=lambda W: not (W % 1).any()),
+        Check("Right on every input", 2),
     ],
     explain=lambda W, s: (
         f"The inputs $Ws$ are `{written_value(W @ s)}`. Their dot product with $s$ is "

@@ -53,6 +53,15 @@ def right_above_the_diagonal(got: Floats, expected: Floats) -> bool:
     return in_proportion(np.triu(got, 1), np.triu(expected, 1))
 
 
+def fades(got: Floats, patterns: Floats) -> bool:
+    """Whether the running sum is divided by either of the patterns' dimensions at every turn."""
+    ages = np.arange(len(patterns))[::-1, None]
+    return any(
+        in_proportion(got, hebbian_weights(patterns * divisor ** (-ages / 2)))
+        for divisor in patterns.shape
+    )
+
+
 def explain(patterns: Floats) -> str:
     agree = int(np.sum(patterns[:, 0] == patterns[:, 1]))
     return (
@@ -207,6 +216,22 @@ exercise = CodeExercise(
             "Has the wrong sign",
             "Neurons that agree need a positive weight. The minus sign belongs to the energy.",
             edit={"return W": "return -W"},
+        ),
+        Mistake(
+            "scales-inside-the-loop",
+            "Scales the weights again after every pattern",
+            "Then the early patterns fade. Each should count equally, so divide once, at the end.",
+            edit={".T @": ".T / float(patterns.shape[1]) ** np.arange(len(patterns))[::-1] @"},
+            suspect="/",
+            symptom=fades,
+        ),
+        Mistake(
+            "returns-nothing",
+            "Returns None in place of the weights",
+            "Does a `return` hand back the matrix itself? `np.fill_diagonal` changes its argument, "
+            "and gives nothing back.",
+            edit={"return W": "return np.fill_diagonal(W, 0)"},
+            suspect="fill_diagonal",
         ),
     ],
 )

@@ -58,6 +58,16 @@ def misreadings(X: Floats, Q: Floats, D: Floats, k: int) -> Iterator[tuple[Float
     yield (steps[..., :-1] ** 2).sum(axis=2), k
 
 
+def wins_a_running_tally(got: Floats, D: Floats, y: Integers, k: int) -> bool:
+    """Whether each label leads once the votes of all the queries so far are pooled."""
+    tally: Counter[float] = Counter()
+    for label, row in zip(got.tolist(), D):
+        tally.update(y[np.argsort(row, kind="stable")[:k]].tolist())
+        if tally[label] < max(tally.values()):
+            return False
+    return True
+
+
 def crowded(D: Floats, k: int) -> Any:
     """For each query, whether any two of the samples that might vote are equally far away."""
     nearest = np.sort(D, axis=1)[:, : k + 1]

@@ -14,6 +14,7 @@ from lemmata.exercises.neighbours._votes import (
     crowded,
     misreadings,
     possible_winners,
+    wins_a_running_tally,
 )
 from lemmata.reference import neighbours
 from lemmata.reference.arrays import Floats, Integers
@@ -284,6 +285,24 @@ exercise = CodeExercise(
             "`argpartition` takes a position, and positions start at 0. What if $k = n$?",
             edit={'argsort(distances, kind="stable")': "argpartition(distances, k)"},
             suspect="partition",
+        ),
+        Mistake(
+            "votes-carried-over",
+            "Keeps counting the votes of earlier queries",
+            "Your first answer is right. Where is the tally emptied before the next query?",
+            edit={
+                "predictions = []": "predictions, votes = [], y[:0]",
+                "= y[np": "= np.r_[votes, y[np",
+                "[:k]]": "[:k]]]",
+            },
+            symptom=wins_a_running_tally,
+        ),
+        Mistake(
+            "needs-over-half",
+            "Falls back on the nearest sample unless a label has over half the votes",
+            "With three classes or more, the commonest label can win with half the votes or fewer.",
+            edit={VOTE: f"{VOTE} if counts.max() > k / 2 else votes[0]"},
+            suspect=r"k\s*/",
         ),
     ],
 )

@@ -137,8 +137,14 @@ exercise = CodeExercise(
             holds=right_directions,
         ),
         Check(
+            "The direction is right, for two or more features and k = 1",
+            2,
+            when=lambda k, several: several and k == 1,
+            holds=right_directions,
+        ),
+        Check(
             "The directions are right, for two or more features",
-            3,
+            1,
             when=lambda several: several,
             holds=right_directions,
         ),

@@ -76,7 +76,8 @@ MISTAKES = [
         "single-pass",
         "Makes only one pass",
         "An update can spoil an earlier row, so go round again. "
-        "Is `return`, or the line that zeroes $w$, inside your loop?",
+        "Is `return`, or the line that zeroes $w$, inside your loop? "
+        "Do you compare $w$ with a true copy of its old value?",
         edit={"not updated": "True"},
     ),
     Mistake(

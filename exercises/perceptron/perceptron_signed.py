@@ -113,6 +113,10 @@ exercise = CodeExercise(
             "y": [1] * 21,
             "max_epochs": 3,
         },  # one update in a pass
+        # So that a rare slip loses the same checks under every seed.
+        {"X": [[1], [1], [-1]], "y": [1, 1, -1], "max_epochs": 1},
+        {"X": [[1, 0], [-3, 1], [2, 1], [-2, 0]], "y": [-1, 1, 1, 1], "max_epochs": 5},
+        {"X": [[1, 0], [1, 3], [3, -3], [2, 1], [2, 2]], "y": [-1, 1, -1, -1, -1], "max_epochs": 9},
         {"X": [[3], [1]], "y": [-1, 1], "max_epochs": 4},  # a cycle of three passes
         {"X": [[1, 0, 2, -1, 0, 1], [0, 1, 1, 0, 3, -2]], "y": [1, -1], "max_epochs": 2},
     ],
@@ -124,13 +128,13 @@ exercise = CodeExercise(
     },
     checks=[
         Check(
-            "One pass is right, whichever class a score of 0 is given to",
+            "One pass over whole numbers is right, whichever class a score of 0 is given to",
             2,
-            when=lambda max_epochs: max_epochs == 1,
+            when=lambda X, max_epochs: max_epochs == 1 and not (X % 1).any(),
             holds=right_but_for_ties,
         ),
         Check(
-            "Training is right when it converges, likewise",
+            "Training is right when it converges, whichever class a score of 0 is given to",
             5,
             when=lambda run, max_epochs: run.epochs < max_epochs,
             holds=right_but_for_ties,

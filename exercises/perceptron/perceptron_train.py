@@ -127,6 +127,11 @@ exercise = CodeExercise(
             ([[1, 0, 2, -1, 0, 1]], [0], [-1, 0, 0, 0, 0, 0, 2], 0.5, 2),
             ([[-2], [-1], [3]], [0, 1, 0], [1, 0], 1.0, 7),  # a cycle of several passes
             ([[1], [1]], [1, 0], [0, 0], 1.0, 3),  # updates that cancel within a pass
+            # With no sum of 0, so that a rare slip loses the same checks under every seed.
+            ([[-3], [2]], [1, 0], [1.25, 0.75], 0.25, 3),
+            ([[3], [-2], [-2], [-2], [-2]], [0, 0, 0, 1, 1], [-0.375, -0.25], 0.5, 6),
+            ([[0], [2]], [0, 0], [1, -1.25], 0.25, 2),
+            ([[3]], [1], [-2, -2], 0.25, 6),
             (ROWS, [0, 1, 1, 0], [0, 0, 0], 1.0, 12),
             (ROWS, [0, 0, 0, 1], [0, 0, 0], 1.0, 5),  # right on the last pass, unconfirmed
             (ROWS, [0, 0, 0, 1], [0, 0, 0], 1.0, 6),

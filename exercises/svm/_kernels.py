@@ -3,9 +3,16 @@
 import numpy as np
 
 from lemmata.exercises.kit import Case, Check
+from lemmata.reference.arrays import Floats
 
 # The routines that return any kernel by its name.
 ANY_KERNEL = ["sklearn.metrics.pairwise_kernels", "sklearn.metrics.pairwise.pairwise_kernels"]
+
+SHARED_ROWS = (
+    "shared-rows",
+    "Gives every row the last row's values",
+    "`[[0] * m] * n` holds one list n times over. Each row needs a list of its own.",
+)
 
 SHAPE_CHECKS = [
     Check("Right for one pair of points", 3, when=lambda A, B: len(A) == len(B) == 1),
@@ -21,6 +28,13 @@ def point_sets(rng: np.random.Generator) -> Case:
     n, m = rng.integers(1, 6, 2)
     choices = [(A[:1], B[:1]), (A[:n], A[:n]), (A[:n], B[:n]), (A[:n], B[:m]), (A[:n], B[:m])]
     return dict(zip("AB", choices[rng.integers(len(choices))]))
+
+
+def is_mirrored(got: Floats, expected: Floats) -> bool:
+    """Whether one triangle of a square result is right, and the other is its reflection."""
+    if len(got) != got.shape[1] or not np.allclose(got, got.T):
+        return False
+    return any(np.allclose(half(got), half(expected)) for half in (np.triu, np.tril))
 
 
 def spread(rows: int, features: int) -> list[list[float]]:

@@ -6,7 +6,14 @@ from typing import Any
 import numpy as np
 
 from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded
-from lemmata.exercises.svm._kernels import ANY_KERNEL, SHAPE_CHECKS, point_sets, spread
+from lemmata.exercises.svm._kernels import (
+    ANY_KERNEL,
+    SHAPE_CHECKS,
+    SHARED_ROWS,
+    is_mirrored,
+    point_sets,
+    spread,
+)
 from lemmata.reference import svm
 from lemmata.reference.arrays import Floats
 
@@ -85,8 +92,10 @@ exercise = CodeExercise(
         ]
     ],
     checks=[
+        Check("Right if c is 0", when=lambda c: not c),
         Check(
-            "Right for one pair, if c is 0", when=lambda A, B, c: len(A) == len(B) == 1 and not c
+            "Right if c is positive and the degree is 2",
+            when=lambda c, degree: c and degree == 2,
         ),
         *SHAPE_CHECKS,
     ],
@@ -182,6 +191,7 @@ exercise = CodeExercise(
             "`K[i, j]` equals `K[j, i]` only when `A` and `B` are the same points.",
             code=mirrored,
             suspect=r"\[j\W+i\]",
+            symptom=is_mirrored,
         ),
         Mistake(
             "flattened",
@@ -196,5 +206,12 @@ exercise = CodeExercise(
             edit={"(c + A @ B.T) ** degree": "((c + A @ B.T) ** degree).astype(int)"},
             suspect=r"\bint\b",
         ),
+        Mistake(
+            "squares-repeatedly",
+            "Squares the result again and again",
+            "`K *= K` doubles the power each time: 2, 4, 8. What should each turn multiply by?",
+            edit={"** degree": "** 2 ** (degree - 1)"},
+        ),
+        Mistake(*SHARED_ROWS, edit={"A @": "A[[-1] * len(A)] @"}),
     ],
 )

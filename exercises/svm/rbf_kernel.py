@@ -6,7 +6,14 @@ from typing import Any
 import numpy as np
 
 from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded
-from lemmata.exercises.svm._kernels import ANY_KERNEL, SHAPE_CHECKS, point_sets, spread
+from lemmata.exercises.svm._kernels import (
+    ANY_KERNEL,
+    SHAPE_CHECKS,
+    SHARED_ROWS,
+    is_mirrored,
+    point_sets,
+    spread,
+)
 from lemmata.reference import svm
 from lemmata.reference.arrays import Floats
 from lemmata.reference.plots import Curve, Figure, Panel
@@ -97,10 +104,8 @@ exercise = CodeExercise(
         ]
     ],
     checks=[
-        Check(
-            "Right for one pair, if γ is 1",
-            when=lambda A, B, gamma: len(A) == len(B) == 1 and gamma == 1,
-        ),
+        Check("Right if γ is 1", when=lambda gamma: gamma == 1),
+        Check("Right for points with one feature", when=lambda A: A.shape[1] == 1),
         *SHAPE_CHECKS,
     ],
     explain=explain,
@@ -181,6 +186,9 @@ exercise = CodeExercise(
             "That is the Manhattan distance. This kernel uses Pythagoras's.",
             edit={"(differences**2)": "abs(differences)"},
             suspect="abs",
+            symptom=lambda got, A, B, gamma: np.allclose(
+                got, np.exp(-gamma * abs(A[:, None] - B).sum(axis=2) ** 2)
+            ),
         ),
         Mistake(
             "cross-term-halved",
@@ -209,6 +217,7 @@ exercise = CodeExercise(
             "`K[i, j]` equals `K[j, i]` only when `A` and `B` are the same points.",
             code=mirrored,
             suspect=r"\[j\W+i\]",
+            symptom=is_mirrored,
         ),
         Mistake(
             "flattened",
@@ -216,5 +225,16 @@ exercise = CodeExercise(
             "Start a new row for each point of `A`.",
             edit={"* squared)": "* squared).ravel()"},
         ),
+        Mistake(
+            "ones-on-the-diagonal",
+            "Takes the diagonal to be 1",
+            "`K[i, i]` compares row $i$ of `A` with row $i$ of `B`. Must they be the same point?",
+            edit={"* squared": "* squared * (1 - np.eye(len(A), len(B)))"},
+            suspect=r"diag|i\s*==\s*j",
+            symptom=lambda got, expected: np.allclose(
+                got, np.where(np.eye(*got.shape), 1, expected)
+            ),
+        ),
+        Mistake(*SHARED_ROWS, edit={"A[:, None]": "A[[-1] * len(A), None]"}),
     ],
 )
