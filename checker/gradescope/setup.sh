@@ -18,8 +18,6 @@ python=$runtime/venv/bin/python
 
 # Each run starts from the image, so what is not compiled now is compiled every time.
 "$python" -m compileall -qq "$root/source/lemmata" "$runtime/python" || true
-# An image keeps no fractions of a second, and a jail is built again if these times change.
-find "$runtime" -type d -exec touch -t 200001010000 {} +
 
 export PYTHONPATH=$root/source XDG_CACHE_HOME=$runtime/cache
 "$python" -P -m lemmata.checker.sandbox.jail

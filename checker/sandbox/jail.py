@@ -25,7 +25,8 @@ FOLDERS = "tmp"  # holds each interpreter's own folder, and cannot be listed fro
 
 def ready_jail() -> Path:
     python_path, ours = launch.library_path(), launch.our_files()
-    stamps = [(folder, os.stat(folder).st_mtime_ns) for folder in python_path]
+    # In whole seconds, which is all that a container image keeps.
+    stamps = [(folder, int(os.stat(folder).st_mtime)) for folder in python_path]
     jails = cache_folder() / "jails"
     jail = jails / hashlib.sha256(repr(stamps).encode()).hexdigest()[:16]
     if not jail.exists():
