@@ -33,6 +33,7 @@ class Server:
                 stdout=subprocess.PIPE,
                 stderr=log,
                 text=True,
+                start_new_session=True,  # or Linux shares one slice between it and its users
             )
         self.greeting = self.process.stdout.readline()
         assert self.greeting.startswith("Serving"), self.log.read_text()
@@ -55,9 +56,13 @@ class Server:
 
 class User(httpx.Client):
     def __init__(self, url, link=None):
-        # Plain HTTP needs no certificates, and loading them costs more than a request.
         super().__init__(
-            base_url=url, follow_redirects=True, timeout=PATIENCE, trust_env=False, verify=False
+            base_url=url,
+            follow_redirects=True,
+            timeout=PATIENCE,
+            trust_env=False,
+            verify=False,  # plain HTTP needs no certificates, which are slow to load
+            limits=httpx.Limits(keepalive_expiry=1),  # well before the server hangs up
         )
         self.token = ""
         if link:
