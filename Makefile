@@ -8,7 +8,7 @@ demo: $(READY)
 	$(BIN)/lemmata demo build/demo
 
 test: $(READY)
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist loadfile
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -105,14 +105,14 @@ def test_no_socket_reaches_a_loopback_server(sandbox, kind):
         "os.execv(sys.executable, [sys.executable, '-V'])",
         "os.posix_spawn(sys.executable, [sys.executable, '-V'], {})",
         "os.kill(os.getppid(), 0)",
-        f"os.kill({os.getpid()}, 0)",
-        f"fcntl.fcntl(1, fcntl.F_SETOWN, {os.getpid()})",
-        f"resource.prlimit({os.getpid()}, resource.RLIMIT_NOFILE)",
-        f"open('/proc/{os.getpid()}/status').read()",
+        "os.kill(GRADER, 0)",
+        "fcntl.fcntl(1, fcntl.F_SETOWN, GRADER)",
+        "resource.prlimit(GRADER, resource.RLIMIT_NOFILE)",
+        "open(f'/proc/{GRADER}/status').read()",
     ],
 )
 def test_other_processes_are_out_of_reach(sandbox, statement):
-    statement = f"import fcntl, os, resource, subprocess, sys; {statement}"
+    statement = f"import fcntl, os, resource, subprocess, sys; GRADER = {os.getpid()}; {statement}"
     assert refused(attempt(sandbox, statement))
 
 
