@@ -12,11 +12,9 @@ import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain, combinations
 from typing import TYPE_CHECKING, NamedTuple
-
-import numpy as np
 
 from lemmata.reports.record import Excerpt, ExerciseInfo, Results, StudentResult
 from lemmata.reports.standing import numbered_lines
@@ -30,7 +28,6 @@ LEAST_RARE = 45  # runs that a pair must share with each other and with few othe
 LEAST_LIKENESS = 0.6
 LONGEST_CODE = 30_000  # characters of one solution that are compared
 
-_LIBRARY_NAMES = {n for each in (np, np.ndarray, np.linalg, list, dict) for n in dir(each)}
 _TOKEN = re.compile(
     r"""[\s(),;\\]*+(?:
         \#.*+
@@ -47,6 +44,13 @@ _TOKEN = re.compile(
 )
 
 
+@cache
+def _library_names() -> set[str]:
+    import numpy as np  # a page with no code to compare does without it
+
+    return {name for each in (np, np.ndarray, np.linalg, list, dict) for name in dir(each)}
+
+
 @lru_cache(2**14)
 def _kind(token: str) -> int:
     word = token.rstrip("( ")
@@ -56,7 +60,7 @@ def _kind(token: str) -> int:
         with suppress(ValueError):
             word = str(float(word))
     elif word.startswith("."):  # a student's own attributes can be renamed too
-        word = word if word[1:].strip() in _LIBRARY_NAMES else ".name"
+        word = word if word[1:].strip() in _library_names() else ".name"
     elif word.isidentifier() and not keyword.iskeyword(word):
         word = word if word != token and hasattr(builtins, word) else "name"
     return zlib.crc32("".join(word.split()).encode(errors="replace"))

@@ -44,7 +44,7 @@ def serve(
         try:
             from lemmata.checker.web import server
         except ModuleNotFoundError as error:
-            advice = "pip install 'lemmata[web]', or in a checkout, pip install '.[web]'"
+            advice = "this in Lemmata's source: pip install '.[web]'"
             raise CannotRun(f"`serve` needs {error.name}. Run {advice}") from None
         from lemmata.checker.grading.pool import cores
         from lemmata.checker.web.workers import SPARE

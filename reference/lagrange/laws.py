@@ -261,7 +261,9 @@ def each_multiplier_prices_its_constraint(problem: Quadratic) -> None:
     )
     rounding = Tolerance("a difference of values up to 1e5, each good to 1e-12 of itself", 1e-6)
     assert_close(best.multipliers, (above - below) / 2, rounding)
-    assert_close(numeric.multipliers(Q @ best.point + linear, A), best.multipliers, rounding)
+    # Where the constraints cost nothing, the gradient is zero but for rounding.
+    found = numeric.multipliers(Q @ best.point + linear, A, error=rounding.absolute)
+    assert_close(found, best.multipliers, rounding)
 
 
 KINDS: dict[tuple[int, ...], str] = {

@@ -30,8 +30,10 @@ class Optimum:
     value: float
 
 
-def multipliers(gradient: ArrayLike, normals: ArrayLike) -> Floats:
+def multipliers(gradient: ArrayLike, normals: ArrayLike, *, error: float = 0) -> Floats:
     """The λ for which ∇f = Σ λ∇g, given ∇f and one ∇g a row; the shortest, if there are many.
+
+    Give the `error` in ∇f if it may be a sum that cancels: nothing else tells noise from a slope.
 
     >>> multipliers([2, 4], [[1, 2]]).round(12)
     array([2.])
@@ -39,7 +41,7 @@ def multipliers(gradient: ArrayLike, normals: ArrayLike) -> Floats:
     gradient = as_vector(gradient, "gradient")
     normals = as_matrix(normals, "normals", columns=len(gradient))
     found = np.linalg.lstsq(normals.T, gradient, rcond=None)[0]
-    if np.linalg.norm(gradient - found @ normals) > _NEGLIGIBLE * np.linalg.norm(gradient):
+    if np.linalg.norm(gradient - found @ normals) > error + _NEGLIGIBLE * np.linalg.norm(gradient):
         raise ValueError(
             "no multipliers exist: the gradient is not a combination of the constraints' "
             "gradients, so the point is not stationary or the constraints are singular there"

@@ -41,7 +41,7 @@ FAULTS = {
     "backprop/activations.py": [
         ("z >= 0, 1, small", "-z >= 0, 1, small", "activations-keep-their-digits"),
         ("small / (1 + small) ** 2", "small / (1 + small)", "activations-keep-their-digits"),
-        ("small) / (1 + small)", "small) / (1.001 + small)", "activations-keep-their-digits"),
+        ("tor / (1 + small)", "tor / (1.001 + small)", "activations-keep-their-digits"),
     ],
     "backprop/symbolic.py": [
         ("1 / (1 + sp.exp(-z))", "1 / (1 + sp.exp(z))", "activations-keep-their-digits"),
