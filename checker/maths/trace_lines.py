@@ -21,6 +21,9 @@ _ROW_END = re.compile(r"\\\\|\\hline|[,;](?=[\s,;]*$)|\"")
 _NUMBERING = re.compile(
     r"\s*(?:(?:row|step|epoch|iter(?:ation)?|round|sample)\s*\d+[:).]?|\d+(?:[:)]|\.(?=\s)))", re.I
 )
+_ROW_NAME = re.compile(
+    r"[^:>→]{1,40}?(?::|[-=]>|→)|[\s|]*(?:[^\W\d][\w ]{0,20}[,;|\t&]|[A-Z] (?=\d))"
+)
 _CELL = re.compile(r"[^|\t&]+")
 _NUMBER = re.compile(r"(?<![\w.{(^])\d")
 _ARROW = re.compile(r"-+>|=>|[→⇒⟶]|\\(?:to|rightarrow)\b")
@@ -72,8 +75,13 @@ def _in_order(tree: Node, columns: Sequence[str], judge: Judge) -> Node:
     """Without its working, and with each row whose entries are all named in the columns' order."""
     order = [key(name) for name in columns]
 
+    def label(entry: Node) -> str:
+        """The row's own label stands before that of its first entry."""
+        inner = entry.children[0]
+        return label(inner) if inner.kind == "labelled" else key(entry.text)
+
     def ordered(row: Node) -> Node:
-        named = {key(entry.text): entry for entry in row.children if entry.kind == "labelled"}
+        named = {label(entry): entry for entry in row.children if entry.kind == "labelled"}
         is_named = row.kind == "list" and len(row.children) == len(order) > 1
         return (
             row.over(map(named.__getitem__, order))
@@ -98,7 +106,15 @@ def _valued(position: int, entries: Sequence[Node], judge: Judge) -> Line:
     return Line(position, entries, values)
 
 
-def _line(text: str, position: int, width: int, columns: Sequence[str], judge: Judge) -> Line:
+def _line(
+    text: str,
+    position: int,
+    width: int,
+    columns: Sequence[str],
+    judge: Judge,
+    *,
+    named: bool = True,
+) -> Line:
     text = _ROW_END.sub(lambda m: " " * len(m[0]), text)
     numbering = _NUMBERING.match(text)
     # `1. 2. 3.` may be three entries, so the numbering goes only if the row needs it to.
@@ -115,7 +131,13 @@ def _line(text: str, position: int, width: int, columns: Sequence[str], judge: J
             lines.append(Line(position, problem=Unreadable("This row is too large to work with.")))
         if len(lines[-1].entries) == width:
             return lines[-1]
-    return lines[len(forms) - 1]
+    line = lines[len(forms) - 1]
+    # What cannot be read as an entry may name the row, as in `H, 0.5, 1/3` and `(0, 1): 1, 0`.
+    if line.problem and named and (name := _ROW_NAME.match(text)):
+        rest = text[name.end() :].rjust(len(text))
+        entries = _line(rest, position, width, columns, judge, named=False)
+        return entries if len(entries.values) == width else line
+    return line
 
 
 def _entries(text: str, width: int, columns: Sequence[str], judge: Judge) -> Iterator[Node]:

@@ -20,6 +20,7 @@ _SYMBOL = re.compile(
     re.I,
 )
 _PROSE = re.compile(r"(?:\b[^\W\d_]{3,}+[ ,.]++(?:\w{1,2} )?){2}[^\W\d_]{2}")
+_ROW_LABEL = re.compile(r"[^:]{0,40}[^\W\d_][^:]{0,40}:")
 _COMMENT = re.compile(r"(?<!\S)#|(?<!\\)#(?!\S)")
 _PLACEHOLDER = re.compile(r"[?_.…\s]*|todo|(?:your )?answer here|<[a-z ]+>", re.I)
 _QUOTED = re.compile(r"(\"\"\"|'''|```|[\"'`])((?:(?!\1).)*+)\1", re.DOTALL)
@@ -167,6 +168,8 @@ class _Reader:
         symbolic = _is_symbolic(name)
         if expected is not None and key in expected:
             return not (deeper and self._unfinished and (symbolic or key == self.part))
+        if self._is_labelled_row(name, value, deeper):
+            return False
         if not self._unfinished:
             return not (deeper and (symbolic or _PROSE.search(self.rows[0])))
         if expected is not None:  # a misspelt part must not spoil the answer above it
@@ -174,6 +177,15 @@ class _Reader:
         if deeper or re.search(r" \d| - ", name):
             return False
         return not symbolic or _is_symbolic(self.part) or self.apart or not value.strip()
+
+    def _is_labelled_row(self, name: str, value: str, deeper: bool) -> bool:
+        """`Iteration 2: 0, 2`, below a row like it."""
+        if not re.search(r"\d", value) or _PROSE.search(value):
+            return False
+        is_numbered = bool(re.search(r"\d", name))
+        if _ROW_LABEL.match(self.rows[0]):
+            return deeper or is_numbered or value.count(",") == self.rows[-1].count(",") > 0
+        return deeper and is_numbered
 
     def _part_without_sign(self, text: str) -> tuple[str, str] | None:
         """`epochs 11`, where the exercise has such a part."""
@@ -188,6 +200,8 @@ class _Reader:
             return True
         if not re.search(r"[\w)\]}]", text) or re.match(r"% *+[^\W\d]", text):
             return False
+        if _ROW_LABEL.match(self.rows[0]) and (key := _KEY.fullmatch(text)):
+            return self._unfinished or self._is_labelled_row(key[1], key[2], deeper=False)
         word = re.match(r"([^\W\d_][\w-]++)(?: |$)", text)
         if _PROSE.search(text) and "=" not in text:
             return False

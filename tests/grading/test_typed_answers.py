@@ -95,3 +95,41 @@ def test_a_misspelt_part_is_pointed_out():
     result = typed_result("sigmoid-derivative", derivitive="sigma(z) sigma(-z)")
     assert result.status == "missing"
     assert "derivitive" in result.message
+
+
+@pytest.mark.parametrize(
+    ("exercise", "part", "right", "others"),
+    [
+        ("conv-output-size", "side", ["13 x 13", "13×13", "13 by 13"], ["13 x 12", "12 x 12"]),
+        ("novikoff-step", "bound", ["k <= (R/gamma)^2", "at most R²/γ²"], ["k >= (R/gamma)^2"]),
+        ("novikoff-step", "bound", [r"$k \le R^2/\gamma^2$"], ["R <= (R/gamma)^2", "k < R/γ"]),
+        ("step-too-long", "limit", ["eta < 0.2", "0 < η < 1/5"], ["eta > 0.2", "0.1 < η < 0.2"]),
+        ("and-gate", "epochs", ["11 passes", "eleven", "after 11 epochs"], ["< 11", "n <= 11"]),
+        ("xor-cycle", "epoch", ["3rd", "the third epoch", "epoch 3"], ["2nd", "point 3"]),
+        ("disease-test", "posterior", ["1 in 112", "one out of 112"], ["1 in 111", "about 0.9%"]),
+        ("knn-units", "query", ["(1.8 m, 64 kg)", "1.8m, 64kg"], ["1.8 cm, 64 kg", "1.8 kg, 64 m"]),
+        ("mcp-design", "neuron", ["w = (1, 1, 1, -1), θ = 2.5"], ["w = (1, 1, 1, -1), bias = 2.5"]),
+        ("lagrange-cusp", "point", ["(1, 2), lambda = 0"], ["(2, 1), lambda = 0"]),
+        ("perceptron-rounding", "exact_rates", ["0.25, 0.375", "η = 1/4 and 3/8"], ["0.25, 0.2"]),
+        ("gates-without-bias", "possible", ["OR, x1 but not x2", "b (OR), e"], ["b (NOR), e"]),
+        (
+            "gates-without-bias",
+            "possible",
+            ["b AND e"],
+            ["b or e", "AND, OR, e", "AND and b and e"],
+        ),
+        ("double-descent", "training", ["0", "stays at 0"], ["0.5"]),
+        ("rbf-inseparable", "remedy", ["soft margin", "A soft margin."], ["hard margin"]),
+    ],
+)
+def test_an_answer_in_the_questions_own_words(exercise, part, right, others):
+    def is_correct(text):
+        marks = typed_result(exercise, **{part: text}).parts
+        return next(mark.status for mark in marks if mark.name == part) == "correct"
+
+    assert [text for text in right + others if is_correct(text)] == right
+
+
+def test_labelled_rows_need_no_indentation():
+    rows = "Iteration 1: -4, -4\nIteration 2: 0, 2\nIteration 3: -1, 0"
+    assert typed_result("descent-by-hand", path=f"{rows}\nnote: done by hand").status == "correct"

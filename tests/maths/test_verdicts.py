@@ -10,7 +10,7 @@ from latex2mathml.converter import convert
 import lemmata
 
 HERE = Path(__file__).parent
-VERDICTS = {"=": "equivalent", "!": "different", "?": "unreadable"}
+VERDICTS = {"=": "equivalent", "!": "different", "?": "unreadable", "~": "undecided"}
 DOMAINS = {"+": "positive", "%": "unit"}
 
 

@@ -8,6 +8,7 @@ import sympy as sp
 
 from lemmata.checker.grading.typed.choices import mark_choice
 from lemmata.checker.grading.typed.marks import Mark
+from lemmata.checker.grading.typed.phrases import plainly, side_of_square
 from lemmata.checker.grading.typed.working import mark_derivation, mark_table
 from lemmata.checker.maths import Reading, Unreadable, check_derivation, compare, read
 from lemmata.exercises.kit import Choice, Derivation, Formula, Number, Question, Trace, Witness
@@ -21,8 +22,8 @@ MOST_ROWS = 50
 
 class Sheet:
     def __init__(self, question: Question, texts: Mapping[str, str]) -> None:
-        self._texts = texts
         self._parts = {part.name: part for part in question.parts}
+        self._texts = {name: plainly(self._parts[name], text) for name, text in texts.items()}
         self._readings: dict[str, Reading | Unreadable] = {}
 
     def mark(self, name: str, expected: Any) -> Mark:
@@ -39,7 +40,9 @@ class Sheet:
                     compare(text, expected, part.variables, up_to_scale=part.up_to_scale, **options)
                 )
             case Number():
-                return self._number(part, text, sp.sympify(expected, strict=True))
+                value = sp.sympify(expected, strict=True)
+                mark, side = self._number(part, text, value), side_of_square(part, text)
+                return self._number(part, side, value) if side and not mark.share else mark
             case Witness():
                 return self._witness(part, expected)
             case Choice():

@@ -1,5 +1,6 @@
 """Marks working: a chain of steps, or a table filled in by hand."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import sympy as sp
@@ -21,7 +22,8 @@ def mark_derivation(part: Derivation, text: str) -> Mark:
     if chain.broken and chain.broken_at is not None:
         mark = Mark.of(chain.broken.comparison)
         return mark._replace(read_as=shown, message=f"Step {chain.broken_at + 1}: {mark.message}")
-    goal = check_derivation(part.expected, part.start, part.variables).steps[-1]
+    model = check_derivation(part.expected, part.start, part.variables).steps
+    goal = model[-1]
     # Steps are told apart as written: SymPy would make "expand, then cancel" a single one.
     worked = [step for step in chain.steps if not step.restates and step.value is not None]
     if not worked:
@@ -37,7 +39,33 @@ def mark_derivation(part: Derivation, text: str) -> Mark:
             if len(worked) < len(chain.steps)
             else message,
         )
+    if not _shows_working(chain.steps, goal, part) and _shows_working(model, goal, part):
+        return Mark("wrong", shown, "These are all forms of the result. Show where it comes from.")
     return Mark("correct", shown)
+
+
+def _shows_working(steps: Sequence[Step], goal: Step, part: Derivation) -> bool:
+    """Whether any step is more than the result in another form."""
+    return any(
+        not (_reaches(step, goal, part) or _is_rescaled(step, goal, part))
+        if step.value is not None and not step.is_aside
+        else not (step.is_aside and step.restates)
+        for step in steps
+    )
+
+
+def _is_rescaled(step: Step, goal: Step, part: Derivation) -> bool:
+    """`7θ = 4` says no more than `θ = 4/7`, where the equation had first to be worked out."""
+    if not (isinstance(part.start, sp.Eq) and part.start.has(sp.Derivative)):
+        return False
+
+    def terms(value: Any) -> list[Any]:
+        sides = {side for link in value.atoms(sp.Eq) for side in link.args}
+        return [term for side in sides for term in sp.Add.make_args(side) if term != 0]
+
+    mine = terms(step.value)
+    is_short = 0 < len(mine) <= len(terms(goal.value))
+    return step.is_tidy and is_short and not any(term.has(sp.Add) for term in mine)
 
 
 def _reaches(step: Step, goal: Step, part: Derivation) -> bool:

@@ -22,12 +22,16 @@ from lemmata.checker.maths.judgement.relations import (
 )
 from lemmata.checker.maths.judgement.rounding import Figure
 from lemmata.checker.maths.judgement.scalars import Judge, is_smooth
+from lemmata.checker.maths.judgement.solving import solves_only
 from lemmata.checker.maths.limits import Unreadable
 from lemmata.checker.maths.tree import Node
 from lemmata.reference.prover import is_small
 
 _MAX_COMBINED = 12
 _MAX_COMBINED_TERMS = 40
+_REARRANGED = Finding(
+    "undecided", message="These are not the conditions expected, but may have the same solutions."
+)
 
 
 def same_system(chains: list[Node], expected: list[Condition], judge: Judge) -> Finding:
@@ -38,8 +42,10 @@ def same_system(chains: list[Node], expected: list[Condition], judge: Judge) -> 
         return same_condition(mine[0], expected[0], judge)
     matched = _matched(mine, expected, judge)
     both = mine + expected
-    if matched.agrees or len(both) > _MAX_COMBINED:
+    if matched.agrees:
         return matched
+    if len(both) > _MAX_COMBINED:
+        return _if_shown(matched, mine, expected, judge)
     if all(c.sign == "=" for c in both) and _are_combinations(mine, expected, judge):
         return equivalent(None)
     # A search along lines can compare intervals and regions, but not where curves meet.
@@ -50,7 +56,21 @@ def same_system(chains: list[Node], expected: list[Condition], judge: Judge) -> 
             whole.verdict == "different" and matched.diagnosis != "missing-condition"
         ):
             return whole
-    return matched
+        if whole.verdict == "different":
+            return matched
+    return _if_shown(matched, mine, expected, judge)
+
+
+def _if_shown(
+    mismatch: Finding, mine: list[Condition], expected: list[Condition], judge: Judge
+) -> Finding:
+    """One equation may have been put into another, so only a point shows that systems differ."""
+    have_equations = all(any(c.sign == "=" for c in side) for side in (mine, expected))
+    if mismatch.verdict != "different" or not have_equations:
+        return mismatch
+    if solves_only(expected, mine, judge) or solves_only(mine, expected, judge):
+        return mismatch
+    return _REARRANGED
 
 
 def _matched(mine: list[Condition], expected: list[Condition], judge: Judge) -> Finding:

@@ -7,11 +7,13 @@ from lemmata.checker.maths.notation.names import Names
 from lemmata.checker.maths.tree import Token
 
 _ANGLES = {"<": "OPEN", ">": "CLOSE"}
+_OPERANDS = ("NUMBER", "NAME")
+_EDGES = ("OPEN", "CLOSE", "LABEL", "COMMA", "BREAK")
 _ESTIMATE = re.compile(r"(.+?)(?:_?hat|_?star|_(?:mle?|map|opt))", re.IGNORECASE)
 
 
 def without_idioms(tokens: list[Token], *, scalar: bool) -> list[Token]:
-    return _angle_brackets(_among_numbers(tokens, scalar))
+    return _angle_brackets(_choosing(_among_numbers(tokens, scalar)))
 
 
 def _among_numbers(tokens: list[Token], scalar: bool) -> list[Token]:
@@ -26,6 +28,24 @@ def _among_numbers(tokens: list[Token], scalar: bool) -> list[Token]:
             token = replace(token, type="CONSTANT", text="i")
         elif scalar and last and token.type == "NUMBER" and _are_thousands(last, token):
             token = replace(result.pop(), text=last.text + token.text)
+        result.append(token)
+    return result
+
+
+def _choosing(tokens: list[Token]) -> list[Token]:
+    """`9 choose 2` and `9C2`, with nothing beside them that they might take in."""
+    kinds = ["OPEN", *(token.type for token in tokens), "CLOSE", "CLOSE"]
+    result: list[Token] = []
+    for at, token in enumerate(tokens):
+        if at and kinds[at] in _OPERANDS and kinds[at - 1] in _EDGES:
+            choose = replace(token, type="OVER", text="binomial")
+            is_word = (token.type, token.text) == ("FUNCTION", "binomial")
+            is_letter = token.type == "UNKNOWN" and re.fullmatch("C[0-9]+", token.text)
+            if is_word and kinds[at + 2] in _OPERANDS and kinds[at + 3] in _EDGES:
+                token = choose
+            elif is_letter and kinds[at + 2] in _EDGES:
+                result.append(choose)
+                token = replace(token, type="NUMBER", text=token.text[1:])
         result.append(token)
     return result
 

@@ -21,6 +21,7 @@ REMARK = rf"""
     | \.(?:reshape\(\(?(?:-1,\ ?1|1,\ ?-1)\)?\) | tolist\(\) | astype\((?:np\.)?float(?:64)?\))
     | \((?:{_KINDS} | (?:twice|double|repeated|multiplicity)[\w\ ]*)\)
     | \((?:(?:rounded\ )?to\ )?{_ACCURACY}\) | (?:rounded\ )?to\ {_ACCURACY}
+    | \((?:including|counting)\ [a-z\ ]+\)
     | ,?\ ?where\ \w+\ is\ the\ [a-z\ -]+{_END}
 """
 """A verbose pattern."""

@@ -26,7 +26,7 @@ _LOOKALIKES = str.maketrans(
 )
 _TALL_BRACKETS = {"⎡": "[[", "⎢": "[", "⎣": "[", "⎤": "]", "⎥": "]", "⎦": "]]"}
 _FONTS = r"text(?:rm|bf|it)?|math(?:rm|bf|it|sf|tt|cal|bb)|operatorname\*?|boldsymbol|bm|vec|mbox"
-_SIZES = r"left|right|middle|[bB]igg?[lrm]?|(?:display|text)style|limits|mathrm|mathbf|vec"
+_SIZES = r"left|right|middle|[bB]igg?[lrm]?|(?:display|text)style|limits"
 
 _ELLIPSIS = r"(?:\.\.\.|\\l?dots\b)"
 _INVISIBLE = r"[hv]?phantom|hspace\*?|label|tag|(?:text)?color"
@@ -86,6 +86,7 @@ _LATEX = [
     _rule(r"\\([A-Za-z]+)", lambda m: BOUNDARY + GREEK[m[1]] if m[1] in GREEK else m[0]),
     _rule(rf"_\{{?\\(?:{_FONTS})\s*\{{(\w+)\}}", lambda m: m[0][: m[0].index("\\")] + m[1]),
     _rule(rf"\\(?:{_FONTS})\s*\{{([^{{}}]*)\}}", lambda m: BOUNDARY + m[1] + BOUNDARY),
+    _rule(rf"\\(?:{_FONTS}|rm|bf|sf|it)(?![A-Za-z]) *", BOUNDARY),
     _rule(rf"\\(?!left\||right\|)(?:{_SIZES})(?![A-Za-z])", BOUNDARY),
     _rule(
         rf"\\(?:wide)?(hat|bar|tilde|overline)\s*(?:\{{{BOUNDARY}?(\w+)\}}|{BOUNDARY}?(\w))",

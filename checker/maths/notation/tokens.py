@@ -23,7 +23,8 @@ _TOKEN = re.compile(
     | (?P<space>    [^\S\n]+ | [$`"“”] |  \.(?=[\s$`{BOUNDARY}]*\Z) )
     | (?P<nothing>  {BOUNDARY} | (?:(?:{_MODULES})\.)+(?=[A-Za-z]) )
     | (?P<whether>  (?:[1I]{BOUNDARY}?_|I|int){BOUNDARY}?(?={_CONDITION}) )
-    | (?P<subject>  s\.t\. | subject\ to\b | such\ that\b )
+    | (?P<subject>  s\.t\. | subject\ to\b | such\ that\b
+                  | (?<=[),]\ )with(?=\ {BOUNDARY}?(?:λ|lamb?da)) )
     | (?P<slope>    {_SLOPE} )
     | (?P<number>   (?:[0-9]+(?:_[0-9]{{3}})*(?:\.[0-9]*|(?:\{{,\}}[0-9]+)+)? | \.[0-9]+)
                     (?:[eE][-+]?[0-9]+)? )
@@ -63,7 +64,9 @@ def tokens_of(typed: str, names: Names) -> list[Token]:
         index = _INDEX.match(text, at) if match.lastgroup == "word" else None
         if index and not names.find(match[0]) and (entry := names.find(match[0] + index[1])):
             at, found = index.end(), [("NAME", entry, 0)]
-        elif tokens and match[0] in UNITS and found[0][0] == "ERROR" and _END.match(text, at):
+        elif (
+            tokens and match[0].lower() in UNITS and found[0][0] == "ERROR" and _END.match(text, at)
+        ):
             continue
         elif _is_cut_short(match, tokens):
             at = match.start() + 1

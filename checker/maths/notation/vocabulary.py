@@ -101,9 +101,10 @@ UNITS = frozenset(
     noun + plural
     for noun in words(
         "bit nat parameter param weight pixel px step epoch iteration update mistake pattern "
-        "point neuron unit sample rad radian"
+        "point neuron unit sample rad radian pass corner output input layer round "
+        "sweep class bias error row feature dimension toss vote neighbour neighbor"
     )
-    for plural in ("", "s")
+    for plural in ("", "es" if noun.endswith("s") else "s")
 )
 """What a number may be said to count, at the end of an answer."""
 

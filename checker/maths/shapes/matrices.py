@@ -6,6 +6,7 @@ from functools import reduce
 
 from lemmata.checker.maths.limits import MAX_ITEMS, MAX_NODES, Unreadable
 from lemmata.checker.maths.notation.names import RESTATED, key
+from lemmata.checker.maths.shapes.components import gathered_order, without_multipliers
 from lemmata.checker.maths.tree import Node, call, number
 
 _NOT_SCALAR = frozenset(["list", "transposed", "labelled", "signs"])
@@ -173,7 +174,10 @@ def _built(node: Node, parts: list[Table]) -> Table:
 
 
 def _stacked(node: Node, components: Sequence[str]) -> Table:
-    if named := _in_order(node.children, components):
+    items = without_multipliers(node.children, components)
+    if len(items) < len(node.children):
+        return table(node.over(items) if items[1:] else items[0], components)
+    if named := _gathered(items, components) or _in_order(items, components):
         return named
     if _is_braced_rows(node):
         node = node.over(Node("list", row.children, "(,") for row in node.children)
@@ -186,6 +190,17 @@ def _stacked(node: Node, components: Sequence[str]) -> Table:
             raise Unreadable(f"This row has length {lengths}.", child.position)
     stacked = Table(tuple(tuple(part.entries) for part in parts))
     return stacked.transposed() if node.text == "matrix," and stacked.is_vector else stacked
+
+
+def _gathered(items: Sequence[Node], components: Sequence[str]) -> Table | None:
+    """The vector of which one item holds several entries, as in `w = (1, 2), b = 3`."""
+    if not 1 < len(items) < len(components):
+        return None
+    parts = [table(item) for item in items]
+    order = gathered_order(items, [len(part.entries) for part in parts], components)
+    entries = [entry for part in parts for entry in part.entries]
+    is_flat = all(part.is_vector for part in parts)
+    return Table.column([entries[at] for at in order]) if order and is_flat else None
 
 
 def labelled_names(label: Node) -> list[str]:

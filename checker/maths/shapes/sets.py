@@ -5,6 +5,7 @@ from itertools import product
 
 from lemmata.checker.maths.limits import MAX_ITEMS, MAX_PLUS_MINUS, Unreadable
 from lemmata.checker.maths.notation.names import key
+from lemmata.checker.maths.shapes.components import without_multipliers
 from lemmata.checker.maths.shapes.matrices import is_set, table, unwrapped
 from lemmata.checker.maths.tree import Node
 
@@ -43,6 +44,8 @@ def solutions(
 
     def collect(item: Node, outermost: bool) -> None:
         inner = unwrapped(item)
+        if inner.kind == "list":
+            inner = inner.over(without_multipliers(inner.children, components))
         if inner.kind == "list" and _holds_solutions(inner, length, outermost):
             for part in _grouped_by_name(inner, components):
                 # A label such as `(y, x) =` holds for every solution after it.

@@ -1,0 +1,61 @@
+"""Which of a vector's named components each typed item gives."""
+
+from collections.abc import Sequence
+
+from lemmata.checker.maths.notation.names import key
+from lemmata.checker.maths.tree import Node
+
+_SYMBOLS = {"weights": "w", "bias": "b", "threshold": "θ"}
+
+
+def without_multipliers(items: Sequence[Node], components: Sequence[str]) -> Sequence[Node]:
+    """`(1, 2), λ = 0` is the point (1, 2), where the question does not ask for λ."""
+    if not components or any(key(name).startswith("λ") for name in components):
+        return items
+    kept = [item for item in items if _stem(_label(item)) != "λ"]
+    is_point = any(_label(item) in map(key, components) or _has_list(item) for item in kept)
+    return kept if is_point else items
+
+
+def gathered_order(
+    items: Sequence[Node], lengths: Sequence[int], components: Sequence[str]
+) -> list[int] | None:
+    """Where each component stands among the entries of `items`, if that is beyond doubt."""
+    wanted = [key(name) for name in components]
+    if sum(lengths) != len(wanted):
+        return None
+    families: dict[str, list[str]] = {}
+    for name in wanted:
+        families.setdefault("x" if name in ("y", "z") else _stem(name), []).append(name)
+    claims: list[list[str]] = []
+    for item, length in zip(items, lengths):
+        label = _label(item) if _label(item) in wanted else _SYMBOLS.get(_label(item), _label(item))
+        if length == 1:
+            claims.append([label] if label else [])
+            continue
+        fitting = [
+            names
+            for stem, names in families.items()
+            if len(names) == length and label in ("", stem)
+        ]
+        if len(fitting) != 1:
+            return None
+        claims += fitting
+    free = [name for name in wanted if not any(name in claim for claim in claims)]
+    given = [name for claim in claims for name in claim or free]
+    return [given.index(name) for name in wanted] if sorted(given) == sorted(wanted) else None
+
+
+def _label(item: Node) -> str:
+    if item.kind != "labelled":
+        return ""
+    # A label that gives no single name, such as `(y, x) =`, must match no component.
+    return key(item.text) if item.text and "," not in item.text else "?"
+
+
+def _stem(name: str) -> str:
+    return name.rstrip("0123456789")
+
+
+def _has_list(item: Node) -> bool:
+    return any(node.kind == "list" for node in item.walk())
