@@ -5,6 +5,7 @@ python benchmarks/grading.py [--students 300] [--rivals unittest gradescope nbgr
 
 import argparse
 import json
+import os
 import pickle
 import sys
 import tempfile
@@ -12,7 +13,7 @@ from pathlib import Path
 
 import rivals
 from invented_class import EXERCISES, write_class
-from measuring import LEMMATA, cost_of
+from measuring import LEMMATA, ONE_THREAD, cost_of
 
 from lemmata.checker.grading.case_store import CaseStore
 from lemmata.exercises.bank import bank_files, from_bank
@@ -33,7 +34,9 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--exercises", nargs="+", default=EXERCISES)
     parser.add_argument("--rivals", nargs="*", choices=RIVALS, default=["unittest"])
+    parser.add_argument("--one-thread", action="store_true", help="spare rivals BLAS's threads")
     options = parser.parse_args()
+    os.environ.update(ONE_THREAD if options.one_thread else {})
     students = options.students
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -55,7 +58,9 @@ def main() -> None:
         cases = {suite.exercise.function: suite.pickled for suite in suites}
         (folder / "floor.pickle").write_bytes(pickle.dumps(cases))
         floor = cost_of(
-            [[sys.executable, Path(__file__).with_name("floor.py").resolve()]], [folder]
+            [[sys.executable, Path(__file__).with_name("floor.py").resolve()]],
+            [folder],
+            **ONE_THREAD,
         )
         floor = floor.per(students)
         print(f"{'the floor':12}{floor}  {floor.cpu / ours.cpu:6.2f}× the CPU, on one core")

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 LEMMATA = str(Path(sys.executable).with_name("lemmata"))
-# Every contender gets one BLAS thread, which spares each the cost of starting more.
-ENVIRONMENT = {**os.environ, "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+# Lemmata sets this for itself. The others run as installed, unless a benchmark says otherwise.
+ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
 
 
 class Cost(NamedTuple):
@@ -39,7 +39,7 @@ def cost_of(
 
     def run(command: Sequence[object], folder: Path) -> None:
         done = subprocess.run(
-            list(map(str, command)), cwd=folder, env=ENVIRONMENT | environment, capture_output=True
+            list(map(str, command)), cwd=folder, env=os.environ | environment, capture_output=True
         )
         if done.returncode not in statuses:
             raise RuntimeError(f"{command} failed:\n{(done.stdout + done.stderr).decode()}")

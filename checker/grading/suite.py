@@ -1,7 +1,6 @@
 """A code exercise with its cases: drawn once, then used for every student."""
 
 import hashlib
-import pickle
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import combinations
@@ -9,7 +8,7 @@ from itertools import combinations
 from lemmata.checker.grading.trial import Trial, Verdict
 from lemmata.checker.grading.wrong_solutions import Program, stubs
 from lemmata.exercises.kit import CodeExercise, Mistake
-from lemmata.exercises.kit.arguments import PROTOCOL, Case, drawn, to_send
+from lemmata.exercises.kit.arguments import Case, drawn, pickled
 from lemmata.exercises.kit.common import call_by_name
 
 LEAST_CASES_PER_CHECK = 8
@@ -57,7 +56,7 @@ class Suite:
 
     @cached_property
     def pickled(self) -> bytes:
-        return pickle.dumps([to_send(case) for case in self.cases], protocol=PROTOCOL)
+        return pickled(self.cases)
 
     def is_example(self, trial: Trial) -> bool:
         return trial.case in self._examples

@@ -53,7 +53,8 @@ class Program:
             return flaw == self.flaw(trials)
         returned = 0
         same_errors = True
-        for trial, theirs in zip(trials, verdicts):
+        # Most mistakes are ruled out by the first case that the student gets wrong.
+        for trial, theirs in sorted(zip(trials, verdicts), key=lambda pair: pair[1].right):
             ours = self.verdict(trial)
             if not trial.alike(theirs, ours):
                 return False

@@ -2,7 +2,6 @@
 
 import reprlib
 from collections.abc import Iterable, Mapping, Set
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,9 @@ from lemmata.checker.sandbox.limits import RESULT_NUMBERS
 
 DEEPEST = 12
 NEGLIGIBLE_IMAGINARY_PART = 1e-7  # a general eigenvalue solver leaves parts near √ε
+
+_SENT_AS_THEY_ARE = {float, bool, type(None)}
+_ORDINARY_NUMBERS = "?efd" + np.typecodes["AllInteger"]
 
 
 class TooLarge(Exception):
@@ -21,35 +23,34 @@ def plain(value: object) -> Any:
     """Numbers and None stay, containers become lists, and anything else becomes its description.
 
     >>> from fractions import Fraction
-    >>> plain((np.matrix([[1, 2]]), Fraction(1, 2), "1"))
+    >>> plain((np.array([[1, 2]]), Fraction(1, 2), "1"))
     [[[1, 2]], 0.5, "the str '1'"]
     """
-    left = RESULT_NUMBERS
+    return _reduce(value, 0, [RESULT_NUMBERS])
 
-    def reduce(value: Any, depth: int) -> Any:
-        nonlocal left
-        left -= value.size if type(value) is np.ndarray else 1
-        if left < 0 or depth > DEEPEST:
-            raise TooLarge
-        if value is None or type(value) in (float, bool):
-            return value
-        if type(value) is int and value.bit_length() < 63:
-            return value
-        if type(value) is np.ndarray or isinstance(value, np.generic):
-            if value.dtype.kind in "biuf" and value.dtype.char != "g":
-                return value.tolist()
-            if isinstance(value, np.ndarray):
-                return reduce(list(value) if value.ndim else value.flat[0], depth + 1)
-            return _number(value)
+
+def _reduce(value: Any, depth: int, left: list[int]) -> Any:
+    """`left` holds how many more numbers the whole result may have."""
+    kind = type(value)
+    left[0] -= value.size if kind is np.ndarray else 1
+    if left[0] < 0 or depth > DEEPEST:
+        raise TooLarge
+    if kind in _SENT_AS_THEY_ARE or (kind is int and value.bit_length() < 63):
+        return value
+    if kind is np.ndarray or isinstance(value, np.generic):
+        if value.dtype.char in _ORDINARY_NUMBERS:
+            return value.tolist()
+        if kind is np.ndarray:
+            return _reduce(list(value) if value.ndim else value.flat[0], depth + 1, left)
+        return _number(value)
+    if kind is not tuple and kind is not list:
         if isinstance(value, str | bytes | Mapping | Set | type):
             return _described(value)
         if hasattr(value, "__array__"):
-            return reduce(np.asarray(value), depth + 1)
-        if isinstance(value, Iterable):
-            return [reduce(item, depth + 1) for item in islice(value, RESULT_NUMBERS)]
-        return _number(value)
-
-    return reduce(value, 0)
+            return _reduce(np.asarray(value), depth + 1, left)
+        if not isinstance(value, Iterable):
+            return _number(value)
+    return [_reduce(item, depth + 1, left) for item in value]
 
 
 def _number(value: Any) -> float | str:

@@ -14,8 +14,6 @@ if TYPE_CHECKING:
 
 Case = dict[str, Any]
 
-PROTOCOL = 4  # from 5 on, an unpickled array does not own its data
-
 
 class Seeded(NamedTuple):
     make: Callable[[np.random.Generator], Case]
@@ -83,28 +81,32 @@ def as_plain(arguments: Mapping[str, Any], names: Sequence[str], integers: Seque
     return {name: plain(name) for name in names}
 
 
-class Source:
-    """Pickles as the value of its NumPy source, which is how a lambda reaches the sandbox."""
+class _Recipe(NamedTuple):
+    """Pickles as the result of a call, which is how even a lambda reaches the sandbox."""
 
-    def __init__(self, text: str) -> None:
-        self.text = text
+    make: Callable[..., Any]
+    given: tuple[Any, ...]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return eval, (f"(lambda np: {self.text})(__import__('numpy'))", {})
+        return self.make, self.given
 
 
-def to_send(case: Case) -> tuple[Any, ...]:
-    """What to pickle so that unpickling gives fresh arguments."""
-    return tuple(
-        np.array(v) if isinstance(v, list) else Source(v["source"]) if isinstance(v, dict) else v
-        for v in case.values()
-    )
+def _recipe(value: Any) -> Any:
+    if isinstance(value, dict):
+        return _Recipe(eval, (f"(lambda np: {value['source']})(__import__('numpy'))", {}))
+    # For a small array this is several times quicker than NumPy's own way to unpickle.
+    return _Recipe(np.array, (value,)) if isinstance(value, list) else value
+
+
+def pickled(cases: Sequence[Case]) -> bytes:
+    """Unpickles as a tuple of fresh arguments for each case."""
+    return pickle.dumps([tuple(map(_recipe, case.values())) for case in cases])
 
 
 def fresh_arguments(case: Case) -> tuple[Any, ...]:
     """The arguments exactly as a function in the sandbox receives them."""
-    arguments: tuple[Any, ...] = pickle.loads(pickle.dumps(to_send(case), protocol=PROTOCOL))
-    return arguments
+    recipes = map(_recipe, case.values())
+    return tuple(r.make(*r.given) if isinstance(r, _Recipe) else r for r in recipes)
 
 
 def written_call(function: str, case: Case) -> str:
