@@ -200,8 +200,8 @@ class _Reader:
             return True
         if not re.search(r"[\w)\]}]", text) or re.match(r"% *+[^\W\d]", text):
             return False
-        if _ROW_LABEL.match(self.rows[0]) and (key := _KEY.fullmatch(text)):
-            return self._unfinished or self._is_labelled_row(key[1], key[2], deeper=False)
+        if (key := _KEY.fullmatch(text)) and self._is_labelled_row(key[1], key[2], deeper=False):
+            return True
         word = re.match(r"([^\W\d_][\w-]++)(?: |$)", text)
         if _PROSE.search(text) and "=" not in text:
             return False
