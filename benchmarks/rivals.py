@@ -1,6 +1,7 @@
 """Other ways to grade the same class. Each returns its cost for one submission."""
 
 import json
+import os
 import sys
 from collections.abc import Sequence
 from itertools import repeat
@@ -125,5 +126,6 @@ def nbgrader(homes: list[Path], exercise_ids: Sequence[str], scratch: Path) -> C
     for home in homes:
         write(course / "submitted" / home.name / "week", (home / "work.py").read_text())
     tool, settings = Path(sys.executable).with_name("nbgrader"), ["--CourseDirectory.course_id=c"]
-    cost_of([[tool, "generate_assignment", "week", *settings]], [course])
-    return cost_of([[tool, "autograde", "week", *settings]], [course]).per(len(homes))
+    path = f"{tool.parent}:{os.environ['PATH']}"  # it looks for its own helpers there
+    cost_of([[tool, "generate_assignment", "week", *settings]], [course], PATH=path)
+    return cost_of([[tool, "autograde", "week", *settings]], [course], PATH=path).per(len(homes))

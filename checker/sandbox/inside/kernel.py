@@ -30,7 +30,16 @@ SECCOMP_MODE_FILTER = 2
 CAPABILITY_VERSION_3 = 0x20080522
 
 _libc = ctypes.CDLL(None, use_errno=True)
+_holding_the_lock = ctypes.PyDLL(None, use_errno=True)
 _libc.prctl.argtypes = [ctypes.c_int, *[ctypes.c_ulong] * 4]
+
+
+def fork() -> int:
+    """Python's own fork tidies up after other threads, which costs time, and there are none."""
+    child: int = _holding_the_lock.fork()
+    if child < 0:
+        raise OSError(ctypes.get_errno(), "fork failed")
+    return child
 
 
 def _prctl(option: int, first: int, second: int = 0) -> None:

@@ -26,6 +26,7 @@ def prepare() -> None:
     site.setquit()
     warnings.simplefilter("ignore")
     vars(builtins)["display"] = print  # notebooks have it without an import
+    random.seed(0)
     np.random.seed(0)
 
     # Whatever asks the system for a seed gets the next of a fixed series.
@@ -57,8 +58,6 @@ class Surroundings(io.TextIOBase):
         self._slept = 0.0
         self._stop = stop
         self.buffer = sys.stdout.buffer
-        _entropy.seed(0)
-        random.seed(0)  # a fork reseeds it from the system
         sys.stdout = self
         vars(time)["sleep"] = self._sleep
 

@@ -43,7 +43,7 @@ def serve(channel: socket.socket) -> None:
     channel.send(b"ready")
 
     while files := socket.recv_fds(channel, 1, 2)[1]:
-        child = os.fork()
+        child = kernel.fork()
         if not child:
             _run_job(files, memory_in_use, confine)
         for file in files:
