@@ -7,6 +7,7 @@ import argparse
 import json
 import os
 import pickle
+import resource
 import sys
 import tempfile
 from pathlib import Path
@@ -46,7 +47,8 @@ def main() -> None:
         marks = json.loads((folder / "out" / "results.json").read_text())["students"]
         wrong = sum(each["score"] < each["max_score"] for each in marks)
         print(f"{students} students, {wrong} of them wrong. For each submission:")
-        print(f"{'lemmata':12}{ours}")
+        largest = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024
+        print(f"{'lemmata':12}{ours}  {largest} MB in its largest process")
 
         with (homes[0] / "work.py").open("a") as changed:
             changed.write("# changed\n")
