@@ -32,6 +32,7 @@ class Latitude:
     rounding: Rounding = Rounding()
     up_to_scale: bool = False
     components: Sequence[str] = ()
+    explain: bool = True
     calculus: bool = False
     """Whether d/dx may stand in the answer, as it may in the middle of a derivation."""
     abbreviations: Mapping[str, Node] = field(default_factory=dict)
@@ -48,6 +49,7 @@ def compare(
     up_to_scale: bool = False,
     either_sign: Sequence[str] = (),
     components: Sequence[str] = (),
+    explain: bool = True,
 ) -> Comparison:
     """Judge whether the typed `answer` means `expected`.
 
@@ -55,7 +57,8 @@ def compare(
     `variables` says of each name whether it is "real", "positive" or "unit" (between 0 and 1).
     Numbers are exact unless `significant_figures` or `decimal_places` allows rounding.
     `up_to_scale` accepts any multiple but zero, `either_sign` names variables whose sign is a
-    convention, and `components` names the entries of a vector or of each solution.
+    convention, and `components` names the entries of a vector or of each solution. Without
+    `explain` it is quicker, but any verdict other than "equivalent" means only "not that".
 
     >>> import sympy as sp
     >>> z = sp.Symbol("z")
@@ -66,7 +69,9 @@ def compare(
     """
     question = question_of(expected, variables, either_sign, components)
     rounding = Rounding(significant_figures, decimal_places)
-    return compare_with(answer, question, Latitude(rounding, up_to_scale, components), Budget())
+    return compare_with(
+        answer, question, Latitude(rounding, up_to_scale, components, explain), Budget()
+    )
 
 
 def compare_with(answer: str, question: Question, latitude: Latitude, budget: Budget) -> Comparison:
@@ -78,7 +83,7 @@ def compare_with(answer: str, question: Question, latitude: Latitude, budget: Bu
         if reading.stranger and len(strangers) > _MAX_STRANGERS:
             raise reading.stranger
         variables = question.variables | dict.fromkeys(strangers, "real")
-        judge = Judge(domain_of(tuple(variables.items())), budget)
+        judge = Judge(domain_of(tuple(variables.items())), budget, latitude.explain)
         finding = _judged(reading.tree, question, latitude, judge)
         # A doubt about the reading matters unless the answer is wrong either way.
         if reading.other and reading.doubt:

@@ -111,7 +111,7 @@ def _made(mistake: WrongAnswer, sheet: Sheet, wrong: set[str]) -> bool:
     forms = [form for form in mistake.forms if wrong & form.keys()]
     if mistake.recognise:
         return bool(forms and sheet.ask(mistake.recognise))
-    return any(all(sheet.mark(n, v).status == "correct" for n, v in f.items()) for f in forms)
+    return any(all(sheet.gives(*pair) for pair in form.items()) for form in forms)
 
 
 def _explanation(part: Part) -> str:

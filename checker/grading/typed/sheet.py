@@ -26,7 +26,7 @@ class Sheet:
         self._texts = {name: plainly(self._parts[name], text) for name, text in texts.items()}
         self._readings: dict[str, Reading | Unreadable] = {}
 
-    def mark(self, name: str, expected: Any) -> Mark:
+    def mark(self, name: str, expected: Any, *, explain: bool = True) -> Mark:
         part, text = self._parts[name], self._texts.get(name)
         if text is None:
             return Mark("missing", message="This part has no answer.")
@@ -35,6 +35,7 @@ class Sheet:
                 options: dict[str, Any] = {
                     "components": part.components,
                     "either_sign": part.either_sign,
+                    "explain": explain,
                 }
                 return Mark.of(
                     compare(text, expected, part.variables, up_to_scale=part.up_to_scale, **options)
@@ -54,6 +55,9 @@ class Sheet:
             case Derivation():
                 return self._ends_like(part, text, expected)
         return Mark("review", message="A person will mark this.")
+
+    def gives(self, name: str, answer: Any) -> bool:
+        return self.mark(name, answer, explain=False).status == "correct"
 
     def ask(self, question: Callable[..., Any]) -> Any:
         """Put an author's question about the numbers typed; None if any of them is unusable."""

@@ -63,7 +63,7 @@ def explained(finding: Finding, diagnosis: str, message: str = "") -> Finding:
 def diagnosed(
     finding: Finding, answer: Node, expected: Node, judge: Judge, rounding: Rounding
 ) -> Finding:
-    if finding.diagnosis:
+    if finding.diagnosis or not judge.explain:
         return explained(finding, finding.diagnosis)
     figure, exact = Figure.of(answer), judge.constant(expected)
     if figure and exact:

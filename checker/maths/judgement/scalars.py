@@ -93,8 +93,9 @@ def is_smooth(node: Node) -> bool:
 class Judge:
     """Makes the comparisons behind one verdict, within one budget."""
 
-    def __init__(self, domain: Domain, budget: Budget | None = None) -> None:
+    def __init__(self, domain: Domain, budget: Budget | None = None, explain: bool = True) -> None:
         self.domain = domain
+        self.explain = explain  # if not, all that matters is whether the two agree
         self.budget = budget or Budget()
 
     def sample(self, node: Node, point: tuple[Real, ...], precision: int = PRECISION) -> Sample:

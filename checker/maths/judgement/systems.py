@@ -66,7 +66,7 @@ def _if_shown(
 ) -> Finding:
     """One equation may have been put into another, so only a point shows that systems differ."""
     have_equations = all(any(c.sign == "=" for c in side) for side in (mine, expected))
-    if mismatch.verdict != "different" or not have_equations:
+    if mismatch.verdict != "different" or not have_equations or not judge.explain:
         return mismatch
     if solves_only(expected, mine, judge) or solves_only(mine, expected, judge):
         return mismatch
