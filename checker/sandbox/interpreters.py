@@ -12,6 +12,7 @@ from typing import Final, Literal, NamedTuple
 import msgspec
 
 from lemmata.checker.sandbox import folder, jail, launch, limits
+from lemmata.checker.sandbox.memory_files import growing_file
 from lemmata.checker.sandbox.messages import STARTED, Job, Reason, Setup
 from lemmata.checker.sandbox.watchdog import SandboxFault, Watchdog
 
@@ -72,12 +73,8 @@ class WarmInterpreter:
         if self._jail:
             folder.hand_over(self._folder, jail.NOBODY)
         allowance = sum(map(len, data.values()))
-        import fcntl  # not on Windows
-
-        question, answers = os.memfd_create("job"), os.memfd_create("answers", os.MFD_ALLOW_SEALING)
+        question, answers = growing_file(), growing_file()
         try:
-            # Or code could empty the file, and pass its own failure off as the sandbox's.
-            fcntl.fcntl(answers, fcntl.F_ADD_SEALS, fcntl.F_SEAL_SHRINK)
             os.write(question, msgspec.msgpack.encode(job))
             socket.send_fds(self._channel, [b"j"], [question, answers])
             status, objection = self._supervise(Watchdog(self._folder, allowance))

@@ -9,6 +9,7 @@ import signal
 import struct
 
 from lemmata.checker.sandbox import limits
+from lemmata.checker.sandbox.memory_files import growing_file
 
 # Absent on purpose: sockets, new processes, signals, and chmod, chown, utime and setxattr,
 # which Landlock does not see.
@@ -80,7 +81,7 @@ class SystemCallFilter:
         rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
         rules.add_rule(seccomp.ERRNO(errno.ENOTTY), "ioctl")
 
-        with open(os.memfd_create("filter"), "w+b") as file:
+        with open(growing_file(), "w+b") as file:
             rules.export_bpf(file)
             file.seek(0)
             code = file.read()
