@@ -48,7 +48,7 @@ class ClassSummary:
     alike: list[Group]  # wrong in one unrecognised way
     unlike: list[Group]  # the other unrecognised wrong solutions, by exercise
     reviews: list[Group]  # by reason
-    unread: list[tuple[StudentResult, FileRecord]]
+    unread: list[tuple[StudentResult, FileRecord]]  # first, those that may have cost marks
     absent: list[StudentResult]  # left out of every figure above
     pending: dict[str, list[StudentResult]]  # by the reason that their total is open
 
@@ -89,6 +89,10 @@ Groups = dict[tuple[str, str], Group]
 
 def _largest_first(groups: Groups) -> list[Group]:
     return sorted(groups.values(), key=lambda group: -len(group.students))
+
+
+def _is_whole(student: StudentResult) -> bool:
+    return all(result.status not in ("missing", "unreadable") for result in student.exercises)
 
 
 def summarise(results: Results) -> ClassSummary:
@@ -138,7 +142,7 @@ def summarise(results: Results) -> ClassSummary:
         alike=_largest_first(kinds["alike"]),
         unlike=_largest_first(kinds["unlike"]),
         reviews=_largest_first(kinds["review"]),
-        unread=[(s, file) for s in results.students for file in s.files if file.unread],
+        unread=[(s, f) for s in sorted(present, key=_is_whole) for f in s.files if f.unread],
         absent=[student for student in results.students if student.absent],
         pending=pending,
     )

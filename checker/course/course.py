@@ -20,6 +20,7 @@ class Course:
         self._settings, self._platform = assignment.settings, collection.platform
         self._handed_in = {handin.id for handin in collection.handins}
         self._everyone = [Who(h.id, h.name, collection.platform) for h in collection.handins]
+        self._strays = list(collection.strays)
         self.notes: list[str] = []
         self._lists: list[Matching] = []  # the first says who is absent
         self._gradebook: gradebooks.Gradebook | None = None
@@ -77,11 +78,14 @@ class Course:
         if self._lists:
             enrolment.enrol(results, self._lists[0], self._handed_in)
         recorded = {s for each in self._lists for s, p in self._rows(each).items() if p.submitted}
+        named = enrolment.named_in(self._strays, self._everyone)
         for student in results.students:
             if not student.absent:
                 student.submitted_at = student.submitted_at or self._times.get(student.id, "")
             elif student.id in recorded:
                 student.pending = "A submission is on record, but is not in this download."
+            elif student.id in named:
+                student.pending = "A file that was not graded may be the missing submission."
         if deadline := self.policy.deadline:
             enrolment.note_unknown_times(results, deadline, self._platform)
         results.notes += self.notes

@@ -1,5 +1,6 @@
 """Which submission is whose. Where that is in doubt, nobody is matched and the doubt is listed."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -170,6 +171,14 @@ class Directory:
         return {who for spelling in spellings(name) for who in self._by_name.get(spelling, ())}
 
 
+def named_in(paths: Sequence[str], everyone: Sequence[Who]) -> set[str]:
+    """The students whose id or name is part of any of these paths, as in `s05_essay.pdf`."""
+    directory = Directory(everyone if paths else [])
+    patterns = (r"[^/]+(?=\.\w+$)|[^/]+", r"[^/_]+", r"[^\W_]+")
+    words = {word for path in paths for each in patterns for word in re.findall(each, path)}
+    return {student for word in words for student in directory.find(word)}
+
+
 def with_extensions(
     deadline: Deadline, everyone: Sequence[Who], strict: bool, notes: list[str]
 ) -> Deadline:
@@ -208,9 +217,7 @@ def note_unknown_times(results: Results, deadline: Deadline, platform: Platform)
         if student.absent and extension and extension > datetime.now(UTC):
             student.pending = "The extension has not run out yet."
     unknown = sum(not s.absent and not s.submitted_at for s in results.students)
-    if (
-        unknown and deadline.per_day and platform != "canvas"
-    ):  # which says who was late, though not when
+    if unknown and deadline.per_day and platform != "canvas":  # which says who was late
         advice = (
             "Give Moodle's grading worksheet, downloaded in English, with --gradebook."
             if platform == "moodle"

@@ -93,7 +93,11 @@ class Assessor:
         for trial in trials[len(verdicts) :]:
             failed |= trial.tested
         errors = [v.outcome for v in verdicts if isinstance(v.outcome, Raised)]
-        if library := self._missing_library(errors, skipped, stop):
+        library = _missing_library(errors, skipped, stop)
+        if library in self._banned:  # installing it would only lead to this
+            refusal = wording.stopped(Stopped("refused", detail=library), self._exercise)
+            return Assessment("error", failed, refusal)
+        if library:
             message = (
                 f"This code needs {library}, which cannot be imported on the machine that ran it. "
                 "If it is a library, install it and run again; if it is a file, it was not found."
@@ -102,19 +106,6 @@ class Assessor:
         if finished:
             return self._wrong(verdicts, skipped)._replace(failed=failed)
         return self._cut_short(verdicts, skipped, stop)._replace(failed=failed)
-
-    def _missing_library(self, errors: list[Raised], skipped: list[Raised], stop: Stopped) -> str:
-        """A library that this machine lacks is for the instructor to install, not a zero."""
-        at_import = stop.reason == "undefined" or any(e.kind == "NameError" for e in errors)
-        off_limits = {name.partition(".")[0] for name in (*OUR_PACKAGES, *self._banned)}
-        for error in [*errors, *(skipped if at_import else [])]:
-            package = error.name.partition(".")[0]
-            if error.kind == "ModuleNotFoundError" and package.isidentifier():
-                if package not in off_limits and not find_spec(package):
-                    return package
-            elif error.kind == "ImportError" and "shared object" in error.message:
-                return error.name or "a compiled library"
-        return ""
 
     def _cut_short(
         self, verdicts: list[Verdict], skipped: list[Raised], stop: Stopped
@@ -162,6 +153,19 @@ class Assessor:
             if figure:
                 return figure
         return None
+
+
+def _missing_library(errors: list[Raised], skipped: list[Raised], stop: Stopped) -> str:
+    """A library that this machine lacks is for the instructor to install, not a zero."""
+    at_import = stop.reason == "undefined" or any(e.kind == "NameError" for e in errors)
+    for error in [*errors, *(skipped if at_import else [])]:
+        package = error.name.partition(".")[0]
+        if error.kind == "ModuleNotFoundError" and package.isidentifier():
+            if package not in OUR_PACKAGES and not find_spec(package):
+                return package
+        elif error.kind == "ImportError" and "shared object" in error.message:
+            return error.name or "a compiled library"
+    return ""
 
 
 def _top_level(error: Raised) -> str:

@@ -63,8 +63,19 @@ def merge(answers: Answers, more: Answers, *, replace: bool = False) -> None:
             if old is None or replace or (new.conflict and not old.conflict):
                 section[part] = new
             elif not old.conflict and _spacing(old.text) != _spacing(new.text):
-                why = f"{part} has two different answers ({old.place}; {new.place}). Keep one."
+                both = " and ".join(f"“{each.text[:300]}” ({each.place})" for each in (old, new))
+                why = f"{part} has two different answers: {both}. Keep one."
                 section[part] = Typed(new.text, new.place, why)
+
+
+def misspelt_headings(answers: Answers, parts: Parts) -> list[str]:
+    """A note for each unknown heading that is nearly that of an unanswered exercise."""
+    known = set(map(answer_key, parts))
+    return [
+        f"The answers under [{heading}] were not graded. Did you mean [{meant}]?"
+        for heading in sorted(answers.keys() - known)[:20]
+        for meant in get_close_matches(heading, known - answers.keys(), n=1, cutoff=0.82)
+    ]
 
 
 def looks_like_answers(text: str) -> bool:
@@ -92,6 +103,8 @@ class _Reader:
     def __init__(self, place: str, known: dict[str, set[str]]) -> None:
         self.place = place
         self.known = known
+        names = (name for section, parts in known.items() for name in (section, *parts))
+        self.spellings = {name.replace("-", ""): name for name in names if "-" in name}
         self.answers: Answers = {}
         self.notes: list[str] = []
         self.section = ""
@@ -100,6 +113,12 @@ class _Reader:
         self.line = self.indent = 0  # of its key
         self.depth = 0  # brackets that it leaves open
         self.apart = False  # a blank line or a comment has come since its last row
+
+    def _key(self, name: str) -> str:
+        """As `answer_key`, but `NeedsBias` is the known part `needs-bias`."""
+        key = answer_key(name)
+        is_known = key in self.known or key in self.known.get(self.section, ())
+        return key if is_known or _is_symbolic(name) else self.spellings.get(key, key)
 
     def feed(self, number: int, line: str) -> None:
         text = _COMMENT.split(line, maxsplit=1)[0].strip()
@@ -117,7 +136,7 @@ class _Reader:
                 self._open_part(key[1], key[2], number, indent)
         elif (key := _KEY.fullmatch(text)) and self._is_part(key[1], key[2], deeper):
             self._open_part(key[1], key[2], number, indent)
-        elif answer_key(text.rstrip(":")) in self.known:
+        elif self._key(text.rstrip(":")) in self.known:
             self._open_section(text.rstrip(":"))
         elif not deeper and (unmarked := self._part_without_sign(text)):
             self._open_part(*unmarked, number, indent)
@@ -133,7 +152,7 @@ class _Reader:
         """`[2. and-gate]` and `a) epochs = 11`, where what remains is a known name."""
         match = _NUMBERED.match(text)
         if match and not _is_symbolic(match[2]):
-            name = answer_key(match[2])
+            name = self._key(match[2])
             if name in self.known or name in self.known.get(self.section, ()):
                 return match[1] + text[match.start(2) :]
         return text
@@ -149,7 +168,7 @@ class _Reader:
     def _is_heading(self, name: str, rest: str, deeper: bool) -> bool:
         if rest and not rest.startswith(";") and not _KEY.fullmatch(rest):
             return False
-        if answer_key(name) in self.known or not self.part:
+        if self._key(name) in self.known or not self.part:
             return True
         if deeper and self._unfinished and (self.known or self.depth > 0):
             return False
@@ -160,7 +179,7 @@ class _Reader:
         return self._unfinished or self.rows[-1].startswith("[")
 
     def _is_part(self, name: str, value: str, deeper: bool) -> bool:
-        key, expected = answer_key(name), self.known.get(self.section)
+        key, expected = self._key(name), self.known.get(self.section)
         if key in self.known and not value.strip():
             return False  # a heading, written `and-gate:`
         if not self.part:
@@ -190,8 +209,8 @@ class _Reader:
     def _part_without_sign(self, text: str) -> tuple[str, str] | None:
         """`epochs 11`, where the exercise has such a part."""
         name, _, value = text.partition(" ")
-        if answer_key(name) in self.known.get(self.section, ()) and not _is_symbolic(name):
-            return None if _PROSE.search(text) or self.part == answer_key(name) else (name, value)
+        if self._key(name) in self.known.get(self.section, ()) and not _is_symbolic(name):
+            return None if _PROSE.search(text) or self.part == self._key(name) else (name, value)
         return None
 
     def _continues(self, text: str) -> bool:
@@ -211,11 +230,11 @@ class _Reader:
 
     def _open_section(self, name: str) -> None:
         self.finish()
-        self.section = answer_key(name)
+        self.section = self._key(name)
 
     def _open_part(self, name: str, value: str, number: int, indent: int) -> None:
         self.finish()
-        self.part, self.line, self.indent = answer_key(name), number, indent
+        self.part, self.line, self.indent = self._key(name), number, indent
         self._add_row(value.strip())
 
     def _add_row(self, text: str) -> None:

@@ -21,6 +21,7 @@ from lemmata.reports.record import FileRecord
 _CLASS_FOLDER = re.compile(r"(?i).*(?:submissions|hand-?ins|students|class)")
 _OWN_NAMES = {"answers", "code", "helpers", "main", "notebooks", "src", "work"}  # no one's id
 _SUPERSEDED = "a later attempt replaces it"
+_PASSED_OVER = "hidden files, backups, compiled code and tools' folders are not read"
 
 
 class Entry(Struct, frozen=True):
@@ -76,6 +77,11 @@ class Handin(Struct, frozen=True):
                 files += entry.files(claim.file)
         loader.add(files)
         _drop_resubmitted(loader, [claim.file for claim in claims if claim.upload])
+        if not any(kinds.kind_of(file) in ("script", "notebook") for file in loader.files):
+            hidden = sorted(loader.passed_over)[:10]
+            loader.unread += (FileRecord(place, unread=_PASSED_OVER) for place in hidden)
+        if not loader.files and not loader.unread:
+            loader.unread.append(FileRecord(self.prefix, unread="it holds no files"))
         late = any(claim.late for claim in claims)
         return _submission(self.id, loader, name, attempt, late)
 
@@ -83,20 +89,25 @@ class Handin(Struct, frozen=True):
 class Collection(Struct, frozen=True):
     platform: Platform
     handins: list[Handin]  # by id
-    notes: list[str]  # for the instructor
+    strays: dict[str, str]  # what is nobody's, and why it was not graded
+
+    @property
+    def notes(self) -> list[str]:
+        return [f"{name} was not graded: {why}." for name, why in self.strays.items()]
 
 
 def collect(path: str | Path) -> Collection:
     """The students in a folder or zip. Raises ValueError if it cannot be read, or holds none."""
     path = Path(path)
-    notes: list[str] = []
+    strays: dict[str, str] = {}
     try:
-        entries = _folder_entries(path) if path.is_dir() else _zip_entries(path, notes)
+        entries = (_folder_entries if path.is_dir() else _zip_entries)(path, strays)
     except FileNotFoundError:
         raise ValueError(f"{path} does not exist.") from None
     except sources.UNREADABLE as error:
         raise ValueError(f"{path} is not a folder or a readable zip ({error}).") from None
-    folders = {name: _is_folder(entry) for name, entry in entries.items()}
+    copies = kinds.checkpoints(entries)
+    folders = {name: _is_folder(entry) for name, entry in entries.items() if name not in copies}
     platform, claims = platforms.recognise(folders, lambda name: entries[name].text())
     if platform == "plain" and not any(folders.values()) and len(entries) == 1:
         inner = next(iter(entries.values()))
@@ -104,11 +115,11 @@ def collect(path: str | Path) -> Collection:
             if inner.members is None and (download := collect(inner.path)).platform != "plain":
                 return download
     names: dict[str, list[str]] = defaultdict(list)
-    for name in sorted(entries):
+    for name in sorted(folders):
         if name in claims:
             names[claims[name].id].append(name)
         else:
-            notes.append(f"{name} was not graded: it is not named as any student's work.")
+            strays[name] = "it is not named as any student's work"
     if not names:
         raise ValueError(f"{path} holds no submissions: expected a folder or a file per student.")
     handins = []
@@ -117,7 +128,7 @@ def collect(path: str | Path) -> Collection:
         main = next((name for name in reversed(own) if "_onlinetext" not in name), own[-1])
         pairs = [(claims[name], entries[name]) for name in own]
         handins.append(Handin(id, claims[main].name, claims[main].prefix, folders[main], pairs))
-    return Collection(platform, handins, notes)
+    return Collection(platform, handins, strays)
 
 
 def collect_one(path: str | Path) -> Submission:
@@ -127,7 +138,7 @@ def collect_one(path: str | Path) -> Submission:
         raise ValueError(f"{path} does not exist.")
     loader = Loader()
     if path.is_dir():
-        files = list(sources.on_disk(str(path), "", follow_links=True))
+        files = [f for f in sources.on_disk(str(path), "", follow_links=True) if not f.litter]
         if any(kinds.kind_of(file.name) in kinds.WORK for file in files):
             # An archive beside the work is a backup of it, or data.
             files = [file for file in files if kinds.kind_of(file.name) != "archive"]
@@ -199,31 +210,46 @@ def _is_folder(entry: Entry) -> bool:
     return not entry.members or any(inner for _, inner in entry.members)
 
 
-def _folder_entries(folder: Path) -> dict[str, Entry]:
-    children = [child for child in folder.absolute().iterdir() if not kinds.is_litter(child.name)]
+def _is_output(entry: Entry) -> bool:
+    """An earlier run's folder. A student's own may hold a report too, but beside their work."""
+    if not all(os.path.exists(Path(entry.path, ours)) for ours in ("results.json", "grades.csv")):
+        return False
+    names = {file.name for file in entry.files("")} - {"feedback.zip"}
+    return not any(map(kinds.holds_work, names))
+
+
+def _folder_entries(folder: Path, strays: dict[str, str]) -> dict[str, Entry]:
+    children = [each for each in folder.absolute().iterdir() if not platforms.is_litter(each.name)]
     entries = {sources.tidy(child.name): Entry(str(child)) for child in children}
     if len(entries) < len(children):
         raise ValueError("two of its names differ only in how a character is encoded")
     for name, entry in list(entries.items()):
-        if all(os.path.exists(Path(entry.path, ours)) for ours in ("results.json", "grades.csv")):
-            del entries[name]  # an earlier run's output
+        if _is_output(entry):
+            del entries[name]
+            strays[name] = "it holds the reports of an earlier run, and no work"
     only = _only_folder(entries)
     if only and not os.path.islink(entries[only].path):
-        inside = _folder_entries(Path(entries[only].path))
+        within: dict[str, str] = {}
+        inside = _folder_entries(Path(entries[only].path), within)
         if _wraps_class(only, inside, zipped=False):
+            strays |= within | _outside(only, entries)
             return inside
     return entries
 
 
-def _zip_entries(path: Path, notes: list[str]) -> dict[str, Entry]:
+def _outside(wrapper: str, entries: dict[str, Entry]) -> dict[str, str]:
+    return {name: f"it is outside {wrapper}" for name in entries if name != wrapper}
+
+
+def _zip_entries(path: Path, strays: dict[str, str]) -> dict[str, Entry]:
     if path.exists() and not path.is_file():
         raise ValueError("it is not an ordinary file")
     members = []
     for index, info in enumerate(sources.open_zip(str(path.absolute())).filelist):
         name = sources.zip_name(info)
         if re.match(r"/|\.\./|[A-Za-z]:/", name):
-            notes.append(f"{name} was not graded: its path leads out of the archive.")
-        elif name and not kinds.is_litter(name.partition("/")[0]):
+            strays[name] = "its path leads out of the archive"
+        elif name and not platforms.is_litter(name.partition("/")[0]):
             members.append((index, name))
     group = partial(_grouped, str(path.absolute()))
     entries = group(members)
@@ -232,18 +258,21 @@ def _zip_entries(path: Path, notes: list[str]) -> dict[str, Entry]:
         inside = group(members)
         if not _wraps_class(only, inside, zipped=True):
             break
-        notes += (
-            f"{name} was not graded: it is outside {only}." for name in entries if name != only
-        )
+        strays |= _outside(only, entries)
+        strays |= {f"{only}/{n}": why for _, n in members if (why := sources.escape(_top(n)))}
         entries = inside
     return entries
+
+
+def _top(name: str) -> str:
+    return "".join(name.partition("/")[:2])
 
 
 def _grouped(archive: str, members: list[tuple[int, str]]) -> dict[str, Entry]:
     groups: dict[str, list[tuple[int, str]]] = {}
     for index, name in members:
         top, _, inner = name.partition("/")
-        if top and not kinds.is_litter(top):
+        if top and not platforms.is_litter(top) and not sources.escape(_top(name)):
             group = groups.setdefault(top, [])
             if not name.endswith("/"):
                 group.append((index, inner))
@@ -253,9 +282,7 @@ def _grouped(archive: str, members: list[tuple[int, str]]) -> dict[str, Entry]:
 def _only_folder(entries: dict[str, Entry]) -> str:
     """The one folder that holds all the work, unless it is a student's from Moodle."""
     holders = [
-        name
-        for name, entry in entries.items()
-        if _is_folder(entry) or kinds.kind_of(name) in (*kinds.WORK, "archive")
+        name for name, entry in entries.items() if _is_folder(entry) or kinds.holds_work(name)
     ]
     if len(holders) == 1 and _is_folder(entries[holders[0]]) and not _is_download(entries):
         return holders[0]
@@ -271,7 +298,7 @@ def _wraps_class(name: str, inside: dict[str, Entry], *, zipped: bool) -> bool:
     """Zipping a class's folder adds a level; a class of one student looks much the same."""
     if _CLASS_FOLDER.fullmatch(name) or _is_download(inside):
         return True
-    loose = [inner for inner in inside if kinds.kind_of(inner) in (*kinds.WORK, "archive")]
+    loose = [inner for inner in inside if kinds.holds_work(inner)]
     folders = [inner for inner, entry in inside.items() if _is_folder(entry)]
     stems = {*folders, *map(kinds.stem_of, loose)}
     if not _OWN_NAMES.isdisjoint(stem.casefold() for stem in stems):

@@ -1,6 +1,7 @@
 """What a file is, going by its name, and how much of it is read."""
 
 import re
+from collections.abc import Collection
 from typing import Literal
 
 Kind = Literal["script", "notebook", "answers", "archive", "document", "other"]
@@ -31,9 +32,12 @@ _KINDS: dict[Kind, re.Pattern[str]] = {
     "archive": re.compile(r"\.(?:zip|tar|tgz|tar\.gz|rar|7z)$"),
     "document": re.compile(r"\.(?:pdf|docx?|odt|rtf|pages|html?)$"),
 }
+_NEVER_WORK = re.compile(
+    r"\._.*|\.DS_Store|\.git\w*|__MACOSX|Thumbs\.db|desktop\.ini|~\$.*|worksheet\.html", re.DOTALL
+)
 _LITTER = re.compile(
-    r"\.(?!\.?$).*|__MACOSX|__pycache__|venv|site-packages|node_modules|Thumbs\.db|desktop\.ini"
-    r"|.*(?:~|\.pyc|\.egg-info|-checkpoint\.(?:ipynb|py|ini))|~\$.*|worksheet\.html",
+    rf"{_NEVER_WORK.pattern}|\.(?!\.?$).*|__pycache__|venv|site-packages|node_modules"
+    r"|.*(?:~|\.pyc|\.egg-info)",
     re.DOTALL,
 )
 
@@ -41,6 +45,10 @@ _LITTER = re.compile(
 def kind_of(path: str) -> Kind:
     name = path.rpartition("/")[2].casefold().strip()
     return next((kind for kind, pattern in _KINDS.items() if pattern.search(name)), "other")
+
+
+def holds_work(path: str) -> bool:
+    return kind_of(path) in (*WORK, "archive")
 
 
 def stem_of(name: str) -> str:
@@ -56,3 +64,22 @@ def without_copy_mark(stem: str) -> str:
 def is_litter(path: str) -> bool:
     """Left by a system, an editor or a tool, and never by the student."""
     return any(map(_LITTER.fullmatch, path.split("/")))
+
+
+def hiding_place(path: str) -> str:
+    """The file or folder that makes a path litter, if work could have ended up there.
+
+    >>> hiding_place("hw/venv/work.py"), hiding_place("hw/.DS_Store")
+    ('hw/venv', '')
+    """
+    steps = path.split("/")
+    last = next((i for i, step in enumerate(steps) if is_litter(step)), len(steps) - 1)
+    return "" if _NEVER_WORK.fullmatch(steps[last]) else "/".join(steps[: last + 1])
+
+
+def checkpoints(paths: Collection[str]) -> set[str]:
+    """Jupyter's copies of others among these files. Alone, `week-checkpoint.py` is just a name."""
+    work = {p: stem_of(p.rpartition("/")[2]) for p in paths if kind_of(p) in WORK}
+    copies = {f"{without_copy_mark(stem)}-checkpoint" for stem in work.values()}
+    copies |= {f"{stem}-checkpoint" for stem in work.values()}
+    return {path for path, stem in work.items() if stem in copies}

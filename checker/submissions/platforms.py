@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from lemmata.checker.submissions import kinds
+from lemmata.checker.submissions.reading import kind_of_text
 
 Platform = Literal["plain", "canvas", "moodle", "blackboard"]
 
@@ -25,10 +26,13 @@ class Claim(NamedTuple):
 _CANVAS = re.compile(
     r"(?P<prefix>(?P<early>LATE_)?(?P<name>.*?)_(?P<late>(?:LATE|late)_)?"
     r"(?P<id>[1-9]\d{0,19}|(?<=anon_)[A-Za-z\d]{5})_"
-    r"(?:(?P<upload>[1-9]\d{0,19})_|(?=(?:text|link)\.html$)))(?P<file>.+)"
+    r"(?:(?P<upload>[1-9]\d{0,19})_|(?=(?:text|link)\.html$)))(?P<file>.+)",
+    re.S,
 )
-_MOODLE = re.compile(r"((.*)_(\d+)_assignsubmission_(?:file|onlinetext|[a-z]+)_?)(.*)")
-_BLACKBOARD = re.compile(r"((.+?)_attempt_(\d{4}-\d\d-\d\d)-(\d\d-\d\d-\d\d))(?:\.txt|_(.+))")
+# A file's own name, or a student's, may imitate the part that says whose it is.
+_MOODLE = re.compile(r"((.*?)_(\d+)_assignsubmission_(?:file|onlinetext|[a-z]+)_?)(.*)", re.S)
+_MOODLE_FOLDER = re.compile(r"((.*)_(\d+)_assignsubmission_[a-z]+_?)()", re.S)
+_BLACKBOARD = re.compile(r"((.+?)_attempt_(\d{4}-\d\d-\d\d)-(\d\d-\d\d-\d\d))(?:\.txt|_(.+))", re.S)
 _RECEIPT = re.compile(r"\A[^:\n]{1,20}: *+(.*) \((.+)\) *$", re.M)
 
 
@@ -42,7 +46,17 @@ def recognise(
         return "blackboard", claims
     if claims := _canvas(names):
         return "canvas", claims
-    return "plain", _plain(names)
+    return "plain", _plain(names, text_of)
+
+
+def is_litter(name: str) -> bool:
+    """Of a top-level name. One that a platform gave stands for a student, however it ends."""
+    if not kinds.is_litter(name):
+        return False
+    if name.startswith(("._", "~$")):
+        return True
+    patterns = (_MOODLE,) if name.startswith(".") else (_MOODLE, _CANVAS, _BLACKBOARD)
+    return not any(pattern.fullmatch(name) for pattern in patterns)
 
 
 def receipt(text: str) -> tuple[str, str]:
@@ -53,16 +67,12 @@ def receipt(text: str) -> tuple[str, str]:
 
 def _is_most(count: int, names: dict[str, bool]) -> bool:
     """A few look-alikes in a plain folder do not make it a download."""
-    return 2 * count >= sum(folder or _holds_work(name) for name, folder in names.items())
-
-
-def _holds_work(name: str) -> bool:
-    return kinds.kind_of(name) in (*kinds.WORK, "archive")
+    return 2 * count >= sum(folder or kinds.holds_work(name) for name, folder in names.items())
 
 
 def _moodle(names: dict[str, bool]) -> dict[str, Claim]:
-    found = filter(None, map(_MOODLE.fullmatch, names))
-    claims = {m[0]: Claim(m[3], m[4], m[2], m[1]) for m in found}
+    found = (names[n] and _MOODLE_FOLDER.fullmatch(n) or _MOODLE.fullmatch(n) for n in names)
+    claims = {m[0]: Claim(m[3], m[4], m[2], m[1]) for m in found if m}
     return claims if _is_most(len(claims), names) else {}
 
 
@@ -103,21 +113,31 @@ def _canvas(names: dict[str, bool]) -> dict[str, Claim]:
     # `hw_2026_10_ann.py` and `hw_2026_10_bob.py` fit the pattern, but are not one student's.
     uploads = [(claim.id, claim.upload) for claim in claims.values() if claim.upload]
     people = {(claim.id, claim.name) for claim in claims.values()}
-    if len(set(uploads)) < len(uploads) or len(people) > len({id for id, _ in people}):
+    if len(people) > len({id for id, _ in people}):
         return {}
     counters = all(re.fullmatch(r"\d\d?|20\d\d", id) for id, _ in people)
-    if counters and len(people) < len(claims) and len({name for _, name in people}) == 1:
+    one_name = len({name or id for id, name in people}) == 1
+    # A true download repeats an upload's number too, once a file is unzipped or converted in it.
+    if len(set(uploads)) < len(uploads) and (counters or one_name):
+        return {}
+    if counters and one_name and len(people) < len(claims):
         return {}
     return claims if _is_most(len(claims), names) else {}
 
 
-def _plain(names: dict[str, bool]) -> dict[str, Claim]:
+def _plain(names: dict[str, bool], text_of: Callable[[str], str]) -> dict[str, Claim]:
+    def holds_work(name: str) -> bool:
+        if not name.casefold().endswith(".txt") or name.casefold().startswith("readme"):
+            return kinds.holds_work(name)
+        return kinds.holds_work(name) or kind_of_text(name, text_of(name), set()) != "other"
+
     claims = {name: Claim(name, "", prefix=name) for name, folder in names.items() if folder}
     stems = {name: kinds.stem_of(name) for name in names if name not in claims}
-    owners = {*claims, *(stem for name, stem in stems.items() if _holds_work(name))}
+    work = set(filter(holds_work, stems))
+    owners = {*claims, *(stems[name] for name in work)}
     for name, stem in stems.items():
         shorter = re.sub(r"(?i)[ ._-]answers?$", "", stem)
-        stem = shorter if shorter in owners or shorter != stem and _holds_work(name) else stem
-        if (stem in owners or _holds_work(name)) and stem.casefold() not in ("answers", ""):
+        stem = shorter if shorter in owners or shorter != stem and name in work else stem
+        if (stem in owners or name in work) and stem.casefold() not in ("answers", ""):
             claims[name] = Claim(stem, name, prefix=stem)
     return claims

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from contextlib import suppress
 from hashlib import sha256
 
 from lemmata.checker.submissions import kinds, notebooks
@@ -10,6 +11,7 @@ from lemmata.checker.submissions.answers import (
     Parts,
     looks_like_answers,
     merge,
+    misspelt_headings,
     parse_answers,
 )
 from lemmata.checker.submissions.model import Cell, Submission, Work
@@ -31,7 +33,7 @@ def read(submission: Submission, parts: Parts | None = None) -> Work:
         reader.data,
         sorted([*records, *submission.unread], key=lambda record: record.name),
         [*submission.damaged, *reader.damaged],
-        reader.notes,
+        [*reader.notes, *misspelt_headings(reader.answers, parts or {})],
     )
 
 
@@ -69,8 +71,9 @@ class _Reader:
         elif kind == "notebook" and not raw.lstrip().startswith((b"{", b"<")):
             text = decode(raw)
             kind = "script" if _FUNCTION.search(text) and '"cell_type"' not in text else kind
-        elif kind == "other" and len(raw) <= kinds.MAX_BYTES["answers"]:
-            kind = _kind_of_text(name, raw, self.present)
+        elif kind == "other" and len(raw) <= kinds.MAX_BYTES["answers"] and _is_text(name):
+            with suppress(ValueError):
+                kind = kind_of_text(name, decode(raw), self.present)
         if kind == "notebook":
             self._notebook(name, raw)
         elif kind in kinds.WORK:
@@ -78,6 +81,8 @@ class _Reader:
         else:
             self.data[name] = raw
             beside_code = _DATA.search(name) and self.present & {"script", "notebook"}
+            if beside_code and _is_text(name) and _FUNCTION.search(raw[:9999].decode("latin-1")):
+                return "beside a script or a notebook, code counts only if its name ends in .py"
             return "" if beside_code else "only scripts, notebooks and answers.ini are graded"
         return ""
 
@@ -146,14 +151,14 @@ def _starts_with_heading(cell: notebooks.RawCell) -> bool:
     return re.match(r"(?:\s*+#.*+)*+\s*+\[\w++[-_][\w-]++\]", cell.text) is not None
 
 
-def _kind_of_text(name: str, raw: bytes, present: set[kinds.Kind]) -> kinds.Kind:
+def _is_text(name: str) -> bool:
+    stem, extension = posixpath.splitext(posixpath.basename(name).casefold())
+    plain = extension in ("", ".txt", ".text", ".cfg", ".conf")
+    return plain or (stem == "answers" and extension in (".md", ".toml"))
+
+
+def kind_of_text(name: str, text: str, present: set[kinds.Kind]) -> kinds.Kind:
     """Work saved as `.txt` or with no extension is known by its text, unless it is only a note."""
-    if posixpath.splitext(name)[1].casefold() not in ("", ".txt", ".text", ".cfg", ".conf"):
-        return "other"
-    try:
-        text = decode(raw)
-    except ValueError:
-        return "other"
     if _FUNCTION.search(text):
         return "other" if present & {"script", "notebook"} else "script"
     named = "answer" in posixpath.basename(name).casefold()

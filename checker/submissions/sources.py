@@ -37,6 +37,7 @@ class File(NamedTuple):
     size: int = 0
     open: Callable[[], IO[bytes] | None] = io.BytesIO
     refusal: str = ""
+    litter: bool = False  # where its name alone does not say so
 
 
 def tidy(name: str) -> str:
@@ -46,9 +47,12 @@ def tidy(name: str) -> str:
 
 
 def on_disk(path: str, name: str, *, follow_links: bool = False) -> Iterator[File]:
-    """A file, or all that a folder holds, shallowest first, without tools' own folders."""
+    """A file, or all that a folder holds, shallowest first. Litter is named, but not entered."""
     pending = [(path, name)]
     for path, name in pending:
+        if kinds.is_litter(name):
+            yield File(name, litter=True)
+            continue
         try:
             status = os.lstat(path)
             if follow_links and os.path.isfile(path):
@@ -64,8 +68,9 @@ def on_disk(path: str, name: str, *, follow_links: bool = False) -> Iterator[Fil
                     pending += (
                         (os.path.join(path, child), posixpath.join(name, tidy(child)))
                         for child in inside
-                        if not kinds.is_litter(child)
                     )
+                else:
+                    yield File(name, litter=True)
             else:
                 yield File(name, refusal=f"the folder holds over {kinds.MAX_LISTED:,} files")
         except OSError as error:
@@ -96,7 +101,7 @@ def zip_name(info: zipfile.ZipInfo) -> str:
 
 
 def in_zip(archive: zipfile.ZipFile, info: zipfile.ZipInfo, name: str) -> File:
-    refusal = _escape(zip_name(info))
+    refusal = escape(zip_name(info))
     if stat.S_ISLNK(info.external_attr >> 16):
         refusal = _LINK
     elif info.flag_bits & 1:
@@ -106,7 +111,8 @@ def in_zip(archive: zipfile.ZipFile, info: zipfile.ZipInfo, name: str) -> File:
     return File(name, info.file_size, partial(archive.open, info), refusal)
 
 
-def _escape(name: str) -> str:
+def escape(name: str) -> str:
+    """Why a path within an archive is refused, if it is."""
     escapes = ".." in name.split("/") or re.match(r"/|[A-Za-z]:/", name)
     return "its path leads out of its folder" if escapes else ""
 
@@ -131,7 +137,7 @@ def _in_archive(name: str, raw: bytes) -> Iterator[File]:
     for member in islice(tar, kinds.MAX_LISTED):
         if not member.isdir():
             inner = tidy(member.name)
-            refusal = _escape(inner) if member.isfile() else _LINK
+            refusal = escape(inner) if member.isfile() else _LINK
             yield File(f"{name}/{inner}", member.size, partial(tar.extractfile, member), refusal)
 
 
@@ -146,11 +152,19 @@ class Loader:
         self.files: dict[str, bytes] = {}
         self.unread: list[FileRecord] = []
         self.damaged: list[str] = []
+        self.passed_over: set[str] = set()  # litter, in which work could have ended up
         self._bytes = self._data_bytes = self._count = 0
 
     def add(self, files: Iterable[File], depth: int = 0) -> None:
         order = {"script": 0, "answers": 0, "notebook": 1, "archive": 2}
-        wanted = (file for file in files if not kinds.is_litter(file.name))
+        wanted = []
+        for file in files:
+            if not (file.litter or kinds.is_litter(file.name)):
+                wanted.append(file)
+            elif place := kinds.hiding_place(file.name):
+                self.passed_over.add(place)
+        copies = kinds.checkpoints([file.name for file in wanted])
+        wanted = [file for file in wanted if file.name not in copies]
         for file in sorted(wanted, key=lambda f: (order.get(kinds.kind_of(f.name), 3), f.size)):
             kind = kinds.kind_of(file.name)
             if refusal := file.refusal or self._over_limit(file, kind, depth):
@@ -194,7 +208,7 @@ class Loader:
     def _refuse(self, file: File, reason: str) -> None:
         # A refused name with no extension may be a whole folder.
         folder = bool(file.refusal) and not posixpath.splitext(file.name)[1]
-        holds_work = folder or kinds.kind_of(file.name) in (*kinds.WORK, "archive")
+        holds_work = folder or kinds.holds_work(file.name)
         if holds_work:
             self.damaged.append(file.name)
         if len(self.unread) < 100 or (holds_work and len(self.unread) < 200):

@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 from helpers import ROOT, lemmata, write_files
-from small_course import RIGHT, WRONG, grade, rows, set_up, zipped
+from small_course import DOUBLE, RIGHT, WRONG, grade, rows, set_up, zipped
 
 from lemmata.checker.assignment import Settings
 from lemmata.checker.course.gradebooks import find_column
@@ -155,3 +155,27 @@ def test_the_guide(tmp_path):
     assert marks == ["20", "12.5", "12", "15", "EX", "0"]
     assert "Lee, Ann (101): from 0 / 4 to 2.5 / 4 (sigmoid)" in run.stdout
     assert "Come and see me." in (tmp_path / "week1" / "students" / "103.html").read_text()
+
+
+def test_whoever_an_ungraded_file_names_is_open_and_not_zero(tmp_path):
+    work = {"s1.py": RIGHT, "s2.pdf": "", "../s3/a.py": RIGHT}
+    set_up(tmp_path, {"s.zip": zipped(work), "r.csv": "id\ns1\ns2\ns3\ns4"}, 'roster = "r.csv"')
+    grade(tmp_path, "s.zip")
+    assert [row["total"] for row in rows(tmp_path / "out" / "grades.csv")] == ["1", "", "", "0"]
+
+
+def test_a_marker_sees_both_of_two_conflicting_answers(tmp_path):
+    set_up(tmp_path, {"class/s1.ini": "[why]\nreason = Lines\nreason = Curves"}, "", ["why.py"])
+    grade(tmp_path)
+    (row,) = rows(tmp_path / "out" / "marking.csv")
+    assert "“Lines” (s1.ini, line 2) and “Curves” (s1.ini, line 3)" in row["guide"]
+
+
+def test_a_missing_library_is_the_instructors_problem_unless_it_is_banned(tmp_path):
+    work = "import {0}\ndef double(x): return {0}.twice(x)"
+    files = {f"class/{name}.py": work.format(f"no_{name}") for name in ("whole", "part", "free")}
+    banning = DOUBLE.replace("cases=", 'banned=["no_whole", "no_part.svm"], cases=')
+    set_up(tmp_path, files | {"double.py": banning})
+    results = {student.id: student.exercises[0] for student in grade(tmp_path).results.students}
+    assert [results[name].status for name in ("free", "part")] == ["review", "review"]
+    assert "does this exercise's job" in results["whole"].message

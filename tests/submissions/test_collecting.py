@@ -101,6 +101,59 @@ def test_names_that_only_resemble_canvas(download, middle):
     assert list(names(download(dict.fromkeys(files, "")))) == [name[:-3] for name in files]
 
 
+def test_a_file_unzipped_or_converted_in_place_leaves_a_canvas_download_one(download):
+    found = download(
+        dict.fromkeys(["ann_101_9001_a.ipynb", "ann_101_9001_a.py", "bo_102_9002_a\nb.py"], "")
+    )
+    assert names(found) == {"101": ["a.ipynb", "a.py"], "102": ["a\nb.py"]}
+
+
+def test_a_name_that_imitates_another_students_stays_its_owners(download):
+    ann = "Ann_11_assignsubmission_file_"
+    files = [f"{ann}a.py", f"Eve_12_assignsubmission_file_{ann}b.py"]
+    files += [f"{ann}_13_assignsubmission_file_/c.py", ".Dot_14_assignsubmission_file_/d.py"]
+    assert names(download(dict.fromkeys(files, ""))) == {
+        "11": ["a.py"],
+        "12": [f"{ann}b.py"],
+        "13": ["c.py"],
+        "14": ["d.py"],
+    }
+
+
+def test_work_that_looks_like_litter_is_read_or_listed(download):
+    files = ["a_101_1_week-checkpoint.py", "b_102_2_w.py", "b_102_3_w-checkpoint.py"]
+    found = download(dict.fromkeys([*files, "c_103_4_w.pyc", "._c_103_4_w.py"], ""))
+    assert names(found) == {"101": ["week-checkpoint.py"], "102": ["w.py"], "103": []}
+    assert [record.name for record in loaded(found)["103"].unread] == ["w.pyc"]
+
+
+def test_no_student_of_a_plain_class_vanishes_or_is_left_unexplained(download):
+    found = download(
+        {
+            **dict.fromkeys(["s1/results.json", "s1/grades.csv", "s1/w.py", "s2/venv/w.py"], ""),
+            "s3/.DS_Store": "",
+            "s4.txt": "def f(): return 1",
+            "s5.py": "",
+            "s5-checkpoint.py": "",
+            "notes.txt": "Mark by Friday.",
+        }
+    )
+    unread = {id: [record.name for record in s.unread] for id, s in loaded(found).items()}
+    assert unread == {"s1": [], "s2": ["venv"], "s3": ["s3"], "s4": [], "s5": []}
+    assert list(found.strays) == ["notes.txt"]
+
+
+def test_an_earlier_runs_reports_are_no_student(tmp_path):
+    files = ["s1.py", "old/results.json", "old/grades.csv", "old/feedback.zip"]
+    found = collect(write(tmp_path, dict.fromkeys(files, "")))
+    assert (list(names(found)), list(found.strays)) == (["s1"], ["old"])
+
+
+def test_a_path_out_of_the_classs_folder_is_no_student(tmp_path):
+    found = collect(write_zip(tmp_path, {"class/s1/a.py": "", "class/../a.py": ""}))
+    assert (list(names(found)), list(found.strays)) == (["s1"], ["class/../a.py"])
+
+
 def test_moodle(download):
     found = download(
         {

@@ -116,6 +116,19 @@ def test_known_parts_rescue_a_missing_heading_or_sign():
     assert "no [exercise] heading" in work({"answers.ini": text}).notes[0]
 
 
+def test_a_known_name_needs_no_separator_and_a_misspelt_heading_gets_a_suggestion():
+    joined = CLEAN.replace("and-gate", "ANDGate").replace("needs_bias", "NeedsBias")
+    assert texts(work({"answers.md": joined}, PARTS).answers) == {"and-gate": GATE}
+    misspelt = work({"answers.ini": CLEAN.replace("gate", "gat")}, PARTS)
+    assert "Did you mean [and-gate]?" in misspelt.notes[0]
+    assert not work({"answers.ini": CLEAN.replace("gate", "gate-any")}, PARTS).notes
+
+
+def test_code_in_a_text_file_beside_a_script_is_listed():
+    files = work({"a.py": "import math", "b.txt": "def f(): return 1", "c.txt": "1 2"}).files
+    assert [record.name for record in files if record.unread] == ["b.txt"]
+
+
 def test_numbered_headings_and_parts():
     text = CLEAN.replace("[", "[1. ").replace("epochs", "b) epochs").replace("needs", "- needs")
     assert texts(parse_answers(text, "a", PARTS)) == {"and-gate": GATE}
