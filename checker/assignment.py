@@ -71,6 +71,28 @@ _EXAMPLES = {
     "show_marks": '"at once", "after deadline" or "never"',
     "show_answers": '"at once", "after deadline" or "never"',
 }
+_OTHER_NAMES = {"due": "deadline", "due_date": "deadline", "name": "title", "marks": "points"}
+_TYPES = {
+    "str": "text in quotes",
+    "int": "a whole number",
+    "float": "a number",
+    "bool": "true or false",
+    "array": "a list",
+    "object": "names with values",
+}
+_FIXES = {  # by what the parser's complaint, or the line below it, holds
+    r"^\{\\rtf": "The file is rich text: save it as plain text.",
+    r"^Cannot (overwrite|declare|mutate)": "This is already set above: keep one of the two.",
+    r"[“”‘’]": 'Put straight quotes, "like this", in place of the curly ones.',
+    r"^Unclosed array": "Put a comma between the items of a list, and ] after the last.",
+    r"\\": "Write a path with / in place of each backslash.",
+    r"^ *\w+ *:": "Write = after a setting's name, not a colon.",
+    "[\xa0\u200b]": "This line holds an invisible or non-breaking space: type it again.",
+    r"= *(True|False|TRUE|FALSE|[Yy]es|[Nn]o) *$": "Write true or false, in lower case.",
+    r"= *\d*,\d+ *$|= *\.\d": "Write a decimal with a point and a digit before it, as in 0.5.",
+    r"^Expected '='": 'Write name = value, with a name such as "Ann Lee" in quotes.',
+    "": 'Put text, dates and percentages between straight quotes, "like this".',
+}
 
 
 @dataclass(frozen=True)
@@ -196,38 +218,42 @@ class _File:
         try:
             written = tomllib.loads(self.text)
         except tomllib.TOMLDecodeError as error:
-            raise CannotRun(f"{self.path} is not valid TOML: {error}. {self._fix(error)}") from None
+            self._refuse_syntax(error)
         known = list(Settings.__struct_fields__)
         for key, value in written.items():
+            if key not in known and isinstance(value, dict) and "exercises" in value:
+                self.refuse(key, f"Delete the heading [{key}]: settings need none.")
             if key not in known:
-                self.refuse(key, f"There is no setting {key!r}.{suggestion(key, known)}")
+                advice = suggestion(_OTHER_NAMES.get(key, key), known)
+                self.refuse(key, f"There is no setting {key!r}.{advice}")
             for inner in value if isinstance(value, dict) else ():
                 if inner in known:
                     self.refuse(inner, f"Move {inner} above the first heading, such as [{key}].")
         for key in ("title", "exercises"):
             if key not in written:
                 raise CannotRun(f"{self.path} needs a line such as {key} = {_EXAMPLES[key]}")
+        if re.fullmatch(r"(?i)false|no|off", switch := str(written.get("variants") or "")):
+            self.refuse("variants", f'Write variants = false: "{switch}" would turn them on.')
+        if re.search(r"[\0-\x1f]", str(written.get("roster", ""))):
+            self.refuse("roster", _FIXES[r"\\"])
         try:
             return msgspec.convert(written, Settings)
         except msgspec.ValidationError as error:
             problem, _, place = str(error).partition(" - at `$.")
             key = re.split(r"\W", place)[0]
+            problem = re.sub(r"`(\w+)[^`]*`", lambda name: _TYPES.get(name[1], name[1]), problem)
             self.refuse(key, f"{problem}. For example: {key} = {_EXAMPLES.get(key, '…')}")
 
-    def _fix(self, error: tomllib.TOMLDecodeError) -> str:
-        number = re.search(r"line (\d+)", str(error))
-        line = self.text.split("\n")[int(number[1]) - 1] if number else ""
-        if re.search("overwrite|twice", str(error)):
-            return "This is already set above: keep one of the two."
-        if "Unclosed array" in str(error):
-            return "Put a comma between the items of a list, and ] after the last."
-        if "\\" in line:
-            return "Write a path with / in place of each backslash."
-        if re.match(r"\s*\w+\s*:", line):
-            return "Write = after a setting's name, not a colon."
-        if re.search("[\xa0\u200b]", line):
-            return "This line holds an invisible or non-breaking space: type it again."
-        return 'Put text, dates and percentages in straight quotes, "like this".'
+    def _refuse_syntax(self, error: tomllib.TOMLDecodeError) -> NoReturn:
+        problem, _, place = str(error).partition(" (at ")
+        lines = self.text.split("\n")
+        if stated := re.search(r"\d+", place):
+            number = int(stated[0])
+        else:  # the file ended, so the last setting is unfinished
+            number = max((n for n, line in enumerate(lines, 1) if "=" in line), default=1)
+        evidence = f"{problem}\n{lines[number - 1]}"
+        fix = next(fix for sign, fix in _FIXES.items() if re.search(sign, evidence, re.M))
+        raise CannotRun(f"{self.path}, line {number} is not valid TOML: {problem}. {fix}") from None
 
     def entries(self, name: str) -> list[Entry]:
         if not name.endswith(".py"):
@@ -235,6 +261,8 @@ class _File:
                 self.refuse(name, bank.unknown_exercise(name, list(bank.bank_files())))
             return [Entry(name, bank.bank_files()[name])]
         source = self.path.parent / name
+        if not source.is_file():
+            self.refuse(name, f"There is no file {source}. Paths start at the assignment's folder.")
         with self.about(name):
             return [Entry(exercise, source) for exercise in own_exercises(source)]
 

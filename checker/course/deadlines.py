@@ -110,9 +110,14 @@ def percentage(written: float | str) -> float:
 
 
 def extended(due: datetime, written: object) -> datetime:
-    """An extension is a new deadline, or so many days or hours more."""
-    if span := re.fullmatch(r"\+?(\d{1,3}(?:\.\d+)?) *(days?|hours?|)", str(written).strip()):
-        return due + float(span[1]) * (DAY / 24 if span[2].startswith("hour") else DAY)
-    if (when := moment(written, due.tzinfo)) < due:
+    """An extension is a new deadline, or so many weeks, days or hours more."""
+    text = str(written).strip().lower()
+    if span := re.fullmatch(r"\+?(\d{1,3}(?:\.\d+)?) *(?:(week|day|hour)s?)?", text):
+        return due + timedelta(**{f"{span[2] or 'day'}s": float(span[1])})
+    try:
+        when = moment(written, due.tzinfo)
+    except ValueError as error:
+        raise ValueError(f'{error} Or give a length, such as "2 days".') from None
+    if when < due:
         raise ValueError("This extension ends before the deadline.")
     return when

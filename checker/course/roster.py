@@ -13,6 +13,7 @@ from lemmata.checker.submissions.platforms import Platform
 IDS = (
     *("id", "studentid", "studentnumber", "studentno", "idnumber", "sid", "userid"),
     *("username", "login", "loginid", "netid", "sisuserid", "sisloginid", "identifier"),
+    *("uid", "matriculationnumber", "candidatenumber"),
 )
 EMAILS = ("email", "emailaddress", "studentemail", "mail", "emailadresse", "adressedecourriel")
 NAMES = ("name", "fullname", "studentname", "student")
@@ -96,6 +97,8 @@ def parse_roster(raw: bytes, name: str = "The roster") -> Roster:
     time = table.column(*TIMES)
     others = [column for column in map(table.column, IDS) if column is not None]
     own = table.column("username") if platform == "blackboard" else table.column(*IDS, *EMAILS)
+    if own is None:  # beside a name, "Student" or "Student #" is an id
+        own, full = table.column("student"), table.column(*NAMES[:-1])
     if platform == "moodle":
         own = table.column("identifier") or 0
         if table.column("identifier") is None and _differ(table, 1):  # anonymous sheets have none
@@ -125,7 +128,8 @@ def parse_roster(raw: bytes, name: str = "The roster") -> Roster:
 
 def _is_header(cells: list[str], below: list[str]) -> bool:
     headings = set(map(plain, cells))
-    return not headings.isdisjoint((*IDS, *EMAILS)) or _is_worksheet(cells, below)
+    numbered = "student" in headings and not headings.isdisjoint((*NAMES[:-1], *LAST_NAMES))
+    return numbered or not headings.isdisjoint((*IDS, *EMAILS)) or _is_worksheet(cells, below)
 
 
 def _is_worksheet(header: list[str], first: list[str]) -> bool:

@@ -40,6 +40,7 @@ def test_each_saved_form_gives_the_same_people(raw):
         (CLEAN + "s03,Fox, Bo,bo@uni.example", "line 4: There are more cells"),
         (CLEAN.replace("Zoë", '"Zoë'), "line 2: a quotation mark"),
         ("s01,Ann\n", "no row of headings"),
+        ("Student #,Name\n1,Ann\n1,Bo", "line 3: The id 1 is also on line 2"),
         ("id,name\n", "lists nobody"),
         ("id,ID\n1,2\n", "two different columns"),
         ("PK\x03\x04", "workbook"),
