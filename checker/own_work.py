@@ -16,17 +16,23 @@ from lemmata.checker.errors import CannotRun
 from lemmata.checker.sandbox.runner import Sandbox
 from lemmata.checker.student import handout as handouts
 from lemmata.checker.student import progress
-from lemmata.checker.submissions import collect_one, find_function, read
-from lemmata.checker.submissions.model import Submission
+from lemmata.checker.submissions import collect_one, find_function, kinds, read
+from lemmata.checker.submissions.model import Submission, Work
 from lemmata.exercises.bank import bank_files
 from lemmata.reports import standing
+from lemmata.reports.names import FOLDER
 from lemmata.reports.record import ExerciseResult, StudentResult
 from lemmata.reports.tryout import NOT_A_MARK, Feedback
 
 if TYPE_CHECKING:
     from lemmata.checker.student.practice import Memory, PracticeGrader
 
+REPORT = ("index.html", "grades.csv", "results.json", FOLDER)
 NOT_BEGUN = re.compile(r"No answer was found under \S+|\w+ has not been written yet.")
+
+
+def all_code(work: Work) -> str:
+    return "\n\n".join(cell.text.rstrip() for cells in work.programs.values() for cell in cells)
 
 
 def attempted(submission: Submission) -> list[str]:
@@ -34,7 +40,7 @@ def attempted(submission: Submission) -> list[str]:
     # Knowing the ids tells a heading however it is written. Parts would need every exercise loaded.
     work = read(submission, dict.fromkeys(bank_files(), ()))
     found = [name for name in work.answers if name in bank_files()]
-    code = "\n".join(cell.text for cells in work.programs.values() for cell in cells)
+    code = all_code(work)
     for name, function in function_names().items():
         if function in code and name not in found:
             search = find_function(work, function)
@@ -57,8 +63,9 @@ def own_files(path: Path) -> Submission:
     except ValueError as error:
         raise CannotRun(str(error)) from None
     ours = [Path(handouts.WORKSHEET).with_suffix(".pdf")]
-    folders = {Path(name).parent for name in submission.files if name.endswith("/results.json")}
-    ours += (folder for folder in folders if (path / folder / "grades.csv").exists())
+    for file in map(Path, submission.files):
+        if file.name == "results.json" and (path / file.with_name("grades.csv")).exists():
+            ours += map(file.with_name, REPORT)
     files = {
         name: content
         for name, content in submission.files.items()
@@ -82,7 +89,27 @@ def assignment_for(path: Path, source: Path | None, work: Submission) -> Assignm
         return None
     from lemmata.checker.student.stand_ins import as_assignment
 
-    return as_assignment(handout)
+    assignment = as_assignment(handout)
+    return assignment if source or path.is_dir() else _share_of(path, work, assignment)
+
+
+def _share_of(file: Path, work: Submission, assignment: Assignment) -> Assignment | None:
+    """A lone script or `answers.ini` is not missing the other's exercises, and may be for none."""
+    from lemmata.exercises.kit import CodeExercise
+
+    kind = kinds.kind_of(file.name)
+    if kind not in ("script", "answers"):
+        return assignment
+    entries = [
+        entry
+        for entry in assignment.entries
+        if isinstance(entry.exercise, CodeExercise) == (kind == "script")
+    ]
+    if kind == "script":
+        code = all_code(read(work))
+        if not any(getattr(entry.exercise, "function", "") in code for entry in entries):
+            return None
+    return dataclasses.replace(assignment, entries=entries) if entries else None
 
 
 def narrowed(assignment: Assignment | None, exercise_id: str) -> Assignment:

@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from lemmata.reports import standing, student_page
 from lemmata.reports.pages import render
+from lemmata.reports.record import ExerciseInfo, ExerciseResult
 from lemmata.reports.tryout import NOT_A_MARK, Feedback, readiness
 
 TEXT_WIDTH = 100
@@ -35,10 +36,22 @@ def problem(message: str) -> str:
 def feedback(feedback: Feedback, summary: bool) -> str:
     """With `summary`, a line for each exercise and only the next one to fix in full."""
     first = standing.next_to_fix(feedback.pairs)
+    return _feedback(feedback, summary, ([first] if first else []) if summary else feedback.pairs)
+
+
+def page(feedback: Feedback) -> str:
+    """A whole page, for work with private exercises: a student's usual one speaks of marks."""
+    content = Markup(_feedback(feedback, True, feedback.pairs))
+    return render("tried.html", title=feedback.results.title, content=content)
+
+
+def _feedback(
+    feedback: Feedback, summary: bool, in_full: list[tuple[ExerciseInfo, ExerciseResult]]
+) -> str:
     return _inline(
         feedback=feedback,
         summary=summary,
-        in_full=([first] if first else []) if summary else feedback.pairs,
+        in_full=in_full,
         student=feedback.results.students[0],
         macros=student_page.feedback_macros(),
         readiness=readiness,

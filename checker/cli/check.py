@@ -65,11 +65,22 @@ def _show(feedback: "Feedback", out: Path | None) -> None:
 
     show_own_work(console(), feedback)
     if out:
-        from lemmata.checker.grading import output
-
-        output.claim(out)
-        output.write(out, feedback.results, alone=True)
+        _write(feedback, out)
         typer.echo(f"The report is at {out / 'index.html'}")
+
+
+def _write(feedback: "Feedback", out: Path) -> None:
+    from msgspec.structs import replace
+
+    from lemmata.checker.grading import output
+    from lemmata.reports import inline
+
+    output.claim(out)
+    if feedback.unmarked:  # so there is no page of marks
+        output.write(out, replace(feedback.results, students=[]))
+        output.write_summaries(out, feedback.results, front=inline.page(feedback))
+    else:
+        output.write(out, feedback.results, alone=True)
 
 
 def _redraw(outcome: "Feedback | CannotRun", out: Path | None) -> None:

@@ -60,7 +60,7 @@ def handout(
             metavar="ADDRESS",
             help="Where pip finds Lemmata for students who lack it: a wheel's URL, or git+https://…",
         ),
-    ],
+    ] = "",
 ) -> None:
     """Write one notebook for the whole class. It holds no solution, seed or private file."""
     from lemmata.checker.storage import write_atomically
@@ -73,18 +73,18 @@ def handout(
     with reporting_failure():
         if out.suffix != ".ipynb":
             raise CannotRun("--out names a notebook, such as week1.ipynb.")
-        if not install.strip():
-            raise CannotRun("--install must say where students get Lemmata from.")
         public = handout_from(assignment)
-        text = notebook(Paper(as_assignment(public)), public, install).encode()
+        paper = Paper(as_assignment(public))
+        text = notebook(paper, public, install).encode()
         if out.exists() and out.read_bytes() != text:
             raise CannotRun(
                 f"{out} exists, and may hold someone's work. Delete or rename it first."
             )
         write_atomically(out, text)
-    typer.echo(
-        visible(
-            f"Wrote {out}. Students open it in Jupyter or Colab, or get a script and a worksheet "
-            f"with\n  lemmata start DIR --assignment {out.name} --student ID"
-        )
-    )
+    lines = [
+        f"Wrote {out}. Students open it in Jupyter or Colab, or get a script and a worksheet with",
+        f"  lemmata start DIR --assignment {out.name}{' --student ID' * paper.needs_variant}",
+    ]
+    if not install:
+        lines.append("It needs Lemmata installed already. For Colab, give --install ADDRESS.")
+    typer.echo(visible("\n".join(lines)))

@@ -1,9 +1,15 @@
 """Whether typed answers to a private exercise can be read. It cannot tell if they are right."""
 
+from contextlib import suppress
+from typing import get_args
+
 from lemmata.checker.grading.typed.marks import Mark
 from lemmata.checker.grading.typed.sheet import Sheet
 from lemmata.checker.grading.typed.working import stacked
 from lemmata.checker.maths import Comparison, Unreadable, check_derivation, compare, mark_trace
+from lemmata.checker.maths.notation.labels import Wanted
+from lemmata.checker.maths.notation.names import names_of
+from lemmata.checker.maths.notation.parser import parse
 from lemmata.checker.submissions import answer_key
 from lemmata.checker.submissions.model import Typed, Work
 from lemmata.exercises.kit import Derivation, Formula, Number, Question, Trace, TypedExercise
@@ -21,6 +27,8 @@ def tried(exercise: TypedExercise, variant: int, work: Work, points: float) -> E
         typed = section.get(answer_key(part.name))
         any_shape = any(part.name in other.answers for other in question.also_right)
         mark = _mark(part, typed, any_shape)
+        if typed and not mark.message and part.kind not in ("choice", "written"):
+            mark = _unless_ambiguous(mark, typed.text, tuple(getattr(part, "variables", ())))
         parts.append(
             PartResult(
                 name=part.name,
@@ -68,6 +76,23 @@ def _mark(part: Part, typed: Typed | None, any_shape: bool) -> Mark:
             return _table(part, typed.text)
     mark = Sheet(Question("", [part]), {part.name: typed.text}).mark(part.name, part.expected)
     return mark if mark.status == "unreadable" else Mark("review", mark.read_as)
+
+
+def _unless_ambiguous(mark: Mark, text: str, variables: tuple[str, ...]) -> Mark:
+    """Both readings of `1/2x` differ from a stand-in's answer, yet one may be the right one."""
+    start = 0
+    for line in text.splitlines(keepends=True):
+        if doubt := _doubt(line.replace("=", " ", line.lstrip().startswith("=")), variables):
+            return Mark("unreadable", mark.read_as, doubt.message, start + (doubt.position or 0))
+        start += len(line)
+    return mark
+
+
+def _doubt(line: str, variables: tuple[str, ...]) -> Unreadable | None:
+    for wanted in get_args(Wanted):
+        with suppress(Unreadable):
+            return parse(line, names_of(variables), wanted, calculus=True).doubt
+    return None
 
 
 def _read(comparison: Comparison, any_shape: bool = False) -> Mark:

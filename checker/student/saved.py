@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from lemmata.checker.errors import CannotRun
-from lemmata.checker.own_work import own_files
+from lemmata.checker.own_work import all_code, own_files
 from lemmata.checker.student import handout as handouts
 from lemmata.checker.student.starting import ANSWERS
 from lemmata.checker.submissions import Finder
@@ -75,7 +75,7 @@ def defined_twice(work: Work) -> Iterator[str]:
 
 def unsaved(work: Work, functions: Mapping[str, Any], answers: Answers) -> list[str]:
     """The functions and exercises that are otherwise in the kernel than in the file."""
-    saved = "".join("".join(c.text.split()) for cells in work.programs.values() for c in cells)
+    saved = "".join(all_code(work).split())
     differing = []
     for name, function in functions.items():
         with contextlib.suppress(OSError, TypeError):

@@ -1,4 +1,4 @@
-"""Writes a folder to work in. Only the worksheet and the hand-out are ever written twice."""
+"""Writes a folder to work in. Only the hand-out and an unedited worksheet are written twice."""
 
 import os
 from pathlib import Path
@@ -7,6 +7,7 @@ from typing import NamedTuple
 import msgspec
 
 from lemmata.checker.errors import CannotRun
+from lemmata.checker.grading.digests import digest
 from lemmata.checker.grading.variants import variant_id
 from lemmata.checker.storage import write_atomically
 from lemmata.checker.student import handout as handouts
@@ -20,6 +21,7 @@ from lemmata.reports.pages import render
 
 FIRST_LAB = Path("perceptron-lab")
 SCRIPT, NOTEBOOK, ANSWERS = "work.py", "work.ipynb", "answers.ini"
+STAMP = "\n<!-- Lemmata "
 
 
 class Started(NamedTuple):
@@ -39,10 +41,10 @@ def start(folder: Path, source: Path | None, student: str, as_notebook: bool) ->
         paper = Paper(paper.assignment, _variant(folder, handout.variant_key or "", student))
 
     files = _blanks(paper, handout, as_notebook)
-    sheet = _worksheet(paper, list(files))
+    sheet = _stamped(_worksheet(paper, list(files)))
     folder.mkdir(parents=True, exist_ok=True)
     kept = [name for name, text in files.items() if not _create(folder / name, text)]
-    if earlier:
+    if _is_as_written(folder / WORKSHEET):
         write_atomically(folder / WORKSHEET, sheet)
     elif not _create(folder / WORKSHEET, sheet):
         kept.append(WORKSHEET)
@@ -73,6 +75,17 @@ def _create(path: Path, text: str) -> bool:
     with path.open("x", encoding="utf-8") as file:
         file.write(text)
     return True
+
+
+def _stamped(page: str) -> str:
+    return f"{page}{STAMP}{digest(page)} -->\n"
+
+
+def _is_as_written(worksheet: Path) -> bool:
+    if not worksheet.is_file():
+        return False
+    text = worksheet.read_text(encoding="utf-8", errors="replace")
+    return text == _stamped(text.rpartition(STAMP)[0])
 
 
 def _blanks(paper: Paper, handout: Handout, as_notebook: bool) -> dict[str, str]:

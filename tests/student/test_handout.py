@@ -68,8 +68,10 @@ def test_nothing_private_is_handed_out(started):
 def test_what_passes_is_not_called_a_mark(started, run):
     Path("work.py").write_text(RIGHT)
     answer("3w", "(1, 2)")
-    checked = run("check")
+    checked = run("check", "--out", "report")
     assert checked.exit_code == 0, checked.output
+    (page,) = map(Path.read_text, Path("report").rglob("*.html"))
+    assert "This is not a mark" in page and "a person" not in page.lower()
     assert "This is not a mark" in checked.output and "Total" not in checked.output
     assert "the values were not compared" in checked.output
     assert "no hint or solution" in run("hint", "my-hinge", "--solution").output
@@ -82,6 +84,7 @@ def test_what_passes_is_not_called_a_mark(started, run):
         ("-v / np.sqrt(v @ v)", "1", "should be a vector of length 2"),
         ("3w", "3w +* (", "You typed"),
         ("3w", "3q", "Problem"),
+        ("3w", "1/2w", "two ways"),
         ("(1, 2)", "(1, 2, 3)", "Problem"),
     ],
 )
@@ -92,10 +95,17 @@ def test_what_is_not_ready_is_explained(started, run, old, new, said):
     assert (checked.exit_code, said in checked.output) == (1, True), checked.output
 
 
-@pytest.mark.parametrize("install", ["lemmata", "Lemmata[web]>=1", "", 'a" ; ls "', "-r x", "$(x)"])
+@pytest.mark.parametrize(
+    "install", ["lemmata", "Lemmata[web]>=1", " ", 'a" ; ls "', "-r x", "$(x)"]
+)
 def test_the_first_cell_installs_only_from_an_address(run, course, install):
     assert export(run, course, install).exit_code == 2
     assert not Path("week.ipynb").exists()
+
+
+def test_without_an_address_nothing_is_installed(run, course):
+    said = run("export", "handout", "--assignment", course, "--out", "week.ipynb").output
+    assert "--install" in said and "%pip" not in Path("week.ipynb").read_text()
 
 
 def test_a_notebook_with_work_in_it_is_not_replaced(run, course):

@@ -11,6 +11,7 @@ from helpers import ROOT, results_by_student, write_files
 
 from lemmata.checker.grading.typed.written_out import answers_file
 from lemmata.checker.grading.variants import variant_id
+from lemmata.checker.own_work import own_files
 from lemmata.checker.student.hints import without_annotations
 from lemmata.exercises.bank import bank_files, from_bank
 from lemmata.exercises.kit import CodeExercise
@@ -62,9 +63,37 @@ def test_the_starter_earns_nothing_and_filled_in_earns_everything(run, notebook)
 def test_start_never_overwrites_work(run):
     mine = {"work.py": "# mine", "answers.ini": "# mine", "worksheet.html": "mine"}
     folder = write_files(Path("lab"), mine)
-    assert run("start", "lab").output.count("kept") == 3
+    assert [run("start", "lab").output.count("kept") for _ in range(2)] == [3, 3]
     assert {name: (folder / name).read_text() for name in mine} == mine
     assert "Choose another folder" in run("start", "lab", "--assignment", "descent-lab").output
+
+
+def test_a_worksheet_is_renewed_unless_it_has_been_edited(run):
+    run("start", ".")
+    assert "wrote worksheet.html" in run("start", ".").output
+    sheet = Path("worksheet.html")
+    sheet.write_bytes(edited := sheet.read_bytes().replace(b"<main>", b"<main>My notes"))
+    run("start", ".")
+    assert sheet.read_bytes() == edited
+
+
+def test_a_lone_file_answers_only_for_its_own_exercises(run):
+    Path("week.toml").write_text(WEEK)
+    run("start", ".", "--assignment", "week.toml", "--student", "Zoë Ng")
+    for file in (Path("work.py"), Path("answers.ini")):
+        assert "Total: 0 / 1" in run("check", file).output
+        file.write_text(filled(file.read_text()))
+        assert run("check", file).exit_code == 0
+        assert "Total: 1 / 2" in run("check", file, "--assignment", "week.toml").output
+    Path("other.py").write_text("def sigmoid(z):\n    return z\n")
+    assert run("check", "other.py").output.startswith("Next: The sigmoid")
+
+
+@pytest.mark.parametrize("out", [".", "code", "report"])
+def test_a_report_is_never_taken_for_work_nor_hides_any(run, out):
+    write_files(Path(), {"code/work.py": filled(CODE.starter)})
+    run("check", "--out", out)
+    assert list(own_files(Path()).files) == ["code/work.py"]
 
 
 def test_a_variant_is_asked_for_kept_and_missed(run, monkeypatch):
