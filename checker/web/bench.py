@@ -8,6 +8,7 @@ from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading import digests
 from lemmata.checker.grading.case_store import PRACTICE_SEED, CaseStore
 from lemmata.checker.grading.grader import Grader
+from lemmata.checker.own_work import all_code
 from lemmata.checker.sandbox.runner import Sandbox
 from lemmata.checker.sandbox.watchdog import SandboxFault
 from lemmata.checker.submissions import find_function, read
@@ -114,7 +115,7 @@ class Bench:
         their code would go stale here, and compete with the one in its own box.
         """
         work = read(Submission("", {name: raw}))
-        whole = "\n\n".join(cell.text.rstrip() for each in work.programs.values() for cell in each)
+        whole = all_code(work)
         if not whole.strip():
             reason = work.files[0].unread if work.damaged else "it holds no Python code"
             return "", f"{name} could not be used: {reason}. Choose a .py or .ipynb file."

@@ -57,6 +57,10 @@ class Classroom:
         self.links.enrol(url)
         self.desk.variant_names = self.store.variant_names()
         self.store.forget_marks_but(list(keys.values()))
+        for exercise, key in keys.items():
+            if self.store.fact(f"key of {exercise}") != key:
+                self.store.forget_feedback(exercise)
+                self.store.set_fact(f"key of {exercise}", key)
         marked = self.store.marked()
         for receipt in reversed(self.store.receipts()):  # the ones that count first
             if wanted := [name for name in keys if (*receipt[:2], name) not in marked]:
@@ -78,22 +82,21 @@ class Classroom:
 
     async def submit(self, student: str) -> Receipt:
         """Returns once the work is on the disk. Raises Refused."""
-        receipt, is_new = await asyncio.to_thread(self._take_in, student, datetime.now(UTC))
+        receipt, is_new = await self.desk.writer.run(self._take_in, student, datetime.now(UTC))
         if is_new:
             self.desk.start(self._grade(receipt, list(self.desk.titles)))
         return receipt
 
     def _take_in(self, student: str, now: datetime) -> tuple[Receipt, bool]:
-        with self.store.transaction():
-            files, receipts = self.desk.files(student), self.store.receipts(student)
-            if receipts and files == self.store.files(receipts[-1]):
-                return receipts[-1], False  # a second click costs no attempt
-            if refusal := self.standing(student, now).refusal:
-                raise Refused(refusal)
-            if not files:
-                raise Refused("You have not saved any work yet.")
-            receipt = Receipt(student, len(receipts) + 1, now.replace(microsecond=0))
-            self.store.add_submission(receipt, files)
+        files, receipts = self.desk.files(student), self.store.receipts(student)
+        if receipts and files == self.store.files(receipts[-1]):
+            return receipts[-1], False  # a second click costs no attempt
+        if refusal := self.standing(student, now).refusal:
+            raise Refused(refusal)
+        if not files:
+            raise Refused("You have not saved any work yet.")
+        receipt = Receipt(student, len(receipts) + 1, now.replace(microsecond=0))
+        self.store.add_submission(receipt, files)
         return receipt, True
 
     async def _grade(self, receipt: Receipt, exercises: list[str]) -> None:
@@ -115,7 +118,7 @@ class Classroom:
                 if not graded.exercises[0].our_fault:
                     break
                 key = ""  # so that it is graded again at the next start
-        await asyncio.to_thread(self.store.keep_mark, receipt, key, graded)
+        await self.desk.writer.run(self.store.keep_mark, receipt, key, graded)
 
     def local(self, moment: datetime) -> datetime:
         return moment.astimezone(self.deadline.due.tzinfo if self.deadline else UTC)

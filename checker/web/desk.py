@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from lemmata.checker.assignment import Entry
-from lemmata.checker.catalogue import LEVELS
+from lemmata.checker.catalogue import LEVELS, function_names
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading.variants import variant_id
 from lemmata.checker.web import drafts, limits
@@ -15,6 +15,7 @@ from lemmata.checker.web.drafts import CODE, Sheet
 from lemmata.checker.web.setup import Setup
 from lemmata.checker.web.store import Fields, Store
 from lemmata.checker.web.workers import Pool, WorkerFailed
+from lemmata.checker.web.writer import Writer
 from lemmata.reports.record import ExerciseInfo, ExerciseResult, PartResult
 
 GRADERS_NICENESS, READER_NICENESS = 5, 2  # pages first, then previews, then code
@@ -39,21 +40,32 @@ def title_of(entry: Entry) -> Title:
     return Title(entry.id, title, entry.file.parent.name, level, entry.points)
 
 
+def functions_of(entries: list[Entry]) -> dict[str, str]:
+    """The function that each code exercise asks for."""
+    in_bank = function_names()
+    named = {
+        e.id: in_bank.get(e.id) if isinstance(e.source, str) else getattr(e.source, "function", "")
+        for e in entries
+    }
+    return {name: function for name, function in named.items() if function}
+
+
 class Desk:
     def __init__(self, setup: Setup, store: Store, workers: int) -> None:
         self.setup, self.store, self.assignment = setup, store, setup.assignment()
         self.titles = {entry.id: title_of(entry) for entry in self.assignment.entries}
         self.order = list(self.titles)
+        self.functions = functions_of(self.assignment.entries)
         if not setup.assignment_file:
             self.order.sort(
                 key=lambda n: (self.titles[n].topic, LEVELS.index(self.titles[n].level))
             )
         self.variant_names = store.variant_names()
+        self.writer = Writer(store)
         self.graders = Pool(setup, workers, GRADERS_NICENESS)
         self._reader = Pool(setup, 1, READER_NICENESS)
         self._sheets: dict[tuple[str, str], Sheet] = {}
         self._size = workers
-        self._code: dict[str, Sheet] = {}  # a course's code exercises, which have no variants
         self._infos: dict[str, ExerciseInfo] = {}
         self._checks: dict[tuple[str, str], asyncio.Task[None]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
@@ -74,8 +86,7 @@ class Desk:
         await asyncio.gather(*(self.graders.run(f"\0{n}", "prepare") for n in range(self._size)))
         for exercise in self.titles:
             await self.info("", exercise)
-            if (sheet := await self.sheet("", exercise)).function:
-                self._code[exercise] = sheet
+            await self.sheet("", exercise)
 
     def close(self) -> None:
         for task in self._tasks:
@@ -91,13 +102,21 @@ class Desk:
         saved = self.store.drafts(student)
         return {name: fields for name, fields in saved.items() if fields and name in self.titles}
 
+    def save(self, student: str, exercise: str, fields: Fields) -> None:
+        """Also drops the feedback on any other code that this bears on."""
+        before = self.drafts(student)
+        self.store.save_draft(student, exercise, fields)
+        codes = [each.get(CODE, "") for each in (before.get(exercise, {}), fields)]
+        rivals = {name for code in codes for name in self.clashes(exercise, code)}
+        for other in before.keys() - {exercise}:
+            if other in rivals or exercise in drafts.imported(other, before):
+                self.store.forget_feedback(other, student)
+
     def files(self, student: str) -> dict[str, str]:
         return drafts.files_of(self.drafts(student), self.variant(student))
 
     async def sheet(self, student: str, exercise: str) -> Sheet:
-        if exercise in self._code:
-            return self._code[exercise]
-        key = exercise, self.variant(student)
+        key = exercise, "" if exercise in self.functions else self.variant(student)
         if key not in self._sheets:
             self._sheets[key] = await self._reader.run(student, "sheet", *key)
         return self._sheets[key]
@@ -116,7 +135,7 @@ class Desk:
         return read
 
     async def code_in(self, student: str, sheet: Sheet, name: str, raw: bytes) -> tuple[str, str]:
-        others = [each.function for each in self.other_code(sheet)]
+        others = list(self._rivals(sheet.id).values())
         try:
             code, problem = await self._read(student, "code_in", name, raw, sheet.function, others)
         except WorkerFailed:
@@ -126,9 +145,14 @@ class Desk:
     def _read(self, student: str, method: str, *arguments: Any) -> asyncio.Future[Any]:
         return self._reader.run(student, method, *arguments, seconds=limits.READING_SECONDS)
 
-    def other_code(self, sheet: Sheet) -> list[Sheet]:
-        """The code exercises that are graded together with this one."""
-        return [each for each in self._code.values() if each.function != sheet.function]
+    def _rivals(self, exercise: str) -> dict[str, str]:
+        """The functions that are graded together with this one's, by exercise."""
+        together = self.functions if self.setup.roster else {}
+        return {name: each for name, each in together.items() if each != together.get(exercise)}
+
+    def clashes(self, exercise: str, code: str) -> dict[str, str]:
+        """Those of its rivals that the code defines too."""
+        return {n: each for n, each in self._rivals(exercise).items() if drafts.defines(code, each)}
 
     def check(self, student: str, exercise: str) -> asyncio.Task[None]:
         """However often it is asked for, one check of an exercise is under way at most."""
@@ -141,8 +165,9 @@ class Desk:
         saved = await asyncio.to_thread(self.drafts, student)
         fields = saved.get(exercise, {})
         # In a course, code is checked beside the other scripts, as it will be graded.
-        beside = {n: f for n, f in saved.items() if CODE in f and CODE in fields}
-        work = (beside if self.setup.roster else {}) | {exercise: fields}
+        beside = saved if self.setup.roster else drafts.imported(exercise, saved)
+        work = {n: f for n, f in saved.items() if n in beside and CODE in f and CODE in fields}
+        work[exercise] = fields
         submission = drafts.submission_of(student, drafts.files_of(work, self.variant(student)))
         try:
             result = await self.graders.run(student, "check", exercise, submission)
@@ -150,4 +175,4 @@ class Desk:
             message = "The checker failed here, through no fault of yours. Try again."
             points = self.titles[exercise].points
             result = ExerciseResult(exercise, "review", 0, points, [], message, our_fault=True)
-        await asyncio.to_thread(self.store.keep_feedback, student, fields, result)
+        await self.writer.run(self.store.keep_feedback, student, fields, result)

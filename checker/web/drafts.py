@@ -86,3 +86,20 @@ def submission_of(student: str, files: Mapping[str, str]) -> Submission:
 
 def defines(code: str, function: str) -> bool:
     return bool(re.search(rf"^def +{function}\b", code, re.MULTILINE))
+
+
+def imported(exercise: str, drafts: Mapping[str, Fields]) -> set[str]:
+    """The exercises whose scripts this one's code imports, at any remove, and itself."""
+
+    def imports(one: str, other: str) -> bool:
+        pattern = rf"^[ \t]*(?:from|import)\b.*\b{module_of(other)}\b"
+        return bool(re.search(pattern, drafts.get(one, {}).get(CODE, ""), re.MULTILINE))
+
+    found = [exercise]
+    for one in found:
+        found += [other for other in drafts if other not in found and imports(one, other)]
+    return set(found)
+
+
+def import_line(exercise: str, function: str) -> str:
+    return f"from {module_of(exercise)} import {function}"

@@ -69,7 +69,6 @@ async def _form(
     checks = bool(sheet.function) or await tells_answers(visit)
     if not checks:
         sheet = replace(sheet, hints=sheet.hints[:1])  # the later ones come close to the answer
-    others = desk.other_code(sheet) if CODE in fields else []
     defaults: dict[str, object] = {"result": None, "info": None, "previews": {}, "problem": ""}
     return await visit.page(
         "exercise.html",
@@ -80,7 +79,9 @@ async def _form(
         upload_bytes=limits.UPLOAD_BYTES,
         points=desk.titles[sheet.id].points,
         following=desk.titles.get(_following(visit, sheet) or ""),
-        clashes=[other for other in others if drafts.defines(fields[CODE], other.function)],
+        clashes=desk.clashes(sheet.id, fields.get(CODE, "")),
+        functions=desk.functions,
+        import_line=drafts.import_line,
         standing=room and await to_thread(room.standing, student),
         unsubmitted=room and await to_thread(room.has_unsubmitted, student),
         revealed="answers" in visit.request.query_params,
@@ -108,7 +109,7 @@ async def save(visit: Visit) -> Response:
         return await _form(visit, sheet, fields, 413, problem=problem)
     kept = {name: text for name, text in kept.items() if text not in ("", sheet.starter.rstrip())}
     try:
-        await to_thread(desk.store.save_draft, student, sheet.id, kept)
+        await desk.writer.run(desk.save, student, sheet.id, kept)
     except sqlite3.OperationalError as error:
         problem = f"The server could not store it ({error}). Keep a copy, and try again."
         return await _form(visit, sheet, fields, 503, problem=problem)

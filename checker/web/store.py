@@ -132,6 +132,11 @@ class Store:
         query = "UPDATE drafts SET feedback = ? WHERE student = ? AND exercise = ? AND fields = ?"
         self._rows(query, _pack(result), student, result.id, _json(fields))
 
+    def forget_feedback(self, exercise: str, student: str | None = None) -> None:
+        """One student's or everyone's."""
+        query = "UPDATE drafts SET feedback = NULL WHERE exercise = ?"
+        self._rows(f"{query} AND student = coalesce(?, student)", exercise, student)
+
     def feedback(self, student: str) -> dict[str, ExerciseResult]:
         query = "SELECT exercise, feedback FROM drafts WHERE student = ? AND feedback IS NOT NULL"
         return {

@@ -77,8 +77,11 @@ class User(httpx.Client):
     def save(self, exercise, code=None, wait=True, **answers):
         fields = {"code": code} if code else {f"part-{k}": v for k, v in answers.items()}
         reply = self.send_form(f"/exercise/{exercise}", fields, follow_redirects=wait)
-        while reply.status_code == 202:
-            reply = self.get(f"/exercise/{exercise}")
+        return self.feedback(exercise) if reply.status_code == 202 else reply
+
+    def feedback(self, exercise):
+        while (reply := self.get(f"/exercise/{exercise}")).status_code == 202:
+            pass
         return reply
 
     def submit(self):
@@ -109,8 +112,7 @@ def crowd(server, work, pause=0.0, checks=False):
             replies.append(user.save("sigmoid", work[student], wait=False))
             started = time.monotonic()
             if checks and work[student] != ENDLESS:
-                while user.get("/exercise/sigmoid").status_code == 202:
-                    pass
+                user.feedback("sigmoid")
                 feedback.append(time.monotonic() - started)
             replies += [receipt := user.submit(), *receipt.history]
             assert "Received" in receipt.text and all(r.status_code < 400 for r in replies)

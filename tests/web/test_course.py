@@ -29,7 +29,7 @@ exercise = CodeExercise(
     inputs=seeded(lambda rng: {"x": rng.normal()}), examples=[{"x": 1.0}],
 )
 '''
-STUDENTS = "ann bo cy di ed flo gus hal ida jo kim lu".split()  # noqa: SIM905
+STUDENTS = "ann bo cy di ed flo gus hal ida jo kim lu mo".split()  # noqa: SIM905
 
 
 @pytest.fixture(scope="module")
@@ -210,3 +210,12 @@ def test_limits_lose_nothing_and_text_stays_text(server):
     previews = (user.send_form("/exercise/and-gate/preview", fields) for _ in range(1000))
     assert any(reply.status_code == 429 for reply in previews)
     assert user.save("and-gate", epochs="1").status_code == 200
+
+
+def test_feedback_follows_a_change_to_other_code(server):
+    user = server.user("mo")
+    assert "Right on all" in user.save("sigmoid", RIGHT).text
+    user.save("double", f"{MIRRORED}\ndef double(x):\n    return 2 * x\n")
+    assert "Right on all" not in user.feedback("sigmoid").text
+    user.save("double", "def double(x):\n    return 2 * x\n")
+    assert "Right on all" in user.feedback("sigmoid").text

@@ -26,6 +26,15 @@ def test_the_bank_is_served_to_this_computer_alone(tmp_path):
         assert "<dt>Expected" in user.get("/exercise/and-gate?answers").text
         assert "Not right yet" in user.get("/").text
 
+        right = "def perceptron_sum(x, w):\n    return w[0] + w[1:] @ x"
+        caller = "def perceptron_predict(X, w): return [int(perceptron_sum(x, w) > 0) for x in X]"
+        line = "from perceptron_sum import perceptron_sum"
+        user.save("perceptron-sum", right)
+        assert line in user.save("perceptron-predict", caller).text
+        assert "Right on all" in user.save("perceptron-predict", f"{line}\n{caller}").text
+        user.save("perceptron-sum", right.replace("+", "-"))
+        assert "Right on all" not in user.feedback("perceptron-predict").text
+
         rebound = user.get("/exercise/and-gate", headers={"Host": "other.test"})
         assert rebound.status_code == 421 and user.token not in rebound.text
         assert user.post("/exercise/sigmoid", data={"code": "1"}).status_code == 403
@@ -57,4 +66,4 @@ def test_refusals_say_what_to_do(tmp_path, monkeypatch, arguments, message):
 def test_without_the_extra_it_says_what_to_install():
     program = "import sys, lemmata.checker.cli as c; sys.modules['uvicorn'] = None; c.main()"
     done = subprocess.run([sys.executable, "-c", program, "serve"], capture_output=True, text=True)
-    assert done.returncode == 2 and "lemmata[web]" in done.stderr
+    assert done.returncode == 2 and "pip install '.[web]'" in done.stderr

@@ -1,5 +1,6 @@
 """The database. `version-1.sql` is frozen: a new schema needs a new version that still reads it."""
 
+import asyncio
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -10,6 +11,7 @@ from lemmata.checker.course.roster import Person
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.web.links import Links
 from lemmata.checker.web.store import Store
+from lemmata.checker.web.writer import Writer
 
 SAMPLE = Path(__file__).with_name("version-1.sql").read_text(encoding="utf-8")
 ANN, BO = Person("ann"), Person("bo", "=Bo")
@@ -61,3 +63,20 @@ def test_links_outlast_a_longer_roster_and_a_new_address(tmp_path):
         file.write_text(file.read_text().replace(",", ";"), encoding="utf-16")
         Links(store, [ANN, BO], file).enrol("https://example.test/week")
     assert f"ann,,,https://example.test/week/link/{secret}\nbo,'=Bo,," in file.read_text()
+
+
+@pytest.mark.parametrize(("error", "kept"), [(ValueError, "ac"), (sqlite3.OperationalError, "")])
+def test_of_writes_made_together_only_those_that_are_kept_succeed(tmp_path, error, kept):
+    def write(name):
+        if name == "b":
+            raise error
+        store.set_fact(name, name)
+        return name
+
+    async def together():
+        writer = Writer(store)
+        return await asyncio.gather(*(writer.run(write, n) for n in "abc"), return_exceptions=True)
+
+    with closing(Store(tmp_path / "db")) as store, closing(Store(tmp_path / "db")) as other:
+        acknowledged = [each for each in asyncio.run(together()) if not isinstance(each, error)]
+        assert "".join(acknowledged) == "".join(map(other.fact, "abc")) == kept
