@@ -27,12 +27,12 @@ def as_array(values: ArrayLike, name: str, ndim: int | None = None) -> Floats:
         if array.dtype.kind == "c":
             raise TypeError("some are complex")
         array = array.astype(np.float64, copy=False)
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"{name} must be real numbers in rows of equal length: {error}") from None
     if ndim is not None and array.ndim != ndim:
         wanted = _SHAPES.get(ndim, f"an array with {ndim} axes")
         raise ValueError(f"{name} must be {wanted}, but has shape {array.shape}")
-    if not np.isfinite(array).all():
+    if np.count_nonzero(np.isfinite(array)) < array.size:  # on small arrays, quicker than all()
         index = tuple(np.argwhere(~np.isfinite(array))[0].tolist())
         raise ValueError(
             f"{name} holds {array[index]} at index {index}; every entry must be finite"
@@ -70,6 +70,22 @@ def as_matrix(values: ArrayLike, name: str, columns: int | None = None) -> Float
     return matrix
 
 
+def as_samples(
+    X: ArrayLike, y: ArrayLike, name: str = "y", among: Collection[int] | None = None
+) -> tuple[Floats, Floats]:
+    """A matrix, and a target for each of its rows: one of those in `among`, if that is given.
+
+    >>> as_samples([[1], [2]], [5], "d")
+    Traceback (most recent call last):
+    ValueError: d must have 2 entries, but has 1
+    """
+    X = as_matrix(X, "X")
+    y = as_vector(y, name, length=len(X))
+    if among is not None:
+        require_among(y, name, among)
+    return X, y
+
+
 def require_among(values: NDArray[Any], name: str, allowed: Collection[int]) -> None:
     """Refuse labels or states outside a convention such as 0/1 or ±1.
 
@@ -79,7 +95,8 @@ def require_among(values: NDArray[Any], name: str, allowed: Collection[int]) -> 
     """
     strangers = values[~np.isin(values, list(allowed))]
     if strangers.size:
-        convention = " and ".join(map(str, allowed))
+        *others, last = map(str, allowed)
+        convention = f"{', '.join(others)} and {last}" if others else last
         raise ValueError(f"{name} may hold only {convention}, but holds {strangers.flat[0]:g}")
 
 
@@ -90,7 +107,7 @@ def as_count(value: int, name: str, least: int = 1) -> int:
     Traceback (most recent call last):
     ValueError: max_epochs must be a whole number of at least 1, but is 0
     """
-    if not isinstance(value, Integral) or value < least:
+    if not isinstance(value, (int, Integral)) or value < least:  # int alone is far quicker to test
         raise ValueError(f"{name} must be a whole number of at least {least}, but is {value!r}")
     return int(value)
 

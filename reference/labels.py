@@ -40,8 +40,20 @@ def column_names(table: object) -> tuple[object, ...]:
     return tuple(getattr(table, "columns", ()))
 
 
-def require_column_order(Q: object, trained: tuple[object, ...]) -> None:
-    """Refuse a data frame that has the training data's columns in another order."""
+def require_column_order(Q: object, trained: tuple[object, ...], name: str = "Q") -> None:
+    """Refuse a data frame whose named columns are not the training data's, in the same order.
+
+    >>> from types import SimpleNamespace as Frame
+    >>> require_column_order(Frame(columns=["age"]), trained=("mass",))
+    Traceback (most recent call last):
+    ValueError: Q has the columns ('age',), but X has ('mass',)
+    """
     asked = column_names(Q)
-    if asked != trained and set(asked) == set(trained):
-        raise ValueError(f"Q has its columns in the order {asked}, but X in the order {trained}")
+    if asked == trained or not asked or not trained:
+        return
+    if set(asked) == set(trained):
+        raise ValueError(
+            f"{name} has its columns in the order {asked}, but X in the order {trained}"
+        )
+    if all(isinstance(column, str) for column in (*asked, *trained)):  # else, merely numbered
+        raise ValueError(f"{name} has the columns {asked}, but X has {trained}")

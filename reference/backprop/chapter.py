@@ -24,7 +24,8 @@ times the signal at its input. All of them together cost about as much as two fo
 def activation_panel(name: str) -> Panel:
     grid = np.linspace(-4, 4, 201)
     value, slope = (np.c_[grid, f(grid)] for f in activations.ACTIVATIONS[name])
-    return Panel([Curve(value, "value"), Curve(slope, "slope", series=1, dashed=True)], name, "z")
+    title = "ReLU" if name == "relu" else name.capitalize()
+    return Panel([Curve(value, "value"), Curve(slope, "slope", series=1, dashed=True)], title, "z")
 
 
 def xor_panels() -> list[Panel]:

@@ -21,14 +21,15 @@ from lemmata.reference.descent.numeric import (
 )
 
 if TYPE_CHECKING:
-    from lemmata.reference.descent.symbolic import critical_points, gradient, hessian
+    from lemmata.reference.descent.symbolic import gradient, hessian
     from lemmata.reference.descent.symbolic_check import Counterexample, check_gradient
     from lemmata.reference.descent.symbolic_convexity import is_convex
+    from lemmata.reference.descent.symbolic_critical import critical_points
 
 _CALCULUS = {
     "Counterexample": "symbolic_check",
     "check_gradient": "symbolic_check",
-    "critical_points": "symbolic",
+    "critical_points": "symbolic_critical",
     "gradient": "symbolic",
     "hessian": "symbolic",
     "is_convex": "symbolic_convexity",

@@ -43,7 +43,7 @@ def penguin_panels() -> list[Panel]:
     errors = [[numeric.mse([b, slope], X, mass) for b in biases] for slope in slopes]
     best = Points([numeric.least_squares(X, mass)], "least squares", series=1)
     panels = []
-    for title, size in {"All 342 a step": len(X), "9 a step": 9, "1 a step": 1}.items():
+    for title, size in {"All 342 birds": len(X), "Batches of 9": 9, "One at a time": 1}.items():
         rng = np.random.default_rng(0)
         path = numeric.mse_descent(X, mass, 0.08, size, batch_size=size, w0=[-1.5, -0.8], rng=rng)
         layers = Contours(biases, slopes, errors), Curve(path[:61], dotted_vertices=True), best
@@ -67,6 +67,7 @@ def chapter() -> Chapter:
             Step(
                 "A step scales each coordinate. Both shrink only if $\\eta < 1/4$, which is $2/L$.",
                 symbolic.descent_step(BOWL).applyfunc(sp.factor),
+                "(x, y) - \\eta \\nabla f",
             ),
             Step("Now fit one weight to two samples.", error, "\\mathrm{MSE}"),
             Step(
@@ -78,6 +79,7 @@ def chapter() -> Chapter:
                 "For half the squared error of one sample, the gradient is the error times the "
                 "input. Stepping against it is the delta rule.",
                 symbolic.gradient(symbolic.mse(*one_sample) / 2, one_sample[0]),
+                "\\nabla_w",
             ),
         ],
         code=[

@@ -1,6 +1,6 @@
 """Laws and traps of gradient descent."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache, partial
 from itertools import product
 from typing import Any
@@ -14,7 +14,9 @@ from lemmata.reference.descent import numeric, symbolic
 from lemmata.reference.descent.symbolic import BOWL, SADDLE, eta, x, y
 from lemmata.reference.descent.symbolic_check import check_gradient
 from lemmata.reference.descent.symbolic_convexity import is_convex
+from lemmata.reference.descent.symbolic_critical import critical_points
 from lemmata.reference.kit import (
+    Identities,
     Tolerance,
     assert_close,
     assert_equal,
@@ -100,7 +102,7 @@ def mse_gradient_three_ways(data: Data) -> None:
     "curvature along any $v$ is $\\frac{2}{n} \\|Xv\\|^2 \\ge 0$.",
     scope="3 samples of 2 features",
 )
-def mse_surface_is_a_bowl() -> Iterator[tuple[Any, Any]]:
+def mse_surface_is_a_bowl() -> Identities:
     w, X, targets = symbolic.linear_model(3, 2)
     curvature, v = symbolic.hessian(symbolic.mse(w, X, targets), w), symbolic.real_matrix("v", 2)
     yield curvature, 2 * X.T * X / 3
@@ -111,7 +113,7 @@ def mse_surface_is_a_bowl() -> Iterator[tuple[Any, Any]]:
     "The gradient of the MSE vanishes where the normal equations $X^\\top X w = X^\\top y$ hold.",
     scope="3 samples of 2 independent features",
 )
-def least_squares_solves_the_normal_equations() -> Iterator[tuple[Any, Any]]:
+def least_squares_solves_the_normal_equations() -> Identities:
     w, X, targets = symbolic.linear_model(3, 2)
     solution = symbolic.least_squares(w, X, targets)
     yield (X.T * X * solution - X.T * targets).applyfunc(sp.cancel), sp.zeros(2, 1)
@@ -147,7 +149,7 @@ def delta_rule_descends_one_sample(data: Data, rate: float) -> None:
     "which is positive just when $\\eta < 2/L$.",
     scope="every $x$, $\\eta$ and $L$",
 )
-def descent_lemma_on_a_parabola() -> Iterator[tuple[Any, Any]]:
+def descent_lemma_on_a_parabola() -> Identities:
     L = sp.Symbol("L", positive=True)
     f = L * x**2 / 2
     fall = f - f.subs(x, symbolic.descent_step(f, x)[0])
@@ -266,7 +268,7 @@ def mini_batches_are_unbiased(
     "On the saddle $y^2 - x^2$, each step multiplies $x$ by $1 + 2\\eta$ and $y$ by $1 - 2\\eta$.",
     scope="every point and $\\eta$",
 )
-def saddle_step_stretches_x() -> Iterator[tuple[Any, Any]]:
+def saddle_step_stretches_x() -> Identities:
     yield symbolic.descent_step(SADDLE), sp.Matrix([(1 + 2 * eta) * x, (1 - 2 * eta) * y])
 
 
@@ -297,7 +299,7 @@ def hessian_classifies_critical_points(coefficients: tuple[int, int, int]) -> No
     a, b, c = coefficients
     f = a * x**2 + b * x * y + c * y**2
     kind = "saddle" if b**2 > 4 * a * c else "minimum" if a > 0 else "maximum"
-    assert symbolic.critical_points(f) == [((0, 0), kind)]
+    assert critical_points(f) == [((0, 0), kind)]
     assert is_convex(f) == (kind == "minimum")
 
 
@@ -326,7 +328,7 @@ def gradient_check_sees_a_tenth_of_a_percent(factors: tuple[float, float]) -> No
     holds_at={"f": x**2 + x**4},
 )
 def one_minimum_means_convex(f: sp.Expr) -> bool:
-    assert [point.kind for point in symbolic.critical_points(f)] == ["minimum"]
+    assert [point.kind for point in critical_points(f)] == ["minimum"]
     verdict = is_convex(f)
     assert verdict is not None
     return verdict

@@ -13,6 +13,7 @@ from lemmata.reference.arrays import (
     as_count,
     as_matrix,
     as_positive,
+    as_samples,
     as_vector,
 )
 
@@ -83,18 +84,13 @@ def finite_differences(f: Callable[[Floats], float], x: ArrayLike, h: float = 1e
     return rises / runs
 
 
-def _samples(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
-    X = as_matrix(X, "X")
-    return X, as_vector(y, "y", length=len(X))
-
-
 def mse(w: ArrayLike, X: ArrayLike, y: ArrayLike) -> float:
     """The mean of (wᵀx − y)² over the rows x of X. For a bias, give X a column of ones.
 
     >>> mse([2], [[1], [2]], [2, 2])
     2.0
     """
-    X, y = _samples(X, y)
+    X, y = as_samples(X, y)
     errors = X @ as_vector(w, "w", length=X.shape[1]) - y
     return float(np.mean(errors**2))
 
@@ -105,7 +101,7 @@ def mse_gradient(w: ArrayLike, X: ArrayLike, y: ArrayLike) -> Floats:
     >>> mse_gradient([2], [[1], [2]], [2, 2]).tolist()
     [4.0]
     """
-    X, y = _samples(X, y)
+    X, y = as_samples(X, y)
     errors = X @ as_vector(w, "w", length=X.shape[1]) - y
     return 2 * (errors @ X) / len(X)
 
@@ -127,7 +123,7 @@ def least_squares(X: ArrayLike, y: ArrayLike) -> Floats:
     [1.0, 2.0]
     """
     # Solving the normal equations XᵀXw = Xᵀy as written would lose twice as many digits.
-    return np.linalg.lstsq(*_samples(X, y), rcond=None)[0].astype(np.float64)
+    return np.linalg.lstsq(*as_samples(X, y), rcond=None)[0].astype(np.float64)
 
 
 def delta_rule(w: ArrayLike, x: ArrayLike, y: float, eta: float) -> Floats:
@@ -180,7 +176,7 @@ def mse_descent(
     >>> mse_descent([[1], [1]], [2, 6], eta=0.25, epochs=1, batch_size=1).tolist()
     [[0.0], [1.0], [3.5]]
     """
-    X, y = _samples(X, y)
+    X, y = as_samples(X, y)
     eta = as_positive(eta, "eta")
     path = [np.zeros(X.shape[1]) if w0 is None else as_vector(w0, "w0", length=X.shape[1])]
     with np.errstate(all="ignore"):  # the step reports divergence

@@ -6,14 +6,11 @@ their names, x2 before x10. They may be symbols, indexed entries, or a whole mat
 
 import re
 from collections.abc import Iterable
-from contextlib import suppress
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import sympy as sp
-from sympy.polys.polyerrors import UnsolvableFactorError
 
 Variables = Any  # None, one variable, or a sequence or matrix of them
-Kind = Literal["minimum", "maximum", "saddle", "undecided"]
 
 x, y = sp.symbols("x y", real=True)
 eta = sp.Symbol("eta", positive=True)
@@ -122,74 +119,6 @@ def hessian(f: sp.Expr, variables: Variables = None) -> sp.Matrix:
     """
     function = as_real_function(f, variables)
     return function.restored(function.hessian())
-
-
-class CriticalPoint(NamedTuple):
-    at: tuple[sp.Expr, ...]  # on a whole curve of such points, some variables remain free
-    kind: Kind  # "undecided" where the second derivatives do not settle it
-
-
-def critical_points(f: sp.Expr, variables: Variables = None) -> list[CriticalPoint]:
-    """The real zeros of the gradient that SymPy's solver finds, classified by the Hessian.
-
-    The solver gives one period of a periodic function, and may miss roots with no closed form.
-
-    >>> critical_points(x**3 - 3 * x)
-    [CriticalPoint(at=(-1,), kind='maximum'), CriticalPoint(at=(1,), kind='minimum')]
-    """
-    function = as_real_function(f, variables)
-    curvature, points = function.hessian(), []
-    for root in _zeros(function):
-        at = sp.Tuple(*function.reals).subs(root)
-        if all(_may_be_real(value) for value in (*at, function.f.subs(root))):
-            points.append(CriticalPoint(tuple(function.restored(at)), _kind(curvature.subs(root))))
-    return points
-
-
-def _zeros(function: RealFunction) -> list[dict[sp.Symbol, sp.Expr]]:
-    slopes, first = function.gradient(), function.reals[0]
-    if slopes.is_zero_matrix:
-        return [{}]
-    try:
-        _require_closed_forms(slopes, function.reals)
-        roots: list[dict[sp.Symbol, sp.Expr]] = (
-            sp.solve(slopes[0], first, dict=True)  # alone, it also finds roots of any degree
-            if len(slopes) == 1
-            else sp.solve(list(slopes), function.reals, dict=True)
-        )
-    except (NotImplementedError, UnsolvableFactorError):
-        equations = list(function.restored(slopes))
-        raise ValueError(f"SymPy cannot solve {equations} = 0; try gradient descent") from None
-    return roots
-
-
-def _require_closed_forms(slopes: sp.Matrix, reals: list[sp.Symbol]) -> None:
-    """Of a polynomial system, `solve` would silently drop the roots that radicals cannot write."""
-    if len(reals) > 1 and all(slope.is_polynomial(*reals) for slope in slopes):
-        with suppress(NotImplementedError):  # infinitely many roots, which `solve` can describe
-            sp.solve_poly_system(list(slopes), *reals, strict=True)
-
-
-def _evaluated(value: sp.Expr) -> sp.Expr:
-    """A real root of a cubic may be written with imaginary parts that cancel."""
-    return value.evalf(30, chop=True) if value.is_number and value.has(sp.I) else value
-
-
-def _may_be_real(value: sp.Expr) -> bool:
-    return value is not sp.nan and _evaluated(value).is_real is not False
-
-
-def _kind(curvature: sp.Matrix) -> Kind:
-    if curvature.has(sp.nan, sp.zoo, sp.oo, sp.DiracDelta):
-        return "undecided"
-    curvature = curvature.applyfunc(_evaluated)
-    if curvature.is_positive_definite:
-        return "minimum"
-    if curvature.is_negative_definite:
-        return "maximum"
-    if curvature.is_positive_semidefinite is False and curvature.is_negative_semidefinite is False:
-        return "saddle"
-    return "undecided"
 
 
 def descent_step(f: sp.Expr, variables: Variables = None) -> sp.Matrix:

@@ -4,6 +4,7 @@ import numpy as np
 import sympy as sp
 
 from lemmata.reference import data
+from lemmata.reference.descent.symbolic import linear_model
 from lemmata.reference.generalisation import numeric, symbolic
 from lemmata.reference.kit.chapter import Chapter, Step
 from lemmata.reference.plots import Curve, Figure, Panel, Points
@@ -31,7 +32,7 @@ def polynomial_figures(rng: np.random.Generator) -> list[Figure]:
             Curve(np.c_[dense, np.sin(np.pi * dense)], "truth", dashed=True),
             Curve(np.c_[dense, numeric.polynomial_fit(x, y, degree)(dense)], "fit", series=1),
         )
-        return Panel(layers, f"degree {degree}", "x", "y", y_range=(-2.5, 2.5))
+        return Panel(layers, f"Degree {degree}", "x", "y", y_range=(-2.5, 2.5))
 
     degrees = range(len(x))
     features = [numeric.polynomial_features(x, degree) for degree in degrees]
@@ -78,7 +79,7 @@ def double_descent_figure(rng: np.random.Generator) -> Figure:
 
 def chapter() -> Chapter:
     rng = np.random.default_rng(0)
-    X, y = symbolic.dataset(2, 1)
+    _, X, y = linear_model(2, 1)
     error = symbolic.expected_squared_error()
     squared_bias = error.subs({symbolic.sigma: 0, symbolic.tau: 0})
     return Chapter(
@@ -106,7 +107,7 @@ def chapter() -> Chapter:
             Step(
                 "One sample and two weights allow many perfect fits. The shortest is a multiple of "
                 "the sample, as is every step of gradient descent.",
-                symbolic.least_norm_solution(*symbolic.dataset(1, 2)),
+                symbolic.least_norm_solution(*linear_model(1, 2)[1:]),
                 "w",
             ),
             Step(

@@ -1,18 +1,18 @@
 """Laws and traps of fitting and generalising."""
 
 import math
-from collections.abc import Iterator
 from itertools import product
-from typing import Any
 
 import numpy as np
 import sympy as sp
 from hypothesis import strategies as st
 
 from lemmata.reference.arrays import Floats
-from lemmata.reference.descent import gradient_descent, mse_gradient
+from lemmata.reference.descent import gradient_descent, least_squares, mse_gradient
+from lemmata.reference.descent.symbolic import linear_model
 from lemmata.reference.generalisation import numeric, symbolic
 from lemmata.reference.kit import (
+    Identities,
     Tolerance,
     assert_close,
     assert_equal,
@@ -21,18 +21,13 @@ from lemmata.reference.kit import (
     tested,
     trap,
 )
-from lemmata.reference.kit.strategies import arrays, generators, numbers
+from lemmata.reference.kit.strategies import arrays, generators, numbers, with_targets
 
 Problem = tuple[Floats, Floats]  # X and y
 
 CONDITIONING = Tolerance("rounding, times a condition number of up to 1e6", 1e-8, 1e-8)
-
-
-@st.composite
-def problems(draw: st.DrawFn) -> Problem:
-    """Small whole features, so that X is often tall, wide or short of rank."""
-    X = draw(arrays((1, 5), (1, 4), low=-2, high=2, step=1))
-    return X, draw(arrays(len(X)))
+# Small whole features, so that X is often tall, wide or short of rank.
+PROBLEMS = with_targets(arrays((1, 5), (1, 4), low=-2, high=2, step=1))
 
 
 def exact(values: Floats) -> sp.Matrix:
@@ -44,7 +39,7 @@ def exact(values: Floats) -> sp.Matrix:
     "$(\\mu - f)^2 + \\tau^2 + \\sigma^2$.",
     scope="any prediction and independent noise with finite variances",
 )
-def error_decomposes() -> Iterator[tuple[Any, Any]]:
+def error_decomposes() -> Identities:
     bias = symbolic.mu - symbolic.f
     yield symbolic.expected_squared_error(), bias**2 + symbolic.tau**2 + symbolic.sigma**2
 
@@ -63,7 +58,7 @@ def bias_and_variance_add_up(predictions: Floats, truth: Floats) -> None:
 
 @tested(
     "Ridge's exact bias and variance are those of its fits to each pattern of noise $\\pm\\sigma$.",
-    problem=problems(),
+    problem=PROBLEMS,
     noise=numbers(0, 2),
     penalty=numbers(0, 2),
 )
@@ -124,14 +119,14 @@ def penalised_polynomial_is_ridge(y: Floats, degree: int, penalty: float) -> Non
     "The ridge loss is stationary where $(X^\\top X + \\lambda I) w = X^\\top y$.",
     scope="3 samples of 2 features",
 )
-def ridge_has_normal_equations() -> Iterator[tuple[Any, Any]]:
-    (X, y), w = symbolic.dataset(3, 2), symbolic.weights(2)
+def ridge_has_normal_equations() -> Identities:
+    w, X, y = linear_model(3, 2)
     yield symbolic.ridge_gradient(X, y), 2 * ((X.T * X + symbolic.lam * sp.eye(2)) * w - X.T * y)
 
 
 @tested(
     "Ridge regression returns the one point where its loss is stationary.",
-    problem=problems(),
+    problem=PROBLEMS,
     penalty=numbers(0.25, 4),
     cases=30,
 )
@@ -143,7 +138,7 @@ def ridge_minimises_its_loss(problem: Problem, penalty: float) -> None:
 
 @tested(
     "A larger penalty never lengthens the weights, raises the variance or lowers the bias.",
-    problem=problems(),
+    problem=PROBLEMS,
 )
 def penalty_trades_variance_for_bias(problem: Problem) -> None:
     X, y = problem
@@ -155,16 +150,17 @@ def penalty_trades_variance_for_bias(problem: Problem) -> None:
 
 
 @tested(
-    "Whatever the shape, rank and scale of $X$, the least-norm fit is the shortest $w$ of least "
-    "squared error.",
-    problem=problems(),
+    "Whatever the shape, rank and scale of $X$, least squares and ridge with no penalty both give "
+    "the least-norm fit: the shortest $w$ of least squared error.",
+    problem=PROBLEMS,
     unit=st.sampled_from([1, 2.0**-600, 2.0**600]),
     cases=40,
 )
 def least_norm_fit_is_shortest(problem: Problem, unit: float) -> None:
     X, y = problem
     expected = symbolic.least_norm_solution(exact(X), exact(y))
-    assert_close(numeric.least_norm_fit(X * unit, y) * unit, list(expected), CONDITIONING)
+    for w in (numeric.ridge(X * unit, y, penalty=0), least_squares(X * unit, y)):
+        assert_close(w * unit, list(expected), CONDITIONING)
 
 
 @tested(
@@ -178,7 +174,7 @@ def descent_from_zero_finds_least_norm(rng: np.random.Generator, rank: int) -> N
     U, V = (np.linalg.qr(rng.normal(size=(size, rank)))[0] for size in (3, 5))
     X, y = U * rng.uniform(1, 2, rank) @ V.T, rng.normal(size=3)
     w = gradient_descent(lambda w: mse_gradient(w, X, y), np.zeros(5), eta=0.6, steps=80)
-    assert_close(w, numeric.least_norm_fit(X, y))
+    assert_close(w, least_squares(X, y))
 
 
 @exhausted(
@@ -206,7 +202,7 @@ def noise_is_amplified_near_the_threshold(shape: tuple[int, int]) -> None:
 def only_unseen_directions_are_missed(beta: Floats, samples: int, rng: np.random.Generator) -> None:
     # Gaussian features favour no direction, so average over β turned to lie along each axis.
     X, axes = rng.normal(size=(samples, len(beta))), np.linalg.norm(beta) * np.eye(len(beta))
-    missed = np.mean([np.sum((numeric.least_norm_fit(X, X @ b) - b) ** 2) for b in axes])
+    missed = np.mean([np.sum((least_squares(X, X @ b) - b) ** 2) for b in axes])
     assert_close(numeric.expected_test_error(beta, 0, samples, len(beta)), missed)
 
 
@@ -252,14 +248,14 @@ def error_peaks_at_the_threshold(rng: np.random.Generator) -> None:
 @tested(
     "More features never raise the training error of a least-squares fit. Its test error is the "
     "same mean of squares, taken on other rows.",
-    problem=problems(),
+    problem=PROBLEMS,
 )
 def training_error_only_falls(problem: Problem) -> None:
     X, y = problem
     sizes = range(1, X.shape[1] + 1)
     training, test = numeric.errors_by_size(X, y, 2 * X[::-1], 2 * y[::-1], sizes).T
     assert_close(training, np.minimum.accumulate(training))
-    assert_close(training[-1], np.mean((X @ numeric.least_norm_fit(X, y) - y) ** 2))
+    assert_close(training[-1], np.mean((X @ least_squares(X, y) - y) ** 2))
     assert_close(test, 4 * training)
 
 

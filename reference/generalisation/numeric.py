@@ -14,30 +14,24 @@ from lemmata.reference.arrays import (
     as_count,
     as_matrix,
     as_non_negative,
+    as_samples,
     as_vector,
 )
 from lemmata.reference.descent import mse
+from lemmata.reference.labels import column_names, require_column_order
 
 
 def ridge(X: ArrayLike, y: ArrayLike, penalty: float) -> Floats:
     """The w that minimises ‖Xw − y‖² + penalty·‖w‖². No bias input is added.
 
+    With no penalty it is the least-norm fit, as `descent.least_squares` is.
+
     >>> ridge([[1], [1]], [2, 4], penalty=1).round(12).tolist()
     [2.0]
     """
-    X = as_matrix(X, "X")
-    y = as_vector(y, "y", length=len(X))
+    X, y = as_samples(X, y)
     U, gains, Vt = _shrunk_inverse(X, penalty)
     return (y @ U * gains) @ Vt
-
-
-def least_norm_fit(X: ArrayLike, y: ArrayLike) -> Floats:
-    """Of all the w that minimise ‖Xw − y‖², the shortest.
-
-    >>> least_norm_fit([[1, 1]], [2]).round(12).tolist()
-    [1.0, 1.0]
-    """
-    return ridge(X, y, penalty=0)
 
 
 def polynomial_features(x: ArrayLike, degree: int) -> Floats:
@@ -92,8 +86,7 @@ def ridge_bias_variance(
     >>> np.round(ridge_bias_variance([[1], [1]], truth=[0, 4], noise=1), 12).tolist()
     [4.0, 0.5]
     """
-    X = as_matrix(X, "X")
-    truth = as_vector(truth, "truth", length=len(X))
+    X, truth = as_samples(X, truth, "truth")
     U, gains, Vt = _shrunk_inverse(X, penalty)
     response = X @ Vt.T * gains  # the predictions are response · Uᵀy, and U keeps noise white
     bias = response @ (truth @ U) - truth
@@ -114,9 +107,10 @@ def errors_by_size(
     >>> errors_by_size([[1, 0], [1, 1]], [0, 2], [[1, 2]], [4], sizes=[1, 2]).round(9).tolist()
     [[1.0, 9.0], [0.0, 0.0]]
     """
-    X = as_matrix(X, "X")
+    require_column_order(X_test, column_names(X), "X_test")
+    X, y = as_samples(X, y)
     X_test = as_matrix(X_test, "X_test", columns=X.shape[1])
-    y, y_test = as_vector(y, "y", len(X)), as_vector(y_test, "y_test", len(X_test))
+    y_test = as_vector(y_test, "y_test", len(X_test))
     errors = []
     for size in np.ravel(sizes).tolist():
         p = _as_model_size(size, available=X.shape[1])

@@ -4,6 +4,8 @@ from functools import cache
 
 import sympy as sp
 
+from lemmata.reference.descent.symbolic import real_matrix
+
 f, mu = sp.symbols("f mu", real=True)
 sigma, tau, lam = sp.symbols("sigma tau lambda", positive=True)
 n, p = sp.symbols("n p", positive=True, integer=True)
@@ -23,32 +25,13 @@ def expected_squared_error() -> sp.Expr:
     return sp.Add(*(c * moment[i] * moment[j] for (i, j), c in squared.terms()))
 
 
-def weights(count: int) -> sp.Matrix:
-    """A column of unknown weights.
-
-    >>> weights(2).T
-    Matrix([[w_1, w_2]])
-    """
-    return sp.Matrix(sp.symbols(f"w_1:{count + 1}", real=True))
-
-
-def dataset(rows: int, columns: int) -> tuple[sp.Matrix, sp.Matrix]:
-    """A general X and y.
-
-    >>> dataset(1, 2)
-    (Matrix([[x_11, x_12]]), Matrix([[y_1]]))
-    """
-    X = sp.Matrix(rows, columns, lambda i, j: sp.Symbol(f"x_{i + 1}{j + 1}", real=True))
-    return X, sp.Matrix(sp.symbols(f"y_1:{rows + 1}", real=True))
-
-
 def ridge_loss(X: sp.Matrix, y: sp.Matrix, penalty: sp.Expr = lam) -> sp.Expr:
     """The squared residuals, plus the penalty on the squared weights.
 
-    >>> ridge_loss(*dataset(1, 1))
+    >>> ridge_loss(real_matrix("x", 1, 1), real_matrix("y", 1))
     lambda*w_1**2 + (w_1*x_11 - y_1)**2
     """
-    w = weights(X.cols)
+    w = real_matrix("w", X.cols)
     residual = X * w - y
     return residual.dot(residual) + penalty * w.dot(w)
 
@@ -56,19 +39,20 @@ def ridge_loss(X: sp.Matrix, y: sp.Matrix, penalty: sp.Expr = lam) -> sp.Expr:
 def ridge_gradient(X: sp.Matrix, y: sp.Matrix, penalty: sp.Expr = lam) -> sp.Matrix:
     """The gradient of `ridge_loss` in the weights.
 
-    >>> ridge_gradient(*dataset(1, 1))
+    >>> ridge_gradient(real_matrix("x", 1, 1), real_matrix("y", 1))
     Matrix([[2*lambda*w_1 + 2*x_11*(w_1*x_11 - y_1)]])
     """
-    return weights(X.cols).applyfunc(ridge_loss(X, y, penalty).diff)
+    return real_matrix("w", X.cols).applyfunc(ridge_loss(X, y, penalty).diff)
 
 
 def ridge_solution(X: sp.Matrix, y: sp.Matrix, penalty: sp.Expr = lam) -> sp.Matrix:
     """Where that gradient is zero, for a positive penalty.
 
-    >>> ridge_solution(*dataset(1, 1))
+    >>> ridge_solution(real_matrix("x", 1, 1), real_matrix("y", 1))
     Matrix([[x_11*y_1/(lambda + x_11**2)]])
     """
-    (solution,) = sp.linsolve(list(ridge_gradient(X, y, penalty).expand()), list(weights(X.cols)))
+    w = real_matrix("w", X.cols)
+    (solution,) = sp.linsolve(list(ridge_gradient(X, y, penalty).expand()), list(w))
     return sp.Matrix(solution)
 
 
@@ -78,7 +62,7 @@ def least_norm_solution(X: sp.Matrix, y: sp.Matrix) -> sp.Matrix:
     >>> least_norm_solution(sp.Matrix([[1, 2]]), sp.Matrix([5])).T
     Matrix([[1, 2]])
     """
-    w, multipliers = weights(X.cols), sp.Matrix(sp.symbols(f"nu_:{X.cols}"))
+    w, multipliers = real_matrix("w", X.cols), sp.Matrix(sp.symbols(f"nu_:{X.cols}"))
     lagrangian = w.dot(w) + multipliers.dot(ridge_gradient(X, y, 0))
     unknowns = [*w, *multipliers]
     (solution,) = sp.linsolve([sp.expand(lagrangian.diff(u)) for u in unknowns], unknowns)

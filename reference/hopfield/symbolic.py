@@ -5,6 +5,8 @@ from itertools import combinations
 
 import sympy as sp
 
+from lemmata.reference.descent.symbolic import real_matrix
+
 h, m = sp.symbols("h m", real=True)
 alpha, sigma, y = sp.symbols("alpha sigma y", positive=True)
 
@@ -15,7 +17,7 @@ def spins(n: int, letter: str = "s") -> sp.Matrix:
     >>> spins(2).T
     Matrix([[s_1, s_2]])
     """
-    return sp.Matrix(sp.symbols(f"{letter}_1:{n + 1}", real=True))
+    return real_matrix(letter, n)
 
 
 def couplings(n: int) -> sp.Matrix:

@@ -21,6 +21,7 @@ from lemmata.reference.kit.workers import FAULTS, OutOfTime
 from lemmata.reference.prover import proves_equal
 
 Evidence = Literal["proved", "exhausted", "tested", "reproduced", "trap"]
+Identities = Iterable[tuple[Any, Any]]  # pairs of SymPy expressions, each to be proved equal
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ def proved(statement: str, *, scope: str) -> Declaration:
     `scope` says what the proof covers: "every real z", "3 samples of 2 features".
     """
 
-    def declare(function: Callable[..., Iterable[tuple[Any, Any]]]) -> Law:
+    def declare(function: Callable[..., Identities]) -> Law:
         def gather(effort: Effort) -> str:
             identities = list(function())
             if not identities:

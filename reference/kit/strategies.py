@@ -47,6 +47,15 @@ def arrays(
     return arrays_of([k * step + 0.0 for k in multiples], *shape)
 
 
+@st.composite
+def with_targets(
+    draw: st.DrawFn, inputs: st.SearchStrategy[Floats], among: Sequence[float] | None = None
+) -> tuple[Floats, Floats]:
+    """A matrix, and a target for each row: any number, or one of those in `among`."""
+    X = draw(inputs)
+    return X, draw(arrays(len(X)) if among is None else arrays_of(among, len(X)))
+
+
 def generators() -> st.SearchStrategy[np.random.Generator]:
     """Seeded NumPy generators, for data too large or too structured to draw entry by entry."""
     return st.integers(0, 2**32 - 1).map(_Seeded)

@@ -1,6 +1,5 @@
 """Laws and traps of optimisation under constraints."""
 
-from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
@@ -10,6 +9,7 @@ from hypothesis import strategies as st
 
 from lemmata.reference.arrays import Floats
 from lemmata.reference.kit import (
+    Identities,
     Tolerance,
     assert_close,
     assert_equal,
@@ -27,7 +27,6 @@ SEARCH = Tolerance(
     relative=1e-5,
 )
 x, y, z = sp.symbols("x y z", real=True)
-Identities = Iterator[tuple[Any, Any]]
 Quadratic = tuple[Floats, Floats, Floats, Floats]
 
 
@@ -192,7 +191,7 @@ def units_rescale_the_multiplier(units: tuple[float, float]) -> None:
 
 
 @exhausted(
-    "The optimum does not depend on where the search starts, be that the optimum itself: "
+    "A convex problem's optimum is found from near, from far, and from the optimum itself: "
     "$e^{x^2 + y^2}$ with $x \\ge 1$ is least at $(1, 0)$, with $\\lambda = 2e$.",
     over=lambda: [(1, 0), (0, 0), (3, 3), (-2, 3)],
     scope="starts where the slope is from 0 to 10⁹",

@@ -15,7 +15,8 @@ import sympy as sp
 
 from lemmata.reference.lagrange.symbolic_curvature import Kind, kind_of
 from lemmata.reference.lagrange.symbolic_problems import Constraints, Problem, Variables, problem
-from lemmata.reference.lagrange.symbolic_systems import Root, may_be_real, real_solutions, sign
+from lemmata.reference.signs import may_be_real, rank, sign
+from lemmata.reference.systems import Root, real_solutions
 
 __all__ = [
     "Solution",
@@ -158,7 +159,7 @@ def _solutions(given: Problem, kkt: bool) -> list[Solution]:
         solutions.append(
             Solution(restored(point), restored(multipliers), value, kind, restored(provided))
         )
-    return sorted(solutions, key=lambda s: [_rank(number) for number in (s.value, *s.point)])
+    return sorted(solutions, key=lambda s: [rank(number) for number in (s.value, *s.point)])
 
 
 def _stationary_points(p: Problem) -> dict[tuple[sp.Expr, ...], list[Root]]:
@@ -209,7 +210,3 @@ def _over_the_reals(p: Problem) -> tuple[Problem, Root]:
 
 def _tidy(value: sp.Expr) -> sp.Expr:
     return value if value.has(sp.CRootOf) else sp.simplify(sp.expand(value))
-
-
-def _rank(number: sp.Expr) -> float:
-    return complex(number.evalf(20)).real if number.is_number else float("inf")

@@ -6,7 +6,8 @@ from typing import Literal
 import sympy as sp
 
 from lemmata.reference.lagrange.symbolic_problems import Problem
-from lemmata.reference.lagrange.symbolic_systems import Root, sign
+from lemmata.reference.signs import eigenvalue_signs, sign
+from lemmata.reference.systems import Root
 
 Kind = Literal["minimum", "maximum", "saddle", "both", "inconclusive"]
 
@@ -55,20 +56,3 @@ def _is_minimum(p: Problem, root: Root, direction: int) -> bool | None:
     if regular and (-1 in pushes.values() or None not in pushes.values() and -1 in bends(followed)):
         return False
     return None
-
-
-def eigenvalue_signs(H: sp.Matrix) -> set[int | None]:
-    """The signs among a symmetric matrix's eigenvalues, by Sylvester's law of inertia.
-
-    >>> sorted(eigenvalue_signs(sp.Matrix([[1, 2], [2, 1]])))
-    [-1, 1]
-    """
-    for k in range(H.rows):
-        if pivot := sign(H[k, k]):
-            rest = [i for i in range(H.rows) if i != k]
-            eliminated = H - H[:, k] * H[k, :] / H[k, k]
-            return {pivot} | eigenvalue_signs(eliminated.extract(rest, rest))
-    entries = {sign(entry) for entry in H}
-    if None in entries:
-        return {None}
-    return entries if entries <= {0} else {-1, 1}

@@ -1,6 +1,5 @@
 """Laws and traps of least mean squares."""
 
-from collections.abc import Iterator
 from functools import cache
 from itertools import product
 from typing import Any
@@ -11,6 +10,7 @@ from hypothesis import strategies as st
 
 from lemmata.reference.arrays import Floats, with_bias_input
 from lemmata.reference.kit import (
+    Identities,
     Tolerance,
     assert_close,
     assert_equal,
@@ -25,7 +25,6 @@ from lemmata.reference.lms import numeric, symbolic
 from lemmata.reference.neurons import GATES, boolean_inputs
 
 Data = tuple[Floats, Floats]
-Identities = Iterator[tuple[Any, Any]]
 STEPS = st.sampled_from([1 / 64, 1 / 16, 1 / 4])
 
 

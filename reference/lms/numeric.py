@@ -15,8 +15,8 @@ from lemmata.reference.arrays import (
     as_count,
     as_matrix,
     as_positive,
+    as_samples,
     as_vector,
-    require_among,
     with_bias_input,
 )
 from lemmata.reference.descent.numeric import least_squares
@@ -42,7 +42,7 @@ def adapt(
     >>> adapt([[1], [1], [1]], [8, 8, 8], mu=0.25).errors
     array([8., 4., 2.])
     """
-    X, d = _samples(X, d)
+    X, d = as_samples(X, d, "d")
     mu = as_positive(mu, "mu")
     w = _start(w0, X)
     errors, path = [], [w]
@@ -72,9 +72,8 @@ def adaline(X: ArrayLike, y: ArrayLike, mu: float, epochs: int) -> Floats:
     >>> adaline([[-1, -1], [-1, 1], [1, -1], [1, 1]], [-1, 1, 1, 1], 0.005, 300).round(1)
     array([0.5, 0.5, 0.5])
     """
-    X = with_bias_input(as_matrix(X, "X"))
-    y = as_vector(y, "y", length=len(X))
-    require_among(y, "y", (-1, 1))
+    X, y = as_samples(X, y, among=(-1, 1))
+    X = with_bias_input(X)
     w = np.zeros(X.shape[1])
     for _ in range(as_count(epochs, "epochs")):
         w = adapt(X, y, mu, w).weights
@@ -127,7 +126,7 @@ def correlations(X: ArrayLike, d: ArrayLike) -> tuple[Floats, Floats]:
     >>> correlations([[1], [3]], [2, 2])
     (array([[5.]]), array([4.]))
     """
-    X, d = _samples(X, d)
+    X, d = as_samples(X, d, "d")
     return X.T @ X / len(X), d @ X / len(X)
 
 
@@ -137,8 +136,7 @@ def wiener(X: ArrayLike, d: ArrayLike) -> Floats:
     >>> wiener([[1], [3]], [2, 2]).round(12)
     array([0.8])
     """
-    X, d = _samples(X, d)
-    return least_squares(X, d)
+    return least_squares(*as_samples(X, d, "d"))
 
 
 @np.errstate(over="ignore", invalid="ignore")
@@ -180,11 +178,6 @@ def safe_step(X: ArrayLike) -> float:
     """
     X = as_matrix(X, "X")
     return float(1 / np.einsum("ij,ij->i", X, X).max())
-
-
-def _samples(X: ArrayLike, d: ArrayLike) -> tuple[Floats, Floats]:
-    X = as_matrix(X, "X")
-    return X, as_vector(d, "d", length=len(X))
 
 
 def _start(w0: ArrayLike | None, X: Floats) -> Floats:

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from lemmata.reference.arrays import Floats, with_bias_input
 from lemmata.reference.kit import (
+    Identities,
     Tolerance,
     assert_close,
     assert_equal,
@@ -18,7 +19,7 @@ from lemmata.reference.kit import (
     tested,
     trap,
 )
-from lemmata.reference.kit.strategies import arrays, arrays_of
+from lemmata.reference.kit.strategies import arrays, with_targets
 from lemmata.reference.neurons import numeric, symbolic
 
 SOLVER = Tolerance("the linear programme is feasible to 1e-7", absolute=1e-6, relative=1e-6)
@@ -69,7 +70,7 @@ def outputs_meet_their_demands(w: Floats) -> None:
     "$2b + w_1 + w_2 > 0$, and the two silent rows to $2b + w_1 + w_2 \\le 0$.",
     scope="all real weights",
 )
-def xor_demands_contradict() -> Iterator[tuple[Any, Any]]:
+def xor_demands_contradict() -> Identities:
     firing, silent = symbolic.added_demands(numeric.GATES["XOR"])
     yield firing.lhs, silent.lhs
     yield firing.lhs, 2 * symbolic.b + symbolic.w1 + symbolic.w2
@@ -101,16 +102,13 @@ def assert_certified(X: Floats, t: Floats) -> bool:
     return verdict.separable
 
 
-@st.composite
-def labelled_points(draw: st.DrawFn) -> tuple[Floats, Floats]:
-    X = draw(arrays((1, 8), (1, 3)))
-    return X, draw(arrays_of([0.0, 1.0], len(X)))
+LABELLED_POINTS = with_targets(arrays((1, 8), (1, 3)), among=[0.0, 1.0])
 
 
 @tested(
     "Either a hyperplane separates two classes, or some point is an average of each of them. "
     "The separability test returns whichever exists.",
-    data=labelled_points(),
+    data=LABELLED_POINTS,
 )
 def separability_is_certified(data: tuple[Floats, Floats]) -> None:
     assert_certified(*data)
@@ -118,7 +116,7 @@ def separability_is_certified(data: tuple[Floats, Floats]) -> None:
 
 @tested(
     "Separability does not depend on the features' units.",
-    data=labelled_points(),
+    data=LABELLED_POINTS,
     unit=st.sampled_from([2.0**-40, 2.0**40]),
 )
 def separability_ignores_units(data: tuple[Floats, Floats], unit: float) -> None:

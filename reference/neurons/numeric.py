@@ -1,6 +1,6 @@
 """Threshold units, and a test of whether one of them can tell two sets of points apart."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +12,7 @@ from lemmata.reference.arrays import (
     as_array,
     as_count,
     as_matrix,
+    as_samples,
     as_vector,
     require_among,
     with_bias_input,
@@ -28,12 +29,13 @@ GATES = {
 
 
 def boolean_inputs(n: int) -> Integers:
-    """Every row of n bits, in counting order.
+    """Every row of n bits (at most 20), in counting order.
 
     >>> boolean_inputs(2).tolist()
     [[0, 0], [0, 1], [1, 0], [1, 1]]
     """
-    n = as_count(n, "n")
+    if as_count(n, "n") > 20:
+        raise ValueError(f"n is {n}, but the limit is 20 bits, which make over a million rows")
     return (np.arange(2**n)[:, None] >> np.arange(n)[::-1]) & 1
 
 
@@ -61,13 +63,15 @@ def threshold_layer(X: ArrayLike, W: ArrayLike) -> Integers:
     return (with_bias_input(X) @ W.T > 0).astype(np.int64)
 
 
-def threshold_network(X: ArrayLike, layers: Iterable[ArrayLike]) -> Integers:
+def threshold_network(X: ArrayLike, layers: Sequence[ArrayLike]) -> Integers:
     """Pass X through threshold layers in turn.
 
     >>> either_and_both, first_only = [[0, 1, 1], [-1, 1, 1]], [[0, 1, -1]]
     >>> threshold_network(boolean_inputs(2), [either_and_both, first_only]).ravel().tolist()
     [0, 1, 1, 0]
     """
+    if not len(layers):
+        raise ValueError("the network has no layers")
     first, *rest = layers
     outputs = threshold_layer(X, first)
     for W in rest:
@@ -102,9 +106,7 @@ def separability(X: ArrayLike, t: ArrayLike) -> Separability:
     """
     from scipy.optimize import linprog  # slow to import, and only this function needs it
 
-    X = as_matrix(X, "X")
-    t = as_vector(t, "t", length=len(X))
-    require_among(t, "t", (0, 1))
+    X, t = as_samples(X, t, "t", among=(0, 1))
     # The solver's tolerances are absolute, so give every feature the range [0, 1].
     origin, spread = X.min(axis=0), np.ptp(X, axis=0)
     spread[spread == 0] = 1

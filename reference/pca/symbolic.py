@@ -2,16 +2,10 @@
 
 import sympy as sp
 
+from lemmata.reference.descent.symbolic import real_matrix
+
 t, lam = sp.symbols("t lambda", real=True)
-
-
-def vector(name: str, length: int) -> sp.Matrix:
-    """A column of symbols.
-
-    >>> vector("w", 2).T
-    Matrix([[w_1, w_2]])
-    """
-    return sp.Matrix(sp.symbols(f"{name}_1:{length + 1}", real=True))
+vector = real_matrix
 
 
 def symmetric(size: int) -> sp.Matrix:

@@ -1,6 +1,5 @@
 """Laws and traps of the perceptron."""
 
-from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache
 from itertools import product
@@ -13,6 +12,7 @@ from hypothesis import strategies as st
 from lemmata.reference import perceptron
 from lemmata.reference.arrays import Floats, with_bias_input
 from lemmata.reference.kit import (
+    Identities,
     assert_close,
     assert_equal,
     exhausted,
@@ -21,25 +21,21 @@ from lemmata.reference.kit import (
     tested,
     trap,
 )
-from lemmata.reference.kit.strategies import arrays, arrays_of, generators
+from lemmata.reference.kit.strategies import arrays, arrays_of, generators, with_targets
 from lemmata.reference.neurons import GATES, boolean_inputs, separability, threshold_layer
 from lemmata.reference.perceptron import symbolic
 
 ROWS, AND, XOR = boolean_inputs(2), GATES["AND"], GATES["XOR"]
 BIASED_ROWS = with_bias_input(ROWS.astype(float))
 Data = tuple[Floats, Floats]
-Identities = Iterator[tuple[Any, Any]]
 
 
 def labels(gate: str) -> Floats:
     return np.where(GATES[gate], 1.0, -1.0)
 
 
-@st.composite
-def any_targets(draw: st.DrawFn) -> Data:
-    """Whole coordinates, so that sums of exactly zero are common."""
-    X = draw(arrays((1, 6), 2, low=-2, high=2, step=1))
-    return X, draw(arrays_of([0.0, 1.0], len(X)))
+# Whole coordinates, so that sums of exactly zero are common.
+ANY_TARGETS = with_targets(arrays((1, 6), 2, low=-2, high=2, step=1), among=[0.0, 1.0])
 
 
 @st.composite
@@ -60,7 +56,7 @@ def derived_update() -> Any:
     "Each step of training is a step down SymPy's gradient of $(y - t)\\, w \\cdot x$, whatever "
     "the bias input and the rule for ties.",
     cases=80,
-    data=any_targets(),
+    data=ANY_TARGETS,
     w0=arrays(3, low=-1, high=1, step=0.5),
     eta=st.sampled_from([0.5, 2]),
     bias_input=st.sampled_from([1, -1]),
@@ -161,7 +157,7 @@ def widest_direction_is_widest(data: Data, unit: float) -> None:
 
 @tested(
     "The ±1 rule is the 0/1 rule with no bias and with a tie counted as a mistake.",
-    data=any_targets(),
+    data=ANY_TARGETS,
     epochs=st.integers(1, 6),
 )
 def the_two_rules_are_one(data: Data, epochs: int) -> None:
@@ -174,7 +170,7 @@ def the_two_rules_are_one(data: Data, epochs: int) -> None:
     "Scaling $\\eta$ and the starting weights together only rescales the run. From zero weights, "
     "then, $\\eta$ changes no decision.",
     cases=30,
-    data=any_targets(),
+    data=ANY_TARGETS,
     w0=arrays(2, step=1),
     eta=st.sampled_from([Fraction(1, 1000), Fraction(1, 3), 1000]),
 )
@@ -253,7 +249,7 @@ def converges_exactly_when_separable(table: tuple[int, ...]) -> None:
     "Training stops at the first epoch with few enough mistakes, at the first repeat of its "
     "weights, or at the limit. After a repeat it would only go round the same cycle.",
     cases=80,
-    data=any_targets(),
+    data=ANY_TARGETS,
     w0=arrays(3, step=1),
     limit=st.integers(1, 20),
     allowed=st.integers(0, 2),

@@ -15,6 +15,7 @@ from lemmata.reference.arrays import (
     as_count,
     as_matrix,
     as_positive,
+    as_samples,
     as_vector,
     require_among,
 )
@@ -192,7 +193,7 @@ def train_signed(
     >>> train_signed([[1, 2], [2, -1]], [1, -1]).errors
     (2, 0)
     """
-    t = _labels(y, len(as_matrix(X, "X"))) == 1
+    t = as_samples(X, y, among=(-1, 1))[1] == 1
     return train(X, t, w0, eta, max_epochs, **{"bias_input": None, "tie": "mistake", **options})
 
 
@@ -221,14 +222,8 @@ def signed_rows(X: ArrayLike, y: ArrayLike) -> Floats:
     >>> signed_rows([[1, 2], [2, -1]], [1, -1]).tolist()
     [[1.0, 2.0], [-2.0, 1.0]]
     """
-    X = as_matrix(X, "X")
-    return _labels(y, len(X))[:, None] * X
-
-
-def _labels(y: ArrayLike, rows: int) -> Floats:
-    y = as_vector(y, "y", length=rows)
-    require_among(y, "y", (-1, 1))
-    return y
+    X, y = as_samples(X, y, among=(-1, 1))
+    return y[:, None] * X
 
 
 def _targets(t: ArrayLike, rows: int) -> list[int]:

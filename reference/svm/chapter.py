@@ -37,7 +37,7 @@ def margin_panel(species: tuple[int, int], C: float | None) -> Panel:
             for edge in (-1, 0, 1)
         ),
     ]
-    title = "hard margin" if C is None else f"soft margin, C = {C}"
+    title = "Hard margin" if C is None else f"Soft margin, C = {C}"
     return Panel(layers, title, "petal length (cm)", "petal width (cm)")
 
 
@@ -62,7 +62,7 @@ def xor_figure() -> Figure:
     return Figure(
         "No line separates XOR, but a plane in either kernel's feature space does.",
         [
-            kernel_panel(X, y, partial(kernels.polynomial_kernel, c=1, degree=2), "quadratic"),
+            kernel_panel(X, y, partial(kernels.polynomial_kernel, c=1, degree=2), "Quadratic"),
             kernel_panel(X, y, partial(kernels.rbf_kernel, gamma=0.5), "RBF, γ = 0.5"),
         ],
     )

@@ -17,9 +17,10 @@ from lemmata.reference.arrays import (
     as_matrix,
     as_non_negative,
     as_positive,
+    as_samples,
     as_vector,
-    require_among,
 )
+from lemmata.reference.labels import column_names, require_column_order
 from lemmata.reference.neighbours import squared_distances
 
 Kernel = Callable[[Floats, Floats], ArrayLike]  # from two sets of rows to the matrix K[i, j]
@@ -102,6 +103,7 @@ class KernelMachine:
     y: Floats
     alpha: Floats
     b: float
+    columns: tuple[object, ...] = ()  # the features' names, if X was a data frame
 
     @property
     def support(self) -> Integers:
@@ -109,6 +111,7 @@ class KernelMachine:
         return np.flatnonzero(self.alpha)
 
     def scores(self, Q: ArrayLike) -> Floats:
+        require_column_order(Q, self.columns)
         Q, rows = as_matrix(Q, "Q", columns=self.X.shape[1]), self.support
         return kernel_matrix(self.kernel, Q, self.X[rows]) @ (self.alpha * self.y)[rows] + self.b
 
@@ -126,6 +129,7 @@ def kernel_perceptron(
     >>> kernel_perceptron(X, y, lambda A, B: rbf_kernel(A, B, 1)).predict(X).tolist()
     [1, -1, 1]
     """
+    columns = column_names(X)
     X, y = as_labelled(X, y)
     K = kernel_matrix(kernel, X, X)
     alpha = np.zeros(len(X))
@@ -135,7 +139,7 @@ def kernel_perceptron(
             if y[i] * (K[i] @ (alpha * y)) <= 0:
                 alpha[i] += 1
         if alpha.sum() == mistakes:
-            return KernelMachine(kernel, X, y, alpha, b=0.0)
+            return KernelMachine(kernel, X, y, alpha, b=0.0, columns=columns)
     raise ValueError(
         f"epoch {max_epochs} still had mistakes: the classes are not separable with this kernel, "
         "or need a larger max_epochs"
@@ -164,7 +168,5 @@ def as_labelled(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
     >>> as_labelled([[5]], [-1])
     (array([[5.]]), array([-1.]))
     """
-    X = as_matrix(X, "X")
-    y = as_vector(y, "y", length=len(X))
-    require_among(y, "y", (-1, 1))
+    X, y = as_samples(X, y, among=(-1, 1))
     return X.copy(), y.copy()

@@ -1,7 +1,6 @@
 """Laws and traps of support vector machines and kernels."""
 
 import math
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import product
@@ -14,6 +13,7 @@ from hypothesis import strategies as st
 from lemmata.reference import neurons, perceptron
 from lemmata.reference.arrays import Floats
 from lemmata.reference.kit import (
+    Identities,
     Tolerance,
     assert_close,
     assert_equal,
@@ -41,7 +41,7 @@ RBF = partial(kernels.rbf_kernel, gamma=0.5)
     "\\, x_i \\cdot x_j$. A soft margin adds only $\\mu_i = C - \\alpha_i \\ge 0$.",
     scope="3 samples of 2 features",
 )
-def dual_follows_from_the_lagrangian() -> Iterator[tuple[Any, Any]]:
+def dual_follows_from_the_lagrangian() -> Identities:
     (X, y), alpha = symbolic.samples(3, 2), symbolic.vector("alpha", 3)
     beta, best = alpha.multiply_elementwise(y), symbolic.stationary_point(X, y, soft=True)
     yield symbolic.vector("w", 2).subs(best), X.T * beta
@@ -236,7 +236,7 @@ def five_point_example(inputs: dict[str, Any]) -> dict[str, Any]:
     "$(c + x \\cdot z)^d = \\varphi(x) \\cdot \\varphi(z)$.",
     scope="up to 3 features and degree 3",
 )
-def polynomial_kernel_has_a_feature_map() -> Iterator[tuple[Any, Any]]:
+def polynomial_kernel_has_a_feature_map() -> Identities:
     for features, degree in product((1, 2, 3), repeat=2):
         x, z = symbolic.vector("x", features), symbolic.vector("z", features)
         phi = partial(symbolic.polynomial_feature_map, degree=degree)
@@ -248,7 +248,7 @@ def polynomial_kernel_has_a_feature_map() -> Iterator[tuple[Any, Any]]:
     "$\\varphi_k(x) = e^{-\\gamma x^2} x^k \\sqrt{(2\\gamma)^k / k!}$.",
     scope="one dimension, all real $x$ and $z$, and the whole series",
 )
-def rbf_kernel_is_an_infinite_series() -> Iterator[tuple[Any, Any]]:
+def rbf_kernel_is_an_infinite_series() -> Identities:
     x, z, k = symbolic.x, symbolic.z, sp.Symbol("k", integer=True, nonnegative=True)
     term = symbolic.rbf_feature(k) * symbolic.rbf_feature(k).subs(x, z)
     yield sp.summation(term, (k, 0, sp.oo)), symbolic.rbf_kernel(sp.Matrix([x]), sp.Matrix([z]))

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lemmata.reference.arrays import Floats, Integers, as_array, as_matrix, as_positive, as_vector
+from lemmata.reference.labels import column_names
 from lemmata.reference.svm.kernels import Kernel, KernelMachine, as_labelled, kernel_matrix
 from lemmata.reference.svm.precision import solve_kernel, solve_linear
 
@@ -65,10 +66,11 @@ def kernel_svm(X: ArrayLike, y: ArrayLike, kernel: Kernel, C: float | None = Non
     >>> kernel_svm(X, y, lambda A, B: (A @ B.T) ** 2).scores([[2]]).tolist()
     [7.0]
     """
+    columns = column_names(X)
     X, y, cost = _as_problem(X, y, C)
     K = kernel_matrix(kernel, X, X)
     _require_gram_matrix(K)
-    return KernelMachine(kernel, X, y, *solve_kernel(K, y, cost))
+    return KernelMachine(kernel, X, y, *solve_kernel(K, y, cost), columns)
 
 
 def geometric_margin(X: ArrayLike, y: ArrayLike, w: ArrayLike, b: float) -> float:

@@ -2,18 +2,12 @@
 
 import sympy as sp
 
+from lemmata.reference.descent.symbolic import real_matrix
+
 b, x, z = sp.symbols("b x z", real=True)
 C, gamma = sp.symbols("C gamma", positive=True)
 c = sp.Symbol("c", nonnegative=True)
-
-
-def vector(letter: str, length: int) -> sp.Matrix:
-    """A column of real symbols.
-
-    >>> vector("w", 2).T
-    Matrix([[w_1, w_2]])
-    """
-    return sp.Matrix(sp.symbols(f"{letter}_1:{length + 1}", real=True))
+vector = real_matrix
 
 
 def samples(rows: int, columns: int) -> tuple[sp.Matrix, sp.Matrix]:
@@ -22,8 +16,7 @@ def samples(rows: int, columns: int) -> tuple[sp.Matrix, sp.Matrix]:
     >>> samples(1, 2)
     (Matrix([[x_11, x_12]]), Matrix([[y_1]]))
     """
-    X = sp.Matrix(sp.symbols(f"x_1:{rows + 1}(1:{columns + 1})", real=True)).reshape(rows, columns)
-    return X, vector("y", rows)
+    return real_matrix("x", rows, columns), vector("y", rows)
 
 
 def lagrangian(X: sp.Matrix, y: sp.Matrix, soft: bool = False) -> sp.Expr:

@@ -118,6 +118,8 @@ def test_variables_are_real_and_in_the_order_of_their_names():
     [
         (x**4 / 4 - 3 * x**2 / 2 + x, ["maximum", "minimum", "minimum"]),
         (x**3 + y**3 - 3 * x * y, ["minimum", "saddle"]),
+        (x**6 / 6 - x**2 / 2 - x + y**2, ["minimum"]),  # at a root of a quintic
+        (x**6 / 6 - x**2 / 2 - x + y + 1 / y, ["minimum", "saddle"]),
         (x**4, ["undecided"]),
         (x**3 + x, []),
         (sp.log(x) + x, []),
@@ -177,7 +179,7 @@ def test_the_numeric_functions_load_no_heavy_library():
         (lambda: descent.gradient(x, ["x"]), "must be a SymPy symbol"),
         (lambda: descent.gradient(x, [x, x]), "listed twice"),
         (lambda: descent.gradient(p, sp.Symbol("p")), "other assumptions"),
-        (lambda: descent.critical_points(x**6 / 6 - x**2 / 2 - x + y**2), "cannot solve"),
+        (lambda: descent.critical_points(sp.sin(x) - x**2), r"no formula .* \[-2\*x \+ cos"),
         (lambda: descent.check_gradient(x * y, np.sign, x), "also depends on y"),
         (lambda: descent.check_gradient(x, [1]), "must be a function"),
         (lambda: descent.check_gradient(sp.floor(x), np.sign), "evaluate floor"),

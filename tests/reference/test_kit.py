@@ -128,8 +128,9 @@ def test_a_published_figure_must_be_met_to_its_printed_digits():
 
 
 def test_a_figure_seen_in_its_source_is_not_called_second_hand():
-    figure = kit.reproduced("", figure="monty-hall")
-    assert evidence(figure, lambda inputs: {"p": 2 / 3}) == "from Why Machines Learn"
+    figure = kit.reproduced("", figure="conv-size")
+    found = evidence(figure, lambda inputs: {"size": [4, 3, 5, 55]})
+    assert found == f"from {published('conv-size')['source']}"
 
 
 def test_a_trap_must_go_both_ways():

@@ -8,7 +8,8 @@ from sympy import Eq, Rational
 
 from lemmata.reference import lagrange
 from lemmata.reference.lagrange import symbolic
-from lemmata.reference.lagrange.symbolic_systems import real_solutions, sign
+from lemmata.reference.signs import sign
+from lemmata.reference.systems import real_solutions
 
 x, y, z, c = sp.symbols("x y z c")
 p, q = sp.symbols("p q", positive=True)

@@ -12,40 +12,12 @@ from math import prod
 import sympy as sp
 from sympy.polys.polyerrors import BasePolynomialError, UnsolvableFactorError
 
+from lemmata.reference.signs import may_be_real, sign
+
 Root = dict[sp.Symbol, sp.Expr]
 
 MOST_ROOTS = 100
-
-
-@lru_cache(maxsize=4096)
-def sign(value: sp.Expr) -> int | None:
-    """−1, 0 or 1, or None if it depends on a symbol.
-
-    A number counts as zero when its terms cancel to 100 digits.
-
-    >>> sign((1 + sp.sqrt(2)) ** 2 - 3 - 2 * sp.sqrt(2)), sign(sp.pi - 4), sign(sp.Symbol("a"))
-    (0, -1, None)
-    """
-    if value.is_number:
-        # What is left of a true zero is rounding, which shrinks as the precision grows.
-        rough, fine = (sp.re(value.evalf(digits, maxn=4 * digits)) for digits in (25, 50))
-        return int(sp.sign(fine)) if abs(rough - fine) < 1e-10 * abs(fine) else 0
-    value = sp.simplify(value)
-    return 0 if value.is_zero else 1 if value.is_positive else -1 if value.is_negative else None
-
-
-def may_be_real(value: sp.Expr) -> bool:
-    """False for what is certainly complex, infinite or undefined.
-
-    >>> may_be_real(sp.log(-1)), may_be_real(sp.Symbol("a"))
-    (False, True)
-    """
-    if value.has(sp.nan, sp.zoo, sp.oo, -sp.oo):
-        return False
-    if not value.is_number:
-        return value.is_real is not False
-    real, imaginary = value.evalf(40).as_real_imag()
-    return bool(abs(imaginary) <= 1e-30 * abs(real) + 1e-90)
+_ADVICE = "lagrange.minimise and descent.gradient_descent work numerically"
 
 
 def real_solutions(equations: Sequence[sp.Expr], unknowns: Sequence[sp.Symbol]) -> list[Root]:
@@ -116,8 +88,8 @@ def _candidates(basis: sp.GroebnerBasis, x: sp.Symbol) -> list[sp.Expr]:
             return _real_roots(sp.Poly(relations[0][::-1], x))
         power *= x
     raise ValueError(
-        f"the conditions give {x} an equation of degree above {MOST_ROOTS}, which is the limit; "
-        "lagrange.minimise works numerically"
+        f"solving for {x.name} takes an equation of degree above {MOST_ROOTS}, which is the limit; "
+        f"{_ADVICE}"
     )
 
 
@@ -154,10 +126,8 @@ def _by_formula(equations: Sequence[sp.Expr], unknowns: Sequence[sp.Symbol]) -> 
                 sp.solve_poly_system(equations, *unknowns, strict=True)  # objects to a lost one
         found: list[Root] = sp.solve(equations, unknowns, dict=True)
     except (NotImplementedError, UnsolvableFactorError):
-        raise ValueError(
-            f"SymPy finds no formula for the zeros of {equations}; "
-            "lagrange.minimise works numerically"
-        ) from None
+        named = [e.xreplace({x: sp.Symbol(x.name) for x in unknowns}) for e in equations]
+        raise ValueError(f"SymPy finds no formula for the zeros of {named}; {_ADVICE}") from None
     roots = []
     for root in found:
         # A complex family such as x = iy may still have real members.
