@@ -162,7 +162,8 @@ def load(path: Path) -> Assignment:
     try:
         text = decode(path.read_bytes())
     except (OSError, ValueError) as error:
-        raise CannotRun(f"Cannot read the assignment {path}: {error}") from None
+        reason = getattr(error, "strerror", error)
+        raise CannotRun(f"Cannot read the assignment {path}: {reason}.") from None
     file = _File(path, text)
     settings = file.settings()
     found = [entry for name in settings.exercises for entry in file.entries(name)]

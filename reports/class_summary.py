@@ -79,6 +79,12 @@ def outcome(result: ExerciseResult) -> str:
     return "partial" if result.score > 0 else "nothing"
 
 
+def way_of_failing(result: ExerciseResult) -> str:
+    """Equal where one comment, and one mark, would suit both. Empty if that is not known."""
+    signs = filter(None, [result.behaviour, *result.mistakes])
+    return " ".join(f"{sign} {result.score}" for sign in signs)
+
+
 def review_reason(result: ExerciseResult) -> str:
     doubts = (f"{part.name}: {part.message}" for part in result.parts if part.status == "review")
     return result.message or " ".join(doubts)
@@ -128,10 +134,10 @@ def summarise(results: Results) -> ClassSummary:
             if result.status not in ("correct", "missing") and not result.mistakes:
                 unrecognised.append((student, result))
 
-    behaviours = Counter((result.id, result.behaviour) for _, result in unrecognised)
+    ways = Counter((result.id, way_of_failing(result)) for _, result in unrecognised)
     for student, result in unrecognised:
-        if result.behaviour and behaviours[result.id, result.behaviour] > 1:
-            join("alike", result.behaviour, student, result)
+        if (way := way_of_failing(result)) and ways[result.id, way] > 1:
+            join("alike", way, student, result)
         else:
             join("unlike", "", student, result)
 

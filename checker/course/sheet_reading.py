@@ -14,10 +14,12 @@ from lemmata.checker.course.policy import DAYS_LATE, TOTAL
 from lemmata.checker.course.roster import Person, loose_id
 from lemmata.checker.course.tables import Row, Table, contents, number, parse_table, plain
 from lemmata.checker.grading.digests import digest
+from lemmata.reports.class_summary import way_of_failing
 from lemmata.reports.record import ExerciseResult, PartResult, StudentResult
 from lemmata.reports.text import marks, one_line, visible
 
 NAME = "marking.csv"
+LIKE = "like "  # before an id, for that student's whole group
 COLUMNS = (
     *("id", "name", "exercise", "part", "answer", "mark", "out of", "comment"),
     *("note", "automatic", "guide", "ref"),
@@ -117,11 +119,14 @@ class Reader:
     def read(self, name: str, table: Table) -> None:
         columns = {heading: table.column(plain(heading)) for heading in COLUMNS}
         own = {h.strip(): i for i, h in enumerate(table.header) if i not in columns.values() and h}
-        for row in table.rows:
+        for row in sorted(table.rows, key=lambda row: self._is_group(row.text(columns["id"]))):
             cells = {heading: visible(row.text(i), None) for heading, i in columns.items()}
             extra = {heading: row.text(i) for heading, i in own.items()}
             try:
                 _require_in_line(row, table)
+                if self._is_group(cells["id"]):
+                    self._enter_group(name, cells)
+                    continue
                 key, news = self._enter(name, cells, has_note=columns["note"] is not None)
             except LookupError as problem:
                 key, news = None, f"{problem.args[0]} The row was kept, but not used."
@@ -153,6 +158,30 @@ class Reader:
         if flagged and has_note and not cells["note"] and ref.revision == known:
             self.ledger.confirm(key, ref.work)
         return key, news
+
+    def _is_group(self, text: str) -> bool:
+        return text.casefold().startswith(LIKE) and not self._directory.find(text)
+
+    def _enter_group(self, sheet: str, cells: dict[str, str]) -> None:
+        """For all who went wrong as one student did. What they were given singly stands."""
+        model, _ = self._added_by_hand(cells | {"id": cells["id"][len(LIKE) :].strip()})
+        ways = {
+            student.id: way_of_failing(result)
+            for student in self.students.values()
+            for result in student.exercises
+            if result.id == model.exercise
+        }
+        if not ways.get(model.student):
+            raise LookupError(f"{model.student} is in no group for {model.exercise}.")
+        used = False
+        for student in (each for each, way in ways.items() if way == ways[model.student]):
+            now = self.ledger.latest(model._replace(student=student))
+            own = {"mark": "" if now.mark else cells["mark"]}
+            own["comment"] = "" if now.comment else cells["comment"]
+            used |= any(own.values())
+            self._enter(sheet, cells | own | {"id": student, "name": "", "ref": ""}, has_note=False)
+        if not used and sheet == NAME:  # a marker's own copy is read again by every run
+            raise LookupError("Each of them has a row already: change those.")
 
     def _issued_key(self, ref: Ref, cells: dict[str, str]) -> Key | None:
         """None for a row that was copied, and then made to be about something else."""

@@ -59,7 +59,7 @@ class CodeGrader:
         if search.similar_names:
             message += f" Did you mean to give that name to {search.similar_names[0]}?"
         elif work.damaged:
-            message += f" It may be in {', '.join(work.damaged)}, which could not be read."
+            message += f" {work.where_else}"
             return self._nothing("unreadable", message, [])
         return self._nothing("missing", message, [])
 

@@ -64,7 +64,7 @@ def merge(answers: Answers, more: Answers, *, replace: bool = False) -> None:
                 section[part] = new
             elif not old.conflict and _spacing(old.text) != _spacing(new.text):
                 both = " and ".join(f"“{each.text[:300]}” ({each.place})" for each in (old, new))
-                why = f"{part} has two different answers: {both}. Keep one."
+                why = f"There are two different answers: {both}. Keep one."
                 section[part] = Typed(new.text, new.place, why)
 
 

@@ -198,7 +198,8 @@ def _drop_resubmitted(loader: Loader, uploads: list[str]) -> None:
         if name == newer:
             continue
         old, new = contents(name), contents(newer)
-        if (old and old <= new) or (name == original(name) and (old & new or not (old and new))):
+        renamed = original(name) in uploads
+        if (old and old <= new) or (renamed and (old & new or not (old and new))):
             for inner in held(name):
                 del loader.files[inner]
             loader.unread.append(FileRecord(name, unread=_SUPERSEDED))

@@ -42,6 +42,12 @@ class Work(Struct, frozen=True):
     damaged: list[str]  # files that should have held work, but could not be read
     notes: list[str]
 
+    @property
+    def where_else(self) -> str:
+        """For something that was not found, though files are damaged."""
+        names = ", ".join(self.damaged[:3]) + " or others" * (len(self.damaged) > 3)
+        return f"It may be in {names}, which could not be read."
+
 
 class Step(Struct, frozen=True):
     """One top-level statement, compiled with its cell's `place` as the file name."""

@@ -4,11 +4,11 @@ import errno
 import json
 import multiprocessing
 import os
-import select
 import shutil
 import signal
 import subprocess
 import sys
+import time
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -182,6 +182,13 @@ grade_class(Path("class"), Path("a.toml"), Path("out"), 2, on_progress=pause)
 """
 
 
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False
+
+
 def descendants(pid):
     parents = {}
     for stat in Path("/proc").glob("[0-9]*/stat"):
@@ -203,13 +210,16 @@ def test_a_killed_run_leaves_nothing_running_and_carries_on(course, ending):
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     command = [sys.executable, "-c", PAUSE_MIDWAY, digests.of_checker()]
     with subprocess.Popen(command, cwd=course, **streams) as main:
-        assert main.stdout.readline()
-        others = [os.pidfd_open(pid) for pid in descendants(main.pid)]
-        main.send_signal(ending)
+        try:
+            assert main.stdout.readline()
+            others = descendants(main.pid)
+        finally:
+            main.send_signal(ending)
     assert len(others) >= 4  # two workers, each with its interpreter
-    for process in others:
-        assert select.select([process], [], [], 60)[0], "still running"
-        os.close(process)
+    give_up = time.monotonic() + 60
+    while any(map(is_running, others)):
+        assert time.monotonic() < give_up, "still running"
+        time.sleep(0.02)
     write_files(course, {"class/s0/a.py": RIGHT})
     assert grade(course).graded <= 2
     assert sum(totals(course).values()) == 10

@@ -101,6 +101,11 @@ def test_names_that_only_resemble_canvas(download, middle):
     assert list(names(download(dict.fromkeys(files, "")))) == [name[:-3] for name in files]
 
 
+def test_the_last_of_three_canvas_attempts_counts_though_it_drops_a_function(download):
+    files = {"a_101_1_w.py": "def f", "a_101_2_w-1.py": "def f\ndef g", "a_101_3_w-2.py": "def f"}
+    assert names(download(files)) == {"101": ["w-2.py"]}
+
+
 def test_a_file_unzipped_or_converted_in_place_leaves_a_canvas_download_one(download):
     found = download(
         dict.fromkeys(["ann_101_9001_a.ipynb", "ann_101_9001_a.py", "bo_102_9002_a\nb.py"], "")
