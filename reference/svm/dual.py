@@ -106,7 +106,8 @@ class Dual:
 
     def __init__(self, gram: Gram, y: Numbers, C: Number, eps: Number, beta: Numbers) -> None:
         self.gram, self.y, self.eps, self.beta = gram, y, eps, beta.copy()
-        self.low, self.high = np.minimum(y * C, 0), np.maximum(y * C, 0)
+        zero = np.subtract(y, y)  # of y's own type: a whole 0 would divide into a float
+        self.low, self.high = np.minimum(y * C, zero), np.maximum(y * C, zero)
         self.lengths = np.sqrt(abs(gram.diagonal))
         self.overlap: list[int] = []  # rows whose two classes share an average, once found
         self._refresh()

@@ -104,3 +104,10 @@ def test_a_machine_keeps_its_own_copy_of_the_data():
     machine = svm.kernel_svm(X, LABELS, RBF)
     X[:] = 0
     assert machine.predict(LINE).tolist() == LABELS
+
+
+def test_a_step_of_length_zero_stays_in_decimals():
+    across = [254, 258, 255, 256, 258, 256, 256, 255, 256, 256, 256, 255, 256]
+    up = [4, 1, 1, 1, -3, 1, 1, -1, -1, 1, 2.0**600, 1, -1]
+    w, b = svm.svm_fit(np.column_stack([across, up]), np.sign(up))
+    assert np.allclose([*w, b], [0, 1, 0])
