@@ -19,7 +19,7 @@ import os, signal, socket, subprocess, sys, asyncio, multiprocessing, platformdi
 for name in ("fcntl", "grp", "pwd", "resource", "termios", "landlock", "pyseccomp"):
     sys.modules[name] = None
 for name in ("fork", "geteuid", "getuid", "memfd_create", "sched_getaffinity", "O_NOFOLLOW"):
-    delattr(os, name)
+    vars(os).pop(name, None)
 del signal.SIGXCPU, signal.SIGVTALRM, signal.SIGKILL, socket.AF_UNIX, socket.send_fds
 from lemmata.checker.sandbox import runner
 runner.CAN_FORK = False
