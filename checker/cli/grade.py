@@ -8,9 +8,7 @@ import typer
 
 from lemmata.checker.cli.ci import Junit, Summary, write_for_ci
 from lemmata.checker.cli.common import console, reporting_failure
-from lemmata.checker.errors import CannotRun
-
-CARRY_ON = "Nothing is lost: the same command carries on from here."
+from lemmata.checker.errors import CARRY_ON, CannotRun
 
 
 def grade(

@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import Any
 
 from lemmata.checker.cluster import worker
-from lemmata.checker.errors import CannotRun
+from lemmata.checker.errors import CARRY_ON, CannotRun
 from lemmata.checker.grading.grader import Grader
 from lemmata.checker.grading.parcel import Parcel
 from lemmata.checker.submissions import Handin
@@ -20,7 +20,6 @@ CONNECTING_SECONDS = 10
 WORKERLESS_SECONDS = 120  # long enough for a cluster to start or replace its workers
 GLANCE_SECONDS = 1
 QUEUED_PER_THREAD = 4  # keeps every thread busy without holding the whole class in memory
-CARRY_ON = "Nothing is lost: the same command carries on from here."
 
 
 class Cluster:
