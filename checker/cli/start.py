@@ -44,7 +44,7 @@ def start(
     if notebook:
         advice = f"Open {folder / starting.NOTEBOOK} in Jupyter, and run its cells from the top."
     lines += ["", warning or advice]
-    if not assignment:
+    if not (assignment or kept):
         lines.append("`lemmata list` shows the other labs.")
     typer.echo(visible("\n".join(lines)))
 

@@ -38,6 +38,8 @@ def handout_from(source: Path) -> Handout:
         raise CannotRun(f"There is no file or lab called {str(source)!r}.{advice}")
     if source.suffix != ".ipynb":
         return publish(assignments.load(source))
+    if not source.is_file():
+        raise CannotRun(f"There is no notebook called {str(source)!r}.")
     if handout := public.carried_by([source.read_bytes()]):
         return handout
     raise CannotRun(f"{source} is not a Lemmata hand-out: it has no lemmata.begin cell.")

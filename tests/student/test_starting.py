@@ -149,6 +149,7 @@ def test_the_commands_in_the_docs_run(run, course, monkeypatch):
 def test_one_can_skip_ahead(run):
     run("start", ".")
     assert "'perceptron-lab'?" in run("start", "other", "--assignment", "perceptron").output
+    assert "no notebook called" in run("start", "other", "--assignment", "week.ipynb").output
     run("check", "--only", CODE.id, "--out", "report")
     said = run("check", "--only", CODE.id).output
     assert said.startswith(f"Next: {CODE.title}") and "report" not in said
