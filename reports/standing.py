@@ -95,7 +95,7 @@ def headline(info: ExerciseInfo, result: ExerciseResult) -> str:
         return " ".join(f"{mistake(info, key).title.rstrip('.')}." for key in result.mistakes)
     problems = (
         f"Part “{part.name}”: {part.message or verdict(part)[0].lower() + '.'}"
-        for part in result.parts
+        for part in sorted(result.parts, key=lambda part: part.status != result.status)
         if part.status != "correct" and result.status != "missing"
     )
     return one_line((result.message or next(problems, "")).partition("\n")[0], 160)

@@ -33,5 +33,8 @@ def reporting_failure() -> Iterator[None]:
     except (CannotRun, OSError) as error:
         from lemmata.reports.text import visible
 
-        typer.echo(visible(str(error)), err=True)
+        message = str(error)
+        if isinstance(error, OSError) and error.filename:
+            message = f"Cannot use {error.filename}: {error.strerror}."
+        typer.echo(visible(message), err=True)
         raise typer.Exit(2) from None

@@ -84,3 +84,9 @@ def test_out_never_overwrites_what_is_not_ours(tmp_path):
     files = {"class/a.py": RIGHT, "assignment.toml": ASSIGNMENT, "out/grades.csv": "mine"}
     assert lemmata(*GRADE, cwd=write_files(tmp_path, files)).returncode == 2
     assert (tmp_path / "out" / "grades.csv").read_text() == "mine"
+
+
+def test_a_path_that_cannot_be_used_is_named(tmp_path):
+    write_files(tmp_path, {"class/a.py": RIGHT, "assignment.toml": ASSIGNMENT})
+    run = lemmata(*GRADE[:-1], "assignment.toml/out", cwd=tmp_path)
+    assert (run.returncode, run.stderr) == (2, "Cannot use assignment.toml/out: Not a directory.\n")
