@@ -10,6 +10,7 @@ from helpers import code_grader
 from hypothesis import strategies as st
 
 from lemmata.checker.audit.code import graded
+from lemmata.checker.grading.code import CodeGrader
 from lemmata.checker.grading.shapes import fit
 from lemmata.checker.grading.suite import Suite
 from lemmata.checker.submissions import find_function, read
@@ -102,3 +103,15 @@ def test_cases_depend_on_the_seed_alone():
     elsewhere = subprocess.check_output([sys.executable, "-c", program], text=True)
     one, other = (Suite.drawn(from_bank("mcculloch-pitts"), seed).cases for seed in ("one", "two"))
     assert elsewhere.strip() == str(one) != str(other)
+
+
+def test_a_time_out_marks_the_same_loop_wherever_it_strikes(sandbox):
+    hurried = dataclasses.replace(from_bank("sigmoid"), seconds=0.05)
+    grader = CodeGrader(Suite.drawn(hurried, "tests"), 1, [])
+    source = (
+        "def odd(n):\n    return n % 2\n"
+        "def sigmoid(z):\n    while True:\n        for n in range(999):\n"
+        "            if n > 990 and odd(n):\n                z = n\n"
+    )
+    results = [graded(grader, sandbox, source) for _ in range(8)]
+    assert {(r.status, r.code[-1].marked_line) for r in results} == {("timeout", 4)}

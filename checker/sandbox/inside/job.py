@@ -32,6 +32,12 @@ class TookTooLong(BaseException):
     """Abandons one top-level statement."""
 
 
+def _line_before(frame: FrameType) -> int:
+    """The jump back to the top of a loop, where a time-out often strikes, may have no line."""
+    lines = [line for start, _, line in frame.f_code.co_lines() if line and start <= frame.f_lasti]
+    return lines[-1] if lines else frame.f_code.co_firstlineno
+
+
 class Run:
     def __init__(self, job: Job, answers: int) -> None:
         self._job, self._answers = job, answers
@@ -110,7 +116,7 @@ class Run:
     def _own_line(self, frames: Iterable[tuple[FrameType, int]]) -> tuple[str, int]:
         for frame, line in frames:
             if frame.f_code.co_filename in self._places:
-                return frame.f_code.co_filename, line or frame.f_code.co_firstlineno
+                return frame.f_code.co_filename, line or _line_before(frame)
         return "", 0
 
     def _loading_overran(self, frame: FrameType | None) -> None:
