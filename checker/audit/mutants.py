@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from lemmata.checker.audit.findings import Findings
 from lemmata.checker.grading.suite import Suite
 from lemmata.checker.grading.wrong_solutions import Program
-from lemmata.reference.kit.workers import OutOfTime, cpu_limit
+from lemmata.reference.workers import OutOfTime, cpu_limit
 
 FURTHER_SUITES = 8
 

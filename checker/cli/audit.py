@@ -33,7 +33,7 @@ def audit(
     Exits 0 if all do, 1 if not, and 2 if it could not run.
     """
     from lemmata.checker import audit as auditing
-    from lemmata.reference.kit.workers import on_all_cores
+    from lemmata.reference.workers import on_all_cores
 
     with reporting_failure():
         chosen = dict.fromkeys(pair for name in names or [""] for pair in _exercises(name))

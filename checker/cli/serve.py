@@ -46,8 +46,8 @@ def serve(
         except ModuleNotFoundError as error:
             advice = "this in Lemmata's source: pip install '.[web]'"
             raise CannotRun(f"`serve` needs {error.name}. Run {advice}") from None
-        from lemmata.checker.grading.pool import cores
         from lemmata.checker.web.workers import SPARE
+        from lemmata.reference.workers import cores
 
         setup = _setup(assignment, roster, database, sandbox)
         if new_link:

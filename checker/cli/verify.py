@@ -3,9 +3,12 @@
 import sys
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NoReturn
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+from lemmata.checker.cli.common import reporting_failure
+from lemmata.checker.errors import CannotRun
 
 if TYPE_CHECKING:
     from lemmata.reference.kit.verification import Verification
@@ -32,46 +35,49 @@ def verify(
 
     Exits 0 if every law holds, 1 if any is broken, and 2 if it could not run.
     """
-    if sys.flags.optimize:
-        _stop("Laws are assertions, which Python skips under -O. Unset PYTHONOPTIMIZE.")
     from concurrent.futures import BrokenExecutor
 
+    from lemmata.reference.kit.verification import UnknownName
+
+    with reporting_failure():
+        try:
+            holds = _verify(topics or [], out, seed, thorough, junit, json)
+        except (UnknownName, BrokenExecutor) as error:
+            raise CannotRun(str(error)) from None
+    raise typer.Exit(0 if holds else 1)
+
+
+def _verify(
+    names: list[str], out: Path | None, seed: int, thorough: bool, junit: Path | None, json: bool
+) -> bool:
     import msgspec
 
-    from lemmata.reference.kit.verification import UnknownName, select
+    from lemmata.reference.kit.verification import select
     from lemmata.reports import book
     from lemmata.reports.evidence import as_junit
 
-    names = topics or []
+    if sys.flags.optimize:
+        raise CannotRun("Laws are assertions, which Python skips under -O. Unset PYTHONOPTIMIZE.")
     if out and any(name.partition("/")[2] for name in names):
-        _stop("The book shows whole topics. Name topics, not laws, with --out.")
-    undrawn: dict[str, str] = {}
-    try:
-        pairs = select(names)
-        if out:
-            book.prepare(out, {topic for topic, _ in pairs})
-        if junit:
-            junit.parent.mkdir(parents=True, exist_ok=True)
-        run = _run(pairs, seed, thorough, quiet=json)
-        if json:
-            typer.echo(msgspec.json.format(msgspec.json.encode(run)))
-        else:
-            _print_verdict(run)
-        if junit:
-            junit.write_bytes(as_junit(run))
-        if out:
-            undrawn = book.write(run, out)
-            for topic, reason in undrawn.items():
-                typer.secho(f"The {topic} chapter cannot be drawn: {reason}", fg="red", err=True)
-            typer.echo(f"The book is at {out / 'index.html'}", err=json)
-    except (UnknownName, OSError, BrokenExecutor) as error:
-        _stop(str(error))
-    raise typer.Exit(1 if run.broken or undrawn else 0)
-
-
-def _stop(message: str) -> NoReturn:
-    typer.echo(message, err=True)
-    raise typer.Exit(2)
+        raise CannotRun("The book shows whole topics. Name topics, not laws, with --out.")
+    pairs = select(names)
+    if out:
+        book.prepare(out, {topic for topic, _ in pairs})
+    if junit:
+        junit.parent.mkdir(parents=True, exist_ok=True)
+    run = _run(pairs, seed, thorough, quiet=json)
+    if json:
+        typer.echo(msgspec.json.format(msgspec.json.encode(run)))
+    else:
+        _print_verdict(run)
+    if junit:
+        junit.write_bytes(as_junit(run))
+    undrawn = book.write(run, out) if out else {}
+    for topic, reason in undrawn.items():
+        typer.secho(f"The {topic} chapter cannot be drawn: {reason}", fg="red", err=True)
+    if out:
+        typer.echo(f"The book is at {out / 'index.html'}", err=json)
+    return not run.broken and not undrawn
 
 
 def _run(pairs: list[tuple[str, str]], seed: int, thorough: bool, quiet: bool) -> "Verification":

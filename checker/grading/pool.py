@@ -28,10 +28,6 @@ class _Dismissed(BaseException):
     """Not an Exception, or grading would take it for a fault and carry on."""
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def in_workers(
     start: Start[T, R], items: Sequence[T], workers: int, lost: Callable[[T], R]
 ) -> Iterator[R]:

@@ -9,10 +9,11 @@ from lemmata.checker.course import feedback_zip, marking, standings
 from lemmata.checker.course.course import Course
 from lemmata.checker.course.policy import settle
 from lemmata.checker.errors import CannotRun
-from lemmata.checker.grading import output, pool
+from lemmata.checker.grading import output
 from lemmata.checker.grading.journal import Journal
 from lemmata.checker.grading.regrade import Regrade
 from lemmata.checker.submissions import collect
+from lemmata.reference.workers import cores
 from lemmata.reports.record import Results
 
 
@@ -45,7 +46,7 @@ def grade_class(
         raise CannotRun(str(error)) from None
     course = Course(assignment, collection, gradebook)
     only = [course.submission_of(student) for student in students]
-    workers = workers or pool.cores()
+    workers = workers or cores()
     private = [*assignment.private_paths, submissions, out, *filter(None, [gradebook])]
 
     output.claim(out, feedback_zip.NAME, *filter(None, [course.gradebook_name]))

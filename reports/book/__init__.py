@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lemmata import __version__
 from lemmata.reference.kit.verification import THOROUGH, Verification
-from lemmata.reference.kit.workers import on_all_cores
+from lemmata.reference.workers import on_all_cores
 from lemmata.reports import evidence, pages
 
 # In every page's footer: only a file that has it may be replaced.

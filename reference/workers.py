@@ -1,4 +1,4 @@
-"""Runs work on the reference across all cores, and stops code that would run for ever."""
+"""Runs work across all cores, and stops code that would run for ever."""
 
 import multiprocessing
 import os
@@ -40,10 +40,13 @@ def cpu_limit(seconds: float) -> Iterator[None]:
         signal.signal(signal.SIGPROF, previous)
 
 
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def on_all_cores(function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
     """`map`, in worker processes."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    workers = max(1, min(len(items), cores or 1))
+    workers = max(1, min(len(items), cores()))
     # A fork need not import SymPy and Hypothesis again, but is safe only on Linux.
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     # Ctrl-C ends the workers at once, and leaves the message to their parent.
