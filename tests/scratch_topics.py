@@ -6,7 +6,7 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from lemmata import reference
 from lemmata.checker.cli import app

@@ -4,7 +4,7 @@ import io
 import os
 import sys
 
-import typer
+import click
 
 from lemmata.checker.cli.audit import audit
 from lemmata.checker.cli.browse import hint, list_exercises, show
@@ -13,28 +13,27 @@ from lemmata.checker.cli.demo import demo
 from lemmata.checker.cli.export import export
 from lemmata.checker.cli.grade import grade
 from lemmata.checker.cli.serve import serve
-from lemmata.checker.cli.start import handout, start
+from lemmata.checker.cli.start import start
 from lemmata.checker.cli.verify import verify
 
-app = typer.Typer(
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)  # in order of use
+
+    def invoke(self, ctx: click.Context) -> None:
+        try:
+            super().invoke(ctx)
+        except KeyboardInterrupt:
+            raise SystemExit(130) from None  # Click's own status, 1, would mean "not all correct"
+
+
+app = _Commands(
+    "lemmata",
+    [list_exercises, show, start, check, hint, grade, demo, serve, audit, verify, export],
     help="A verified reference and exercise checker for the mathematics of machine learning.",
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
+    context_settings={"max_content_width": 100},
 )
-app.command("list")(list_exercises)
-app.command()(show)
-app.command()(start)
-app.command()(check)
-app.command()(hint)
-app.command()(grade)
-app.command()(demo)
-app.command()(serve)
-app.command()(audit)
-app.command()(verify)
-export.command()(handout)
-app.add_typer(export, name="export")
 
 
 def main() -> None:

@@ -1,11 +1,11 @@
 """`lemmata audit`: prove that the exercises grade rightly."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from lemmata.checker.cli.ci import Junit, write_report
+from lemmata.checker.cli.ci import junit_option, write_report
 from lemmata.checker.cli.common import reporting_failure
 from lemmata.checker.errors import CannotRun
 
@@ -13,22 +13,25 @@ if TYPE_CHECKING:
     from lemmata.checker.audit.findings import Findings
 
 
+@click.command()
+@click.argument("names", nargs=-1, metavar="[ID|PATH]...")
+@click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="The first seed.")
+@click.option(
+    "--seeds",
+    type=click.IntRange(1),
+    default=3,
+    show_default=True,
+    metavar="N",
+    help="How many to try.",
+)
+@click.option("--thorough", is_flag=True, help="Also try every variant, and mutate each solution.")
+@junit_option
 def audit(
-    names: Annotated[
-        list[str] | None,
-        typer.Argument(
-            metavar="[ID|PATH]...",
-            help="Exercises, topics, your own Python files or assignments. Default: the bank.",
-        ),
-    ] = None,
-    seed: Annotated[int, typer.Option(min=0, help="The first seed.")] = 0,
-    seeds: Annotated[int, typer.Option(min=1, help="How many seeds to try.")] = 3,
-    thorough: Annotated[
-        bool, typer.Option("--thorough", help="Also try every variant, and mutate each solution.")
-    ] = False,
-    junit: Junit = None,
+    names: tuple[str, ...], seed: int, seeds: int, thorough: bool, junit: Path | None
 ) -> None:
     """Prove that exercises give right answers full marks, and catch and name wrong ones.
+
+    Name exercises, topics, your own Python files or assignments. Without any, it takes the bank.
 
     Exits 0 if all do, 1 if not, and 2 if it could not run.
     """
@@ -44,16 +47,16 @@ def audit(
         if junit:
             write_report(junit, _as_junit(everything))
     faulty = sum(bool(findings.problems) for findings in everything)
-    typer.echo(f"\n{len(everything) - faulty} of {len(everything)} grade rightly.")
+    click.echo(f"\n{len(everything) - faulty} of {len(everything)} grade rightly.")
     if thorough:
         killed = sum(findings.killed for findings in everything)
         missed = sum(len(findings.missed) for findings in everything)
         harmless = sum(len(findings.harmless) for findings in everything)
-        typer.echo(
+        click.echo(
             f"Killed {killed} of the {killed + missed} mutants that were seen to give a wrong "
             f"result; {harmless} more never gave one."
         )
-    raise typer.Exit(1 if faulty else 0)
+    raise SystemExit(1 if faulty else 0)
 
 
 def _exercises(name: str) -> list[tuple[str, Path | None]]:
@@ -87,11 +90,11 @@ def _as_junit(everything: list["Findings"]) -> bytes:
 
 def _shown(findings: "Findings", width: int) -> "Findings":
     verdict, colour = ("FAULTY", "red") if findings.problems else ("ok    ", "green")
-    typer.echo(f"{findings.id:<{width}}  {typer.style(verdict, fg=colour)}  {findings.summary}")
+    click.echo(f"{findings.id:<{width}}  {click.style(verdict, fg=colour)}  {findings.summary}")
     for problem in findings.problems[:12]:
-        typer.echo(f"    {problem[:1000]}")
+        click.echo(f"    {problem[:1000]}")
     for change in findings.missed:
-        typer.echo(f"    survives, though it is wrong on other cases:  {change}")
+        click.echo(f"    survives, though it is wrong on other cases:  {change}")
     for change in findings.harmless:
-        typer.echo(f"    survives, and is right on all other cases too:  {change}")
+        click.echo(f"    survives, and is right on all other cases too:  {change}")
     return findings

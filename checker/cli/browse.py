@@ -2,16 +2,15 @@
 
 from itertools import groupby
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from lemmata.checker.cli.common import console, reporting_failure
 
 
-def list_exercises(
-    json: Annotated[bool, typer.Option("--json", help="Print them as JSON.")] = False,
-) -> None:
+@click.command("list")
+@click.option("--json", is_flag=True, help="Print them as JSON.")
+def list_exercises(json: bool) -> None:
     """List the exercises and labs in the bank, and how far you have got."""
     import tomllib
 
@@ -23,25 +22,25 @@ def list_exercises(
 
     everything = listings()
     if json:
-        typer.echo(msgspec.json.format(msgspec.json.encode(everything)))
+        click.echo(msgspec.json.format(msgspec.json.encode(everything)))
         return
     so_far = progress.load()
 
     def done(ids: list[str]) -> str:
         return f"{len(so_far.done.intersection(ids))} of {len(ids)} done"
 
-    signs = dict.fromkeys(so_far.tried, typer.style("~", fg="yellow"))
-    signs |= dict.fromkeys(so_far.done, typer.style("✓", fg="green"))
+    signs = dict.fromkeys(so_far.tried, click.style("~", fg="yellow"))
+    signs |= dict.fromkeys(so_far.done, click.style("✓", fg="green"))
     width = max(len(each.id) for each in everything)
     lines = []
     for topic, grouped in groupby(everything, lambda each: each.topic):
         group = list(grouped)
-        lines.append(f"{typer.style(topic, bold=True)}  {done([each.id for each in group])}")
+        lines.append(f"{click.style(topic, bold=True)}  {done([each.id for each in group])}")
         lines += (
             f"{signs.get(e.id, ' ')} {e.id:<{width}}  {e.kind:<10}  {e.level:<7}  {e.title}"
             for e in group
         )
-    lines.append(typer.style("\nLabs", bold=True))
+    lines.append(click.style("\nLabs", bold=True))
     for name, file in lab_files().items():
         lab = tomllib.loads(file.read_text(encoding="utf-8"))
         lines.append(f"  {name:<{width}}  {done(lab['exercises']):<19}  {lab['title']}")
@@ -49,10 +48,12 @@ def list_exercises(
         f"\n{done([each.id for each in everything])} (✓ done, ~ begun).",
         "`lemmata show ID` prints an exercise; `lemmata start DIR --assignment LAB` begins a lab.",
     ]
-    typer.echo("\n".join(lines))
+    click.echo("\n".join(lines))
 
 
-def show(exercise: Annotated[str, typer.Argument(metavar="ID")]) -> None:
+@click.command()
+@click.argument("exercise", metavar="ID")
+def show(exercise: str) -> None:
     """Print an exercise's statement: in your own folder, with your own numbers."""
     from lemmata.checker.student.paper import paper_in
     from lemmata.reports.terminal import show_statement
@@ -62,14 +63,14 @@ def show(exercise: Annotated[str, typer.Argument(metavar="ID")]) -> None:
         show_statement(console(), paper.info(entry))
 
 
-def hint(
-    exercise: Annotated[
-        str | None,
-        typer.Argument(metavar="[ID]", help="Default: the one that your last check led with."),
-    ] = None,
-    solution: Annotated[bool, typer.Option("--solution", help="Print a worked solution.")] = False,
-) -> None:
-    """Print the next hint for an exercise, after those that you have seen."""
+@click.command()
+@click.argument("exercise", required=False, metavar="[ID]")
+@click.option("--solution", is_flag=True, help="Print a worked solution.")
+def hint(exercise: str | None, solution: bool) -> None:
+    """Print the next hint for an exercise, after those that you have seen.
+
+    Without an ID, it takes the exercise that your last check led with.
+    """
     from lemmata.checker.student import hints
     from lemmata.checker.student.paper import paper_in
     from lemmata.reports.tryout_terminal import show_prose

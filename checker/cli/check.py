@@ -4,34 +4,44 @@ import atexit
 import gc
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from lemmata.checker.cli.ci import Junit, Summary, write_for_ci
-from lemmata.checker.cli.common import OptionalAssignment, console, reporting_failure
+from lemmata.checker.cli.ci import junit_option, summary_option, write_for_ci
+from lemmata.checker.cli.common import (
+    ANY_PATH,
+    FOLDER,
+    assignment_option,
+    console,
+    reporting_failure,
+)
 from lemmata.checker.errors import CannotRun
 
 if TYPE_CHECKING:
     from lemmata.reports.tryout import Feedback
 
 
+@click.command()
+@click.argument("path", type=ANY_PATH, default=".")
+@assignment_option()
+@click.option("--out", type=FOLDER, metavar="DIR", help="Write a report here.")
+@click.option("--only", default="", metavar="ID", help="Check just this exercise.")
+@click.option("--watch", is_flag=True, help="Check again whenever you save, until Ctrl+C.")
+@junit_option
+@summary_option
 def check(
-    path: Annotated[
-        Path, typer.Argument(metavar="[PATH]", help="A script, notebook, answers.ini or folder.")
-    ] = Path(),
-    assignment: OptionalAssignment = None,
-    out: Annotated[
-        Path | None, typer.Option(metavar="DIR", file_okay=False, help="Write a report here.")
-    ] = None,
-    only: Annotated[str, typer.Option(metavar="ID", help="Check just this exercise.")] = "",
-    watch: Annotated[
-        bool, typer.Option("--watch", help="Check again whenever you save, until Ctrl+C.")
-    ] = False,
-    junit: Junit = None,
-    summary: Summary = None,
+    path: Path,
+    assignment: Path | None,
+    out: Path | None,
+    only: str,
+    watch: bool,
+    junit: Path | None,
+    summary: Path | None,
 ) -> None:
     """Check your own work: the assignment's exercises, or else those that it attempts.
+
+    PATH is a script, a notebook, answers.ini or a folder: by default, this one.
 
     Exits 0 if all are correct, 1 if not, and 2 if it could not run.
     """
@@ -57,7 +67,7 @@ def check(
         feedback = checker.check(work)
         _show(feedback, out)
         write_for_ci(feedback, junit, summary)
-    raise typer.Exit(not feedback.passed)
+    raise SystemExit(0 if feedback.passed else 1)
 
 
 def _show(feedback: "Feedback", out: Path | None) -> None:
@@ -66,7 +76,7 @@ def _show(feedback: "Feedback", out: Path | None) -> None:
     show_own_work(console(), feedback)
     if out:
         _write(feedback, out)
-        typer.echo(f"The report is at {out / 'index.html'}")
+        click.echo(f"The report is at {out / 'index.html'}")
 
 
 def _write(feedback: "Feedback", out: Path) -> None:
@@ -88,7 +98,7 @@ def _redraw(outcome: "Feedback | CannotRun", out: Path | None) -> None:
 
     console().clear()
     if isinstance(outcome, CannotRun):
-        typer.echo(visible(str(outcome)))
+        click.echo(visible(str(outcome)))
     else:
         _show(outcome, out)
-    typer.secho("\nWatching: save to check again, or press Ctrl+C to stop.", dim=True)
+    click.secho("\nWatching: save to check again, or press Ctrl+C to stop.", dim=True)

@@ -2,9 +2,11 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
+
+from lemmata.checker.cli.common import FILE
 
 if TYPE_CHECKING:
     from lemmata.reports.record import Results
@@ -13,28 +15,19 @@ if TYPE_CHECKING:
 INPUTS = (".py", ".ipynb", ".ini", ".toml", ".seed", ".csv", ".zip", ".json", ".html")
 
 
-def _spare_inputs(file: Path | None) -> Path | None:
+def _spare_inputs(_: click.Context, __: click.Parameter, file: Path | None) -> Path | None:
     """`check --junit work.py` is an easy slip, and must not cost the work."""
     if file and file.suffix.lower() in INPUTS:
-        raise typer.BadParameter(f"{file} would be overwritten. Name a .xml or .md file.")
+        raise click.BadParameter(f"{file} would be overwritten. Name a .xml or .md file.")
     return file
 
 
-Junit = Annotated[
-    Path | None,
-    typer.Option(
-        metavar="FILE", dir_okay=False, callback=_spare_inputs, help="Write JUnit XML here."
-    ),
-]
-Summary = Annotated[
-    Path | None,
-    typer.Option(
-        metavar="FILE",
-        dir_okay=False,
-        callback=_spare_inputs,
-        help="Write a Markdown summary here.",
-    ),
-]
+junit_option = click.option(
+    "--junit", type=FILE, callback=_spare_inputs, help="Write JUnit XML here."
+)
+summary_option = click.option(
+    "--summary", type=FILE, callback=_spare_inputs, help="Write a Markdown summary here."
+)
 
 
 def write_for_ci(run: "Results | Feedback", junit: Path | None, summary: Path | None) -> None:

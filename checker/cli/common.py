@@ -2,19 +2,24 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from lemmata.checker.errors import CannotRun
 
 if TYPE_CHECKING:
     from rich.console import Console
 
-OptionalAssignment = Annotated[
-    Path | None, typer.Option("--assignment", metavar="FILE", help="The assignment file.")
-]
+ANY_PATH = click.Path(path_type=Path)
+FILE = click.Path(path_type=Path, dir_okay=False)
+FOLDER = click.Path(path_type=Path, file_okay=False)
+
+assignment_option = partial(
+    click.option, "--assignment", type=ANY_PATH, metavar="FILE", help="The assignment file."
+)
 
 
 def console(*, stderr: bool = False) -> "Console":
@@ -36,5 +41,5 @@ def reporting_failure() -> Iterator[None]:
         message = str(error)
         if isinstance(error, OSError) and error.filename:
             message = f"Cannot use {error.filename}: {error.strerror}."
-        typer.echo(visible(message), err=True)
-        raise typer.Exit(2) from None
+        click.echo(visible(message), err=True)
+        raise SystemExit(2) from None

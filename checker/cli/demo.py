@@ -2,23 +2,24 @@
 
 import shutil
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from lemmata.checker.cli.common import reporting_failure
+from lemmata.checker.cli.common import FOLDER, reporting_failure
 from lemmata.checker.cli.grade import grade
 
 # Beside `checker` both in a checkout, whose links this resolves, and in an installed copy.
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 
 
-def demo(
-    folder: Annotated[
-        Path, typer.Argument(metavar="[DIR]", file_okay=False, help="Where to put everything.")
-    ] = Path("lemmata-demo"),
-) -> None:
-    """Copy an invented class of 20 into a folder, and grade it."""
+@click.command()
+@click.argument("folder", type=FOLDER, default="lemmata-demo", metavar="[DIR]")
+@click.pass_context
+def demo(context: click.Context, folder: Path) -> None:
+    """Copy an invented class of 20 into a folder, and grade it.
+
+    DIR is lemmata-demo, unless you name another.
+    """
     with reporting_failure():
         # What is there already may have been edited, to see what happens.
         if not (folder / "class").exists():
@@ -30,5 +31,11 @@ def demo(
 
     confined = can_confine()
     if not confined:
-        typer.echo("This system has no sandbox, so the example class runs without one.", err=True)
-    grade(folder / "class", folder / "assignment.toml", folder / "marks", sandbox=confined)
+        click.echo("This system has no sandbox, so the example class runs without one.", err=True)
+    context.invoke(
+        grade,
+        submissions=folder / "class",
+        assignment=folder / "assignment.toml",
+        out=folder / "marks",
+        sandbox=confined,
+    )

@@ -1,38 +1,88 @@
 """`lemmata export`: an assignment in the form that a class or a platform needs."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from lemmata.checker.cli.common import reporting_failure
+from lemmata.checker.cli.common import ANY_PATH, FILE, assignment_option, reporting_failure
+from lemmata.checker.errors import CannotRun
 
-export = typer.Typer(
-    help="Write an assignment out for a class or a platform.",
-    no_args_is_help=True,
-    rich_markup_mode=None,
-)
+
+@click.group()
+def export() -> None:
+    """Write an assignment out for a class or a platform."""
 
 
 @export.command()
+@assignment_option(required=True)
+@click.option("--out", type=FILE, required=True, help="The notebook to write.")
+@click.option(
+    "--install",
+    default="",
+    metavar="ADDRESS",
+    help="Where pip finds Lemmata for students who lack it: a wheel's URL, or git+https://…",
+)
+def handout(assignment: Path, out: Path, install: str) -> None:
+    """Write one notebook for the whole class. It holds no solution, seed or private file."""
+    from lemmata.checker.storage import write_atomically
+    from lemmata.checker.student.notebook_file import notebook
+    from lemmata.checker.student.paper import Paper
+    from lemmata.checker.student.publishing import handout_from
+    from lemmata.checker.student.stand_ins import as_assignment
+    from lemmata.reports.text import visible
+
+    with reporting_failure():
+        if out.suffix != ".ipynb":
+            raise CannotRun("--out names a notebook, such as week1.ipynb.")
+        public = handout_from(assignment)
+        paper = Paper(as_assignment(public))
+        text = notebook(paper, public, install).encode()
+        if out.exists() and out.read_bytes() != text:
+            raise CannotRun(
+                f"{out} exists, and may hold someone's work. Delete or rename it first."
+            )
+        write_atomically(out, text)
+    lines = [
+        f"Wrote {out}. Students open it in Jupyter or Colab, or get a script and a worksheet with",
+        f"  lemmata start DIR --assignment {out.name}{' --student ID' * paper.needs_variant}",
+    ]
+    if not install:
+        lines.append("It needs Lemmata installed already. For Colab, give --install ADDRESS.")
+    click.echo(visible("\n".join(lines)))
+
+
+@export.command()
+@assignment_option(required=True)
+@click.option(
+    "--out",
+    type=ANY_PATH,
+    default="autograder.zip",
+    show_default=True,
+    metavar="FILE",
+    help="The zip to write, or a folder for it.",
+)
+@click.option(
+    "--library", multiple=True, metavar="NAME", help="Another package that students may import."
+)
+@click.option("--reveal", is_flag=True, help="Show marks and answers at once, as for practice.")
+@click.option(
+    "--memory",
+    type=click.IntRange(768),
+    default=768,
+    show_default=True,
+    metavar="MB",
+    help="The memory that you chose in Gradescope.",
+)
+@click.option(
+    "--minutes",
+    type=click.IntRange(2),
+    default=10,
+    show_default=True,
+    metavar="N",
+    help="The time-out that you chose in Gradescope.",
+)
 def gradescope(
-    assignment: Annotated[Path, typer.Option(metavar="FILE", help="The assignment file.")],
-    out: Annotated[
-        Path, typer.Option(metavar="FILE", help="The zip to write, or a folder for it.")
-    ] = Path("autograder.zip"),
-    library: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="Another package that students may import."),
-    ] = None,
-    reveal: Annotated[
-        bool, typer.Option("--reveal", help="Show marks and answers at once, as for practice.")
-    ] = False,
-    memory: Annotated[
-        int, typer.Option(min=768, metavar="MB", help="The memory that you chose in Gradescope.")
-    ] = 768,
-    minutes: Annotated[
-        int, typer.Option(min=2, metavar="N", help="The time-out that you chose in Gradescope.")
-    ] = 10,
+    assignment: Path, out: Path, library: tuple[str, ...], reveal: bool, memory: int, minutes: int
 ) -> None:
     """Write an autograder to upload to Gradescope. It holds the solutions: keep it private."""
     from lemmata.checker.gradescope.bundle import write_zip
@@ -40,8 +90,8 @@ def gradescope(
 
     file = out if out.suffix == ".zip" else out / "autograder.zip"
     with reporting_failure():
-        points = write_zip(assignment, file, library or [], reveal, memory, minutes)
-    typer.echo(
+        points = write_zip(assignment, file, [*library], reveal, memory, minutes)
+    click.echo(
         visible(f"Upload {file} to Gradescope, and set the autograder's points to {marks(points)}.")
         + "\nIt holds the solutions and the graded cases, so keep it from students."
     )

@@ -2,47 +2,69 @@
 
 import errno
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from lemmata.checker.cli.ci import Junit, Summary, write_for_ci
-from lemmata.checker.cli.common import console, reporting_failure
+from lemmata.checker.cli.ci import junit_option, summary_option, write_for_ci
+from lemmata.checker.cli.common import (
+    ANY_PATH,
+    FOLDER,
+    assignment_option,
+    console,
+    reporting_failure,
+)
 from lemmata.checker.errors import CARRY_ON, CannotRun
 
 
+@click.command()
+@click.argument("submissions", type=ANY_PATH)
+@assignment_option(required=True)
+@click.option("--out", type=FOLDER, required=True, metavar="DIR", help="Write the reports here.")
+@click.option(
+    "--gradebook",
+    type=ANY_PATH,
+    metavar="FILE",
+    help="Your platform's gradebook download, to be filled in.",
+)
+@click.option(
+    "--student",
+    multiple=True,
+    metavar="ID",
+    help="Regrade only this student: an id, email or name.",
+)
+@click.option("--afresh", is_flag=True, help="Grade everything again, even what has not changed.")
+@click.option(
+    "--workers",
+    type=click.IntRange(1),
+    metavar="N",
+    help="How many to grade at once. Default: one a core.",
+)
+@click.option(
+    "--sandbox/--no-sandbox",
+    default=True,
+    help="Confine the code. Turn it off only for files that you trust.",
+)
+@click.option(
+    "--scheduler", default="", metavar="ADDRESS", help="Grade on the Dask cluster at this address."
+)
+@junit_option
+@summary_option
 def grade(
-    submissions: Annotated[
-        Path, typer.Argument(help="A folder or zip with a folder or file for each student.")
-    ],
-    assignment: Annotated[Path, typer.Option(metavar="FILE", help="The assignment file.")],
-    out: Annotated[
-        Path, typer.Option(metavar="DIR", file_okay=False, help="Write the reports here.")
-    ],
-    gradebook: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Your platform's gradebook download, to be filled in."),
-    ] = None,
-    student: Annotated[
-        list[str] | None,
-        typer.Option(metavar="ID", help="Regrade only this student: an id, email or name."),
-    ] = None,
-    afresh: Annotated[
-        bool, typer.Option("--afresh", help="Grade everything again, even what has not changed.")
-    ] = False,
-    workers: Annotated[
-        int | None, typer.Option(min=1, help="How many to grade at once. Default: one a core.")
-    ] = None,
-    sandbox: Annotated[
-        bool, typer.Option(help="Confine the code. Turn it off only for files that you trust.")
-    ] = True,
-    scheduler: Annotated[
-        str, typer.Option(metavar="ADDRESS", help="Grade on the Dask cluster at this address.")
-    ] = "",
-    junit: Junit = None,
-    summary: Summary = None,
+    submissions: Path,
+    assignment: Path,
+    out: Path,
+    gradebook: Path | None,
+    student: tuple[str, ...],
+    afresh: bool,
+    workers: int | None,
+    sandbox: bool,
+    scheduler: str,
+    junit: Path | None,
+    summary: Path | None,
 ) -> None:
     """Grade a class, and write a report for each student and one for you.
+
+    SUBMISSIONS is a folder or zip with a folder or file for each student.
 
     Repeat the command to carry on after an interruption, to take in the marking sheet, or to
     regrade what has changed.
@@ -76,14 +98,14 @@ def grade(
                 sandbox,
                 advance,
                 gradebook=gradebook,
-                students=student or (),
+                students=student,
                 afresh=afresh,
                 scheduler=scheduler,
             )
             write_for_ci(run.results, junit, summary)
         except KeyboardInterrupt:
-            typer.echo(f"Interrupted. {CARRY_ON}", err=True)
-            raise typer.Exit(130) from None
+            click.echo(f"Interrupted. {CARRY_ON}", err=True)
+            raise SystemExit(130) from None
         except OSError as error:
             if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
                 raise CannotRun(
@@ -103,4 +125,4 @@ def grade(
     if run.gradebook:
         lines.append(f"The marks to upload are in {out / run.gradebook}")
     lines.append(f"The class report is at {out.absolute() / 'index.html'}")
-    typer.echo(visible("\n".join(lines)))
+    click.echo(visible("\n".join(lines)))

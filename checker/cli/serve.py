@@ -3,11 +3,11 @@
 import re
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from lemmata.checker.cli.common import OptionalAssignment, reporting_failure
+from lemmata.checker.cli.common import ANY_PATH, FILE, assignment_option, reporting_failure
 from lemmata.checker.errors import CannotRun
 
 if TYPE_CHECKING:
@@ -17,27 +17,46 @@ MOST_CORES = 8
 _URL = re.compile(r"(https?://[\w.:\[\]-]+)((?:/[\w.~-]+)*)/?", re.ASCII | re.IGNORECASE)
 
 
+@click.command()
+@assignment_option()
+@click.option(
+    "--roster", type=ANY_PATH, metavar="FILE", help="The class. Default: the assignment's."
+)
+@click.option("--database", type=FILE, help="Default: beside the assignment.")
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8000,
+    show_default=True,
+    metavar="N",
+    help="0 takes any free one.",
+)
+@click.option("--url", default="", help="Where students reach it, as behind a proxy.")
+@click.option(
+    "--workers",
+    type=click.IntRange(1),
+    metavar="N",
+    help="How many to grade at once. Default: cores + 2.",
+)
+@click.option(
+    "--new-link", default="", metavar="ID", help="Replace a link, or the `instructor`'s, and stop."
+)
+@click.option(
+    "--sandbox/--no-sandbox",
+    default=True,
+    help="Confine the code. Turn it off only for a class that you trust.",
+)
 def serve(
-    assignment: OptionalAssignment = None,
-    roster: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The class. Default: the assignment's.")
-    ] = None,
-    database: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", dir_okay=False, help="Default: beside the assignment."),
-    ] = None,
-    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = 8000,
-    url: Annotated[str, typer.Option(help="Where students reach it, as behind a proxy.")] = "",
-    workers: Annotated[
-        int | None, typer.Option(min=1, help="How many to grade at once. Default: cores + 2.")
-    ] = None,
-    new_link: Annotated[
-        str, typer.Option(metavar="ID", help="Replace a link, or the `instructor`'s, and stop.")
-    ] = "",
-    sandbox: Annotated[
-        bool, typer.Option(help="Confine the code. Turn it off only for a class that you trust.")
-    ] = True,
+    assignment: Path | None,
+    roster: Path | None,
+    database: Path | None,
+    host: str,
+    port: int,
+    url: str,
+    workers: int | None,
+    new_link: str,
+    sandbox: bool,
 ) -> None:
     """Serve the bank for practice or, given an assignment and a roster, a course."""
     with reporting_failure():
@@ -109,7 +128,7 @@ def _replace_link(setup: "Setup", who: str) -> None:
         if len(found) != 1 or found[0].id not in store.variant_names():
             raise CannotRun(f"{who} is not the id of one student who has been given a link.")
         Links(store, roster.people, setup.links).renew(found[0])
-    typer.echo(f"The old link no longer works. The new one is in {setup.links}")
+    click.echo(f"The old link no longer works. The new one is in {setup.links}")
 
 
 def _announce(setup: "Setup", url: str) -> None:
@@ -124,4 +143,4 @@ def _announce(setup: "Setup", url: str) -> None:
         lines.append("To serve it to a class, give a --roster.")
     if urlsplit(url).hostname not in LOOPBACK and not url.startswith("https:"):
         lines.append("Without HTTPS, anyone on the network can read the links.")
-    typer.echo("\n".join([*lines, f"Work is kept in {setup.database}", "Press Ctrl+C to stop."]))
+    click.echo("\n".join([*lines, f"Work is kept in {setup.database}", "Press Ctrl+C to stop."]))

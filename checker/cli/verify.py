@@ -3,35 +3,38 @@
 import sys
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from lemmata.checker.cli.common import reporting_failure
+from lemmata.checker.cli.ci import junit_option
+from lemmata.checker.cli.common import FOLDER, reporting_failure
 from lemmata.checker.errors import CannotRun
 
 if TYPE_CHECKING:
     from lemmata.reference.kit.verification import Verification
 
 
+@click.command()
+@click.argument("topics", nargs=-1, metavar="[TOPIC]...")
+@click.option("--out", type=FOLDER, metavar="DIR", help="Write the book here.")
+@click.option(
+    "--seed", type=click.IntRange(0), default=0, metavar="N", help="Decides the tested cases."
+)
+@click.option("--thorough", is_flag=True, help="Test 20 times as many cases.")
+@junit_option
+@click.option("--json", is_flag=True, help="Print the outcomes as JSON.")
 def verify(
-    topics: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="TOPIC", help="Topics, or TOPIC/LAW. Default: everything."),
-    ] = None,
-    out: Annotated[
-        Path | None, typer.Option(metavar="DIR", file_okay=False, help="Write the book here.")
-    ] = None,
-    seed: Annotated[int, typer.Option(min=0, metavar="N", help="Decides the tested cases.")] = 0,
-    thorough: Annotated[
-        bool, typer.Option("--thorough", help="Test 20 times as many cases.")
-    ] = False,
-    junit: Annotated[
-        Path | None, typer.Option(metavar="FILE", dir_okay=False, help="Write JUnit XML here.")
-    ] = None,
-    json: Annotated[bool, typer.Option("--json", help="Print the outcomes as JSON.")] = False,
+    topics: tuple[str, ...],
+    out: Path | None,
+    seed: int,
+    thorough: bool,
+    junit: Path | None,
+    json: bool,
 ) -> None:
     """Prove and test the reference, and write the book.
+
+    Name topics, or single laws as TOPIC/LAW. Without any, it takes everything.
 
     Exits 0 if every law holds, 1 if any is broken, and 2 if it could not run.
     """
@@ -41,10 +44,10 @@ def verify(
 
     with reporting_failure():
         try:
-            holds = _verify(topics or [], out, seed, thorough, junit, json)
+            holds = _verify([*topics], out, seed, thorough, junit, json)
         except (UnknownName, BrokenExecutor) as error:
             raise CannotRun(str(error)) from None
-    raise typer.Exit(0 if holds else 1)
+    raise SystemExit(0 if holds else 1)
 
 
 def _verify(
@@ -67,16 +70,16 @@ def _verify(
         junit.parent.mkdir(parents=True, exist_ok=True)
     run = _run(pairs, seed, thorough, quiet=json)
     if json:
-        typer.echo(msgspec.json.format(msgspec.json.encode(run)))
+        click.echo(msgspec.json.format(msgspec.json.encode(run)))
     else:
         _print_verdict(run)
     if junit:
         junit.write_bytes(as_junit(run))
     undrawn = book.write(run, out) if out else {}
     for topic, reason in undrawn.items():
-        typer.secho(f"The {topic} chapter cannot be drawn: {reason}", fg="red", err=True)
+        click.secho(f"The {topic} chapter cannot be drawn: {reason}", fg="red", err=True)
     if out:
-        typer.echo(f"The book is at {out / 'index.html'}", err=json)
+        click.echo(f"The book is at {out / 'index.html'}", err=json)
     return not run.broken and not undrawn
 
 
@@ -92,8 +95,8 @@ def _run(pairs: list[tuple[str, str]], seed: int, thorough: bool, quiet: bool) -
         run.outcomes.extend(outcomes)
         if not quiet:
             holds = all(outcome.holds for outcome in outcomes)
-            mark = typer.style("ok    ", fg="green") if holds else typer.style("BROKEN", fg="red")
-            typer.echo(f"{topic:<{width}}  {mark}  {tally(outcomes)}")
+            mark = click.style("ok    ", fg="green") if holds else click.style("BROKEN", fg="red")
+            click.echo(f"{topic:<{width}}  {mark}  {tally(outcomes)}")
     return run
 
 
@@ -101,7 +104,7 @@ def _print_verdict(run: "Verification") -> None:
     from lemmata.reports.evidence import breakage_text, tally
 
     for outcome in run.broken:
-        typer.secho(f"\n{outcome.name} is broken", fg="red", bold=True)
-        typer.echo(breakage_text(outcome, run))
+        click.secho(f"\n{outcome.name} is broken", fg="red", bold=True)
+        click.echo(breakage_text(outcome, run))
     verdict = "The reference is broken" if run.broken else "Everything holds"
-    typer.echo(f"\n{verdict} at seed {run.seed}: {tally(run.outcomes)}.")
+    click.echo(f"\n{verdict} at seed {run.seed}: {tally(run.outcomes)}.")

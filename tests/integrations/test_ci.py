@@ -8,10 +8,10 @@ import sys
 from xml.etree import ElementTree
 
 import pytest
+from click.testing import CliRunner
 from helpers import ROOT, write_files
 from markdown_it import MarkdownIt
 from small_course import ANSWER, DOUBLE, RIGHT, WRONG, assignment, set_up
-from typer.testing import CliRunner
 
 from lemmata.checker.cli import app
 

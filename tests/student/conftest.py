@@ -4,8 +4,8 @@ import runpy
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from helpers import write_files
-from typer.testing import CliRunner
 
 from lemmata.checker.cli import app
 

@@ -6,8 +6,8 @@ import sys
 from contextlib import closing
 
 import pytest
+from click.testing import CliRunner
 from helpers import write_files
-from typer.testing import CliRunner
 from web.served import Server
 
 from lemmata.checker.cli import app
