@@ -181,9 +181,7 @@ class Checker:
         grader = self.grader(self._assignment)
         for entry in self._assignment.entries:
             if isinstance(exercise := entry.exercise, CodeExercise):
-                suite = grader.code_grader(entry, exercise).suite
-                for mistake in exercise.mistakes:
-                    suite.program(mistake).caught_by(suite.trials)
+                grader.code_grader(entry, exercise).suite.run_mistakes()
             else:
                 from lemmata.checker.maths import compare
 

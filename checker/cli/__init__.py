@@ -1,5 +1,7 @@
 """The `lemmata` command. Each subcommand imports what it needs when it runs, to start quickly."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -42,4 +44,7 @@ def main() -> None:
         os.environ.setdefault(variable, "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a pipe on Windows has no ✓
+    # Importing leaves the collector much to search and nothing to free, and so does exiting.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     app()

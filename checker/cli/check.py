@@ -1,7 +1,5 @@
 """`lemmata check`: feedback on one's own work."""
 
-import atexit
-import gc
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -45,9 +43,6 @@ def check(
 
     Exits 0 if all are correct, 1 if not, and 2 if it could not run.
     """
-    # Most of a check is importing, which leaves the collector much to search and nothing to free.
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
     from lemmata.checker.sandbox.runner import Sandbox
 
     # Started first, so that it warms up while the exercises load.

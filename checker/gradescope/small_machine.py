@@ -8,8 +8,7 @@ from pathlib import Path
 from lemmata.checker.sandbox import limits
 from lemmata.checker.sandbox.interpreters import OneProcessEach, Transcript, WarmInterpreter
 from lemmata.checker.sandbox.messages import Raised, Skipped, Stopped, frames, read_event
-from lemmata.checker.sandbox.runner import Sandbox
-from lemmata.checker.submissions.model import Plan
+from lemmata.checker.sandbox.runner import Sandbox, Task
 
 OUR_MEGABYTES = 300  # for the grader, the warm interpreter and Gradescope's own harness
 OOM_SCORE = Path("/proc/self/oom_score_adj")
@@ -36,11 +35,9 @@ class SmallSandbox(Sandbox):
                 undo.callback(OOM_SCORE.write_text, before)
             return super()._interpreter(preload)
 
-    def run(
-        self, plan: Plan, function: str, cases: bytes, banned: Sequence[str], seconds: float
-    ) -> Transcript:
+    def run(self, task: Task) -> Transcript:
         self._demand.clear()  # so that no second interpreter is kept warm
-        transcript = super().run(plan, function, cases, banned, seconds)
+        transcript = super().run(task)
         if self._tight:
             self.starved |= any(map(_lacked_memory, frames(transcript.answers)))
         return transcript

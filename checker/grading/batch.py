@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from lemmata.checker.cluster.client import Cluster
 
 FEWEST_PER_WORKER = 4  # below this, starting a worker costs more than it saves
+LARGE_CLASS = 100  # it makes most of the known mistakes, which each worker would run for itself
 
 
 def grade_handin(grader: Grader, sandbox: Sandbox, handin: Handin | Submission) -> StudentResult:
@@ -37,6 +38,10 @@ def grade_all(
         yield from (grade_handin(grader, sandbox, handin) for handin in handins)
         return
     sandbox.close()
+    if len(handins) >= LARGE_CLASS:
+        for entry in grader.assignment.entries:
+            if entry.id in grader.code:
+                grader.code[entry.id].suite.run_mistakes()
 
     @contextmanager
     def start() -> Iterator[Callable[[Handin], StudentResult]]:

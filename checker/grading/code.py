@@ -8,7 +8,7 @@ from lemmata.checker.grading.assessment import Assessor
 from lemmata.checker.grading.blame import with_line_marked
 from lemmata.checker.grading.suite import Suite
 from lemmata.checker.sandbox.messages import Raised
-from lemmata.checker.sandbox.runner import Sandbox
+from lemmata.checker.sandbox.runner import Sandbox, Task
 from lemmata.checker.submissions.model import Plan, Search, SyntaxProblem, Work
 from lemmata.reports.record import Credit, Excerpt, ExerciseResult, Status
 
@@ -22,6 +22,10 @@ class CodeGrader:
             if not any(f"{name}.".startswith(f"{allowed}.") for allowed in allow_imports)
         ]
         self._assessor = Assessor(suite, self._banned)
+
+    def task(self, plan: Plan) -> Task:
+        exercise = self._exercise
+        return Task(exercise.function, plan, self.suite.pickled, self._banned, exercise.seconds)
 
     def grade(self, work: Work, search: Search, sandbox: Sandbox) -> ExerciseResult:
         results = [self._run(plan, search, sandbox) for plan in search.plans]
@@ -65,10 +69,7 @@ class CodeGrader:
 
     def _run(self, plan: Plan, search: Search, sandbox: Sandbox) -> ExerciseResult:
         exercise = self._exercise
-        transcript = sandbox.run(
-            plan, exercise.function, self.suite.pickled, self._banned, exercise.seconds
-        )
-        found = self._assessor.assess(transcript)
+        found = self._assessor.assess(sandbox.run(self.task(plan)))
         total = sum(check.weight for check in exercise.all_checks)
         credits = []
         for index, check in enumerate(exercise.all_checks):

@@ -3,6 +3,7 @@
 import copy
 import platform
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
@@ -16,7 +17,7 @@ from lemmata.checker.grading import digests, variants
 from lemmata.checker.grading.assessment import PRINTS_INSTEAD
 from lemmata.checker.grading.case_store import CaseStore
 from lemmata.checker.grading.code import CodeGrader
-from lemmata.checker.sandbox.runner import Sandbox
+from lemmata.checker.sandbox.runner import Sandbox, Task
 from lemmata.checker.submissions import find_function, read
 from lemmata.checker.submissions.model import Submission, Work
 from lemmata.exercises.kit import CodeExercise, Exercise, TypedExercise
@@ -104,17 +105,27 @@ class Grader:
         work = read(submission, self.parts)
         key = self.assignment.variant_key
         variant = variants.claimed_variant(key, work) if key is not None and self.varying else ""
-        results = [
-            _never_a_zero_for_our_fault(
-                partial(self.grade_one, entry, work, variant, sandbox), entry
-            )
-            for entry in self.assignment.entries
-        ]
+        tasks: list[Task] = []
+        for entry in self.assignment.entries:
+            with suppress(Exception):  # grading will meet this too, and report it
+                if isinstance(exercise := entry.exercise, CodeExercise):
+                    tasks += self._tasks(entry, exercise, work)
+        with sandbox.expecting(tasks):
+            results = [
+                _never_a_zero_for_our_fault(
+                    partial(self.grade_one, entry, work, variant, sandbox), entry
+                )
+                for entry in self.assignment.entries
+            ]
         student = _student(submission.id, submission.name, results)
         student.files, student.notes, student.variant = work.files, work.notes, variant
         student.submitted_at, student.late = submission.submitted_at, submission.late
         student.digest = digests.of_submission(submission)
         return student
+
+    def _tasks(self, entry: Entry, exercise: CodeExercise, work: Work) -> list[Task]:
+        """What `grade_one` will ask of the sandbox."""
+        return list(map(self.code[entry.id].task, find_function(work, exercise.function).plans))
 
     def grade_one(self, entry: Entry, work: Work, variant: str, sandbox: Sandbox) -> ExerciseResult:
         exercise = entry.exercise

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lemmata.reference.arrays import Floats
+from lemmata.reference.arrays import Floats, everywhere
 
 
 class Fitted(NamedTuple):
@@ -57,7 +57,7 @@ def _fit_piece(value: Any, shape: tuple[int, ...]) -> Floats | str:
             found = _shape(array.shape) if array.size else "empty"
             return f"is {found}, but should be {_shape(shape)}"
         array = array.reshape(shape)
-    if not np.isfinite(array).all():
+    if not everywhere(np.isfinite(array)):
         return f"holds {array[~np.isfinite(array)].flat[0]}, but should be finite"
     return array.astype(np.float64, copy=False)
 

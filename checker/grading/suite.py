@@ -67,6 +67,11 @@ class Suite:
             self._programs[mistake] = Program(self.exercise, source, mistake.endless)
         return self._programs[mistake]
 
+    def run_mistakes(self) -> None:
+        """Do now what `recognise` would do as the need arose."""
+        for mistake in self.exercise.mistakes:
+            self.program(mistake).run(self.trials)
+
     def recognise(self, verdicts: Sequence[Verdict]) -> Mistake | None:
         """The one mistake that behaves like this on every case. A wrong name is worse than none."""
         alike = [

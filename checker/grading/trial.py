@@ -2,6 +2,7 @@
 
 from collections import ChainMap
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from lemmata.checker.sandbox.messages import Raised, Returned
 from lemmata.exercises.kit import Check, CodeExercise
 from lemmata.exercises.kit.arguments import Case, fresh_arguments, size
 from lemmata.exercises.kit.common import call_by_name, parameters
-from lemmata.reference.arrays import Floats
+from lemmata.reference.arrays import Floats, everywhere
 
 
 class Verdict(NamedTuple):
@@ -37,18 +38,34 @@ class Trial:
         self.exercise, self.case = exercise, case
         result = exercise.solution(*fresh_arguments(case))
         self.pieces = [np.array(p, dtype=float) for p in (result if exercise.returns else [result])]
-        if not all(piece.size and np.isfinite(piece).all() for piece in self.pieces):
+        if not all(piece.size and everywhere(np.isfinite(piece)) for piece in self.pieces):
             raise ValueError(f"the solution gives {result} on {case}")
-        self._allowed = [self._allowance(piece) for piece in self.pieces]
+        values = [piece.tolist() for piece in self.pieces]
+        self._exactly = values if exercise.returns else values[0]
         arguments = dict(zip(case, fresh_arguments(case)))
         self.known = Known(exercise, {**arguments, "expected": self.whole(self.pieces)})
-        self.checks = [
+
+    # A right result needs none of these four, so they wait until they are asked for.
+
+    @cached_property
+    def checks(self) -> list[tuple[int, Check]]:
+        return [
             (1 << index, check)
-            for index, check in enumerate(exercise.all_checks)
+            for index, check in enumerate(self.exercise.all_checks)
             if not check.when or call_by_name(check.when, self.known)
         ]
-        self.size = size(case)
-        self.tested = sum(bit for bit, _ in self.checks)
+
+    @cached_property
+    def tested(self) -> int:
+        return sum(bit for bit, _ in self.checks)
+
+    @cached_property
+    def size(self) -> tuple[int, float]:
+        return size(self.case)
+
+    @cached_property
+    def _allowed(self) -> list[Floats]:
+        return [self._allowance(piece) for piece in self.pieces]
 
     def whole(self, pieces: Sequence[Any]) -> Any:
         """A result as an author's functions see it: a number, an array or a tuple of those."""
@@ -59,12 +76,14 @@ class Trial:
         if isinstance(outcome, Raised):
             nothing = Fitted([None] * len(self.pieces), "There is no result.")
             return Verdict(outcome, nothing, False, self.tested)
+        accepts = self.exercise.accepts
+        if not accepts and outcome.value == self._exactly:
+            return Verdict(outcome, Fitted([*self.pieces]), True, 0)
         fitted = fit(outcome.value, self.pieces, self.exercise.returns)
         close = [
-            got is not None and bool((abs(got - expected) <= allowed).all())
+            got is not None and everywhere(abs(got - expected) <= allowed)
             for got, expected, allowed in zip(fitted.pieces, self.pieces, self._allowed)
         ]
-        accepts = self.exercise.accepts
         right = bool(self.ask(accepts, fitted)) if accepts else all(close)
         # A right result passes every check, however an author has phrased them.
         failed = 0 if right else sum(b for b, c in self.checks if not self._holds(c, fitted, close))
@@ -118,7 +137,7 @@ class Trial:
         # A mistake's results can be far larger than the right ones that the tolerance was set for.
         with np.errstate(all="ignore"):
             allowed = self._allowance(theirs) + 1e-9 * abs(theirs)
-            return bool((abs(got - theirs) <= allowed).all() and np.isfinite(theirs).all())
+            return everywhere(abs(got - theirs) <= allowed) and everywhere(np.isfinite(theirs))
 
 
 def joint_flaw(trials: Sequence[Trial], verdicts: Sequence[Verdict]) -> str:

@@ -1,7 +1,8 @@
 """Runs an exercise's own wrong solutions, to see that they are caught and to recognise them."""
 
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -25,21 +26,32 @@ class Program:
     ) -> None:
         self._function = defined(source, exercise.function)
         self._endless = endless
+        self._outcomes: dict[Trial, Returned | Raised] = {}
         self._verdicts: dict[Trial, Verdict] = {}
 
-    def verdict(self, trial: Trial) -> Verdict:
-        if trial not in self._verdicts:
-            self._verdicts[trial] = trial.judge(self._outcome(trial))
-        return self._verdicts[trial]
+    def run(self, trials: Iterable[Trial]) -> None:
+        with warnings.catch_warnings(action="ignore"):
+            for trial in trials:
+                if trial not in self._outcomes:
+                    self._outcomes[trial] = self._call(trial)
 
-    def _outcome(self, trial: Trial) -> Returned | Raised:
+    def _call(self, trial: Trial) -> Returned | Raised:
         if self._endless and call_by_name(self._endless, trial.known):
             return ENDLESS
         try:
-            with warnings.catch_warnings(action="ignore"):
-                return Returned(plain(self._function(*fresh_arguments(trial.case))))
+            return Returned(plain(self._function(*fresh_arguments(trial.case))))
         except Exception as error:
             return Raised(type(error).__name__, str(error))
+
+    def outcome(self, trial: Trial) -> Returned | Raised:
+        if trial not in self._outcomes:
+            self.run([trial])
+        return self._outcomes[trial]
+
+    def verdict(self, trial: Trial) -> Verdict:
+        if trial not in self._verdicts:
+            self._verdicts[trial] = trial.judge(self.outcome(trial))
+        return self._verdicts[trial]
 
     def caught_by(self, trials: Sequence[Trial]) -> bool:
         return not all(self.verdict(trial).right for trial in trials) or bool(self.flaw(trials))
@@ -54,12 +66,14 @@ class Program:
         returned = 0
         same_errors = True
         # Most mistakes are ruled out by the first case that the student gets wrong.
-        for trial, theirs in sorted(zip(trials, verdicts), key=lambda pair: pair[1].right):
-            ours = self.verdict(trial)
-            if not trial.alike(theirs, ours):
+        wrong = (pair for pair in zip(trials, verdicts) if not pair[1].right)
+        right = (pair for pair in zip(trials, verdicts) if pair[1].right)
+        for trial, theirs in chain(wrong, right):
+            ours = self.outcome(trial)
+            if ours != theirs.outcome and not trial.alike(theirs, self.verdict(trial)):
                 return False
-            if isinstance(ours.outcome, Raised) and isinstance(theirs.outcome, Raised):
-                same_errors &= theirs.outcome.message == ours.outcome.message
+            if isinstance(ours, Raised) and isinstance(theirs.outcome, Raised):
+                same_errors &= theirs.outcome.message == ours.message
             else:
                 returned += 1
         # Any bug can raise a TypeError everywhere, so that alone identifies nothing.

@@ -6,6 +6,7 @@ import socket
 import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import Final, Literal, NamedTuple
 
@@ -67,27 +68,31 @@ class WarmInterpreter:
             self._ready = True
             folder.empty(self._folder)  # of what preloading left there
 
-    def run(self, job: Job, data: Mapping[str, bytes]) -> Transcript:
+    def run(self, jobs: Sequence[Job], data: Mapping[str, bytes]) -> list[Transcript]:
+        """In one fork. Only the jobs that it began have a transcript, and the first always has."""
         self.wait_until_ready()
         folder.fill(self._folder, data)
         if self._jail:
             folder.hand_over(self._folder, jail.NOBODY)
         allowance = sum(map(len, data.values()))
-        question, answers = growing_file(), growing_file()
+        files: list[int] = []
         try:
-            os.write(question, msgspec.msgpack.encode(job))
-            socket.send_fds(self._channel, [b"j"], [question, answers])
+            files += (growing_file() for _ in range(1 + len(jobs)))
+            os.write(files[0], msgspec.msgpack.encode(jobs))
+            socket.send_fds(self._channel, [b"j"], files)
             status, objection = self._supervise(Watchdog(self._folder, allowance))
-            written = os.pread(answers, min(os.fstat(answers).st_size, limits.FILE_BYTES), 0)
+            written = [_contents(file) for file in files[1:]]
         finally:
-            os.close(question)
-            os.close(answers)
+            for file in files:
+                os.close(file)
         if not objection and folder.overfull(self._folder, allowance):
             objection = "disk"
         folder.empty(self._folder)
-        if not written and status:
+        begun = [answers[len(STARTED) :] for answers in takewhile(bool, written)]
+        if not begun:
             raise SandboxFault("the sandbox could not be set up for this run")
-        return Transcript(written[len(STARTED) :], objection or _ending(status), bool(objection))
+        last = Transcript(begun.pop(), objection or _ending(status), bool(objection))
+        return [*(Transcript(answers, "exit") for answers in begun), last]
 
     def _supervise(self, watchdog: Watchdog) -> tuple[int, Reason | None]:
         objection = None
@@ -115,7 +120,8 @@ class OneProcessEach:
     def wait_until_ready(self) -> None:
         pass
 
-    def run(self, job: Job, data: Mapping[str, bytes]) -> Transcript:
+    def run(self, jobs: Sequence[Job], data: Mapping[str, bytes]) -> list[Transcript]:
+        job = jobs[0]
         with tempfile.TemporaryDirectory(prefix="lemmata-", ignore_cleanup_errors=True) as name:
             question, answers, own = (Path(name, part) for part in ("job", "answers", "work"))
             question.write_bytes(msgspec.msgpack.encode(job))
@@ -139,10 +145,14 @@ class OneProcessEach:
             written = answers.read_bytes()
         if not written:
             raise SandboxFault("the interpreter for student code did not start")
-        return Transcript(written[len(STARTED) :], ending)
+        return [Transcript(written[len(STARTED) :], ending)]
 
     def close(self) -> None:
         pass
+
+
+def _contents(file: int) -> bytes:
+    return os.pread(file, min(os.fstat(file).st_size, limits.FILE_BYTES), 0)
 
 
 def _ending(status: int) -> Reason:

@@ -36,8 +36,12 @@ def library_path() -> list[str]:
 
 
 def command(module: str, arguments: str) -> list[str]:
-    """Call `serve(arguments)` of a module in `inside`, with no start-up file of the user's."""
+    """Call `serve(arguments)` of a module in `inside`, with no start-up file of the user's.
+
+    It is left to turn the collector on, which finds nothing to free while libraries load.
+    """
     program = (
+        "import gc; gc.disable()\n"
         f"import socket, sys; sys.path[:] = {[*library_path(), str(PACKAGE.parent)]!a}\n"
         f"from lemmata.checker.sandbox.inside.{module} import serve; serve({arguments})"
     )

@@ -14,17 +14,27 @@ def library_entries(python_path: Sequence[str]) -> Iterator[Path]:
 
 def without_private(paths: Iterable[Path], private: Sequence[str]) -> Iterator[Path]:
     """The paths that exist. A folder with something private gives way to its other entries."""
-    secrets = {Path(path).resolve() for path in private}
-    holders = {folder for secret in secrets for folder in secret.parents}
+    real = [Path(path).resolve() for path in private]
+    secrets = {*map(_identity, real), None}
+    holders = set(map(_identity, {folder for secret in real for folder in secret.parents})) - {None}
 
     def sifted(path: Path) -> Iterator[Path]:
-        real = path.resolve()
-        if real in holders:
+        identity = _identity(path)
+        if identity in holders:
             for entry in path.iterdir():
                 if not entry.is_symlink():
                     yield from sifted(entry)
-        elif real not in secrets and real.exists():
+        elif identity not in secrets:
             yield path
 
     for path in paths:
         yield from sifted(path)
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    """The same by whichever link a file is reached, and None if there is no such file."""
+    try:
+        found = path.stat()
+    except OSError:
+        return None
+    return found.st_dev, found.st_ino

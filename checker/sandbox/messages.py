@@ -6,9 +6,9 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
-STARTED = b"!"  # opens the answers: a run without it failed before any student code ran
+STARTED = b"!"  # opens a job's answers: without it, none of that job's code ran
 
-Statement = tuple[bytes, str, int]  # marshalled code, its place and its line
+Statement = tuple[bytes, str]  # marshalled code, and its place
 
 Reason = Literal[
     "time", "waiting", "memory", "printing", "result", "refused", "undefined",

@@ -1,13 +1,14 @@
-"""Chooses an interpreter for each job, and keeps the useful ones warm."""
+"""Chooses an interpreter for each task, and keeps the useful ones warm."""
 
 import os
 import sys
 from collections import Counter
-from collections.abc import Sequence
-from contextlib import closing, suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
+from lemmata.checker.sandbox import limits
 from lemmata.checker.sandbox.interpreters import (
     JAIL,
     LANDLOCK,
@@ -34,6 +35,35 @@ MOST_INTERPRETERS = 4
 CAN_FORK = sys.platform == "linux"
 
 
+class Task(NamedTuple):
+    """Define a function, and call it on every case."""
+
+    function: str
+    plan: Plan
+    cases: bytes
+    banned: list[str]
+    seconds: float
+
+    def job(self) -> Job:
+        plan = self.plan
+        return Job(
+            function=self.function,
+            module=plan.module,
+            modules={
+                name: [(step.code, step.place) for step in steps]
+                for name, steps in plan.modules.items()
+            },
+            cases=self.cases,
+            banned=self.banned,
+            seconds=self.seconds,
+            imports_libraries=bool(_libraries(plan) - {"numpy"} - sys.stdlib_module_names),
+        )
+
+
+def _libraries(plan: Plan) -> set[str]:
+    return {name.partition(".")[0] for name in plan.imports}
+
+
 def _methods(confinement: Confinement) -> list[Method]:
     """What to try, in order."""
     if confinement == "none" or not CAN_FORK:
@@ -44,13 +74,15 @@ def _methods(confinement: Confinement) -> list[Method]:
 
 
 class Sandbox:
-    """Runs one job at a time. `private` names files and folders that must prove unreadable."""
+    """Runs one task at a time. `private` names files and folders that must prove unreadable."""
 
     def __init__(self, confinement: Confinement, private: Sequence[Path] = ()) -> None:
         self.confinement, self.private = confinement, private
         self._methods = _methods(confinement)
         self._warm: dict[frozenset[str], WarmInterpreter | OneProcessEach] = {}
         self._demand: Counter[frozenset[str]] = Counter()
+        self._expected: list[Task] = []
+        self._run_ahead: list[tuple[Task, Transcript]] = []
         self._interpreter(frozenset())  # it starts up while the caller does other work
 
     def describe(self) -> str:
@@ -68,33 +100,38 @@ class Sandbox:
             else:
                 return self._methods[0]
 
-    def run(
-        self, plan: Plan, function: str, cases: bytes, banned: Sequence[str], seconds: float
-    ) -> Transcript:
-        self.describe()
-        libraries = {name.partition(".")[0] for name in plan.imports}
-        job = Job(
-            function=function,
-            module=plan.module,
-            modules={
-                name: [(step.code, step.place, step.line) for step in steps]
-                for name, steps in plan.modules.items()
-            },
-            cases=cases,
-            banned=list(banned),
-            seconds=seconds,
-            imports_libraries=bool(libraries - {"numpy"} - sys.stdlib_module_names),
-        )
-        # Only what the code imports anyway is preloaded, so it behaves alike in either interpreter.
-        preload = PRELOADABLE.intersection(plan.imports)
-        self._demand[preload] += 1
-        if self._demand[preload] == 1 or libraries & plan.modules.keys():
-            preload = frozenset()
+    @contextmanager
+    def expecting(self, tasks: Iterable[Task]) -> Iterator[None]:
+        """Announces one student's tasks, so that those which leave no trace can share a fork."""
+        self._expected = [task for task in tasks if task.plan.traceless]
         try:
-            return self._interpreter(preload).run(job, plan.data)
+            yield
+        finally:
+            self._expected, self._run_ahead = [], []
+
+    def run(self, task: Task) -> Transcript:
+        for earlier, transcript in self._run_ahead:
+            if earlier == task:
+                return transcript
+        self.describe()
+        tasks = [task]
+        if task in self._expected:
+            tasks = self._expected[self._expected.index(task) :][: limits.JOBS_PER_FORK]
+        try:
+            interpreter = self._interpreter(self._preload(task.plan))
+            transcripts = interpreter.run([each.job() for each in tasks], task.plan.data)
         except (SandboxFault, OSError) as error:
             self.close()
             raise SandboxFault(str(error)) from error
+        self._run_ahead += zip(tasks[1:], transcripts[1:])
+        return transcripts[0]
+
+    def _preload(self, plan: Plan) -> frozenset[str]:
+        """Only what the code imports anyway, so that it behaves alike in either interpreter."""
+        preload = PRELOADABLE.intersection(plan.imports)
+        self._demand[preload] += 1
+        shadowed = _libraries(plan) & plan.modules.keys()
+        return frozenset() if self._demand[preload] == 1 or shadowed else preload
 
     def _interpreter(self, preload: frozenset[str]) -> WarmInterpreter | OneProcessEach:
         if preload not in self._warm:

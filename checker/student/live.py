@@ -79,7 +79,7 @@ def did_not_travel(result: ExerciseResult) -> bool:
 
 
 def _step(source: str, place: str = PLACE) -> Step:
-    return Step(marshal.dumps(compile(source, place, "exec")), place, 1)
+    return Step(marshal.dumps(compile(source, place, "exec")), place)
 
 
 @contextlib.contextmanager

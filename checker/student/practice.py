@@ -14,7 +14,7 @@ from lemmata.checker.grading.code import CodeGrader
 from lemmata.checker.grading.grader import Grader, describe
 from lemmata.checker.grading.suite import Suite
 from lemmata.checker.grading.withholding import without_answers
-from lemmata.checker.sandbox.runner import Sandbox
+from lemmata.checker.sandbox.runner import Sandbox, Task
 from lemmata.checker.student import trying
 from lemmata.checker.student.stand_ins import CodeStandIn, TypedStandIn, is_stand_in
 from lemmata.checker.submissions import find_function
@@ -62,6 +62,12 @@ class PracticeGrader(Grader):
             allowed = self.assignment.settings.allow_imports
             self._memory.graders[entry.id] = CodeGrader(suite, entry.points, allowed)
         return self._memory.graders[entry.id]
+
+    def _tasks(self, entry: Entry, exercise: CodeExercise, work: Work) -> list[Task]:
+        search = find_function(work, exercise.function)
+        if self._unchanged(entry.id, work, search):
+            return []
+        return [self.code_grader(entry, exercise).task(plan) for plan in search.plans]
 
     def grade_one(self, entry: Entry, work: Work, variant: str, sandbox: Sandbox) -> ExerciseResult:
         exercise = entry.exercise

@@ -21,8 +21,14 @@ class Finder:
         with warnings.catch_warnings(action="ignore"):
             self.programs = [Program(path, cells) for path, cells in work.programs.items()]
         self.modules = Modules(self.programs)
+        self._found: dict[str, Search] = {}
 
     def find(self, name: str) -> Search:
+        if name not in self._found:
+            self._found[name] = self._search(name)
+        return self._found[name]
+
+    def _search(self, name: str) -> Search:
         defining: list[tuple[Program, Statement]] = []
         borrowing: list[tuple[Program, Statement]] = []
         broken: list[SyntaxProblem] = []

@@ -54,7 +54,6 @@ class Step(Struct, frozen=True):
 
     code: bytes  # marshalled
     place: str
-    line: int
 
 
 class Plan(Struct, frozen=True):
@@ -65,6 +64,7 @@ class Plan(Struct, frozen=True):
     data: dict[str, bytes]  # the submitted files that this code names
     imports: list[str]  # dotted names of the other modules that this code may import
     excerpts: list[Excerpt]  # the code to show, in order
+    traceless: bool = False  # it only computes, so it can change nothing for another exercise
 
 
 class SyntaxProblem(Struct, frozen=True):

@@ -3,6 +3,7 @@
 import ast
 import builtins
 import re
+import sys
 from collections.abc import Iterator
 from inspect import CO_OPTIMIZED
 from opcode import EXTENDED_ARG, opmap
@@ -10,14 +11,20 @@ from types import CodeType
 
 BUILTINS = frozenset(vars(builtins))
 
-_LOAD_GLOBAL = opmap["LOAD_GLOBAL"]
+# These keep flags in the low bits of their argument, beside the name's index.
+_FLAG_BITS = {opmap["LOAD_GLOBAL"]: 1}
+if sys.version_info >= (3, 12):
+    _FLAG_BITS |= {opmap["LOAD_ATTR"]: 1, opmap["LOAD_SUPER_ATTR"]: 2}
 _KINDS = {
     opmap[name]: kind
     for kind, names in {
         "load": ["LOAD_GLOBAL", "LOAD_NAME", "LOAD_FROM_DICT_OR_GLOBALS"],
         "global": ["STORE_GLOBAL"],
         "store": ["STORE_NAME"],
-        "item": ["STORE_ATTR", "STORE_SUBSCR", "STORE_SLICE", "DELETE_ATTR", "DELETE_SUBSCR"],
+        "item": ["STORE_SUBSCR", "STORE_SLICE", "DELETE_SUBSCR"],
+        "attribute": ["LOAD_ATTR", "LOAD_METHOD", "LOAD_SUPER_ATTR", "IMPORT_FROM"],
+        "set attribute": ["STORE_ATTR", "DELETE_ATTR"],
+        "class": ["LOAD_BUILD_CLASS", "MATCH_CLASS"],
         "call": ["CALL", "CALL_KW", "CALL_FUNCTION_EX"],
         "import": ["IMPORT_NAME"],
     }.items()
@@ -43,10 +50,12 @@ class Names:
         self.later: set[str] = set()  # read by the functions that it makes
         self.rebinds: set[str] = set()  # declared `global` and assigned by those functions
         self.words: set[str] = set()  # every global and attribute name
+        self.attributes: set[str] = set()  # those that it reads, or imports from a module
         self.texts: list[str] = []  # string constants
         self.calls = False
         self.imports = False
         self.stores = False  # to an item or attribute, now or later
+        self.meddles = False  # sets an attribute, or makes or matches a class
         pending = [(code, False)]
         while pending:
             inner, deferred = pending.pop()
@@ -68,12 +77,13 @@ class Names:
             operation, argument = raw[at], raw[at + 1]
             if at and raw[at - 2] == EXTENDED_ARG:
                 argument |= raw[at - 1] << 8 | (raw[at - 3] << 16) * (raw[at - 4] == EXTENDED_ARG)
-            kind = _KINDS[operation]
+            kind, argument = _KINDS[operation], argument >> _FLAG_BITS.get(operation, 0)
             if kind == "load":
-                name = names[argument >> 1 if operation == _LOAD_GLOBAL else argument]
-                (self.later if deferred else self.reused if name in assigned else self.now).add(
-                    name
-                )
+                name = names[argument]
+                reads = self.later if deferred else self.reused if name in assigned else self.now
+                reads.add(name)
+            elif kind == "attribute":
+                self.attributes.add(names[argument])
             elif kind == "store":
                 assigned.add(names[argument])
             elif kind == "global":
@@ -82,6 +92,10 @@ class Names:
                 self.imports = True
             elif kind == "item":
                 self.stores = True
+            elif kind == "set attribute":
+                self.stores = self.meddles = True
+            elif kind == "class":
+                self.meddles = True
             elif kind == "call" and not deferred:
                 self.calls = True
 

@@ -9,8 +9,10 @@ from lemmata.checker.submissions.blocks import compile_statements
 from lemmata.checker.submissions.imports import Modules, imports_in
 from lemmata.checker.submissions.kinds import without_copy_mark
 from lemmata.checker.submissions.model import Plan, Step
+from lemmata.checker.submissions.names import Names
 from lemmata.checker.submissions.program import Program, Statement, split_import, with_suites
 from lemmata.checker.submissions.slicer import Slice, Slicer
+from lemmata.checker.submissions.traces import leaves_no_trace
 from lemmata.reports.record import Excerpt
 
 
@@ -18,22 +20,24 @@ def make_plan(slicer: Slicer, program: Program, data: dict[str, bytes]) -> Plan:
     keys = slicer.modules.keys
     modules: dict[str, list[Step]] = {}
     excerpts: list[Excerpt] = []
-    texts: list[str] = []
+    names: list[Names] = []
     for part in reversed(slicer.slices.values()):
         kept = sorted(part.kept, key=lambda s: s.index)
         outermost = [statement for statement in kept if statement.parent is None]
         modules[keys[part.program]] = [_step(part, statement) for statement in outermost]
         excerpts += _excerpts(part.program, outermost)
-        texts += (text for statement in kept for text in statement.names.texts)
+        names += (statement.names for statement in kept)
+    texts = [text for each in names for text in each.texts]
     named = _named_files(data, texts, posixpath.dirname(program.path))
-    return Plan(keys[program], modules, named, sorted(slicer.libraries), excerpts)
+    traceless = len(modules) == 1 and not named and leaves_no_trace(names, slicer.libraries)
+    return Plan(keys[program], modules, named, sorted(slicer.libraries), excerpts, traceless)
 
 
 def _step(part: Slice, statement: Statement) -> Step:
     code = statement.code
     if statement.suites or _imports_own(part, statement):
         code = compile_statements(_pruned(part, statement), statement.place)
-    return Step(marshal.dumps(code), statement.place, statement.first_line)
+    return Step(marshal.dumps(code), statement.place)
 
 
 def _imports_own(part: Slice, statement: Statement) -> bool:

@@ -3,6 +3,7 @@
 An array is nested lists. A function is NumPy source, and a random generator is its seed.
 """
 
+import operator
 import pickle
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -81,32 +82,31 @@ def as_plain(arguments: Mapping[str, Any], names: Sequence[str], integers: Seque
     return {name: plain(name) for name in names}
 
 
-class _Recipe(NamedTuple):
+class _Recipe:
     """Pickles as the result of a call, which is how even a lambda reaches the sandbox."""
 
-    make: Callable[..., Any]
-    given: tuple[Any, ...]
+    def __init__(self, make: Callable[..., Any], *given: Any) -> None:
+        self._call = make, given
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self.make, self.given
+        return self._call
 
 
-def _recipe(value: Any) -> Any:
+def _argument(value: Any, call: Callable[..., Any]) -> Any:
     if isinstance(value, dict):
-        return _Recipe(eval, (f"(lambda np: {value['source']})(__import__('numpy'))", {}))
+        return call(eval, f"(lambda np: {value['source']})(__import__('numpy'))", {})
     # For a small array this is several times quicker than NumPy's own way to unpickle.
-    return _Recipe(np.array, (value,)) if isinstance(value, list) else value
+    return call(np.array, value) if isinstance(value, list) else value
 
 
 def pickled(cases: Sequence[Case]) -> bytes:
     """Unpickles as a tuple of fresh arguments for each case."""
-    return pickle.dumps([tuple(map(_recipe, case.values())) for case in cases])
+    return pickle.dumps([tuple(_argument(v, _Recipe) for v in case.values()) for case in cases])
 
 
 def fresh_arguments(case: Case) -> tuple[Any, ...]:
     """The arguments exactly as a function in the sandbox receives them."""
-    recipes = map(_recipe, case.values())
-    return tuple(r.make(*r.given) if isinstance(r, _Recipe) else r for r in recipes)
+    return tuple(_argument(value, operator.call) for value in case.values())
 
 
 def written_call(function: str, case: Case) -> str:

@@ -33,7 +33,7 @@ main()
 
 def test_only_code_that_changed_runs_again(sandbox, monkeypatch):
     ran, run = [], sandbox.run
-    monkeypatch.setattr(sandbox, "run", lambda *job: ran.append(job[1]) or run(*job))
+    monkeypatch.setattr(sandbox, "run", lambda task: ran.append(task.function) or run(task))
     checker = Checker(sandbox, None)
 
     def check(source, checker=checker):

@@ -4,7 +4,7 @@ import builtins
 import importlib
 import sys
 from collections.abc import Callable, Sequence
-from types import FrameType
+from types import FrameType, ModuleType
 from typing import Any
 
 from lemmata.checker.sandbox.inside.clock import Clock
@@ -21,9 +21,19 @@ class ImportWatch:
         self._unseen = set(banned)
         self._packages: tuple[str, ...] = ()
         self._clock, self._refuse = clock, refuse
-        builtins.__import__ = self._watched(builtins.__import__)
-        importlib.import_module = self._watched(importlib.import_module)
+        self._replaced: list[tuple[ModuleType, str, object]] = []
+        self._replace(builtins, "__import__", self._watched(builtins.__import__))
+        self._replace(importlib, "import_module", self._watched(importlib.import_module))
         self._guard_what_is_loaded()
+
+    def close(self) -> None:
+        sys.setprofile(None)
+        for module, name, original in reversed(self._replaced):
+            setattr(module, name, original)
+
+    def _replace(self, module: ModuleType, name: str, stand_in: object) -> None:
+        self._replaced.append((module, name, getattr(module, name)))
+        setattr(module, name, stand_in)
 
     def _watched(self, importer: Callable[..., Any]) -> Any:
         def watched(*arguments: Any, **keywords: Any) -> Any:
@@ -51,7 +61,7 @@ class ImportWatch:
                 function := getattr(sys.modules.get(module), "__dict__", {}).get(attribute)
             ):
                 # The profiler cannot see a call to a ufunc, so stand in front of it.
-                setattr(sys.modules[module], attribute, self._guarded(name, function))
+                self._replace(sys.modules[module], attribute, self._guarded(name, function))
             else:
                 continue
             self._unseen.remove(name)

@@ -1,5 +1,6 @@
 """Defines a student's function, calls it on every case, and reports each outcome as it comes."""
 
+import gc
 import os
 import pickle
 import sys
@@ -12,7 +13,7 @@ from lemmata.checker.sandbox import limits
 from lemmata.checker.sandbox.inside.clock import Clock
 from lemmata.checker.sandbox.inside.imports import ImportWatch
 from lemmata.checker.sandbox.inside.modules import OwnModules
-from lemmata.checker.sandbox.inside.surroundings import KEPT_CHARACTERS, Surroundings
+from lemmata.checker.sandbox.inside.surroundings import KEPT_CHARACTERS, Surroundings, rewind
 from lemmata.checker.sandbox.messages import (
     Event,
     Job,
@@ -41,7 +42,7 @@ def _line_before(frame: FrameType) -> int:
 class Run:
     def __init__(self, job: Job, answers: int) -> None:
         self._job, self._answers = job, answers
-        self._places = {place for steps in job.modules.values() for _, place, _ in steps}
+        self._places = {place for steps in job.modules.values() for _, place in steps}
         self._function: Callable[..., Any] | None = None
         self._sent = 0
         self._clock = Clock()
@@ -50,7 +51,8 @@ class Run:
         self._modules = OwnModules(job.modules, self._execute)
         self._main = self._modules.new_module(job.module)
 
-    def finish(self) -> NoReturn:
+    def finish(self) -> None:
+        """Returns only if every case was run. Otherwise it ends the process."""
         cases = pickle.loads(self._job.cases)
         self._clock.allow(limits.STATEMENT_SECONDS, limits.LOADING_SECONDS, self._loading_overran)
         self._modules.exec_module(self._main)
@@ -63,7 +65,15 @@ class Run:
         self._imports.enforcing = True
         for arguments in cases:
             self._send(self._call(self._function, arguments))
-        _exit(0)
+
+    def clear_away(self) -> None:
+        """After code that leaves no trace of its own, this readies the process for another job."""
+        self._clock.paused += 1
+        self._imports.close()
+        self._modules.close()
+        vars(self._main).clear()
+        gc.collect()
+        rewind()
 
     def _execute(self, code: CodeType, module: ModuleType) -> None:
         # A student's own module is imported like a library, but its statements are on the clock.

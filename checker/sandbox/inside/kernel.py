@@ -7,6 +7,7 @@ import os
 import resource
 import signal
 import struct
+from contextlib import suppress
 
 from lemmata.checker.sandbox import limits
 from lemmata.checker.sandbox.memory_files import growing_file
@@ -62,6 +63,8 @@ class SystemCallFilter:
         import pyseccomp as seccomp  # needs libseccomp, which an unconfined run can do without
 
         rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
+        with suppress(OSError):  # a tree loads sooner than a list, from libseccomp 2.5
+            rules.set_attr(seccomp.Attr.CTL_OPTIMIZE, 2)
         allow, masked = seccomp.ALLOW, seccomp.MASKED_EQ
         for name in ALLOWED.split():
             if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) >= 0:
@@ -91,6 +94,10 @@ class SystemCallFilter:
 
     def load(self) -> None:
         _prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, ctypes.addressof(self._program))
+
+
+def peak_memory() -> int:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
 
 
 def limit_resources(cpu_seconds: int, memory_in_use: int) -> None:

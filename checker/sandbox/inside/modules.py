@@ -16,7 +16,14 @@ class OwnModules:
 
     def __init__(self, modules: Mapping[str, Sequence[Statement]], execute: Execute) -> None:
         self._modules, self._execute = modules, execute
+        self._there_before = modules.keys() & sys.modules.keys()
         sys.meta_path.insert(0, self)
+
+    def close(self) -> None:
+        sys.meta_path.remove(self)
+        for name in self._modules:
+            if name not in self._there_before:
+                sys.modules.pop(name, None)
 
     def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
         is_package = any(other.startswith(f"{name}.") for other in self._modules)
@@ -30,7 +37,7 @@ class OwnModules:
     def exec_module(self, module: ModuleType) -> None:
         name = module.__name__
         module.__file__ = f"{name.rpartition('.')[2]}.py"
-        for code, _, _ in self._modules.get(name, ()):
+        for code, _ in self._modules.get(name, ()):
             self._execute(marshal.loads(code), module)
 
     def new_module(self, name: str) -> ModuleType:

@@ -1,5 +1,6 @@
 """Runs one job in a process of its own, on systems that cannot fork and confine."""
 
+import gc
 import os
 from pathlib import Path
 
@@ -11,9 +12,12 @@ from lemmata.checker.sandbox.messages import STARTED, Job
 
 
 def serve(job_file: str, answers_file: str) -> None:
+    leave = os._exit  # student code may rebind it
     job = msgspec.msgpack.decode(Path(job_file).read_bytes(), type=Job)
     surroundings.prepare()
     surroundings.forget_lemmata()
+    gc.enable()
     with open(answers_file, "wb", buffering=0) as answers:
         os.write(answers.fileno(), STARTED)
         Run(job, answers.fileno()).finish()
+        leave(0)  # without waiting for its threads

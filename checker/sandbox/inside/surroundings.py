@@ -9,6 +9,7 @@ import sys
 import time
 import warnings
 from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from lemmata.checker.sandbox import limits
 from lemmata.checker.sandbox.messages import Reason
 
 KEPT_CHARACTERS = 400
+UNSET_INTEGER = 111
 
 _entropy = random.Random(0)
 
@@ -26,8 +28,8 @@ def prepare() -> None:
     site.setquit()
     warnings.simplefilter("ignore")
     vars(builtins)["display"] = print  # notebooks have it without an import
-    random.seed(0)
-    np.random.seed(0)
+    vars(np).update(empty=_poisoned(np.empty), empty_like=_poisoned(np.empty_like))
+    rewind()
 
     # Whatever asks the system for a seed gets the next of a fixed series.
     seed = random.Random.seed
@@ -38,6 +40,27 @@ def prepare() -> None:
     setattr(random.Random, "seed", seed_repeatably)  # noqa: B010
     vars(random).update(seed=vars(random)["_inst"].seed, _urandom=_entropy.randbytes)
     vars(np.random.bit_generator)["randbits"] = _entropy.getrandbits
+
+
+def rewind() -> None:
+    """Put the generators, and NumPy's treatment of errors, where every job finds them."""
+    _entropy.seed(0)
+    random.seed(0)
+    np.random.seed(0)
+    np.seterr(all="warn", under="ignore")
+
+
+def _poisoned(allocate: Callable[..., Any]) -> Callable[..., Any]:
+    """`np.empty` holds what memory held, so code that reads it would be right or wrong by luck."""
+
+    @wraps(allocate)
+    def filled(*arguments: Any, **keywords: Any) -> Any:
+        array = allocate(*arguments, **keywords)
+        if type(array) is np.ndarray and array.dtype.kind in "fciub":
+            array.fill(np.nan if array.dtype.kind in "fc" else UNSET_INTEGER)
+        return array
+
+    return filled
 
 
 def forget_lemmata() -> None:

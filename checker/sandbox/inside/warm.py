@@ -1,4 +1,4 @@
-"""The warm interpreter: loads libraries once, confines itself, then forks for every job.
+"""The warm interpreter: loads libraries once, confines itself, then forks for each request.
 
 A job and its answers pass through files that only the fork reads and writes. No student's code or
 results ever enter this process, so a later fork cannot find them in its memory.
@@ -24,9 +24,10 @@ from lemmata.checker.sandbox.messages import STARTED, Job, Setup
 
 HEARTBEAT = 0.05
 COMMON_MODULES = "collections copy dataclasses decimal fractions itertools math numpy.linalg typing"
-ANSWERS = 3  # the only file that a fork holds besides /dev/null
+ANSWERS = 3  # the first of the only files that a fork holds besides /dev/null
 
-_decode_job = msgspec.msgpack.Decoder(Job).decode
+_decode_jobs = msgspec.msgpack.Decoder(list[Job]).decode
+_exit = os._exit  # student code may rebind it
 
 
 def serve(channel: socket.socket) -> None:
@@ -38,14 +39,14 @@ def serve(channel: socket.socket) -> None:
         return
     surroundings.forget_lemmata()
     signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGCHLD])
-    gc.collect()
     gc.freeze()  # or each fork's collector would copy every page that it visits
+    gc.enable()
     channel.send(b"ready")
 
-    while files := socket.recv_fds(channel, 1, 2)[1]:
+    while files := socket.recv_fds(channel, 1, 1 + limits.JOBS_PER_FORK)[1]:
         child = kernel.fork()
         if not child:
-            _run_job(files, memory_in_use, confine)
+            _run_jobs(files, memory_in_use, confine)
         for file in files:
             os.close(file)
         _watch(child, channel)
@@ -100,20 +101,29 @@ def _prove_confined(setup: Setup, system_calls: kernel.SystemCallFilter) -> None
         raise OSError("the kernel does not enforce seccomp filters")
 
 
-def _run_job(files: list[int], memory_in_use: int, confine: Callable[[], None]) -> NoReturn:
+def _run_jobs(files: list[int], memory_in_use: int, confine: Callable[[], None]) -> NoReturn:
+    """`files` are the jobs', then one for each job's answers. The grader resends any not begun."""
     try:
-        job_file, answers = files
-        job = _decode_job(os.pread(job_file, os.fstat(job_file).st_size, 0))
-        os.dup2(answers, ANSWERS)
-        os.closerange(ANSWERS + 1, 2**20)
-        seconds = limits.LOADING_SECONDS + job.seconds * (limits.CALLS_PER_BUDGET + 1)
-        seconds += limits.IMPORT_SECONDS * job.imports_libraries
-        kernel.limit_resources(math.ceil(seconds), memory_in_use)
+        jobs = _decode_jobs(os.pread(files[0], os.fstat(files[0]).st_size, 0))
+        for answers, file in enumerate(files[1:], ANSWERS):
+            os.dup2(file, answers)  # they arrive in rising order, so none is overwritten
+        os.closerange(ANSWERS + len(jobs), 2**20)
+        kernel.limit_resources(math.ceil(sum(map(_cpu_seconds, jobs))), memory_in_use)
         confine()
-        os.write(ANSWERS, STARTED)
-        Run(job, ANSWERS).finish()
+        for answers, job in enumerate(jobs, ANSWERS):
+            os.write(answers, STARTED)
+            run = Run(job, answers)
+            run.finish()
+            if job is jobs[-1] or kernel.peak_memory() > limits.SHARED_FORK_BYTES:
+                _exit(0)
+            run.clear_away()
     finally:
-        os._exit(1)
+        _exit(1)
+
+
+def _cpu_seconds(job: Job) -> float:
+    calls = job.seconds * (limits.CALLS_PER_BUDGET + 1)
+    return limits.LOADING_SECONDS + calls + limits.IMPORT_SECONDS * job.imports_libraries
 
 
 def _watch(child: int, channel: socket.socket) -> None:

@@ -1,0 +1,186 @@
+"""Exercises that share a fork behave exactly as each would in a fork of its own."""
+
+import builtins
+import importlib
+import warnings
+from contextlib import suppress
+from pathlib import Path
+from types import ModuleType
+
+import numpy as np
+import pytest
+from helpers import code_grader, labelled_solutions
+
+from lemmata.checker.sandbox import limits
+from lemmata.checker.sandbox.interpreters import WarmInterpreter
+from lemmata.checker.sandbox.messages import frames, read_event
+from lemmata.checker.sandbox.runner import Task
+from lemmata.checker.submissions import find_function, read, traces
+from lemmata.checker.submissions.model import Submission
+from lemmata.exercises.kit.arguments import pickled
+
+SAMPLES = sorted((Path(__file__).parents[1] / "exercises" / "solutions").glob("*.txt"))
+CASES = pickled([{"x": [1.0, 2.0]}, {"x": [0.0, 4.0]}])
+
+
+def plan_of(source, function="f"):
+    (plan,) = find_function(read(Submission("s", {"work.py": source.encode()})), function).plans
+    return plan
+
+
+def task(body, heading="", banned=(), seconds=0.2):
+    source = f"import numpy as np, random\n{heading}\ndef f(x):\n    {body}\n"
+    return Task("f", plan_of(source), CASES, [*banned], seconds)
+
+
+def outcomes(transcript):
+    return [read_event(frame) for frame in frames(transcript.answers)]
+
+
+def together(sandbox, tasks):
+    with sandbox.expecting(tasks):
+        return [outcomes(sandbox.run(each)) for each in tasks]
+
+
+def apart(sandbox, tasks):
+    return [outcomes(sandbox.run(each)) for each in tasks]
+
+
+@pytest.fixture
+def forks(monkeypatch):
+    """How many jobs each fork from now on has begun."""
+    begun, run = [], WarmInterpreter.run
+
+    def counted(*arguments):
+        transcripts = run(*arguments)
+        begun.append(len(transcripts))
+        return transcripts
+
+    monkeypatch.setattr(WarmInterpreter, "run", counted)
+    return begun
+
+
+def test_sample_solutions_give_the_same_results_together_as_apart(sandbox, forks):
+    tasks = []
+    for path in SAMPLES:
+        grader = code_grader(path.stem)
+        for _, _, source in labelled_solutions(path):
+            tasks.append(grader.task(plan_of(source, grader.suite.exercise.function)))
+    tasks = [each for each in tasks if each.plan.traceless]
+    shared = together(sandbox, tasks)
+    assert len(tasks) > 70 and len(forks) < 12 and max(forks) == limits.JOBS_PER_FORK
+    assert repr(shared) == repr(apart(sandbox, tasks))  # some hold NaN
+
+
+WITNESS = task(
+    "return [np.random.rand(), random.random(), np.random.default_rng().random(), "
+    "np.exp(x[0]), np.cov(x), sum(x / x[0]) > 0, len(SEEN)]",
+    "SEEN = []",
+)
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        task("np.random.seed(5); random.seed(5); return np.random.default_rng().random()"),
+        task("SEEN.append(x); print(x)", "SEEN = []"),
+        task("return x", banned=["numpy.cov", "numpy.random"]),
+        task("return 1 / 0"),
+        task("next(held)", "def hold():\n    with np.errstate(all='raise'): yield\nheld = hold()"),
+    ],
+)
+def test_what_came_before_in_the_fork_changes_nothing(before, sandbox, forks):
+    shared = together(sandbox, [before, WITNESS])
+    assert forks == [2]
+    assert shared == apart(sandbox, [before, WITNESS])
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "while True: pass",
+        "return np.ones(10**10)",
+        "return np.zeros(10**6)",
+        "return np.ones(4 * 10**7).sum()",
+        "return np.cov(x)",
+        "print('x' * 50_000_000)",
+    ],
+)
+def test_after_trouble_the_rest_get_a_new_fork(body, sandbox, forks):
+    tasks = [task("return x"), task(body, banned=["numpy.cov"], seconds=1), WITNESS]
+    shared = together(sandbox, tasks)
+    assert forks == [2, 1]
+    assert shared == apart(sandbox, tasks)
+
+
+def test_a_ban_holds_for_a_later_job(sandbox):
+    _, (stop,) = together(sandbox, [WITNESS, task("return np.cov(x)", banned=["numpy.cov"])])
+    assert (stop.reason, stop.detail) == ("refused", "numpy.cov")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "np.exp = abs",
+        "del np.exp",
+        "setattr(np, 'exp', abs)",
+        "vars(np)['exp'] = abs",
+        "np.__dict__['exp'] = abs",
+        "__builtins__['sum'] = len",
+        "globals()['__builtins__']['sum'] = len",
+        "exec('np.exp = abs')",
+        "np.set_printoptions(precision=1)",
+        "from numpy import seterrcall",
+        "from random import _os",
+        "import sys",
+        "import scipy.special",
+        "open('note', 'w')",
+        "np.save('note', x)",
+        "return id(x)",
+        "return np.divide(x, x, where=x > 0)",
+        "class Model: pass",
+        "match np:\n        case type(__dict__=inside): pass",
+    ],
+)
+def test_code_that_could_leave_a_trace_runs_alone(body):
+    assert not task(body).plan.traceless
+
+
+def test_a_star_or_a_shadowed_builtin_hides_nothing():
+    assert not task("return seterrcall", "from numpy import *").plan.traceless
+    assert not task("open('note', 'w')", "if np.pi < 3: open = print").plan.traceless
+
+
+def test_one_exercise_cannot_spoil_another(sandbox, forks):
+    tasks = [task("return x"), task("np.exp = abs"), WITNESS]
+    assert together(sandbox, tasks)[2] == apart(sandbox, [WITNESS])[0]
+    assert forks == [2, 1, 1]
+
+
+def test_students_never_share_a_fork_or_a_result(sandbox, forks):
+    for _ in range(2):
+        together(sandbox, [task("return x"), WITNESS])
+    assert forks == [2, 2]
+
+
+def test_the_listed_names_reach_nothing_that_can_be_changed_in_place():
+    reached = [importlib.import_module(name) for name in traces.MODULES.split()]
+    reached += [getattr(builtins, name) for name in traces.BUILTIN_FUNCTIONS.split()]
+    paths = {id(each): each.__name__ for each in reached}
+    with warnings.catch_warnings(action="ignore"):
+        for owner in reached:
+            for name in traces.ATTRIBUTES if paths[id(owner)].count(" ") < 4 else ():
+                with suppress(AttributeError):
+                    if id(found := getattr(owner, name)) not in paths:
+                        paths[id(found)] = f"{paths[id(owner)]} {name}"
+                        reached.append(found)
+    changeable = [paths[id(x)] for x in reached if isinstance(x, list | dict | set | np.ndarray)]
+    packages = {x.__name__.partition(".")[0] for x in reached if isinstance(x, ModuleType)}
+    assert len(reached) > 500 and not changeable
+    assert packages <= set(traces.MODULES.split())
+
+
+def test_memory_that_was_never_set_is_the_same_every_time(sandbox):
+    body = "return np.empty(2), np.empty_like(x), np.empty(1, int)"
+    floats, alike, whole = apart(sandbox, [task(body)])[0][0].value
+    assert np.isnan([floats, alike]).all() and whole == [111]
