@@ -4,7 +4,6 @@ import hashlib
 import os
 import sys
 from functools import cache
-from importlib import metadata
 from pathlib import Path
 
 import lemmata
@@ -33,6 +32,8 @@ def of_submission(submission: Submission) -> str:
 @cache
 def of_checker() -> str:
     """Of the source, not just the version number: a checkout changes between releases."""
+    from importlib import metadata  # slow to load, and `check` does without it
+
     folders = ("checker", "reference", "exercises/kit")
     return digest(*map(of_source, folders), sys.version, *map(metadata.version, LIBRARIES))
 

@@ -14,6 +14,7 @@ from lemmata.reference.arrays import Floats, as_array, as_count, as_matrix
 
 PREWITT_X = ((-1, 0, 1), (-1, 0, 1), (-1, 0, 1))  # brighter to the right: a vertical edge
 PREWITT_Y = ((-1, -1, -1), (0, 0, 0), (1, 1, 1))  # brighter below: a horizontal edge
+FEW_PIXELS = 2**16  # a copy of this many stays in the processor's cache
 
 
 def output_size(n: int, k: int, stride: int = 1, padding: int = 0) -> int:
@@ -23,9 +24,13 @@ def output_size(n: int, k: int, stride: int = 1, padding: int = 0) -> int:
     55
     """
     room = as_count(n, "the image's size") + 2 * as_count(padding, "padding", least=0)
-    if as_count(k, "the window's size") > room:
+    return _places(room, as_count(k, "the window's size"), as_count(stride, "stride"))
+
+
+def _places(room: int, k: int, stride: int) -> int:
+    if k > room:
         raise ValueError(f"a window of size {k} does not fit in {room} pixels")
-    return (room - k) // as_count(stride, "stride") + 1
+    return (room - k) // stride + 1
 
 
 def windows_of(images: Floats, shape: tuple[int, ...], stride: int) -> Floats:
@@ -34,12 +39,13 @@ def windows_of(images: Floats, shape: tuple[int, ...], stride: int) -> Floats:
     >>> windows_of(np.array([[1.0, 2.0, 3.0]]), (1, 2), stride=1)[:, :, 0, 1].tolist()
     [[2.0, 3.0]]
     """
-    images = np.ascontiguousarray(images)
-    places = [output_size(n, k, stride) for n, k in zip(images.shape[-2:], shape)]
+    images, stride = np.ascontiguousarray(images), as_count(stride, "stride")
+    *stack, rows, columns = images.shape
+    places = _places(rows, shape[0], stride), _places(columns, shape[1], stride)
     down, across = images.strides[-2:]
     steps = (*images.strides, stride * down, stride * across)
     # NumPy checks that the view stays inside the buffer.
-    return np.ndarray((*images.shape[:-2], *shape, *places), images.dtype, images, strides=steps)
+    return np.ndarray((*stack, *shape, *places), images.dtype, images, 0, steps)
 
 
 def _padded(images: Floats, padding: int) -> Floats:
@@ -63,8 +69,12 @@ def conv2d(image: ArrayLike, kernel: ArrayLike, stride: int = 1, padding: int = 
     """
     kernel = as_matrix(kernel, "kernel")
     windows = windows_of(_padded(as_matrix(image, "image"), padding), kernel.shape, stride)
-    # In order "C" the innermost loop runs along a row of the image, which is fast.
-    output: Floats = np.einsum("uvij,uv->ij", windows, kernel, order="C")
+    if windows.size <= FEW_PIXELS:  # copy each window into a column: one product sums them all
+        output: Floats = kernel.ravel().dot(windows.reshape(kernel.size, -1))
+        return output.reshape(windows.shape[2:])
+    output = np.zeros(windows.shape[2:])
+    for v, weights in enumerate(kernel.T):  # too many to copy, so take the kernel by columns
+        output += weights @ windows[:, v].swapaxes(0, 1)
     return output
 
 
@@ -86,6 +96,8 @@ def conv2d_backward(
 
 def _as_stacks(images: ArrayLike, kernels: ArrayLike) -> tuple[Floats, Floats]:
     images, kernels = as_array(images, "images", ndim=4), as_array(kernels, "kernels", ndim=4)
+    if not kernels.size:
+        raise ValueError(f"kernels is empty: it has shape {kernels.shape}")
     if images.shape[1] != kernels.shape[1]:
         raise ValueError(
             f"the images have {images.shape[1]} channels, but the kernels {kernels.shape[1]}"
@@ -136,6 +148,7 @@ def _pooling_windows(image: ArrayLike, size: int, stride: int | None) -> tuple[F
     image = as_array(image, "image")
     if image.ndim < 2:
         raise ValueError(f"image must have rows and columns, but has shape {image.shape}")
+    size = as_count(size, "the window's size")
     stride = size if stride is None else stride
     return windows_of(image, (size, size), stride), stride
 

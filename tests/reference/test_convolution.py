@@ -73,3 +73,12 @@ def test_any_layout_gives_the_result_of_a_plain_list(image):
 def test_bad_input_is_refused_with_its_cause(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize("shape, stride", [((5, 4), 1), ((7, 9), 2), ((1, 30), 3)])
+def test_an_image_too_large_to_copy_gives_scipys_result(shape, stride):
+    rng = np.random.default_rng(0)
+    image, kernel = rng.integers(-9, 9, (190, 211)), rng.integers(-9, 9, shape)
+    expected = signal.correlate2d(np.pad(image, 2), kernel, "valid")[::stride, ::stride]
+    assert expected.size * kernel.size > convolution.numeric.FEW_PIXELS
+    np.testing.assert_array_equal(convolution.conv2d(image, kernel, stride, 2), expected)
