@@ -108,11 +108,8 @@ exercise = CodeExercise(
         {"X": [[1, 0], [0, 1]], "y": [1, -1], "max_epochs": 2},
         {"X": [[2**-8], [2**-7]], "y": [1, 1], "max_epochs": 3},  # a tiny but positive margin
         {"X": [[1, 7], [1, 8]], "y": [1, -1], "max_epochs": 300},  # slow to converge
-        {
-            "X": [[4, 0]] * 20 + [[-1, 1]],
-            "y": [1] * 21,
-            "max_epochs": 3,
-        },  # one update in a pass
+        # A pass that updates on under 1% of its rows, and is not the last to update.
+        {"X": [[4, 0]] * 100 + [[-1, 1]], "y": [1] * 101, "max_epochs": 3},
         # So that a rare slip loses the same checks under every seed.
         {"X": [[1], [1], [-1]], "y": [1, 1, -1], "max_epochs": 1},
         {"X": [[1, 0], [-3, 1], [2, 1], [-2, 0]], "y": [-1, 1, 1, 1], "max_epochs": 5},

@@ -136,6 +136,7 @@ exercise = CodeExercise(
             (ROWS, [0, 0, 0, 1], [0, 0, 0], 1.0, 5),  # right on the last pass, unconfirmed
             (ROWS, [0, 0, 0, 1], [0, 0, 0], 1.0, 6),
             ([[k % 7 - 3] for k in range(23)], [k % 7 > 4 for k in range(23)], [0, -1], 0.5, 2),
+            ([[1]] * 101, [1] * 101, [-1, 0], 1.0, 3),  # a pass with under 1% of its rows wrong
         ]
     ],
     facts={
