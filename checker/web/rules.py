@@ -35,7 +35,8 @@ def standing(
     now: datetime,
 ) -> Standing:
     """`closed` is the instructor's doing. Nobody who has been shown a result "after the deadline"
-    can submit again, and nobody is shown one while a classmate's extension runs.
+    can submit again, and nobody is shown one while a classmate's extension runs. Nor is anyone
+    shown the answers while a classmate could hand them in late and earn something.
     """
     late = bool(deadline and deadline.days_late(student, now))
     refusal = ""
@@ -46,15 +47,16 @@ def standing(
     elif submitted >= (settings.attempts or limits.SUBMISSIONS):
         refusal = "You have used all your attempts."
     finished = bool(refusal) and (closed or is_past_for_all(deadline, now))
+    over = finished and (closed or not late_work_counts(deadline, now))
 
-    def shown(when: str) -> bool:
-        return when != "never" and (finished or (when == "at once" and submitted > 0))
+    def shown(when: str, due: bool) -> bool:
+        return when != "never" and (due or (when == "at once" and (finished or submitted > 0)))
 
     marks, answers = when_shown(settings)
-    if shown(answers):
-        sight = Sight.EVERYTHING if finished else Sight.ANSWERS
+    if shown(answers, over):
+        sight = Sight.EVERYTHING if over else Sight.ANSWERS
     else:
-        sight = Sight.MARKS if shown(marks) else Sight.NOTHING
+        sight = Sight.MARKS if shown(marks, finished) else Sight.NOTHING
     return Standing(refusal, late, sight)
 
 
@@ -64,6 +66,17 @@ def when_shown(settings: Settings) -> tuple[When, When]:
         return "never", "never"
     answers = settings.show_answers
     return answers if answers == "at once" else settings.show_marks, answers
+
+
+def late_work_counts(deadline: Deadline | None, now: datetime) -> bool:
+    return (
+        deadline is not None
+        and deadline.per_day > 0
+        and any(
+            deadline.penalty(deadline.days_late(student, now)) < 100
+            for student in ["", *deadline.extensions]
+        )
+    )
 
 
 def is_past_for_all(deadline: Deadline | None, now: datetime) -> bool:
