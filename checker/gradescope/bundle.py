@@ -18,10 +18,10 @@ from lemmata.checker.course.roster import Roster, read_roster
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.gradescope import requirements, terms
 from lemmata.checker.grading.case_store import CaseStore
-from lemmata.checker.grading.digests import PACKAGE
 from lemmata.checker.grading.grader import Grader
 from lemmata.checker.grading.parcel import Parcel, imported_by
 from lemmata.checker.grading.variants import variant_id
+from lemmata.checker.installation import PACKAGE
 from lemmata.checker.storage import drafting
 from lemmata.exercises.kit.arguments import Case
 from lemmata.reports.gradescope import not_graded

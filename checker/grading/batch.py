@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from lemmata.checker.grading import pool
 from lemmata.checker.grading.grader import Grader
+from lemmata.checker.installation import CAN_FORK
 from lemmata.checker.sandbox.runner import Sandbox
 from lemmata.checker.submissions import Handin
 from lemmata.checker.submissions.model import Submission
@@ -34,7 +35,7 @@ def grade_all(
         yield from sandbox.grade_all(grader, handins)
         return
     workers = min(workers, len(handins) // FEWEST_PER_WORKER)
-    if workers < 2 or not pool.CAN_FORK:
+    if workers < 2 or not CAN_FORK:
         yield from (grade_handin(grader, sandbox, handin) for handin in handins)
         return
     sandbox.close()

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import lemmata
 from lemmata.checker.assignment import Assignment, Entry
+from lemmata.checker.installation import PACKAGE
 from lemmata.checker.submissions.model import Submission
 from lemmata.exercises.bank import source_files
 
-PACKAGE = Path(lemmata.__file__).parent
 LIBRARIES = ("numpy", "scipy", "sympy", "mpmath")
 
 

@@ -4,7 +4,6 @@ import ctypes
 import multiprocessing
 import os
 import signal
-import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
@@ -13,12 +12,12 @@ from multiprocessing.process import BaseProcess
 from typing import Any, NoReturn, TypeVar
 
 from lemmata.checker.errors import CannotRun
+from lemmata.checker.installation import CAN_FORK
 
 T = TypeVar("T")
 R = TypeVar("R")
 Start = Callable[[], AbstractContextManager[Callable[[T], R]]]
 
-CAN_FORK = sys.platform == "linux"
 MOST_TRIES = 3
 PATIENCE = 5  # seconds for a worker to close its sandbox
 PR_SET_PDEATHSIG = 1

@@ -7,9 +7,7 @@ import sysconfig
 from importlib.util import find_spec
 from pathlib import Path
 
-import lemmata
-
-PACKAGE = Path(lemmata.__file__).parent
+from lemmata.checker.installation import PACKAGE
 
 
 def our_files() -> list[str]:

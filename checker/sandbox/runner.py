@@ -8,6 +8,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from lemmata.checker.installation import CAN_FORK
 from lemmata.checker.sandbox import limits
 from lemmata.checker.sandbox.interpreters import (
     JAIL,
@@ -32,7 +33,6 @@ PRELOADABLE = frozenset(
     sklearn.naive_bayes sklearn.neighbors sklearn.svm""".split()  # noqa: SIM905
 )
 MOST_INTERPRETERS = 4
-CAN_FORK = sys.platform == "linux"
 
 
 class Task(NamedTuple):

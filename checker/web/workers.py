@@ -15,6 +15,7 @@ from multiprocessing.connection import Connection
 from typing import Any
 
 from lemmata.checker.errors import CannotRun
+from lemmata.checker.installation import CAN_FORK
 from lemmata.checker.web.setup import Setup
 
 SLOW_SECONDS = 1.5  # those who have lately used more than this leave the spare workers alone
@@ -38,9 +39,7 @@ class _Worker:
 
     def _start(self) -> None:
         # Never a fork of the server, which has threads and holds every student's work.
-        context: Any = multiprocessing.get_context(
-            "forkserver" if sys.platform == "linux" else "spawn"
-        )
+        context: Any = multiprocessing.get_context("forkserver" if CAN_FORK else "spawn")
         context.set_forkserver_preload(["lemmata.checker.web.bench"])
         os.environ["PYTHONSAFEPATH"] = "1"  # or a `random.py` in this folder would be imported
         self._channel, theirs = context.Pipe()

@@ -12,7 +12,7 @@ import pytest
 from helpers import lemmata, write_files
 from small_course import ANSWER, RIGHT, WRONG, grade, set_up
 
-from lemmata.checker.grading.digests import PACKAGE
+from lemmata.checker.installation import PACKAGE
 
 pytest.importorskip("distributed")
 
