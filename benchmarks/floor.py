@@ -1,4 +1,4 @@
-"""The least that sandboxed grading could cost: confined forks that run the cases and say nothing.
+"""The least that sandboxed grading could cost: a confined fork a student, which says nothing.
 
 `grading.py` runs this in the folder of its class.
 """
@@ -19,17 +19,17 @@ def main() -> None:
     system_calls = SystemCallFilter()
     warnings.simplefilter("ignore")
     for program in programs:
-        for name, cases in functions.items():
-            if not (child := os.fork()):
-                system_calls.load()
-                exec(program, namespace := {})
+        if not (child := os.fork()):
+            system_calls.load()
+            exec(program, namespace := {})
+            for name, cases in functions.items():
                 for arguments in pickle.loads(cases):
                     try:  # noqa: SIM105 (suppress would add to the floor)
                         namespace[name](*arguments)
                     except Exception:
                         pass
-                os._exit(0)
-            os.waitpid(child, 0)
+            os._exit(0)
+        os.waitpid(child, 0)
 
 
 if __name__ == "__main__":

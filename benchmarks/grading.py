@@ -36,12 +36,13 @@ def main() -> None:
     parser.add_argument("--exercises", nargs="+", default=EXERCISES)
     parser.add_argument("--rivals", nargs="*", choices=RIVALS, default=["unittest"])
     parser.add_argument("--one-thread", action="store_true", help="spare rivals BLAS's threads")
+    parser.add_argument("--solutions", type=Path, help="a folder like tests/exercises/solutions")
     options = parser.parse_args()
     os.environ.update(ONE_THREAD if options.one_thread else {})
     students = options.students
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        homes = write_class(folder, options.exercises, students, options.seed)
+        homes = write_class(folder, options.exercises, students, options.seed, options.solutions)
         cache = str(folder / "cache")
         ours = cost_of([GRADE], [folder], XDG_CACHE_HOME=cache).per(students)
         marks = json.loads((folder / "out" / "results.json").read_text())["students"]

@@ -2,6 +2,7 @@
 
 import ast
 import random
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,6 +16,8 @@ from lemmata.exercises.kit.source import standalone
 EXERCISES = ["perceptron-train", "mcculloch-pitts", "sigmoid"]
 WRONG_SHARE = 0.4
 
+Pool = tuple[list[str], list[str]]  # right solutions, and wrong ones
+
 
 class _Personalise(ast.NodeTransformer):
     """Drops annotations, and gives the locals a student's own names."""
@@ -26,6 +29,7 @@ class _Personalise(ast.NodeTransformer):
         stored = [n for n in ast.walk(node) if isinstance(getattr(n, "ctx", None), ast.Store)]
         self._locals = {n.id for n in stored if isinstance(n, ast.Name)}
         self._locals -= {n.arg for n in ast.walk(node) if isinstance(n, ast.arg)}
+        self._locals -= {name for n in ast.walk(node) for name in getattr(n, "names", ())}
         node.returns = None
         for child in node.body:
             for inner in ast.walk(child):
@@ -39,14 +43,22 @@ class _Personalise(ast.NodeTransformer):
         return None if node.module == "__future__" else node
 
 
-def sources(exercise_ids: Sequence[str], students: int, seed: int) -> list[list[str]]:
+def _from_bank(exercise_id: str) -> Pool:
+    exercise = from_bank(exercise_id)
+    right = [standalone(f, exercise.function) for f in [exercise.solution, *exercise.alternatives]]
+    return right, [exercise.source_of(m) for m in exercise.mistakes if not m.endless]
+
+
+def _from_file(file: Path) -> Pool:
+    """Each solution stands under a line that begins `### right` or `### wrong`."""
+    _, *pieces = re.split(r"^### (right|wrong).*\n", file.read_text(), flags=re.M)
+    labelled = list(zip(pieces[::2], pieces[1::2]))
+    return [s for k, s in labelled if k == "right"], [s for k, s in labelled if k == "wrong"]
+
+
+def sources(pools: Sequence[Pool], students: int, seed: int) -> list[list[str]]:
     """Each student's code for each exercise. A wrong student gets one to three of them wrong."""
     chance = random.Random(seed)
-    pools = []
-    for exercise in map(from_bank, exercise_ids):
-        functions = [exercise.solution, *exercise.alternatives]
-        right = [standalone(function, exercise.function) for function in functions]
-        pools.append((right, [exercise.source_of(m) for m in exercise.mistakes if not m.endless]))
     everyone = []
     for student in range(students):
         mistakes = chance.randint(1, len(pools)) if chance.random() < WRONG_SHARE else 0
@@ -57,10 +69,20 @@ def sources(exercise_ids: Sequence[str], students: int, seed: int) -> list[list[
     return everyone
 
 
-def write_class(folder: Path, exercise_ids: Sequence[str], students: int, seed: int) -> list[Path]:
+def write_class(
+    folder: Path,
+    exercise_ids: Sequence[str],
+    students: int,
+    seed: int,
+    solutions: Path | None = None,
+) -> list[Path]:
+    """From the bank's own solutions, or from a folder with a file `ID.txt` for each exercise."""
+    pools = [
+        _from_file(solutions / f"{e}.txt") if solutions else _from_bank(e) for e in exercise_ids
+    ]
     (folder / "assignment.toml").write_text(f'title = "Timed"\nexercises = {list(exercise_ids)}\n')
     homes = [folder / "class" / f"s{student:04}" for student in range(students)]
-    for home, blocks in zip(homes, sources(exercise_ids, students, seed)):
+    for home, blocks in zip(homes, sources(pools, students, seed)):
         home.mkdir(parents=True)
         (home / "work.py").write_text("\n\n".join(blocks))
     return homes

@@ -13,7 +13,7 @@ from lemmata.checker.submissions.names import BUILTINS, Names
 
 MODULES = """
     collections copy fractions functools itertools math numpy numpy.lib.stride_tricks numpy.linalg
-    numpy.random random statistics
+    numpy.random operator random statistics
 """
 BUILTIN_FUNCTIONS = """
     abs all any bool callable complex dict divmod enumerate filter float format frozenset hasattr
@@ -45,8 +45,8 @@ CHANCE = """
     randrange sample seed shuffle standard_normal uniform
 """
 STANDARD = """
-    Counter Fraction deepcopy defaultdict deque fmean most_common partial popleft pstdev pvariance
-    stdev variance
+    Counter Fraction deepcopy defaultdict deque fmean itemgetter most_common mul partial popleft
+    pstdev pvariance stdev variance
 """
 
 _MODULES = frozenset(MODULES.split())
