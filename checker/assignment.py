@@ -157,7 +157,7 @@ def from_bank(ids: list[str], title: str) -> Assignment:
 
 def load(path: Path) -> Assignment:
     """`path` is a file, or the name of one of the bank's labs, such as `perceptron-lab`."""
-    if not path.exists() and str(path) in bank.lab_files():
+    if not path.is_file() and str(path) in bank.lab_files():
         return replace(load(bank.lab_files()[str(path)]), path=None)
     try:
         text = decode(path.read_bytes())

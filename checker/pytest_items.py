@@ -36,7 +36,7 @@ class Work(pytest.Collector):
         if not (name := str(given or self.config.getini("lemmata_assignment"))):
             return None
         file = (self.config.invocation_params.dir if given else self.config.rootpath) / name
-        return Path(name) if name in lab_files() and not file.exists() else file
+        return Path(name) if name in lab_files() and not file.is_file() else file
 
     @cached_property
     def cases(self) -> dict[str, Case]:

@@ -85,9 +85,9 @@ class Journal:
                 stored.figures[result.id] = msgspec.Raw(_encode(result.figure))
                 result = replace(result, figure=Figure(result.figure.caption, []))
             stored.student.exercises.append(result)
-        write_atomically(self._file(fresh.id), _encode(stored))
+        write_atomically(self._file(fresh.id), written := _encode(stored))
         # As the next run will read it, where 0 is 0.0, so that no page seems to have changed.
-        return self.graded(fresh.id) or stored
+        return _decoded(written, Graded) or stored
 
     def with_figures(self, student: StudentResult) -> StudentResult:
         if not any(result.figure for result in student.exercises):
@@ -120,7 +120,13 @@ def _is_lasting(result: ExerciseResult) -> bool:
 
 
 def _read(file: Path, kind: type[Kept]) -> Kept | None:
-    with suppress(FileNotFoundError, msgspec.DecodeError, UnicodeError):
-        kept = msgspec.msgpack.decode(file.read_bytes(), type=kind)
+    with suppress(FileNotFoundError):
+        return _decoded(file.read_bytes(), kind)
+    return None
+
+
+def _decoded(written: bytes, kind: type[Kept]) -> Kept | None:
+    with suppress(msgspec.DecodeError, UnicodeError):
+        kept = msgspec.msgpack.decode(written, type=kind)
         return kept if kept.format == FORMAT else None
     return None

@@ -46,6 +46,7 @@ class Task(NamedTuple):
 
     def job(self) -> Job:
         plan = self.plan
+        libraries = {name.partition(".")[0] for name in plan.imports}
         return Job(
             function=self.function,
             module=plan.module,
@@ -56,12 +57,8 @@ class Task(NamedTuple):
             cases=self.cases,
             banned=self.banned,
             seconds=self.seconds,
-            imports_libraries=bool(_libraries(plan) - {"numpy"} - sys.stdlib_module_names),
+            imports_libraries=bool(libraries - {"numpy"} - sys.stdlib_module_names),
         )
-
-
-def _libraries(plan: Plan) -> set[str]:
-    return {name.partition(".")[0] for name in plan.imports}
 
 
 def _methods(confinement: Confinement) -> list[Method]:
@@ -130,8 +127,7 @@ class Sandbox:
         """Only what the code imports anyway, so that it behaves alike in either interpreter."""
         preload = PRELOADABLE.intersection(plan.imports)
         self._demand[preload] += 1
-        shadowed = _libraries(plan) & plan.modules.keys()
-        return frozenset() if self._demand[preload] == 1 or shadowed else preload
+        return frozenset() if self._demand[preload] == 1 else preload
 
     def _interpreter(self, preload: frozenset[str]) -> WarmInterpreter | OneProcessEach:
         if preload not in self._warm:

@@ -29,7 +29,7 @@ _KINDS = {
         "import": ["IMPORT_NAME"],
     }.items()
     for name in names
-    if name in opmap
+    if opmap.get(name, 256) < 256  # a higher number is the compiler's own, and is never in code
 }
 _RELEVANT = re.compile(b"[%s]" % re.escape(bytes(_KINDS)))
 _COPYING = frozenset({"astype", "copy", "dot", "flatten", "mean", "sum", "tolist"})

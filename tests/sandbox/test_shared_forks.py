@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 from helpers import code_grader, labelled_solutions
 
+from lemmata.checker.audit.code import graded
 from lemmata.checker.sandbox import limits
 from lemmata.checker.sandbox.interpreters import WarmInterpreter
 from lemmata.checker.sandbox.messages import frames, read_event
@@ -184,3 +185,7 @@ def test_memory_that_was_never_set_is_the_same_every_time(sandbox):
     body = "return np.empty(2), np.empty_like(x), np.empty(1, int)"
     floats, alike, whole = apart(sandbox, [task(body)])[0][0].value
     assert np.isnan([floats, alike]).all() and whole == [111]
+
+    source = "import numpy as np\ndef sigmoid(z): return np.empty_like(z) + 1 / (1 + np.exp(-z))"
+    result = graded(code_grader("sigmoid"), sandbox, source)
+    assert result.score == 0 and "np.empty holds no particular value" in result.message

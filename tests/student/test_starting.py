@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from helpers import ROOT, results_by_student, write_files
@@ -162,3 +163,14 @@ def test_a_written_part_does_not_keep_an_exercise_undone(run):
     Path("answers.ini").write_text(answers_file("svm-cost", question, answers))
     assert "Still open" in run("check").output
     assert "✓ svm-cost" in run("list").output
+
+
+def test_a_folder_may_be_named_after_its_lab(run):
+    for command in ("start", "start", "check"):
+        done = run(command, "lms-lab", "--assignment", "lms-lab")
+    assert done.exit_code == 1 and "Total: 0 / 8" in done.output
+
+
+def test_an_interruption_is_no_verdict(run, monkeypatch):
+    monkeypatch.setattr("lemmata.checker.own_work.own_files", Mock(side_effect=KeyboardInterrupt))
+    assert run("check").exit_code == 130

@@ -16,14 +16,12 @@ class OwnModules:
 
     def __init__(self, modules: Mapping[str, Sequence[Statement]], execute: Execute) -> None:
         self._modules, self._execute = modules, execute
-        self._there_before = modules.keys() & sys.modules.keys()
         sys.meta_path.insert(0, self)
 
     def close(self) -> None:
         sys.meta_path.remove(self)
         for name in self._modules:
-            if name not in self._there_before:
-                sys.modules.pop(name, None)
+            sys.modules.pop(name, None)
 
     def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
         is_package = any(other.startswith(f"{name}.") for other in self._modules)

@@ -7,6 +7,7 @@ results ever enter this process, so a later fork cannot find them in its memory.
 import contextlib
 import gc
 import importlib
+import itertools
 import math
 import os
 import signal
@@ -23,7 +24,8 @@ from lemmata.checker.sandbox.inside.job import Run
 from lemmata.checker.sandbox.messages import STARTED, Job, Setup
 
 HEARTBEAT = 0.05
-COMMON_MODULES = "collections copy dataclasses decimal fractions itertools math numpy.linalg typing"
+# `np.unique` and `np.median` load numpy.ma, which takes longer than most exercises do.
+COMMON_MODULES = ["copy", "dataclasses", "fractions", "numpy.fft", "numpy.ma", "statistics"]
 ANSWERS = 3  # the first of the only files that a fork holds besides /dev/null
 
 _decode_jobs = msgspec.msgpack.Decoder(list[Job]).decode
@@ -43,7 +45,11 @@ def serve(channel: socket.socket) -> None:
     gc.enable()
     channel.send(b"ready")
 
+    requests = itertools.count(1)
     while files := socket.recv_fds(channel, 1, 1 + limits.JOBS_PER_FORK)[1]:
+        if next(requests) == 2:  # the first may have been the only one
+            _load(COMMON_MODULES)
+            gc.freeze()
         child = kernel.fork()
         if not child:
             _run_jobs(files, memory_in_use, confine)
@@ -59,9 +65,7 @@ def _warm_up(setup: Setup) -> tuple[Callable[[], None], int]:
         if setup.jail:
             os.chroot(setup.jail)
             os.chdir(os.environ["HOME"])
-        for name in [*COMMON_MODULES.split(), *setup.preload]:
-            with contextlib.suppress(Exception):  # the fork will try again, and report it
-                importlib.import_module(name)
+        _load(setup.preload)
         surroundings.prepare()
         memory_in_use = int(sizes.read().split()[0]) * os.sysconf("SC_PAGE_SIZE")
     if system_calls:
@@ -69,6 +73,12 @@ def _warm_up(setup: Setup) -> tuple[Callable[[], None], int]:
         _prove_confined(setup, system_calls)
     sys.path[:] = setup.path
     return system_calls.load if system_calls else lambda: None, memory_in_use
+
+
+def _load(modules: list[str]) -> None:
+    for name in modules:
+        with contextlib.suppress(Exception):  # the fork will try again, and report it
+            importlib.import_module(name)
 
 
 def _shut_in(setup: Setup) -> None:
