@@ -1,4 +1,4 @@
-"""Runs work across all cores, and stops code that would run for ever."""
+"""Runs work across all cores."""
 
 import multiprocessing
 import os
@@ -6,38 +6,10 @@ import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager
 from typing import TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
-
-
-class OutOfTime(BaseException):
-    """Not an Exception, or Hypothesis would run the endless case again to shrink it."""
-
-
-# Every way in which faulty code can end, short of taking the interpreter with it.
-FAULTS = (Exception, SystemExit, OutOfTime)
-
-
-@contextmanager
-def cpu_limit(seconds: float) -> Iterator[None]:
-    """Raise OutOfTime after this much CPU time. Windows has no such timer, and so no limit."""
-    if not hasattr(signal, "setitimer"):
-        yield
-        return
-
-    def stop(*_: object) -> None:
-        raise OutOfTime(f"still running after {seconds:g} s of CPU time")
-
-    previous = signal.signal(signal.SIGPROF, stop)
-    signal.setitimer(signal.ITIMER_PROF, seconds)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_PROF, 0)
-        signal.signal(signal.SIGPROF, previous)
 
 
 def cores() -> int:

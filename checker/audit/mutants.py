@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from lemmata.checker.audit.findings import Findings
 from lemmata.checker.grading.suite import Suite
 from lemmata.checker.grading.wrong_solutions import Program
-from lemmata.reference.workers import OutOfTime, cpu_limit
 
 FURTHER_SUITES = 8
 
@@ -46,9 +45,8 @@ def try_mutants(suite: Suite, findings: Findings) -> None:
     for change, source in mutants(exercise.source):
         try:
             program = Program(exercise, source)
-            with cpu_limit(exercise.seconds):
-                killed = program.caught_by(suite.trials)
-        except (Exception, OutOfTime):
+            killed = program.caught_by(suite.trials)
+        except Exception:
             killed = True
         if killed:
             findings.killed += 1

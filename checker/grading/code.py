@@ -78,7 +78,9 @@ class CodeGrader:
         earned = round(sum(credit.score for credit in credits), 6)
         message, code = found.message, with_line_marked(plan.excerpts, found, exercise.function)
         if "holds nan" in message and any(".empty" in shown.text for shown in plan.excerpts):
-            message += " An entry of np.empty holds no particular value until you set it."
+            message += (
+                " That can come from overflow, from 0 / 0, or from an unset entry of np.empty."
+            )
         for problem in search.other_problems:
             if isinstance(found.blamed, Raised) and found.blamed.name in problem.defines:
                 message = f"{found.blamed.name} could not be defined. {_syntax_error(problem)}"

@@ -14,6 +14,7 @@ from lemmata.exercises.kit import CodeExercise
 from lemmata.exercises.kit.arguments import fresh_arguments
 from lemmata.exercises.kit.common import call_by_name
 from lemmata.exercises.kit.source import defined
+from lemmata.reference.time_limit import OutOfTime, cpu_limit
 
 ENDLESS = Raised("Endless", "")
 
@@ -25,14 +26,15 @@ class Program:
         self, exercise: CodeExercise, source: str, endless: Callable[..., Any] | None = None
     ) -> None:
         self._function = defined(source, exercise.function)
-        self._endless = endless
+        self._endless, self._seconds = endless, exercise.seconds
         self._outcomes: dict[Trial, Returned | Raised] = {}
         self._verdicts: dict[Trial, Verdict] = {}
 
     def run(self, trials: Iterable[Trial]) -> None:
-        with warnings.catch_warnings(action="ignore"):
+        with warnings.catch_warnings(action="ignore"), cpu_limit(self._seconds) as count_afresh:
             for trial in trials:
                 if trial not in self._outcomes:
+                    count_afresh()
                     self._outcomes[trial] = self._call(trial)
 
     def _call(self, trial: Trial) -> Returned | Raised:
@@ -40,6 +42,8 @@ class Program:
             return ENDLESS
         try:
             return Returned(plain(self._function(*fresh_arguments(trial.case))))
+        except OutOfTime:
+            return ENDLESS
         except Exception as error:
             return Raised(type(error).__name__, str(error))
 

@@ -69,7 +69,7 @@ class WarmInterpreter:
             folder.empty(self._folder)  # of what preloading left there
 
     def run(self, jobs: Sequence[Job], data: Mapping[str, bytes]) -> list[Transcript]:
-        """In one fork. Only the jobs that it began have a transcript, and the first always has."""
+        """In one fork. The first job always has a transcript. Send again any that has none."""
         self.wait_until_ready()
         folder.fill(self._folder, data)
         if self._jail:
@@ -91,8 +91,11 @@ class WarmInterpreter:
         begun = [answers[len(STARTED) :] for answers in takewhile(bool, written)]
         if not begun:
             raise SandboxFault("the sandbox could not be set up for this run")
-        last = Transcript(begun.pop(), objection or _ending(status), bool(objection))
-        return [*(Transcript(answers, "exit") for answers in begun), last]
+        if len(begun) == 1:
+            return [Transcript(begun[0], objection or _ending(status), bool(objection))]
+        if status or objection:
+            begun.pop()  # whatever ended the fork may have owed something to the earlier jobs
+        return [Transcript(answers, "exit") for answers in begun]
 
     def _supervise(self, watchdog: Watchdog) -> tuple[int, Reason | None]:
         objection = None

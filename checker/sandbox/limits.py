@@ -21,4 +21,4 @@ OPEN_FILES = 64
 THREADS = 64
 
 JOBS_PER_FORK = 16
-SHARED_FORK_BYTES = 256 * MB  # a fork that has held more than this takes no further job
+SHARED_FORK_BYTES = 100 * MB  # a fork that has held more than this takes no further job

@@ -119,7 +119,10 @@ class Sandbox:
             transcripts = interpreter.run([each.job() for each in tasks], task.plan.data)
         except (SandboxFault, OSError) as error:
             self.close()
-            raise SandboxFault(str(error)) from error
+            if len(tasks) == 1:
+                raise SandboxFault(str(error)) from error
+            self._expected = []  # apart, the fault costs only the task that meets it
+            return self.run(task)
         self._run_ahead += zip(tasks[1:], transcripts[1:])
         return transcripts[0]
 

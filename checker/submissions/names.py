@@ -5,7 +5,7 @@ import builtins
 import re
 import sys
 from collections.abc import Iterator
-from inspect import CO_OPTIMIZED
+from inspect import CO_ASYNC_GENERATOR, CO_COROUTINE, CO_GENERATOR, CO_OPTIMIZED
 from opcode import EXTENDED_ARG, opmap
 from types import CodeType
 
@@ -32,6 +32,7 @@ _KINDS = {
     if opmap.get(name, 256) < 256  # a higher number is the compiler's own, and is never in code
 }
 _RELEVANT = re.compile(b"[%s]" % re.escape(bytes(_KINDS)))
+_SUSPENDS = CO_GENERATOR | CO_COROUTINE | CO_ASYNC_GENERATOR
 _COPYING = frozenset({"astype", "copy", "dot", "flatten", "mean", "sum", "tolist"})
 _READING_METHODS = frozenset(
     """all any argmax argmin argsort astype copy count describe dot flatten format get head index
@@ -55,7 +56,7 @@ class Names:
         self.calls = False
         self.imports = False
         self.stores = False  # to an item or attribute, now or later
-        self.meddles = False  # sets an attribute, or makes or matches a class
+        self.meddles = False  # sets an attribute, makes or matches a class, or can be suspended
         pending = [(code, False)]
         while pending:
             inner, deferred = pending.pop()
@@ -72,6 +73,7 @@ class Names:
     def _scan(self, code: CodeType, deferred: bool, assigned: set[str]) -> None:
         names, raw = code.co_names, code.co_code
         self.words.update(names)
+        self.meddles |= bool(code.co_flags & _SUSPENDS) and code.co_name != "<genexpr>"
         for found in _RELEVANT.finditer(raw[::2]):
             at = 2 * found.start()
             operation, argument = raw[at], raw[at + 1]

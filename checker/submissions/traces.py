@@ -18,7 +18,7 @@ MODULES = """
 BUILTIN_FUNCTIONS = """
     abs all any bool callable complex dict divmod enumerate filter float format frozenset hasattr
     int isinstance iter len list map max min next pow print range repr reversed round set slice
-    sorted str sum tuple type zip
+    sorted str sum tuple zip
 """
 NUMPY = """
     T abs absolute accumulate add all allclose amax amin any append apply_along_axis arange arccos
@@ -30,7 +30,7 @@ NUMPY = """
     flipud float32 float64 floating fromiter full full_like greater greater_equal heaviside hstack
     identity inner int32 int64 int8 integer isin isscalar item ix_ kron less less_equal lexsort lib
     linspace logaddexp logical_and logical_not logical_or logical_xor matmul matrix max maximum mean
-    median meshgrid min minimum moveaxis multiply nan_to_num ndarray ndenumerate ndim ndindex
+    median meshgrid min minimum moveaxis multiply nan_to_num ndenumerate ndim ndindex
     negative newaxis nonzero not_equal ones ones_like outer pad partition piecewise power ptp r_
     ravel reciprocal reduce reshape rint roll rot90 round searchsorted select shape sign size
     sliding_window_view square squeeze stack std stride_tricks subtract sum swapaxes take
@@ -59,7 +59,7 @@ ATTRIBUTES = frozenset(f"{NUMPY} {CHANCE} {STANDARD}".split()) | {
     for name in dir(owner)
     if not name.startswith("_")
 }
-_CHANGING_BUILTINS = (BUILTINS | {"__builtins__", "display"}) - _BUILTINS
+_OTHER_BUILTINS = (BUILTINS | {"__builtins__", "display"}) - _BUILTINS
 
 
 def leaves_no_trace(statements: Iterable[Names], imports: Iterable[str]) -> bool:
@@ -78,7 +78,7 @@ def _only_computes(names: Names) -> bool:
     return (
         not names.meddles
         and names.attributes <= ATTRIBUTES
-        and _CHANGING_BUILTINS.isdisjoint(names.now | names.later | names.reused)
+        and _OTHER_BUILTINS.isdisjoint(names.now | names.later | names.reused)
         # A star imports unlisted names, and `where=` lets a ufunc return what memory held before.
         and {"*", "where"}.isdisjoint(names.texts)
     )

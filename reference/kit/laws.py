@@ -18,7 +18,7 @@ from hypothesis.errors import UnsatisfiedAssumption
 from lemmata.reference.kit.seeding import for_all
 from lemmata.reference.kit.tolerance import Tolerance, assert_close
 from lemmata.reference.prover import proves_equal
-from lemmata.reference.workers import FAULTS, OutOfTime
+from lemmata.reference.time_limit import FAULTS, OutOfTime
 
 Evidence = Literal["proved", "exhausted", "tested", "reproduced", "trap"]
 Identities = Iterable[tuple[Any, Any]]  # pairs of SymPy expressions, each to be proved equal

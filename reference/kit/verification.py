@@ -9,7 +9,8 @@ from msgspec import Struct
 
 from lemmata.reference.kit.laws import Broken, Effort, Evidence, reason_for
 from lemmata.reference.kit.topics import laws_of, topic_names
-from lemmata.reference.workers import FAULTS, cpu_limit, on_all_cores
+from lemmata.reference.time_limit import FAULTS, cpu_limit
+from lemmata.reference.workers import on_all_cores
 
 THOROUGH = 20  # times the cases
 SECONDS_A_LAW = 60  # of CPU, times the same factor; a sound law needs a second or two

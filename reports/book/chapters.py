@@ -12,7 +12,7 @@ from sympy.printing.latex import LatexPrinter
 from lemmata.reference.kit.chapter import Step
 from lemmata.reference.kit.laws import reason_for
 from lemmata.reference.kit.topics import chapter_of, laws_of
-from lemmata.reference.workers import FAULTS, cpu_limit
+from lemmata.reference.time_limit import FAULTS, cpu_limit
 from lemmata.reports.book.figures import Plate, plate_of
 
 SECONDS_A_CHAPTER = 120  # of CPU

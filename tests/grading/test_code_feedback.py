@@ -3,6 +3,7 @@
 import dataclasses
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,6 +14,9 @@ from lemmata.checker.audit.code import graded
 from lemmata.checker.grading.code import CodeGrader
 from lemmata.checker.grading.shapes import fit
 from lemmata.checker.grading.suite import Suite
+from lemmata.checker.grading.trial import Trial
+from lemmata.checker.grading.wrong_solutions import ENDLESS, Program
+from lemmata.checker.sandbox.messages import Returned
 from lemmata.checker.submissions import find_function, read
 from lemmata.checker.submissions.model import Submission
 from lemmata.exercises.bank import from_bank
@@ -115,3 +119,11 @@ def test_a_time_out_marks_the_same_loop_wherever_it_strikes(sandbox):
     )
     results = [graded(grader, sandbox, source) for _ in range(8)]
     assert {(r.status, r.code[-1].marked_line) for r in results} == {("timeout", 4)}
+
+
+def test_a_mistake_that_loops_unannounced_is_stopped():
+    exercise = replace(code_grader("sigmoid").suite.exercise, seconds=0.1)
+    program = Program(exercise, "def sigmoid(z):\n    while z[0] > 0: pass\n    return 0")
+    trials = [Trial(exercise, {"z": [z]}) for z in (1.0, -1.0)]
+    program.run(trials)
+    assert list(map(program.outcome, trials)) == [ENDLESS, Returned(0)]

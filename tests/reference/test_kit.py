@@ -13,7 +13,7 @@ from lemmata.reference import kit
 from lemmata.reference.kit.laws import Broken, Effort, published
 from lemmata.reference.kit.seeding import draw
 from lemmata.reference.kit.strategies import arrays, generators, numbers
-from lemmata.reference.workers import OutOfTime, cpu_limit
+from lemmata.reference.time_limit import OutOfTime, cpu_limit
 
 x = sp.Symbol("x", real=True)
 

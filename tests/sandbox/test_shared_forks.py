@@ -11,11 +11,16 @@ import numpy as np
 import pytest
 from helpers import code_grader, labelled_solutions
 
+from lemmata.checker import assignment
 from lemmata.checker.audit.code import graded
+from lemmata.checker.grading.case_store import CaseStore
+from lemmata.checker.grading.grader import Grader
 from lemmata.checker.sandbox import limits
 from lemmata.checker.sandbox.interpreters import WarmInterpreter
 from lemmata.checker.sandbox.messages import frames, read_event
 from lemmata.checker.sandbox.runner import Task
+from lemmata.checker.sandbox.watchdog import SandboxFault
+from lemmata.checker.student.practice import Memory, PracticeGrader
 from lemmata.checker.submissions import find_function, read, traces
 from lemmata.checker.submissions.model import Submission
 from lemmata.exercises.kit.arguments import pickled
@@ -87,7 +92,7 @@ WITNESS = task(
         task("SEEN.append(x); print(x)", "SEEN = []"),
         task("return x", banned=["numpy.cov", "numpy.random"]),
         task("return 1 / 0"),
-        task("next(held)", "def hold():\n    with np.errstate(all='raise'): yield\nheld = hold()"),
+        task("with np.errstate(all='raise'): return x / 0"),
     ],
 )
 def test_what_came_before_in_the_fork_changes_nothing(before, sandbox, forks):
@@ -100,7 +105,6 @@ def test_what_came_before_in_the_fork_changes_nothing(before, sandbox, forks):
     "body",
     [
         "while True: pass",
-        "return np.ones(10**10)",
         "return np.zeros(10**6)",
         "return np.ones(4 * 10**7).sum()",
         "return np.cov(x)",
@@ -112,6 +116,39 @@ def test_after_trouble_the_rest_get_a_new_fork(body, sandbox, forks):
     shared = together(sandbox, tasks)
     assert forks == [2, 1]
     assert shared == apart(sandbox, tasks)
+
+
+@pytest.mark.parametrize("body", ["return np.ones(10**10)", "return sum(range(10**12))"])
+def test_a_later_job_that_ends_badly_is_tried_alone(body, sandbox, forks):
+    tasks = [task("return x"), task(body), WITNESS]
+    shared = together(sandbox, tasks)
+    assert forks == [1, 1, 1]
+    assert shared == apart(sandbox, tasks)
+
+
+def test_memory_that_one_job_held_is_free_for_the_next(sandbox, forks):
+    holder = task("return g()", "def g(scratch=np.zeros(10**8)): return 1")
+    results = together(sandbox, [holder, task("return len(np.zeros(6 * 10**7))")])
+    assert forks == [2] and results[1][0].value == 6 * 10**7
+
+
+def test_a_fault_of_ours_costs_only_the_task_that_meets_it(sandbox, monkeypatch):
+    monkeypatch.setattr(limits, "STALLED_SECONDS", 1)
+    quick, slow = task("return 1"), task("while True: pass", seconds=5)
+    with sandbox.expecting([quick, slow]):
+        assert outcomes(sandbox.run(quick))[0].value == 1
+        with pytest.raises(SandboxFault):
+            sandbox.run(slow)
+
+
+@pytest.mark.parametrize("practice", [False, True])
+def test_grading_a_student_takes_one_fork(practice, sandbox, forks):
+    chosen = assignment.from_bank(["sigmoid", "mcculloch-pitts"], "")
+    source = "\n".join(entry.exercise.source.partition("\n")[2] for entry in chosen.entries)
+    store = CaseStore.for_practice()
+    grader = PracticeGrader(chosen, Memory()) if practice else Grader(chosen, store)
+    assert grader.grade(Submission("s", {"work.py": source.encode()}), sandbox).score == 2
+    assert forks == [2]
 
 
 def test_a_ban_holds_for_a_later_job(sandbox):
@@ -138,6 +175,9 @@ def test_a_ban_holds_for_a_later_job(sandbox):
         "open('note', 'w')",
         "np.save('note', x)",
         "return id(x)",
+        "return np.ndarray(2)",
+        "return type('Late', (), {'__del__': print})()",
+        "try: yield\n    finally: print(x)",
         "return np.divide(x, x, where=x > 0)",
         "class Model: pass",
         "match np:\n        case type(__dict__=inside): pass",
@@ -188,4 +228,9 @@ def test_memory_that_was_never_set_is_the_same_every_time(sandbox):
 
     source = "import numpy as np\ndef sigmoid(z): return np.empty_like(z) + 1 / (1 + np.exp(-z))"
     result = graded(code_grader("sigmoid"), sandbox, source)
-    assert result.score == 0 and "np.empty holds no particular value" in result.message
+    assert result.score == 0 and "unset entry of np.empty" in result.message
+
+
+def test_np_empty_is_still_no_method(sandbox):
+    held = task("return Model().allocate(3).shape", "class Model: allocate = np.empty")
+    assert apart(sandbox, [held])[0][0].value == [3]

@@ -27,6 +27,7 @@ class ImportWatch:
         self._guard_what_is_loaded()
 
     def close(self) -> None:
+        self.enforcing = False  # a library may have kept hold of a guard
         sys.setprofile(None)
         for module, name, original in reversed(self._replaced):
             setattr(module, name, original)

@@ -68,7 +68,7 @@ class Run:
 
     def clear_away(self) -> None:
         """After code that leaves no trace of its own, this readies the process for another job."""
-        self._clock.paused += 1
+        self._function = None
         self._imports.close()
         self._modules.close()
         vars(self._main).clear()
@@ -99,7 +99,7 @@ class Run:
         except MemoryError as error:
             frames = reversed(list(traceback.walk_tb(error.__traceback__)))
             self._send(Stopped("memory", "", *self._own_line(frames)))
-            _exit(0)
+            _exit(1)  # not a clean end, so that a job that shared its fork is tried alone
         except BaseException as error:
             return self._described(error)
         return Returned(value, self._printed())

@@ -43,11 +43,10 @@ def prepare() -> None:
 
 
 def rewind() -> None:
-    """Put the generators, and NumPy's treatment of errors, where every job finds them."""
+    """Put the generators where every job finds them."""
     _entropy.seed(0)
     random.seed(0)
     np.random.seed(0)
-    np.seterr(all="warn", under="ignore")
 
 
 def _poisoned(allocate: Callable[..., Any]) -> Callable[..., Any]:
@@ -60,7 +59,7 @@ def _poisoned(allocate: Callable[..., Any]) -> Callable[..., Any]:
             array.fill(np.nan if array.dtype.kind in "fc" else UNSET_INTEGER)
         return array
 
-    return filled
+    return staticmethod(filled)  # like the original, it is not bound if a class holds it
 
 
 def forget_lemmata() -> None:
