@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from lemmata.checker import assignment as assignments
+from lemmata.checker import assignment_file
 from lemmata.checker.assignment import Assignment
 from lemmata.checker.catalogue import function_names
 from lemmata.checker.errors import CannotRun
@@ -77,7 +78,7 @@ def own_files(path: Path) -> Submission:
 def assignment_for(path: Path, source: Path | None, work: Submission) -> Assignment | None:
     """The one that is asked for, or else the hand-out that came with the work."""
     if source and source.suffix != ".ipynb":
-        return assignments.load(source)
+        return assignment_file.load(source)
     if source:
         from lemmata.checker.student.publishing import handout_from
 

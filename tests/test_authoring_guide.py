@@ -6,7 +6,7 @@ import shlex
 import pytest
 from helpers import ROOT, lemmata, results_by_student, write_files
 
-from lemmata.checker import assignment
+from lemmata.checker import assignment_file
 from lemmata.checker.grading.variants import variant_id
 
 GUIDE = (ROOT / "docs" / "writing-exercises.md").read_text()
@@ -41,7 +41,7 @@ def test_the_audit_finds_a_faulty_exercise(course, file, old, new, complaint):
 
 
 def test_each_student_is_marked_on_their_own_variant_or_not_at_all(course):
-    slope = assignment.load(course / "week.toml").entries[1].exercise
+    slope = assignment_file.load(course / "week.toml").entries[1].exercise
 
     def answers(claimed, solved):
         right = slope.ask(slope.variant_for("", solved)).parts[0].expected

@@ -60,17 +60,17 @@ def audit(
 
 
 def _exercises(name: str) -> list[tuple[str, Path | None]]:
-    from lemmata.checker import assignment
+    from lemmata.checker import assignment_file
     from lemmata.exercises.bank import bank_files, unknown_exercise
 
     path, files = Path(name).absolute(), bank_files()
     if in_bank := [each for each, file in files.items() if name in ("", each, file.parent.name)]:
         return [(each, None) for each in in_bank]
     if path.suffix == ".toml":
-        entries = assignment.load(path).entries
+        entries = assignment_file.load(path).entries
         return [(e.exercise.id, None if e.file in files.values() else e.file) for e in entries]
     if path.suffix == ".py":
-        return [(exercise.id, path) for exercise in assignment.own_exercises(path)]
+        return [(exercise.id, path) for exercise in assignment_file.own_exercises(path)]
     if path.is_dir() and (sources := sorted(path.glob("[!_]*.py"))):
         return [pair for source in sources for pair in _exercises(str(source))]
     raise CannotRun(unknown_exercise(name, list(files)))

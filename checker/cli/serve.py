@@ -80,11 +80,11 @@ def serve(
 def _setup(file: Path | None, roster: Path | None, database: Path | None, sandbox: bool) -> "Setup":
     from platformdirs import user_data_path
 
-    from lemmata.checker import assignment as assignments
+    from lemmata.checker import assignment_file
     from lemmata.checker.grading.digests import digest
     from lemmata.checker.web.setup import Setup
 
-    assignment = assignments.load(file) if file else None
+    assignment = assignment_file.load(file) if file else None
     path = assignment.path if assignment else None
     roster = roster or (assignment.roster_path if assignment else None)
     if not roster:

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from pathlib import Path
 
-from lemmata.checker.assignment import Assignment, suggestion
+from lemmata.checker.assignment import Assignment
 from lemmata.checker.course import enrolment, gradebooks
 from lemmata.checker.course.enrolment import Matching, Who
 from lemmata.checker.course.roster import Person, read_roster
-from lemmata.checker.errors import CannotRun
+from lemmata.checker.errors import CannotRun, suggestion
 from lemmata.checker.grading import output
 from lemmata.checker.submissions import Collection
 from lemmata.reports.record import Results

@@ -8,11 +8,10 @@ from datetime import UTC, datetime
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from lemmata.checker.assignment import suggestion
 from lemmata.checker.course.deadlines import Deadline, moment
 from lemmata.checker.course.roster import Person, Roster, loose_id, spellings
 from lemmata.checker.course.tables import plain
-from lemmata.checker.errors import CannotRun
+from lemmata.checker.errors import CannotRun, suggestion
 from lemmata.checker.submissions.platforms import Platform
 from lemmata.reports.record import ExerciseResult, Results, StudentResult
 from lemmata.reports.text import counted

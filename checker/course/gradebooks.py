@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from lemmata.checker.assignment import Settings, suggestion
+from lemmata.checker.assignment import Settings
 from lemmata.checker.course.roster import Roster, is_canvas_setting
 from lemmata.checker.course.tables import Table, as_csv, number, plain
-from lemmata.checker.errors import CannotRun
+from lemmata.checker.errors import CannotRun, suggestion
 from lemmata.checker.submissions.platforms import Platform
 from lemmata.reports.grades_csv import inert
 from lemmata.reports.record import Results, StudentResult

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import msgspec
 
-from lemmata.checker import assignment as assignments
+from lemmata.checker import assignment_file
 from lemmata.checker.assignment import Assignment
 from lemmata.checker.course.policy import Policy
 from lemmata.checker.course.roster import Roster, read_roster
@@ -36,7 +36,7 @@ def write_zip(
     """Returns the points that the autograder gives at most."""
     if out.exists() and not _is_ours(out):
         raise CannotRun(f"{out} exists, and Lemmata did not write it. Move it, or choose another.")
-    assignment = assignments.load(source)
+    assignment = assignment_file.load(source)
     roster = read_roster(assignment.roster_path) if assignment.roster_path else None
     policy = _by_email(assignment, roster)
     with tempfile.TemporaryDirectory() as folder:

@@ -6,7 +6,8 @@ from pathlib import Path, PurePosixPath
 
 from msgspec import Struct
 
-from lemmata.checker.assignment import Assignment, Entry, Settings, own_exercises
+from lemmata.checker.assignment import Assignment, Entry, Settings
+from lemmata.checker.assignment_file import own_exercises
 from lemmata.checker.grading.case_store import CaseStore
 from lemmata.checker.grading.grader import Grader
 from lemmata.checker.grading.suite import Suite

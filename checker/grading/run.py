@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from lemmata.checker import assignment as assignments
+from lemmata.checker.assignment_file import load as load_assignment
 from lemmata.checker.course import feedback_zip, marking, standings
 from lemmata.checker.course.course import Course
 from lemmata.checker.course.policy import settle
@@ -37,7 +37,7 @@ def grade_class(
     scheduler: str = "",
 ) -> Run:
     """`students` are graded again, and alone. `afresh` takes nothing from the journal."""
-    assignment = assignments.load(assignment_file)
+    assignment = load_assignment(assignment_file)
     if out.resolve().is_relative_to(submissions.resolve()):
         raise CannotRun("--out must lie outside the submissions, which are never changed.")
     try:

@@ -5,9 +5,9 @@ from typing import Any
 
 import msgspec
 
-from lemmata.checker import assignment as assignments
+from lemmata.checker import assignment_file
 from lemmata.checker.assignment import Assignment, Entry
-from lemmata.checker.errors import CannotRun
+from lemmata.checker.errors import CannotRun, suggestion
 from lemmata.checker.grading.trial import Trial
 from lemmata.checker.student import handout as public
 from lemmata.checker.student.handout import Handout, Shape
@@ -34,10 +34,10 @@ FORM = (
 def handout_from(source: Path) -> Handout:
     """`source` is an assignment file, the name of a lab, or a notebook that was handed out."""
     if not (source.suffix or source.exists() or str(source) in lab_files()):
-        advice = assignments.suggestion(str(source), list(lab_files()))
+        advice = suggestion(str(source), list(lab_files()))
         raise CannotRun(f"There is no file or lab called {str(source)!r}.{advice}")
     if source.suffix != ".ipynb":
-        return publish(assignments.load(source))
+        return publish(assignment_file.load(source))
     if not source.is_file():
         raise CannotRun(f"There is no notebook called {str(source)!r}.")
     if handout := public.carried_by([source.read_bytes()]):

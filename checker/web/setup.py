@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from lemmata.checker import assignment as assignments
+from lemmata.checker import assignment_file
 from lemmata.checker.assignment import Assignment, Entry, Settings
 from lemmata.checker.sandbox.runner import Confinement
 from lemmata.exercises.bank import bank_files
@@ -18,7 +18,7 @@ class Setup:
 
     def assignment(self) -> Assignment:
         if self.assignment_file:
-            return assignments.load(self.assignment_file)
+            return assignment_file.load(self.assignment_file)
         entries = [Entry(name, file) for name, file in bank_files().items()]
         return Assignment(Settings("Practice", list(bank_files())), entries)
 

@@ -5,7 +5,7 @@ import copy
 import made_up_results as made_up
 import pytest
 
-from lemmata.checker import assignment
+from lemmata.checker import assignment_file
 from lemmata.checker.course.enrolment import Who, with_extensions
 from lemmata.checker.course.policy import DAYS_LATE, TOTAL, HumanMark, Policy, settle
 from lemmata.checker.errors import CannotRun
@@ -22,7 +22,7 @@ LATE = DUE + 'late_penalty = "10%"\n'
 def load(tmp_path):
     def load(more, encoding="utf-8"):
         (tmp_path / "a.toml").write_bytes((START + more).encode(encoding))
-        return assignment.load(tmp_path / "a.toml")
+        return assignment_file.load(tmp_path / "a.toml")
 
     return load
 

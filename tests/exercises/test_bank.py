@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from lemmata.checker import assignment
+from lemmata.checker import assignment_file
 from lemmata.checker.catalogue import function_names
 from lemmata.exercises.bank import bank_files, from_bank, lab_files
 from lemmata.exercises.kit import CodeExercise
@@ -38,4 +38,4 @@ def test_every_trap_is_an_exercise(topic):
 
 @pytest.mark.parametrize("topic", topic_names())
 def test_every_topic_has_a_lab(topic):
-    assert len(assignment.load(lab_files()[f"{topic}-lab"]).entries) >= 5
+    assert len(assignment_file.load(lab_files()[f"{topic}-lab"]).entries) >= 5
