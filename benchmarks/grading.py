@@ -24,7 +24,7 @@ RIVALS = {
     "unittest": (rivals.plain_unittest, 300),
     "gradescope": (rivals.gradescope_utils, 300),
     "nbgrader": (rivals.nbgrader, 30),
-    "hypothesis": (rivals.pytest_with_hypothesis, 40),
+    "hypothesis": (rivals.pytest_with_hypothesis, 100),
 }
 GRADE = [LEMMATA, "grade", "class", "--assignment", "assignment.toml", "--out", "out"]
 
