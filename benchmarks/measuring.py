@@ -23,7 +23,7 @@ class Cost(NamedTuple):
         return Cost(self.cpu / count, self.wall / count)
 
     def against(self, ours: "Cost") -> str:
-        return f"{self.cpu / ours.cpu:6.1f}× the CPU, {self.wall / ours.wall:6.1f}× the wall time"
+        return f"{self.cpu / ours.cpu:6.2f}× the CPU, {self.wall / ours.wall:6.2f}× the wall time"
 
     def __str__(self) -> str:
         return f"{1000 * self.cpu:8.1f} ms CPU, {1000 * self.wall:8.1f} ms wall"

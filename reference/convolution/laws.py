@@ -139,6 +139,21 @@ def convolution_is_shift_equivariant(
 
 
 @tested(
+    "Convolution is local: however large the image, a strip of the output depends only on the "
+    "strip of pixels under it.",
+    rng=generators(),
+    kernel=arrays((2, 4), (2, 4)),
+    stride=st.integers(1, 2),
+)
+def convolution_is_local(rng: np.random.Generator, kernel: Floats, stride: int) -> None:
+    image = rng.integers(-9, 10, (280, 270))
+    whole = numeric.conv2d(image, kernel, stride)
+    row = rng.integers(len(whole))
+    strip = image[row * stride : row * stride + len(kernel)]
+    assert_equal(whole[row : row + 1], numeric.conv2d(strip, kernel, stride))
+
+
+@tested(
     "A convolution is a dense layer that is sparse and shares its weights: each row of its matrix, "
     "SymPy's Jacobian, holds only zeros and the kernel's own entries.",
     case=layouts_and_arrays(),
