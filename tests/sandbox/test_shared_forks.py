@@ -234,3 +234,9 @@ def test_memory_that_was_never_set_is_the_same_every_time(sandbox):
 def test_np_empty_is_still_no_method(sandbox):
     held = task("return Model().allocate(3).shape", "class Model: allocate = np.empty")
     assert apart(sandbox, [held])[0][0].value == [3]
+
+
+def test_libraries_that_build_on_np_empty_still_work(sandbox):
+    body = "return np.ma.empty(2).shape, np.median(x), stats.norm.cdf(0), np.fft.ifft(x).real"
+    (first, _), *_ = apart(sandbox, [task(body, "from scipy import stats")])
+    assert first.value == [[2], 1.5, 0.5, [1.5, -0.5]]
