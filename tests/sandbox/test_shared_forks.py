@@ -2,8 +2,9 @@
 
 import builtins
 import importlib
+import os
 import warnings
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from types import ModuleType
 
@@ -18,7 +19,7 @@ from lemmata.checker.grading.grader import Grader
 from lemmata.checker.sandbox import limits
 from lemmata.checker.sandbox.interpreters import WarmInterpreter
 from lemmata.checker.sandbox.messages import frames, read_event
-from lemmata.checker.sandbox.runner import Task
+from lemmata.checker.sandbox.runner import Sandbox, Task
 from lemmata.checker.sandbox.watchdog import SandboxFault
 from lemmata.checker.student.practice import Memory, PracticeGrader
 from lemmata.checker.submissions import find_function, read, traces
@@ -240,3 +241,16 @@ def test_libraries_that_build_on_np_empty_still_work(sandbox):
     body = "return np.ma.empty(2).shape, np.median(x), stats.norm.cdf(0), np.fft.ifft(x).real"
     (first, _), *_ = apart(sandbox, [task(body, "from scipy import stats")])
     assert first.value == [[2], 1.5, 0.5, [1.5, -0.5]]
+
+
+@pytest.mark.parametrize("held", [0, 2 * limits.OPEN_FILES])
+def test_a_fork_holds_no_file_but_its_answers(held):
+    heading = (
+        "import os\ndef is_open(n):\n    try: return bool(os.fstat(n))\n    except OSError: pass"
+    )
+    lister = task("return list(filter(is_open, range(1000)))", heading)
+    with ExitStack() as stack:
+        for _ in range(held):  # so that the channel to the warm interpreter gets a high number
+            stack.enter_context(open(os.devnull))
+        sandbox = stack.enter_context(closing(Sandbox("required")))
+        assert apart(sandbox, [lister])[0][0].value == [0, 1, 2, 3]

@@ -100,16 +100,21 @@ def peak_memory() -> int:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
 
 
+def limit_open_files() -> None:
+    """Set early, so that a fork has few numbers to close: Conda's Python tries each in turn."""
+    _limit(resource.RLIMIT_NOFILE, limits.OPEN_FILES)
+
+
 def limit_resources(cpu_seconds: int, memory_in_use: int) -> None:
     """For a new fork: hard limits, no core dump, and death with its parent."""
     _prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
     _prctl(PR_SET_DUMPABLE, 0)
-    for kind, wanted in (
-        (resource.RLIMIT_CPU, cpu_seconds),
-        (resource.RLIMIT_AS, memory_in_use + limits.MEMORY_BYTES),
-        (resource.RLIMIT_FSIZE, limits.FILE_BYTES),
-        (resource.RLIMIT_NOFILE, limits.OPEN_FILES),
-    ):
-        _, ceiling = resource.getrlimit(kind)
-        most = wanted if ceiling == resource.RLIM_INFINITY else min(wanted, ceiling)
-        resource.setrlimit(kind, (most, most))
+    _limit(resource.RLIMIT_CPU, cpu_seconds)
+    _limit(resource.RLIMIT_AS, memory_in_use + limits.MEMORY_BYTES)
+    _limit(resource.RLIMIT_FSIZE, limits.FILE_BYTES)
+
+
+def _limit(kind: int, wanted: int) -> None:
+    _, ceiling = resource.getrlimit(kind)
+    most = wanted if ceiling == resource.RLIM_INFINITY else min(wanted, ceiling)
+    resource.setrlimit(kind, (most, most))

@@ -33,6 +33,7 @@ _exit = os._exit  # student code may rebind it
 
 
 def serve(channel: socket.socket) -> None:
+    kernel.limit_open_files()
     setup = msgspec.json.decode(channel.recv(2**20), type=Setup)
     try:
         confine, memory_in_use = _warm_up(setup)
@@ -52,7 +53,7 @@ def serve(channel: socket.socket) -> None:
             gc.freeze()
         child = kernel.fork()
         if not child:
-            _run_jobs(files, memory_in_use, confine)
+            _run_jobs(files, channel, memory_in_use, confine)
         for file in files:
             os.close(file)
         _watch(child, channel)
@@ -111,13 +112,16 @@ def _prove_confined(setup: Setup, system_calls: kernel.SystemCallFilter) -> None
         raise OSError("the kernel does not enforce seccomp filters")
 
 
-def _run_jobs(files: list[int], memory_in_use: int, confine: Callable[[], None]) -> NoReturn:
+def _run_jobs(
+    files: list[int], channel: socket.socket, memory_in_use: int, confine: Callable[[], None]
+) -> NoReturn:
     """`files` are the jobs', then one for each job's answers. The grader resends any not begun."""
     try:
+        os.close(channel.fileno())
         jobs = _decode_jobs(os.pread(files[0], os.fstat(files[0]).st_size, 0))
         for answers, file in enumerate(files[1:], ANSWERS):
             os.dup2(file, answers)  # they arrive in rising order, so none is overwritten
-        os.closerange(ANSWERS + len(jobs), 2**20)
+        os.closerange(ANSWERS + len(jobs), limits.OPEN_FILES)
         kernel.limit_resources(math.ceil(sum(map(_cpu_seconds, jobs))), memory_in_use)
         confine()
         for answers, job in enumerate(jobs, ANSWERS):
