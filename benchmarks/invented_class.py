@@ -2,7 +2,7 @@
 
 import ast
 import random
-import re
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,6 +12,10 @@ from lemmata.checker.grading.suite import Suite
 from lemmata.exercises.bank import from_bank
 from lemmata.exercises.kit.arguments import written_call
 from lemmata.exercises.kit.source import standalone
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+
+from helpers import labelled_solutions  # noqa: E402
 
 EXERCISES = ["perceptron-train", "mcculloch-pitts", "sigmoid"]
 WRONG_SHARE = 0.4
@@ -50,10 +54,9 @@ def _from_bank(exercise_id: str) -> Pool:
 
 
 def _from_file(file: Path) -> Pool:
-    """Each solution stands under a line that begins `### right` or `### wrong`."""
-    _, *pieces = re.split(r"^### (right|wrong).*\n", file.read_text(), flags=re.M)
-    labelled = list(zip(pieces[::2], pieces[1::2]))
-    return [s for k, s in labelled if k == "right"], [s for k, s in labelled if k == "wrong"]
+    labelled = labelled_solutions(file)
+    right, wrong = ([s for label, _, s in labelled if label == k] for k in ("right", "wrong"))
+    return right, wrong
 
 
 def sources(pools: Sequence[Pool], students: int, seed: int) -> list[list[str]]:

@@ -105,7 +105,7 @@ def grade(
             write_for_ci(run.results, junit, summary)
         except KeyboardInterrupt:
             click.echo(f"Interrupted. {CARRY_ON}", err=True)
-            raise SystemExit(130) from None
+            raise
         except OSError as error:
             if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
                 raise CannotRun(

@@ -1,7 +1,7 @@
 """Recognises code that only computes, and so leaves no trace in the interpreter that runs it.
 
-One student's exercises share a fork only if they are all like this. Whatever is not listed here
-gets a fork of its own, so an omission costs time and never a mark. Confinement does not rest on it.
+Those of one student's exercises that are like this share a fork. Whatever is not listed here gets
+a fork of its own, so an omission costs time and never a mark. Confinement does not rest on it.
 """
 
 import builtins
@@ -64,14 +64,12 @@ _OTHER_BUILTINS = (BUILTINS | {"__builtins__", "display"}) - _BUILTINS
 
 def leaves_no_trace(statements: Iterable[Names], imports: Iterable[str]) -> bool:
     """`imports` are dotted names, in which `from a import b` appears as both `a` and `a.b`."""
-    return all(map(_only_computes, statements)) and all(
-        name in _MODULES or name.rpartition(".")[0] in _MODULES and _is_listed(name)
-        for name in imports
-    )
+    return all(map(_only_computes, statements)) and all(map(_is_listed, imports))
 
 
 def _is_listed(dotted: str) -> bool:
-    return dotted.rpartition(".")[2] in ATTRIBUTES
+    module, _, name = dotted.rpartition(".")
+    return dotted in _MODULES or (module in _MODULES and name in ATTRIBUTES)
 
 
 def _only_computes(names: Names) -> bool:

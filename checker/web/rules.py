@@ -69,17 +69,14 @@ def when_shown(settings: Settings) -> tuple[When, When]:
 
 
 def late_work_counts(deadline: Deadline | None, now: datetime) -> bool:
-    return (
-        deadline is not None
-        and deadline.per_day > 0
-        and any(
-            deadline.penalty(deadline.days_late(student, now)) < 100
-            for student in ["", *deadline.extensions]
-        )
-    )
+    if not deadline or not deadline.per_day:
+        return False
+    return deadline.penalty(_fewest_days_late(deadline, now)) < 100
 
 
 def is_past_for_all(deadline: Deadline | None, now: datetime) -> bool:
-    return deadline is not None and all(
-        deadline.days_late(student, now) for student in ["", *deadline.extensions]
-    )
+    return deadline is not None and _fewest_days_late(deadline, now) > 0
+
+
+def _fewest_days_late(deadline: Deadline, now: datetime) -> int:
+    return min(deadline.days_late(student, now) for student in ["", *deadline.extensions])
