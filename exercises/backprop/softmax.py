@@ -83,6 +83,7 @@ exercise = CodeExercise(
             [[LARGEST, -LARGEST]],
             [[-LARGEST, LARGEST, LARGEST]],
             [[-LARGEST, -LARGEST]],
+            [[-LARGEST, LARGEST - 1, LARGEST]],  # two that differ, both far above the mean
             [[9999.123, 9998.456]],  # beyond single precision
             [[0, 1], [720, 722]],
             [[LARGEST, LARGEST - 1], [-LARGEST, 2 - LARGEST]],

@@ -127,3 +127,14 @@ def test_a_mistake_that_loops_unannounced_is_stopped():
     trials = [Trial(exercise, {"z": [z]}) for z in (1.0, -1.0)]
     program.run(trials)
     assert list(map(program.outcome, trials)) == [ENDLESS, Returned(0)]
+
+
+def test_centring_and_clipping_is_not_right_for_a_row_of_large_entries(sandbox):
+    source = (
+        "import numpy as np\ndef softmax(Z):\n"
+        "    e = np.exp(np.clip(Z - Z.mean(1, keepdims=True), -700, 700))\n"
+        "    return e / e.sum(1, keepdims=True)"
+    )
+    assert [graded(code_grader("softmax", seed), sandbox, source).score for seed in "abc"] == [
+        0.6
+    ] * 3
