@@ -24,10 +24,8 @@ def question(width: int, height: int) -> Question:
         run = pca.lloyd(X, [X[first].mean(axis=0), X[~first].mean(axis=0)])
         return sp.Rational(run.costs[-1])
 
-    costs = [
-        final_cost([True, *rest]) for rest in product([True, False], repeat=3) if not all(rest)
-    ]
-    least = min(costs)
+    splits = ([True, *rest] for rest in product([True, False], repeat=3) if not all(rest))
+    least = min(map(final_cost, splits))
 
     def flaw(start: sp.Matrix) -> str:
         gaps = [
@@ -52,14 +50,14 @@ def question(width: int, height: int) -> Question:
             Witness(
                 "start",
                 "Two starting centres, as `[[x, y], [x, y]]`, from which k-means stops at a higher "
-                "cost. Each must start nearest to some corner, "
-                "and no corner equally far from both.",
+                "cost. Each must start nearest to some corner, and no corner equally far from "
+                "both.",
                 sp.Matrix([[0, 0], [0, height]]),
                 flaw=flaw,
                 weight=3,
-                explanation="Each centre sits at the mean of its points, "
-                "and each point is with its "
-                "nearest centre, so nothing moves. That is why k-means is run from several starts.",
+                explanation="Each centre sits at the mean of its points, and each point is with "
+                "its nearest centre, so nothing moves. That is why k-means is run from several "
+                "starts.",
             ),
         ],
         [
@@ -89,7 +87,7 @@ def question(width: int, height: int) -> Question:
                 "long-sides-paired",
                 "Gives the cost of the worse pairing",
                 "Pair each corner with the one that is nearest to it.",
-                {"best": max(costs)},
+                {"best": final_cost([y == 0 for _, y in corners])},
             ),
         ],
     )
