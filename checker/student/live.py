@@ -1,5 +1,6 @@
 """Packs a live function for the sandbox, where a crash or an endless loop cannot cost a kernel."""
 
+import ast
 import contextlib
 import functools
 import inspect
@@ -7,6 +8,7 @@ import io
 import marshal
 import os
 import sys
+import textwrap
 from collections.abc import Callable, Iterator
 from types import CodeType, ModuleType
 from typing import Any
@@ -16,6 +18,7 @@ import numpy as np
 
 from lemmata.checker.sandbox.launch import library_path
 from lemmata.checker.submissions.model import Plan, Search, Step
+from lemmata.checker.submissions.program import is_stub
 from lemmata.reports.record import Excerpt, ExerciseResult
 
 MODULE, PLACE = "notebook", "your notebook"
@@ -56,7 +59,7 @@ def _placed(code: CodeType, place: str) -> CodeType:
 
 def search_for(function: Callable[..., Any], name: str, place_of: Callable[[str], str]) -> Search:
     """As if `function`, with the globals that it uses, had been found in a file under `name`."""
-    if getattr(getattr(function, "__code__", None), "co_names", ()) == ("NotImplementedError",):
+    if _is_unwritten(function):
         return Search([], [], [], [], only_stub=True)
     pickled = io.BytesIO()
     pickler = _Pickler(pickled, place_of)
@@ -70,6 +73,12 @@ def search_for(function: Callable[..., Any], name: str, place_of: Callable[[str]
     steps = [_step("pass", place) for place in sorted({excerpt.place for excerpt in excerpts})]
     steps.append(_step(f"import cloudpickle\n{name} = cloudpickle.loads({pickled.getvalue()!r})"))
     return Search([Plan(MODULE, {MODULE: steps}, {}, ["cloudpickle"], excerpts)], [], [], [])
+
+
+def _is_unwritten(function: Callable[..., Any]) -> bool:
+    with contextlib.suppress(OSError, TypeError, SyntaxError):  # without its source, it is run
+        return any(map(is_stub, ast.parse(textwrap.dedent(inspect.getsource(function))).body[:1]))
+    return False
 
 
 def did_not_travel(result: ExerciseResult) -> bool:

@@ -126,7 +126,7 @@ class Program:
     def _index(self) -> None:
         for statement in self.statements:
             node, names = statement.node, statement.names
-            if isinstance(node, FUNCTIONS) and _is_stub(node):
+            if isinstance(node, FUNCTIONS) and is_stub(node):
                 self.stubs.add(node.name)
             if statement.is_definition:
                 self.callables |= names.binds
@@ -142,7 +142,7 @@ class Program:
                 self.readers[name].append(statement)
         self.stars = self.stars[:MAX_STARS]
         for name in list(self.stubs):
-            real = [s for s in self.binders[name] if not _is_stub(s.node)]
+            real = [s for s in self.binders[name] if not is_stub(s.node)]
             if any(may_define(s, name) for s in real):
                 self.binders[name] = real
                 self.stubs.remove(name)
@@ -233,7 +233,8 @@ def _is_main_test(test: ast.expr) -> bool:
     return any(getattr(side, "id", "") == "__name__" for side in (test.left, *test.comparators))
 
 
-def _is_stub(node: ast.stmt) -> bool:
+def is_stub(node: ast.stmt) -> bool:
+    """A function that has not been written yet, like the starter's."""
     return isinstance(node, FUNCTIONS) and all(map(_does_nothing, node.body))
 
 
