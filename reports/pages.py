@@ -38,6 +38,7 @@ def environment() -> Environment:
         out_of=standing.out_of,
         total=standing.total,
         is_open=standing.is_open,
+        all_correct=standing.all_correct,
         display_name=standing.display_name,
         mistake=standing.mistake,
         headline=standing.headline,

@@ -49,6 +49,10 @@ def is_open(student: StudentResult) -> bool:
     return bool(student.pending) or (unmarked and not student.total_is_set)
 
 
+def all_correct(student: StudentResult) -> bool:
+    return {result.status for result in student.exercises} == {"correct"}
+
+
 def out_of(score: float, max_score: float, still_open: bool = False) -> str:
     """A mark beside its maximum. Rounding never hides a loss, and an open mark is never zero.
 

@@ -57,6 +57,12 @@ def test_an_open_mark_is_not_shown_as_zero():
     assert "0 / 2" not in text and "Everything is correct" not in text
 
 
+def test_a_total_set_by_a_marker_does_not_make_an_open_exercise_correct():
+    one = student("s01", correct("a"), bare("b", "review"), total_is_set=True)
+    text = Page(student_page(run(one), one)).text
+    assert "Total: 2 / 4" in text and "Everything is correct" not in text
+
+
 def test_the_pointer_is_on_the_character_at_fault():
     assert '(1-s)<span class="spoken"> (here) </span><mark class="pointer">)<' in html_of(
         typed("a")
