@@ -4,7 +4,6 @@ from functools import cache
 
 import sympy as sp
 
-from lemmata.exercises.bayes._screening import after_a_positive
 from lemmata.exercises.kit import Number, Question, TypedExercise, Witness, WrongAnswer, grid
 from lemmata.reference.bayes import symbolic
 
@@ -12,7 +11,8 @@ LOW, HIGH = sp.Rational(1, 10), sp.Rational(1, 5)
 
 
 @cache
-def _inverted() -> sp.Lambda:
+def inverted() -> sp.Lambda:
+    """The prior that leaves a given chance after a positive test, from that and the two rates."""
     chance, rates = sp.Symbol("q"), (symbolic.sensitivity, symbolic.specificity)
     gap = sp.numer(sp.together(symbolic.disease_posterior() - chance))
     _, prior = sp.solve_linear(gap, symbols=[symbolic.prior])
@@ -21,13 +21,13 @@ def _inverted() -> sp.Lambda:
 
 def question(sensitivity: int, specificity: int) -> Question:
     s, t = sp.Rational(sensitivity, 100), sp.Rational(specificity, 100)
-    prior_for = _inverted()
+    prior_for = inverted()
     example = sp.ceiling(1000 * prior_for(LOW, s, t) + sp.S.Half) / 1000
 
     def flaw(counterexample: sp.Expr) -> str:
         if not 0 <= counterexample <= 1:
             return "A prior lies between 0 and 1."
-        chance = after_a_positive(counterexample, s, t)
+        chance = symbolic.disease_posterior(counterexample, s, t)
         if LOW <= chance <= HIGH:
             return ""
         return f"With this prior, the chance after a positive test is {float(chance):.6g}."

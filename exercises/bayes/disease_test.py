@@ -2,13 +2,13 @@
 
 import sympy as sp
 
-from lemmata.exercises.bayes._screening import after_a_positive
 from lemmata.exercises.kit import Number, Question, TypedExercise, WrongAnswer
+from lemmata.reference.bayes.symbolic import disease_posterior
 
 
 def question() -> Question:
     prior, accuracy = sp.Rational(1, 1000), sp.Rational(9, 10)
-    chance = after_a_positive(prior, accuracy, accuracy)
+    chance = disease_posterior(prior, accuracy, accuracy)
     odds = chance / (1 - chance)
     return Question(
         """
@@ -37,16 +37,15 @@ def question() -> Question:
             WrongAnswer(
                 "prior-unchanged",
                 "Ends where it began, at the prior",
-                "A positive test should raise the chance. "
-                "Did you let 90% of the well test positive?",
-                {"posterior": after_a_positive(prior, accuracy, 1 - accuracy)},
+                "A positive test should raise the chance. Did you let 90% of the well test "
+                "positive?",
+                {"posterior": disease_posterior(prior, accuracy, 1 - accuracy)},
             ),
             WrongAnswer(
                 "not-normalised",
                 "Stops at prior times likelihood",
-                "That is the share of everyone who is ill and positive. "
-                "We know that this person is "
-                "positive, so it should be a share of the positives.",
+                "That is the share of everyone who is ill and positive. We know that this person "
+                "is positive, so it should be a share of the positives.",
                 {"posterior": prior * accuracy},
             ),
             WrongAnswer(

@@ -1,7 +1,6 @@
 """Laws and traps of conditional probability, estimation and Bayes classifiers."""
 
 from collections import Counter
-from collections.abc import Iterator
 from fractions import Fraction
 from itertools import product
 from typing import Any
@@ -15,6 +14,7 @@ from lemmata.reference.arrays import Floats, Integers
 from lemmata.reference.bayes import symbolic
 from lemmata.reference.bayes.symbolic import a, b, h, mu0, n, tau, v
 from lemmata.reference.kit import (
+    Identities,
     Tolerance,
     assert_close,
     assert_equal,
@@ -27,7 +27,6 @@ from lemmata.reference.kit import (
 from lemmata.reference.kit.strategies import arrays, arrays_of, generators, numbers
 
 SAMPLED = Tolerance("Hoeffding: 14,000 games miss by this once in 1e10 runs", absolute=0.03)
-RATES = (symbolic.prior, symbolic.sensitivity, symbolic.specificity)
 Game = tuple[int, int, int, int]  # car, picked, opened, switched
 
 
@@ -50,7 +49,7 @@ def posterior_is_a_share_of_cases(counts: Integers) -> None:
     scope="rates of 0, 1/4, 7/8 and 1 that allow a positive test",
 )
 def disease_test_follows_the_theorem(rates: tuple[float, float, float]) -> None:
-    assert_close(bayes.posterior(*rates), symbolic.disease_posterior().subs(zip(RATES, rates)))
+    assert_close(bayes.posterior(*rates), symbolic.disease_posterior(*rates))
 
 
 def can_be_positive(prior: float, sensitivity: float, specificity: float) -> bool:
@@ -62,15 +61,16 @@ def can_be_positive(prior: float, sensitivity: float, specificity: float) -> boo
     "alike, a positive result means illness once in 112.",
     scope="these rates, exactly",
 )
-def rare_disease_stays_unlikely() -> Iterator[tuple[Any, Any]]:
+def rare_disease_stays_unlikely() -> Identities:
     rates = sp.Rational(1, 1000), sp.Rational(9, 10), sp.Rational(9, 10)
-    yield symbolic.disease_posterior().subs(zip(RATES, rates)), sp.Rational(1, 112)
+    yield symbolic.disease_posterior(*rates), sp.Rational(1, 112)
 
 
 @reproduced("With three doors, switching wins 2 games in 3.", figure="monty-hall")
 def switching_wins_two_in_three(inputs: dict[str, Any]) -> dict[str, Any]:
-    assert bayes.monty_hall_exact() == bayes.monty_hall_exact(inputs["doors"])
-    return {"p": bayes.monty_hall_exact(inputs["doors"])}
+    chance = bayes.monty_hall_exact(inputs["doors"])
+    assert bayes.monty_hall_exact() == chance, "the defaults are the standard puzzle"
+    return {"p": chance}
 
 
 @exhausted(
@@ -79,7 +79,8 @@ def switching_wins_two_in_three(inputs: dict[str, Any]) -> dict[str, Any]:
     scope="the four hosts, with three doors",
 )
 def the_host_sets_the_odds(case: tuple[str, str]) -> None:
-    assert bayes.monty_hall_exact(host=case[0]) == Fraction(case[1])
+    host, chance = case
+    assert bayes.monty_hall_exact(host=host) == Fraction(chance)
 
 
 def game_tree(doors: int, host: str) -> dict[Game, Fraction]:
@@ -187,7 +188,7 @@ def gaussian_estimates_solve_the_score(x: Floats, prior: tuple[float, float, flo
     "Under a flat prior, Beta(1, 1) or an ever wider Gaussian, the MAP estimate is the MLE.",
     scope="any number of tosses, and 3 Gaussian samples",
 )
-def flat_prior_makes_map_the_mle() -> Iterator[tuple[Any, Any]]:
+def flat_prior_makes_map_the_mle() -> Identities:
     likeliest, most_probable = symbolic.bernoulli_estimates()
     yield most_probable.subs({a: 1, b: 1}), likeliest
     likeliest, _, most_probable = symbolic.gaussian_estimates(3)
@@ -220,7 +221,8 @@ def labelled_sample(rng: np.random.Generator) -> tuple[Floats, Integers, Floats]
 def naive_bayes_multiplies_gaussians(rng: np.random.Generator) -> None:
     X, y, Q = labelled_sample(rng)
     Q[0] = 1e4
-    log_density = sp.lambdify([mu0, symbolic.mu, v], symbolic.gaussian_log_density(mu0))
+    (x,) = symbolic.samples(1)
+    log_density = sp.lambdify([x, symbolic.mu, v], symbolic.gaussian_log_density(x))
     fits = {c: log_density(Q, X[y == c].mean(axis=0), X[y == c].var(axis=0)) for c in np.unique(y)}
     scores = np.transpose([np.log(np.mean(y == c)) + fit.sum(axis=1) for c, fit in fits.items()])
     model = bayes.fit_naive_bayes(X, y)
@@ -278,9 +280,8 @@ def penguin_means(inputs: dict[str, Any]) -> dict[str, Any]:
 def penguins_are_told_apart(case: tuple[Any, int]) -> None:
     (fit, fold), birds = case, data.penguins()
     held = np.arange(len(birds.y)) % 3 == fold
-    assert (
-        fit(birds.X[~held], birds.y[~held]).predict(birds.X[held]) == birds.y[held]
-    ).mean() > 0.9
+    model = fit(birds.X[~held], birds.y[~held])
+    assert np.mean(model.predict(birds.X[held]) == birds.y[held]) > 0.9
 
 
 @trap(

@@ -22,13 +22,15 @@ def conditioned(priors: Sequence[sp.Expr], likelihoods: Sequence[sp.Expr]) -> li
     return [share / sp.Add(*joint) for share in joint]
 
 
-def disease_posterior() -> sp.Expr:
+def disease_posterior(
+    p: sp.Expr = prior, s: sp.Expr = sensitivity, t: sp.Expr = specificity
+) -> sp.Expr:
     """P(disease | positive), for prior p, sensitivity s and specificity t.
 
     >>> disease_posterior()
     p*s/(p*s + (1 - p)*(1 - t))
     """
-    return conditioned([prior, 1 - prior], [sensitivity, 1 - specificity])[0]
+    return conditioned([p, 1 - p], [s, 1 - t])[0]
 
 
 @cache
