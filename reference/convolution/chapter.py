@@ -21,16 +21,16 @@ backpropagation. As in neural network libraries, the kernel here is not flipped.
 
 
 def edge_figure(digit: Floats) -> Figure:
+    vertical = numeric.conv2d(digit, numeric.PREWITT_X)
+    horizontal = numeric.conv2d(digit, numeric.PREWITT_Y)
     edges = numeric.prewitt_edges(digit)
     return Figure(
         "Prewitt's kernels on an MNIST digit. Each responds to edges in one direction, with a sign "
         "for the side that the ink is on; together they outline the stroke.",
         [
             Panel([Image(digit)], "Digit"),
-            Panel([Image(numeric.conv2d(digit, numeric.PREWITT_X), signed=True)], "Vertical edges"),
-            Panel(
-                [Image(numeric.conv2d(digit, numeric.PREWITT_Y), signed=True)], "Horizontal edges"
-            ),
+            Panel([Image(vertical, signed=True)], "Vertical edges"),
+            Panel([Image(horizontal, signed=True)], "Horizontal edges"),
             Panel([Image(edges / edges.max())], "Edge strength"),
         ],
     )

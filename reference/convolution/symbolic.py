@@ -108,15 +108,13 @@ def convnet(shape: tuple[int, int], classes: int, kernels: int, size: int) -> Co
     6
     """
     image, target = real_matrix("x", *shape), real_matrix("t", classes)
-    bank, biases = (
-        [real_matrix(f"k{n}", size, size) for n in range(kernels)],
-        real_matrix("b", kernels),
-    )
+    bank = [real_matrix(f"k{n}", size, size) for n in range(kernels)]
+    biases = real_matrix("b", kernels)
     features = []
     for kernel, bias in zip(bank, biases):
-        # The largest rectified sum is the largest of 0 and the sums.
         sums = conv2d(image, kernel)
         sums += bias * sp.ones(*sums.shape)
+        # The largest rectified sum is the largest of 0 and the sums.
         features += slide(sums, (2, 2), 2, lambda window: Largest(0, *window))
     W, c = real_matrix("W", classes, len(features)), real_matrix("c", classes)
     scores = W * sp.Matrix(features) + c

@@ -2,7 +2,6 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
@@ -13,6 +12,7 @@ from hypothesis import strategies as st
 from lemmata.reference import neighbours
 from lemmata.reference.arrays import Floats, Integers, with_bias_input
 from lemmata.reference.kit import (
+    Identities,
     Tolerance,
     assert_close,
     assert_equal,
@@ -154,7 +154,7 @@ def only_the_nonparametric_model_grows(rng: np.random.Generator, n: int) -> None
     "$r(1 - 2r)$ and twice the variance of $r$, and neither can be negative.",
     scope="any distribution on 3 points",
 )
-def cover_hart_gaps_are_not_negative() -> Iterator[tuple[Any, Any]]:
+def cover_hart_gaps_are_not_negative() -> Identities:
     p1, p2, *r = sp.symbols("p_1 p_2 r_1:4")
     p = sp.Matrix([p1, p2, 1 - p1 - p2])
     best, neighbour = p.dot(r), p.dot([symbolic.neighbour_error(e, 1 - e) for e in r])
@@ -205,7 +205,7 @@ def finite_samples_near_the_limit(rng: np.random.Generator) -> None:
     "$V_{d+2} = 2\\pi V_d / (d + 2)$.",
     scope="1 to 6 dimensions (the slices) and every d (the ratio)",
 )
-def slices_add_up_to_the_ball() -> Iterator[tuple[Any, Any]]:
+def slices_add_up_to_the_ball() -> Identities:
     yield from ((symbolic.sliced_ball(n), symbolic.ball_formula(n)) for n in range(1, 7))
     d = symbolic.d
     yield sp.gammasimp(symbolic.ball_formula(d + 2) / symbolic.ball_formula(d)), 2 * sp.pi / (d + 2)
@@ -252,10 +252,8 @@ def distances_concentrate(rng: np.random.Generator, d: int) -> None:
 def nearest_loses_its_meaning(rng: np.random.Generator) -> None:
     for d, low, high in [(2, 0, 0.3), (1000, 0.7, 1)]:
         X, Q = rng.random((200, d)) / 2, rng.random((2, d)) / 2
-        shares, lengths = (
-            neighbours.nearest_to_farthest(X, Q),
-            np.linalg.norm(Q[:, None] - X, axis=2),
-        )
+        shares = neighbours.nearest_to_farthest(X, Q)
+        lengths = np.linalg.norm(Q[:, None] - X, axis=2)
         assert_close(shares, lengths.min(axis=1) / lengths.max(axis=1))
         assert low <= shares.min() and shares.max() < high
     assert_equal(neighbours.nearest_to_farthest([[3], [3]], [[3]]), [1])  # all equally far

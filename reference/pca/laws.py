@@ -1,6 +1,5 @@
 """Laws and traps of projections, principal components and k-means."""
 
-from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
@@ -11,6 +10,7 @@ from hypothesis import strategies as st
 from lemmata.reference import data, pca
 from lemmata.reference.arrays import Floats
 from lemmata.reference.kit import (
+    Identities,
     Tolerance,
     assert_close,
     assert_equal,
@@ -90,7 +90,7 @@ def covariance_holds_every_variance(X: Floats) -> None:
     "is $2(Sw - \\lambda w)$, and where that is zero the variance is $\\lambda$.",
     scope="every symmetric matrix of 2, 3 or 4 rows",
 )
-def greatest_variance_is_an_eigenproblem() -> Iterator[tuple[Any, Any]]:
+def greatest_variance_is_an_eigenproblem() -> Identities:
     for size in (2, 3, 4):
         S, w = symbolic.symmetric(size), symbolic.vector("w", size)
         gradient = symbolic.stationarity(S, w)
@@ -218,7 +218,7 @@ def uci_iris_differs_slightly(inputs: dict[str, Any]) -> dict[str, Any]:
     "The mean is the best centre: any other adds $n$ times its squared distance from the mean.",
     scope="each coordinate of 2 to 5 samples",
 )
-def mean_is_the_best_centre() -> Iterator[tuple[Any, Any]]:
+def mean_is_the_best_centre() -> Identities:
     for n in range(2, 6):
         x = symbolic.vector("x", n)
         best = symbolic.best_centre(x)
