@@ -7,7 +7,7 @@ import numpy as np
 from lemmata.exercises.kit import Case
 from lemmata.reference.arrays import Floats, Integers
 
-FLOOR = 1e-9
+FLOOR = 1e-9  # the most that the statement allows, as a share of the largest variance
 CLEAR = 0.02  # the least lead, in log-probability, of a drawn query's class
 FAR = -18  # below this log-probability, a density can be lost beside an added 1e-8
 
@@ -31,9 +31,8 @@ def best(scores: Floats) -> Any:
 
 def problem(rng: np.random.Generator) -> Case:
     classes, d = rng.choice([2, 2, 2, 3, 4]), rng.choice([1, 1, 2, 2, 3, 5])
-    sizes = rng.choice([2, 2, 3, 4, 7], classes if rng.random() < 0.75 else 1) * np.ones(
-        classes, int
-    )
+    uneven = rng.random() < 0.75
+    sizes = np.broadcast_to(rng.choice([2, 2, 3, 4, 7], classes if uneven else 1), classes)
     labels = np.arange(classes) if rng.random() < 0.6 else rng.choice(30, classes, False) - 9
     groups = []
     for size in sizes:

@@ -73,8 +73,8 @@ def question(heads: int, tails: int, a: int, b: int) -> Question:
             WrongAnswer(
                 "prior-reversed",
                 "Turns the prior round",
-                "Powers of $\\theta$ go with the heads, "
-                "and powers of $1 - \\theta$ with the tails.",
+                "Powers of $\\theta$ go with the heads, and powers of $1 - \\theta$ with the "
+                "tails.",
                 {"map": chain(heads + b - 1, tails + a - 1)},
             ),
             WrongAnswer(

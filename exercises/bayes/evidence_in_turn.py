@@ -5,13 +5,12 @@ from collections.abc import Callable, Sequence
 import sympy as sp
 
 from lemmata.exercises.kit import Question, Trace, TypedExercise, WrongAnswer, grid
-from lemmata.reference.bayes.symbolic import conditioned
 
 Row = Sequence[sp.Expr]
 
 
 def row_for(odds: sp.Expr) -> Row:
-    return odds, conditioned([odds, 1], [1, 1])[0]
+    return odds, odds / (1 + odds)
 
 
 def question(coins: int, heads: str, tosses: str) -> Question:

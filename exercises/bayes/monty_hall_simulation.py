@@ -2,7 +2,6 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -77,14 +76,13 @@ def together(trials: list[int], doors: list[int], switch: list[bool], got: list[
     for games, n, switching, share in zip(trials, doors, switch, got):
         wins[games, n, switching].append(round(share * games))
     for (games, n, switching), counts in wins.items():
-        if sum(counts) not in plausible_wins(games * len(counts), chance_of(n, switching)):
-            rare = (
-                "too rarely" if np.mean(counts) < games * chance_of(n, switching) else "too often"
-            )
+        plausible = plausible_wins(games * len(counts), chance_of(n, switching))
+        if sum(counts) not in plausible:
+            how = "rarely" if sum(counts) < plausible.start else "often"
             return (
-                f"Each result is possible, but over {len(counts)} calls of monty_hall({games}, "
-                f"{n}, "
-                f"{switching}, rng) the player wins far {rare}. Does every call play fresh games?"
+                f"Each result is possible, but over {len(counts)} calls of "
+                f"monty_hall({games}, {n}, {switching}, rng) the player wins far too {how}. "
+                "Does every call play fresh games?"
             )
     return ""
 
@@ -108,15 +106,10 @@ def explain(trials: int, doors: int, switch: bool, plausible: range) -> str:
     )
 
 
-# Prime, so that a rounded or calculated share is no whole number of wins.
+# Prime numbers of trials, so that a rounded or calculated share is no whole number of wins.
 LONG_RUNS = [(2003, 3, True), (1499, 3, False), (7001, 4, True), (1009, 4, False)]
 LONG_RUNS += [(2003, 5, True), (503, 10, True), (503, 10, False), (101, 50, True)]
 SINGLE_GAMES = [(1, 3, True)] * 75  # enough that winning them all is implausible
-STRATEGIES: list[tuple[str, int, Callable[..., bool]]] = [
-    ("Right for a player who stays", 3, lambda switch: not switch),
-    ("Right for one who switches, with 3 doors", 3, lambda switch, doors: switch and doors == 3),
-    ("Right for one who switches, with more", 2, lambda switch, doors: switch and doors > 3),
-]
 
 exercise = CodeExercise(
     id="monty-hall-simulation",
@@ -157,9 +150,23 @@ exercise = CodeExercise(
     together=together,
     alike=alike,
     checks=[
-        *(
-            Check(name, weight, when=when, holds=right_but_for_rounding)
-            for name, weight, when in STRATEGIES
+        Check(
+            "Right for a player who stays",
+            3,
+            when=lambda switch: not switch,
+            holds=right_but_for_rounding,
+        ),
+        Check(
+            "Right for one who switches, with 3 doors",
+            3,
+            when=lambda switch, doors: switch and doors == 3,
+            holds=right_but_for_rounding,
+        ),
+        Check(
+            "Right for one who switches, with more",
+            2,
+            when=lambda switch, doors: switch and doors > 3,
+            holds=right_but_for_rounding,
         ),
         Check("Right on every input, unrounded, and over many calls", 2),
     ],
@@ -212,7 +219,7 @@ exercise = CodeExercise(
         Mistake(
             "one-game-short",
             "Plays one game too few",
-            "Your player never wins a single game. How often does your loop run if `trials` is 1?",
+            "When `trials` is 1, your player never wins. How often does your loop run then?",
             edit={"pick == car)": "pick[1:] == car[1:])"},
             suspect=r"range\(1, *trials\)|trials *- *1",
         ),

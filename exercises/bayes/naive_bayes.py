@@ -63,12 +63,11 @@ def explained_by_a_floor(got: Floats, X: Floats, y: Integers, Q: Floats) -> bool
 
 
 def explain(y: Integers, scores: Floats) -> str:
-    lines = [f"- Query {i}: `{written_value(row, 6)}`" for i, row in enumerate(scores)]
-    warning = ["\nOut here the probabilities themselves round to 0."] * bool(
-        np.exp(scores).max(axis=1).min() == 0
-    )
-    heading = f"Log prior plus log-likelihood, for the labels `{written_value(np.unique(y))}`:\n"
-    return "\n".join([heading, *lines, *warning])
+    lines = [f"Log prior plus log-likelihood, for the labels `{written_value(np.unique(y))}`:\n"]
+    lines += [f"- Query {i}: `{written_value(row, 6)}`" for i, row in enumerate(scores)]
+    if np.exp(scores).max(axis=1).min() == 0:
+        lines.append("\nOut here the probabilities themselves round to 0.")
+    return "\n".join(lines)
 
 
 def figure(X: Floats, y: Integers, Q: Floats, got: Floats, expected: Floats, far: Any) -> Any:

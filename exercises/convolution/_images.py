@@ -8,6 +8,7 @@ from lemmata.reference.arrays import Floats
 from lemmata.reference.plots import Figure
 
 LIBRARIES = ["scipy.signal", "scipy.ndimage", "skimage", "cv2", "torch", "tensorflow"]
+AUTODIFF = ["torch", "tensorflow", "jax", "autograd"]
 
 
 def pixels(rng: np.random.Generator, rows: int, columns: int) -> Floats:

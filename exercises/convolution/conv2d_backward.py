@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lemmata.exercises.convolution._images import image_and_kernel, pixels
+from lemmata.exercises.convolution._images import AUTODIFF, image_and_kernel, pixels
 from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded
 from lemmata.reference import convolution
 from lemmata.reference.arrays import Floats
@@ -82,7 +82,7 @@ exercise = CodeExercise(
         "Each weight met one pixel in every window. Each of the two gains the other's value, times "
         "that window's `upstream`. A pixel that no window covers has a gradient of 0."
     ),
-    banned=["torch", "tensorflow", "jax", "autograd"],
+    banned=AUTODIFF,
     mistakes=[
         Mistake(
             "overlap-overwritten",

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from lemmata.exercises.convolution._images import comparison, pixels
+from lemmata.exercises.convolution._images import AUTODIFF, comparison, pixels
 from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded
 from lemmata.reference import convolution
 from lemmata.reference.arrays import Floats
@@ -90,7 +90,7 @@ exercise = CodeExercise(
         "gets their sum, and one that won none gets 0."
     ),
     figure=comparison,
-    banned=["torch", "tensorflow", "jax", "autograd"],
+    banned=AUTODIFF,
     mistakes=[
         Mistake(
             "every-tied-pixel",

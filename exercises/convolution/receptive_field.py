@@ -1,26 +1,29 @@
 """How much of the image one output sees."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from lemmata.exercises.kit import Question, Trace, TypedExercise, WrongAnswer, grid
+
+Row = Sequence[Any]
 
 
 def question(first: int, pool: int, second: int, last: int) -> Question:
     layers = [(first, 1), (pool, 2), (second, 2), (last, 1)]
 
-    def step(i: int, row: Sequence[Any], slip: str = "") -> tuple[Any, Any]:
-        (size, stride), (field, spacing) = layers[i], row
-        apart = {"own": spacing * stride, "none": 1}.get(slip, spacing)
-        return field + (size - (slip != "whole")) * apart, spacing * stride
+    def widening(by: Callable[[int, int, Any], Any]) -> Callable[[int, Row], Row]:
+        def step(i: int, row: Row) -> Row:
+            (size, stride), (field, spacing) = layers[i], row
+            return field + by(size, stride, spacing), spacing * stride
+
+        return step
 
     trace = Trace(
         "table",
         "After each layer: the field, then the spacing.",
         columns=["field", "spacing"],
         start=[1, 1],
-        step=step,
+        step=widening(lambda k, s, spacing: (k - 1) * spacing),
         rows=len(layers),
         explanation="Strides multiply, so each later layer widens the view by more.",
     )
@@ -36,19 +39,19 @@ def question(first: int, pool: int, second: int, last: int) -> Question:
                 "strides-ignored",
                 "Widens the field as if every stride were 1",
                 "After a stride, the inputs of a window lie more than one pixel apart.",
-                {"table": trace.table(partial(step, slip="none"))},
+                {"table": trace.table(widening(lambda k, s, spacing: k - 1))},
             ),
             WrongAnswer(
                 "own-stride",
                 "Lets a layer's stride widen its own field",
                 "A stride says where the *next* window goes. It does not stretch this one.",
-                {"table": trace.table(partial(step, slip="own"))},
+                {"table": trace.table(widening(lambda k, s, spacing: (k - 1) * spacing * s))},
             ),
             WrongAnswer(
                 "whole-window-added",
                 "Adds the whole window",
                 "A window of size 1 should widen nothing. Count the gaps between its inputs.",
-                {"table": trace.table(partial(step, slip="whole"))},
+                {"table": trace.table(widening(lambda k, s, spacing: k * spacing))},
             ),
         ],
     )

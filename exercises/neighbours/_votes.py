@@ -46,16 +46,17 @@ def among(labels: Floats, winners: Winners) -> list[bool]:
 def misreadings(X: Floats, Q: Floats, D: Floats, k: int) -> Iterator[tuple[Floats, int]]:
     """The distances and numbers of voters that mistaken code uses. Each has ties of its own."""
     steps = Q[:, None] - X
-    aside = D.max() + 1
-    yield from ((D, k), (D, min(k + 1, len(X))), (D, max(k - 1, 1)), (-D, k))
-    yield np.where(D == 0, aside, D), k
-    yield (
-        np.where(D.argmin(axis=1)[:, None] == np.arange(len(X)), aside, D),
-        max(min(k, len(X) - 1), 1),
-    )
-    yield abs(steps).sum(axis=2), k
-    yield abs(steps.sum(axis=2)).round(9), k
-    yield (steps[..., :-1] ** 2).sum(axis=2), k
+    aside = D.max() + 1  # puts a sample last
+    nearest = D.argmin(axis=1)[:, None] == np.arange(len(X))
+    yield D, k  # the right voters, miscounted
+    yield D, min(k + 1, len(X))
+    yield D, max(k - 1, 1)
+    yield -D, k  # the farthest
+    yield np.where(D == 0, aside, D), k  # without an exact match
+    yield np.where(nearest, aside, D), max(min(k, len(X) - 1), 1)  # without the nearest
+    yield abs(steps).sum(axis=2), k  # Manhattan distance
+    yield abs(steps.sum(axis=2)).round(9), k  # added before squaring
+    yield (steps[..., :-1] ** 2).sum(axis=2), k  # without the last feature
 
 
 def wins_a_running_tally(got: Floats, D: Floats, y: Integers, k: int) -> bool:

@@ -1,6 +1,6 @@
 """An odd k does not rule out a tie."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import product
 
 import sympy as sp
@@ -27,11 +27,11 @@ def flaw(votes: sp.Matrix) -> str:
     return "" if tied(list(votes)) else f"One class wins outright, with {max(votes)} votes."
 
 
-def question() -> Question:
-    def where(rule: list[bool]) -> dict[str, set[str]]:
-        return {"can_tie": {key for key, holds in zip(SETTINGS, rule) if holds}}
+def where(rule: Callable[[int, int], object]) -> set[str]:
+    return {key for key, (k, classes) in SETTINGS.items() if rule(k, classes)}
 
-    settings = SETTINGS.values()
+
+def question() -> Question:
     return Question(
         """
         A common piece of advice runs: "Choose an odd $k$, and the vote of the $k$ nearest
@@ -41,15 +41,15 @@ def question() -> Question:
             Choice(
                 "can_tie",
                 "In which of these settings can the vote tie?",
-                where([bool(ties(k, classes)) for k, classes in settings])["can_tie"],
+                where(ties),
                 options={key: f"$k = {k}$, {c} classes" for key, (k, c) in SETTINGS.items()},
                 weight=3,
                 explanation="The advice holds for two classes. A third can take the odd vote.",
             ),
             Witness(
                 "votes",
-                f"A tie for $k = {VOTERS}$: the numbers of votes for three classes, as `(a, b, "
-                "c)`.",
+                f"A tie for $k = {VOTERS}$: the numbers of votes for three classes, as "
+                "`(a, b, c)`.",
                 sp.Matrix(ties(VOTERS, 3)[0]),
                 flaw=flaw,
                 weight=2,
@@ -60,19 +60,19 @@ def question() -> Question:
                 "odd-never-ties",
                 "Trusts an odd k with any number of classes",
                 "Try sharing three votes among three classes.",
-                where([k % 2 == 0 for k, _ in settings]),
+                {"can_tie": where(lambda k, _: k % 2 == 0)},
             ),
             WrongAnswer(
                 "every-class-must-tie",
                 "Expects a tie to take in every class",
                 "It is enough for the top two to be level. The others may have fewer.",
-                where([k % classes == 0 for k, classes in settings]),
+                {"can_tie": where(lambda k, classes: k % classes == 0)},
             ),
             WrongAnswer(
                 "one-voter-ties",
                 "Lets a single voter tie",
                 "With $k = 1$, how many classes get a vote at all?",
-                where([k % 2 == 0 or classes > 2 for k, classes in settings]),
+                {"can_tie": where(lambda k, classes: k % 2 == 0 or classes > 2)},
             ),
             WrongAnswer(
                 "tie-for-second",

@@ -262,9 +262,8 @@ exercise = CodeExercise(
         Mistake(
             "vectors-mismatched",
             "Pairs the right variances with the wrong vectors",
-            "NumPy's eigenvectors are the *columns* of its result, "
-            "and must be reordered with their "
-            "eigenvalues. Check that `S @ w` is a multiple of each row `w` that you return.",
+            "NumPy's eigenvectors are the *columns* of its result, and must be reordered with "
+            "their eigenvalues. Check that `S @ w` is a multiple of each row `w` that you return.",
             edit={"vectors[:, order].T": "vectors[order]"},
         ),
         Mistake(

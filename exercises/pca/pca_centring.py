@@ -52,10 +52,10 @@ def question(a: int, b: int) -> Question:
         [
             Witness(
                 "points",
-                "Two or more points of the plane whose true first component is along $u = "
-                f"{(a, b)}$, "
-                "but for which the program's is exactly perpendicular to $u$. In both cases the "
-                "larger eigenvalue must be strictly larger. Write `[[x, y], [x, y], …]`.",
+                "Two or more points of the plane whose true first component is along "
+                f"$u = {(a, b)}$, but for which the program's is exactly perpendicular to $u$. In "
+                "both cases the larger eigenvalue must be strictly larger. Write "
+                "`[[x, y], [x, y], …]`.",
                 line(u, 2 * normal),
                 flaw=flaw,
                 any_rows=True,
