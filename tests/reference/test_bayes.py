@@ -41,10 +41,14 @@ def test_data_frames_and_named_classes():
     frame = pd.DataFrame({"a": [0.0, 1, 8, 9], "b": [1.0, 2, 1, 3], "kind": list("xxyy")})
     features = frame[["a", "b"]]
     assert bayes.naive_bayes_predict(features, frame.kind, features).tolist() == list("xxyy")
+
+
+@pytest.mark.parametrize("fit", [bayes.fit_naive_bayes, bayes.fit_gaussian_bayes])
+def test_a_fitted_model_remembers_the_order_of_its_columns(fit):
+    flowers = data.iris()
+    frame = pd.DataFrame(flowers.X, columns=flowers.features)
     with pytest.raises(ValueError, match="columns in the order"):
-        bayes.naive_bayes_predict(features, frame.kind, frame[["b", "a"]])
-    with pytest.raises(ValueError, match="columns in the order"):
-        bayes.fit_naive_bayes(features, frame.kind).predict(frame[["b", "a"]])
+        fit(frame, flowers.y).predict(frame.iloc[:, ::-1])
 
 
 def test_fitting_leaves_its_arguments_alone():

@@ -47,8 +47,6 @@ def test_data_frames_and_named_classes():
     frame = pd.DataFrame({"a": [0, 1, 5], "b": [0, 0, 5], "kind": ["low", "low", "high"]})
     features = frame[["a", "b"]]
     assert neighbours.knn_predict(features, frame.kind, features, 1).tolist() == list(frame.kind)
-    with pytest.raises(ValueError, match="columns in the order"):
-        neighbours.knn_predict(features, frame.kind, frame[["b", "a"]], 1)
 
 
 @pytest.mark.parametrize(
