@@ -39,22 +39,10 @@ PIECES = [
     *words("log max sin array Piecewise"),
     *"((()))[],,  ==",
 ]
-FRAMES = [
+FRAMES = [  # each # is filled with a smaller formula
     *(f"#{sign}#" for sign in ("+", "-", "*", "/", "^", " ", "±", "=", "<", ",", ";", " or ")),
-    *[
-        "(#)",
-        "(#)^(#)",
-        "(#)/(#)",
-        "[#,#]",
-        "{#,#}",
-        "|#|",
-        "√(#)",
-        "(#)!",
-        "y=#",
-        "#^T",
-        "d/dx(#)",
-    ],
-    *["# if #># else #", "#+#", "(#)(#)"],
+    *words("(#) (#)^(#) (#)/(#) [#,#] {#,#} |#| √(#) (#)! y=# #^T d/dx(#) #+# (#)(#)"),
+    "# if #># else #",
 ]
 CALLS = [f"{name}({','.join('#' * least)})" for name, (least, _) in ARITY.items()]
 
@@ -78,14 +66,13 @@ def text_from(source: atheris.FuzzedDataProvider) -> str:
 def check(text: str, choice: int) -> None:
     expected = EXPECTED[choice % len(EXPECTED)]
     options = {"up_to_scale": choice % 7 == 1, "decimal_places": 2 if choice % 3 else None}
-    result = compare(text, expected, VARIABLES, components=("x", "y")[: choice // 20], **options)
+    components = ("x", "y")[: choice // 20]
+    result = compare(text, expected, VARIABLES, components=components, **options)
     assert result.position is None or 0 <= result.position <= len(text)
     if result.verdict == "equivalent":
         assert isinstance(result.proved, bool)
-        assert (
-            compare(result.latex, expected, VARIABLES, **options).verdict != "different"
-            or choice >= 20
-        )
+        if not components:
+            assert compare(result.latex, expected, VARIABLES, **options).verdict != "different"
     with suppress(Unreadable):
         read(text, VARIABLES)
     check_derivation(text, expected, VARIABLES)
