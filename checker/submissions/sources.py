@@ -101,7 +101,7 @@ def zip_name(info: zipfile.ZipInfo) -> str:
 
 
 def in_zip(archive: zipfile.ZipFile, info: zipfile.ZipInfo, name: str) -> File:
-    refusal = escape(zip_name(info))
+    refusal = path_refusal(zip_name(info))
     if stat.S_ISLNK(info.external_attr >> 16):
         refusal = _LINK
     elif info.flag_bits & 1:
@@ -111,7 +111,7 @@ def in_zip(archive: zipfile.ZipFile, info: zipfile.ZipInfo, name: str) -> File:
     return File(name, info.file_size, partial(archive.open, info), refusal)
 
 
-def escape(name: str) -> str:
+def path_refusal(name: str) -> str:
     """Why a path within an archive is refused, if it is."""
     escapes = ".." in name.split("/") or re.match(r"/|[A-Za-z]:/", name)
     return "its path leads out of its folder" if escapes else ""
@@ -137,7 +137,7 @@ def _in_archive(name: str, raw: bytes) -> Iterator[File]:
     for member in islice(tar, kinds.MAX_LISTED):
         if not member.isdir():
             inner = tidy(member.name)
-            refusal = escape(inner) if member.isfile() else _LINK
+            refusal = path_refusal(inner) if member.isfile() else _LINK
             yield File(f"{name}/{inner}", member.size, partial(tar.extractfile, member), refusal)
 
 
