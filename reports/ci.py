@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 
 from lemmata.reports import standing
-from lemmata.reports.class_summary import summarise
+from lemmata.reports.class_summary import OUTCOMES, summarise
 from lemmata.reports.junit import Case, junit_xml
-from lemmata.reports.plain_feedback import as_text, feedback_text, remarks_on
+from lemmata.reports.plain_feedback import captured, feedback_text, remarks_on
 from lemmata.reports.record import ExerciseInfo, ExerciseResult, Results
 from lemmata.reports.terminal import show_class
 from lemmata.reports.text import counted, one_line, visible
@@ -80,19 +80,17 @@ def _own_work(feedback: Feedback) -> Iterator[str]:
 
 
 def _whole_class(results: Results) -> Iterator[str]:
-    yield _fenced(as_text(show_class, results))
-    kinds = ("correct", "partial", "nothing", "missing", "review")
+    yield _fenced(captured(show_class, results))
     rows = (
         (
             each.info.title,
             "–" if each.mean is None else f"{each.mean:.0%}",
-            *(str(each.outcomes[kind]) for kind in kinds),
+            *(str(each.outcomes[kind]) for kind in OUTCOMES),
         )
         for each in summarise(results).difficulties
     )
     yield f"### {counted(len(results.exercises), 'exercise')}, hardest first"
-    headings = ("Exercise", "Mean", "Correct", "Partly right", "No marks", "Missing", "Open")
-    yield _table(headings, rows)
+    yield _table(("Exercise", "Mean", *OUTCOMES.values()), rows)
 
 
 def _table(headings: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> str:

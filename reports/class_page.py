@@ -8,7 +8,7 @@ from functools import cache
 from markupsafe import Markup
 
 from lemmata.reports import likeness, moves
-from lemmata.reports.class_summary import review_reason, summarise
+from lemmata.reports.class_summary import OUTCOMES, review_reason, summarise
 from lemmata.reports.names import page_name
 from lemmata.reports.pages import environment, render
 from lemmata.reports.record import ExerciseResult, Results, StudentResult
@@ -48,6 +48,7 @@ def class_page(results: Results) -> str:
         "class.html",
         run=results,
         summary=summarise(results),
+        outcomes=OUTCOMES,
         review_reason=review_reason,
         moves=moves,
         circles=likeness.near_identical(results),

@@ -15,12 +15,19 @@ from lemmata.reports.record import (
 from lemmata.reports.standing import is_open, mistake
 
 BANDS = 10
+OUTCOMES = {
+    "correct": "Correct",
+    "partial": "Partly right",
+    "nothing": "No marks",
+    "missing": "Missing",
+    "review": "Open",
+}
 
 
 @dataclass
 class Difficulty:
     info: ExerciseInfo
-    outcomes: Counter[str] = field(default_factory=Counter)  # by `outcome`
+    outcomes: Counter[str] = field(default_factory=Counter)  # by the keys of OUTCOMES
     earned: float = 0
     available: float = 0
 

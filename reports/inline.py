@@ -10,8 +10,6 @@ from lemmata.reports.pages import render
 from lemmata.reports.record import ExerciseInfo, ExerciseResult
 from lemmata.reports.tryout import NOT_A_MARK, Feedback, readiness
 
-TEXT_WIDTH = 100
-
 
 @cache
 def _style() -> Markup:

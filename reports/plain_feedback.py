@@ -5,12 +5,12 @@ from collections.abc import Callable
 
 from rich.console import Console
 
-from lemmata.reports import terminal, tryout_terminal
+from lemmata.reports import standing, terminal, tryout_terminal
 from lemmata.reports.record import ExerciseInfo, ExerciseResult, StudentResult
-from lemmata.reports.text import one_line
 
 
-def as_text(show: Callable[..., None], *arguments: object) -> str:
+def captured(show: Callable[..., None], *arguments: object) -> str:
+    """What `show(console, *arguments)` prints."""
     page = io.StringIO()
     console = Console(
         file=page,
@@ -29,11 +29,9 @@ def as_text(show: Callable[..., None], *arguments: object) -> str:
 def feedback_text(info: ExerciseInfo, result: ExerciseResult, *, marked: bool = True) -> str:
     """One exercise's feedback in full, without its heading."""
     show = terminal.show_in_full if marked else tryout_terminal.show_unready
-    return as_text(show, info, result).partition("\n")[2].strip("\n")
+    return captured(show, info, result).partition("\n")[2].strip("\n")
 
 
 def remarks_on(student: StudentResult) -> list[str]:
     """What there is to say of the submission as a whole."""
-    unread = (file for file in student.files if file.unread)
-    remarks = [f"{one_line(f.name)} was not graded. {one_line(f.unread, 500)}" for f in unread]
-    return remarks + student.notes
+    return [*standing.ungraded_files(student), *student.notes]

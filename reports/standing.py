@@ -80,6 +80,15 @@ def display_name(student: StudentResult) -> str:
     return one_line(student.name.strip() or student.id, 100)
 
 
+def ungraded_files(student: StudentResult) -> list[str]:
+    """A sentence for each, with the reason."""
+    return [
+        f"{one_line(file.name)} was not graded: {one_line(file.unread, 500)}."
+        for file in student.files
+        if file.unread
+    ]
+
+
 def paired(
     exercises: Sequence[ExerciseInfo], student: StudentResult
 ) -> list[tuple[ExerciseInfo, ExerciseResult]]:

@@ -40,6 +40,14 @@ def marks(score: float, places: int = 2) -> str:
     return f"{score:z.{places}f}".rstrip("0").removesuffix(".")
 
 
+def worth(points: float) -> str:
+    """
+    >>> worth(1.0), worth(0.5)
+    ('1 mark', '0.5 marks')
+    """
+    return f"{marks(points)} mark{'' if points == 1 else 's'}"
+
+
 def signed(change: float) -> str:
     """
     >>> signed(0.5), signed(-2), signed(0)

@@ -88,7 +88,8 @@ def _worked_answers(question: Question) -> str:
     for part in question.parts:
         answer = as_typed(part, part.expected).strip()
         if not isinstance(part, Written):
-            rows = "".join(f"\n    {row.strip()}" for row in answer.split("\n"))
-            answer = f"```\n{part.name} ={rows if rows.count(chr(10)) > 1 else ' ' + answer}\n```"
+            rows = [row.strip() for row in answer.split("\n")]
+            gap = "\n    " if len(rows) > 1 else " "
+            answer = f"```\n{part.name} ={gap}{gap.join(rows)}\n```"
         sections += [f"`{part.name}`: {part.prompt}", answer, part.explanation]
     return "\n\n".join(filter(None, sections))

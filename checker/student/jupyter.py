@@ -138,12 +138,9 @@ def _say(markdown: str) -> None:
 def _display(html: str, write: Callable[[Any], None]) -> None:
     from rich.console import Console
 
-    shell = _session().shell
-    plain: dict[str, Any] = {"color_system": None, "width": inline.TEXT_WIDTH} if shell else {}
-    console = Console(markup=False, highlight=False, emoji=False, force_jupyter=False, **plain)
-    if not shell:
-        write(console)
-        return
-    with console.capture() as text:
-        write(console)
-    shell.display_pub.publish({"text/html": html, "text/plain": text.get()})
+    from lemmata.reports.plain_feedback import captured
+
+    if shell := _session().shell:
+        shell.display_pub.publish({"text/html": html, "text/plain": captured(write)})
+    else:
+        write(Console(markup=False, highlight=False, emoji=False, force_jupyter=False))

@@ -10,7 +10,7 @@ from lemmata.checker.student.handout import Handout, packed
 from lemmata.checker.student.paper import Paper
 from lemmata.checker.student.stand_ins import is_stand_in
 from lemmata.exercises.kit import CodeExercise
-from lemmata.reports.text import marks
+from lemmata.reports.text import worth
 from lemmata.reports.tryout import NOT_A_MARK
 
 Cell = dict[str, Any]
@@ -61,8 +61,7 @@ def notebook(paper: Paper, handout: Handout, install: str = "") -> str:
 
 def _exercise(paper: Paper, number: int, entry: Entry) -> list[Cell]:
     exercise = entry.exercise
-    worth = f"{marks(entry.points)} mark{'' if entry.points == 1 else 's'}"
-    heading = f"## {number}. {exercise.title}\n\n`{entry.id}` · {worth}\n\n"
+    heading = f"## {number}. {exercise.title}\n\n`{entry.id}` · {worth(entry.points)}\n\n"
     if paper.varies(entry) and not paper.variant:
         shown = [_prose(f"{heading}Run this to see your own numbers.")]
         shown.append(_code(f'lemmata.show("{entry.id}")'))

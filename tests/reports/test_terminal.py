@@ -2,6 +2,8 @@ import pytest
 from made_up_results import bare, correct, info, large_class, printed, run, slip, student, typed
 from msgspec.structs import replace
 
+from lemmata.reports.plain_feedback import remarks_on
+from lemmata.reports.record import FileRecord
 from lemmata.reports.terminal import show_class, show_feedback, show_statement
 
 
@@ -29,6 +31,11 @@ def test_the_caret_is_under_the_character_at_fault(before):
     lines = feedback(result).replace("数", "..").splitlines()
     row = next(number for number, line in enumerate(lines) if "§" in line)
     assert lines[row].index("§") == lines[row + 1].index("^")
+
+
+def test_a_file_that_was_not_graded_gets_a_whole_sentence():
+    files = [FileRecord("a.py"), FileRecord("b.py", unread="it is empty")]
+    assert remarks_on(student("s01", files=files)) == ["b.py was not graded: it is empty."]
 
 
 def test_a_statement_shows_no_latex():
