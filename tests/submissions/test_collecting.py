@@ -5,6 +5,7 @@ import tarfile
 import zipfile
 
 import pytest
+from helpers import write_files
 
 from lemmata.checker.submissions import collect, collect_one, kinds, read
 
@@ -17,15 +18,8 @@ def zipped(files):
     return buffer.getvalue()
 
 
-def write(folder, files):
-    for name, body in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(body if isinstance(body, bytes) else body.encode())
-    return folder
-
-
 def write_zip(folder, files):
-    return write(folder, {"download.zip": zipped(files)}) / "download.zip"
+    return write_files(folder, {"download.zip": zipped(files)}) / "download.zip"
 
 
 def loaded(collection):
@@ -40,7 +34,7 @@ def names(collection):
 def download(request, tmp_path):
     def make(files):
         if request.param == "folder":
-            return collect(write(tmp_path, files))
+            return collect(write_files(tmp_path, files))
         wrapper = "week 1/" if request.param == "zip of a folder" else ""
         litter = {"__MACOSX/._s01": "x"}
         return collect(write_zip(tmp_path, {wrapper + k: v for k, v in files.items()} | litter))
@@ -150,7 +144,7 @@ def test_no_student_of_a_plain_class_vanishes_or_is_left_unexplained(download):
 
 def test_an_earlier_runs_reports_are_no_student(tmp_path):
     files = ["s1.py", "old/results.json", "old/grades.csv", "old/feedback.zip"]
-    found = collect(write(tmp_path, dict.fromkeys(files, "")))
+    found = collect(write_files(tmp_path, dict.fromkeys(files, "")))
     assert (list(names(found)), list(found.strays)) == (["s1"], ["old"])
 
 
@@ -196,7 +190,7 @@ def test_blackboard(download):
     assert "later attempt" in ann.unread[0].unread
 
 
-@pytest.mark.parametrize("save", [write, write_zip])
+@pytest.mark.parametrize("save", [write_files, write_zip])
 def test_a_class_of_one(tmp_path, save):
     found = collect(save(tmp_path, {"s01/a.py": "import b", "s01/b.py": ""}))
     assert names(found) == {"s01": ["a.py", "b.py"]}
@@ -229,7 +223,7 @@ def test_bad_archives_cost_one_student_each(tmp_path):
 
 
 def test_links_and_pipes_on_disk_are_refused(tmp_path):
-    write(tmp_path, {"a/work.py": "1", "b/notes.md": ""})
+    write_files(tmp_path, {"a/work.py": "1", "b/notes.md": ""})
     (tmp_path / "b/work.py").symlink_to(tmp_path / "a/work.py")
     (tmp_path / "c").symlink_to(tmp_path / "a")
     os.mkfifo(tmp_path / "b/pipe.py")
@@ -239,7 +233,7 @@ def test_links_and_pipes_on_disk_are_refused(tmp_path):
 
 
 def test_a_tarball(tmp_path):
-    write(tmp_path, {"hw/work.py": "1", "class/s02.py": ""})
+    write_files(tmp_path, {"hw/work.py": "1", "class/s02.py": ""})
     with tarfile.open(tmp_path / "class/s01.tar.gz", "w:gz") as archive:
         archive.add(tmp_path / "hw", "hw")
     assert loaded(collect(tmp_path / "class"))["s01"].files == {"s01.tar.gz/hw/work.py": b"1"}
@@ -251,13 +245,13 @@ def test_a_tarball(tmp_path):
 )
 def test_what_cannot_be_collected(tmp_path, name, message):
     with pytest.raises(ValueError, match=message):
-        collect(write(tmp_path, {"x/a.md": "hello"}) / name)
+        collect(write_files(tmp_path, {"x/a.md": "hello"}) / name)
 
 
 def test_ones_own_folder(tmp_path):
     junk = [".git/x.py", ".venv/x.py", "env/pyvenv.cfg", "env/x.py", "__pycache__/x.pyc"]
-    write(tmp_path, dict.fromkeys([*junk, "work.py", "big.csv"], ""))
-    write(tmp_path, {"backup.zip": zipped({"work.py": "old"})})
+    write_files(tmp_path, dict.fromkeys([*junk, "work.py", "big.csv"], ""))
+    write_files(tmp_path, {"backup.zip": zipped({"work.py": "old"})})
     os.truncate(tmp_path / "big.csv", 2000 * kinds.MB)
     own = collect_one(tmp_path)
     assert (list(own.files), own.damaged) == (["work.py"], [])
@@ -266,7 +260,7 @@ def test_ones_own_folder(tmp_path):
 
 def test_a_lone_file_brings_what_it_names(tmp_path):
     files = {"work.py": "import os, h", "h.py": "open('t.csv')", "t.csv": "", "other.py": ""}
-    assert list(collect_one(write(tmp_path, files) / "work.py").files) == [
+    assert list(collect_one(write_files(tmp_path, files) / "work.py").files) == [
         "h.py",
         "t.csv",
         "work.py",

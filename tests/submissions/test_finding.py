@@ -2,7 +2,6 @@
 
 import builtins
 import decimal
-import json
 import marshal
 import sys
 import traceback
@@ -12,17 +11,13 @@ from textwrap import dedent
 from types import ModuleType
 
 import pytest
+from helpers import notebook
 
 from lemmata.checker.submissions import find_function, read
 from lemmata.checker.submissions.model import Submission
 
 # Nothing that a plan keeps may reach one of these.
 TRAIN = "def train(*args):\n    raise SystemExit('trained')\n"
-
-
-def notebook(*cells):
-    rows = [{"cell_type": "code", "source": dedent(c).splitlines(True)} for c in cells]
-    return json.dumps({"cells": rows, "nbformat": 4})
 
 
 def search(files, name="f"):
