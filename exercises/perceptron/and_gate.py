@@ -50,7 +50,7 @@ def question() -> Question:
             Number("epochs", "The number of passes, the last included.", right["epochs"]),
             Choice(
                 "needs_bias",
-                "Is AND impossible with $b = 0$?",
+                "Is AND impossible if $b$ is held at 0, and never updated?",
                 "yes",
                 explanation="With $b = 0$, rows 01 and 10 need $w_2 \\le 0$ and $w_1 \\le 0$, "
                 "and then row 11 cannot fire.",
