@@ -219,14 +219,15 @@ def eta_matters_beside_the_start(case: tuple[int, float, int]) -> None:
 
 
 @exhausted(
-    "With a bias the ±1 rule learns AND in 18 updates. Without one it can only cycle. On XOR, the "
-    "lecture's weights repeat from epoch 9 on, which proves that training never stops.",
+    "With a bias the ±1 rule learns AND in 18 updates. Without one, either rule can only cycle. On "
+    "XOR, the lecture's weights repeat from epoch 9 on, which proves that training never stops.",
     over=lambda: [True, False],
-    scope="AND, with targets as numbers and as truth values, and XOR",
+    scope="AND, with inputs as numbers and as truth values, and XOR",
 )
 def what_cannot_be_learned_cycles(as_truths: bool) -> None:
     assert perceptron.train_signed(BIASED_ROWS, labels("AND")).updates == 18
     X = ROWS.astype(bool) if as_truths else ROWS
+    assert perceptron.train_signed(X, labels("AND")).outcome == "cycle"
     assert perceptron.train(X, AND, bias_input=None, exact=True).outcome == "cycle"
     run = perceptron.train(X, XOR, [1, 0, 0], 0.1, exact=True)
     assert (run.outcome, run.cycle_start, run.epochs) == ("cycle", 8, 9)
