@@ -11,3 +11,11 @@ def layer(W: sp.Matrix, inputs: Sequence[int], fire_at_zero: bool = False) -> tu
     """The outputs of the units (b, w…) in the rows of W."""
     sums = W * sp.Matrix([1, *inputs])
     return tuple(int(bool(total >= 0 if fire_at_zero else total > 0)) for total in sums)
+
+
+def truth_table(*layers: sp.Matrix, fire_at_zero: bool = False) -> tuple[int, ...]:
+    """The output on each of `ROWS` of a network whose last layer is a single unit."""
+    signals: Sequence[Sequence[int]] = ROWS
+    for W in layers:
+        signals = [layer(W, inputs, fire_at_zero) for inputs in signals]
+    return tuple(y for (y,) in signals)

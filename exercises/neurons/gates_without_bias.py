@@ -5,7 +5,7 @@ from itertools import product
 import sympy as sp
 
 from lemmata.exercises.kit import Choice, Question, TypedExercise, Witness, WrongAnswer
-from lemmata.exercises.neurons._units import ROWS, layer
+from lemmata.exercises.neurons._units import ROWS, truth_table
 from lemmata.reference.neurons import GATES, threshold_layer
 
 TABLES = {
@@ -19,7 +19,7 @@ TABLES = {
 
 
 def outputs(weights: sp.Matrix) -> tuple[int, ...]:
-    return tuple(layer(sp.Matrix([[0, *weights]]), row)[0] for row in ROWS)
+    return truth_table(sp.Matrix([[0, *weights]]))
 
 
 def flaw(weights: sp.Matrix) -> str:

@@ -4,11 +4,11 @@ from itertools import product
 
 import sympy as sp
 
-from lemmata.exercises.kit import Question, TypedExercise, Witness, WrongAnswer, grid
+from lemmata.exercises.kit import Question, TypedExercise, Witness, WrongAnswer
 
 
-def question(on: tuple[int, ...], inputs: int) -> Question:
-    pattern = tuple(int(i in on) for i in range(1, inputs + 1))
+def question(pattern: tuple[int, ...]) -> Question:
+    inputs, active = len(pattern), sum(pattern)
     signs = [2 * bit - 1 for bit in pattern]
 
     def firing(neuron: sp.Matrix, strictly: bool = False) -> list[tuple[int, ...]]:
@@ -34,7 +34,7 @@ def question(on: tuple[int, ...], inputs: int) -> Question:
             Witness(
                 "neuron",
                 f"The weights and then the threshold: $({', '.join(names)}, \\theta)$.",
-                sp.Matrix([*signs, len(on)]),
+                sp.Matrix([*signs, active]),
                 flaw=flaw,
                 components=[*(name.replace("_", "") for name in names), "theta"],
             )
@@ -44,7 +44,7 @@ def question(on: tuple[int, ...], inputs: int) -> Question:
                 "zero-for-inhibition",
                 "Gives unwanted inputs the weight 0",
                 "A weight of 0 ignores an input. You need that input to count *against* firing.",
-                {"neuron": sp.Matrix([*pattern, len(on)])},
+                {"neuron": sp.Matrix([*pattern, active])},
                 recognise=lambda neuron: tuple(neuron[:-1]) == pattern,
             ),
             WrongAnswer(
@@ -58,7 +58,7 @@ def question(on: tuple[int, ...], inputs: int) -> Question:
                 "strict-threshold",
                 "Expects silence exactly at the threshold",
                 "This neuron fires when the total *reaches* the threshold, so near misses get in.",
-                {"neuron": sp.Matrix([*signs, len(on) - 1])},
+                {"neuron": sp.Matrix([*signs, active - 1])},
                 recognise=lambda neuron: neuron[:-1] == signs and firing(neuron, True) == [pattern],
             ),
         ],
@@ -76,13 +76,10 @@ exercise = TypedExercise(
     ],
     laws=["neurons/neuron-counts-votes"],
     question=question,
-    variants=grid(
-        on=[
-            tuple(i + 1 for i, bit in enumerate(bits) if bit)
-            for bits in product((1, 0), repeat=4)
-            if any(bits)
-        ],
-        inputs=[3, 4],
-        where=lambda on, inputs: max(on) <= inputs and len(on) < inputs,
-    ),
+    variants=[
+        {"pattern": bits[:inputs]}
+        for bits in product((1, 0), repeat=4)
+        for inputs in (3, 4)
+        if 0 < sum(bits) < inputs and not any(bits[inputs:])
+    ],
 )

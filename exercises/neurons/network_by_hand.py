@@ -7,16 +7,15 @@ from typing import Any
 import sympy as sp
 
 from lemmata.exercises.kit import Question, Trace, TypedExercise, WrongAnswer, grid
-from lemmata.exercises.neurons._units import ROWS, layer
+from lemmata.exercises.neurons._units import ROWS, layer, truth_table
 from lemmata.reference.neurons import GATES
 
 Unit = tuple[int, int, int]
 
 
-def spoils_nothing(first: Unit, second: Unit, output: Unit) -> bool:
-    """A network for XOR is the answer to the next exercise."""
-    W, v = sp.Matrix([first, second]), sp.Matrix([output])
-    return tuple(layer(v, layer(W, row))[0] for row in ROWS) != GATES["XOR"]
+def is_not_xor(first: Unit, second: Unit, output: Unit) -> bool:
+    """A network for XOR would give away the next exercise."""
+    return truth_table(sp.Matrix([first, second]), sp.Matrix([output])) != GATES["XOR"]
 
 
 def question(first: Unit, second: Unit, output: Unit) -> Question:
@@ -86,6 +85,6 @@ exercise = TypedExercise(
         first=[(0, 2, -1), (0, 1, 1), (2, -1, -1), (0, -1, 2)],
         second=[(-3, 2, 2), (-1, 2, -2), (-1, -3, 2)],
         output=[(-1, 2, -2), (-1, 2, 3)],
-        where=spoils_nothing,
+        where=is_not_xor,
     ),
 )

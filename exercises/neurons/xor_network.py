@@ -4,22 +4,21 @@ import sympy as sp
 
 from lemmata.exercises.kit import Question, TypedExercise, Witness, WrongAnswer
 from lemmata.exercises.kit.pictures import decision_boundaries
-from lemmata.exercises.neurons._units import ROWS, layer
+from lemmata.exercises.neurons._units import ROWS, layer, truth_table
 from lemmata.reference.neurons import GATES
 
 OR_AND = sp.Matrix([[-1, 2, 2], [-3, 2, 2]])
 
 
 def outputs(hidden: sp.Matrix, output: sp.Matrix, fire_at_zero: bool = False) -> tuple[int, ...]:
-    codes = [layer(hidden, row, fire_at_zero) for row in ROWS]
-    return tuple(layer(output.T, code, fire_at_zero)[0] for code in codes)
+    return truth_table(hidden, output.T, fire_at_zero=fire_at_zero)
 
 
 def hidden_flaw(hidden: sp.Matrix) -> str:
-    """Whether no output unit could finish the job."""
+    """Why no output unit could finish the job, if none could."""
     codes = {row: layer(hidden, row) for row in ROWS}
-    for silent in ROWS[::3]:
-        for firing in ROWS[1:3]:
+    for silent in (0, 0), (1, 1):
+        for firing in (0, 1), (1, 0):
             if codes[silent] == codes[firing]:
                 return (
                     f"The hidden units give {codes[silent]} for both {silent} and {firing}, "

@@ -5,13 +5,12 @@ import sympy as sp
 from lemmata.exercises.kit import Question, TypedExercise, Witness, WrongAnswer
 from lemmata.exercises.kit.pictures import decision_boundaries
 from lemmata.reference.neurons import GATES
-from lemmata.reference.neurons.symbolic import b, w1, w2, weighted_sum
 
 ROWS = [(0, 0), (0, 1), (1, 0), (1, 1)]
 
 
 def sums(weights: sp.Matrix) -> list[sp.Expr]:
-    return [weighted_sum(*row).xreplace(dict(zip((b, w1, w2), weights))) for row in ROWS]
+    return [weights.dot([1, *row]) for row in ROWS]
 
 
 def outputs(weights: sp.Matrix) -> tuple[int, ...]:
