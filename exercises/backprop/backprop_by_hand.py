@@ -1,6 +1,7 @@
 """One step of backpropagation down a chain of three units."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import sympy as sp
@@ -15,19 +16,16 @@ def question(x: int, w2: int, w3: int, ending: tuple[str, int]) -> Question:
     weights = {1: 1, 2: w2, 3: w3}
     slopes = {k: sigmoid_derivative(sp.log(signals[k] / (1 - signals[k]))) for k in weights}
 
-    def rule(bug: str = "") -> Any:
-        def step(index: int, above: Sequence[Any]) -> list[Any]:
-            k = 3 - index
-            if k == 3:
-                upstream = (signals[3] - t) * (-1 if bug == "sign" else 1)
-            else:
-                upstream = above[0] * (above[2] if bug == "updated" else weights[k + 1])
-            is_dropped = bug == ("output slope" if k == 3 else "hidden slope")
-            delta = upstream * (1 if is_dropped else slopes[k])
-            gradient = delta * signals[k if bug == "own output" else k - 1]
-            return [delta, gradient, weights[k] - gradient]
-
-        return step
+    def step(index: int, above: Sequence[Any], bug: str = "") -> list[Any]:
+        k = 3 - index
+        if k == 3:
+            upstream = (signals[3] - t) * (-1 if bug == "error-reversed" else 1)
+        else:
+            upstream = above[0] * (above[2] if bug == "updated-weights" else weights[k + 1])
+        is_dropped = bug == ("no-output-slope" if k == 3 else "no-hidden-slope")
+        delta = upstream * (1 if is_dropped else slopes[k])
+        gradient = delta * signals[k if bug == "output-for-input" else k - 1]
+        return [delta, gradient, weights[k] - gradient]
 
     table = Trace(
         "table",
@@ -35,13 +33,13 @@ def question(x: int, w2: int, w3: int, ending: tuple[str, int]) -> Question:
         r"$\partial L/\partial w_k$, and the weight after the step.",
         columns=["delta", "gradient", "weight"],
         start=[0, 0, 0],
-        step=rule(),
+        step=step,
         rows=3,
         decimal_places=5,
     )
 
-    def mistake(name: str, bug: str, title: str, hint: str) -> WrongAnswer:
-        return WrongAnswer(name, title, hint, {"table": table.table(rule(bug))})
+    def mistake(bug: str, title: str, hint: str) -> WrongAnswer:
+        return WrongAnswer(bug, title, hint, {"table": table.table(partial(step, bug=bug))})
 
     units = "\n".join(f"| {k} | {w} | {float(signals[k]):g} |" for k, w in weights.items())
     return Question(
@@ -54,31 +52,26 @@ def question(x: int, w2: int, w3: int, ending: tuple[str, int]) -> Question:
         [
             mistake(
                 "updated-weights",
-                "updated",
                 "Goes back through weights that are already updated",
                 "Every gradient belongs to the network that made the forward pass.",
             ),
             mistake(
                 "no-output-slope",
-                "output slope",
                 "Leaves out the last sigmoid's slope",
                 "$a_3 - t$ is the derivative by $a_3$. One more link leads to $z_3$.",
             ),
             mistake(
                 "no-hidden-slope",
-                "hidden slope",
                 "Leaves out the hidden sigmoids' slopes",
                 "Going back from one unit to the one before crosses a weight and then a sigmoid.",
             ),
             mistake(
                 "error-reversed",
-                "sign",
                 "Has the error the wrong way round",
                 "If $a_3$ is above $t$, raising it raises the loss.",
             ),
             mistake(
                 "output-for-input",
-                "own output",
                 "Multiplies δ by the unit's own output",
                 "Differentiate $z_k$ by $w_k$. Which signal is left?",
             ),

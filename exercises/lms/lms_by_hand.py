@@ -1,12 +1,12 @@
 """Four samples of LMS, as a table."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import sympy as sp
 
 from lemmata.exercises.kit import Question, Trace, TypedExercise, WrongAnswer, grid
-from lemmata.reference.lms import symbolic
 
 INPUTS = [(1, 0), (1, 1), (0, 2), (1, -1)]
 MU = sp.Rational(1, 4)
@@ -14,27 +14,20 @@ MU = sp.Rational(1, 4)
 
 def question(d1: int, d2: int, d3: int) -> Question:
     desired = [d1, d2, d3, 1]
-    updates = [symbolic.descent_step(symbolic.squared_error(*s)) for s in zip(INPUTS, desired)]
 
-    def rule(mu: Any = MU, output: Callable[[Any], Any] = lambda s: s) -> Any:
-        def step(index: int, row: Sequence[Any]) -> list[Any]:
-            w, x = sp.Matrix(row[1:]), sp.Matrix(INPUTS[index])
-            error = desired[index] - output(w.dot(x))
-            return [error, *(w + 2 * mu * error * x)]
-
-        return step
-
-    def derived(index: int, row: Sequence[Any]) -> list[Any]:
-        values = {symbolic.mu: MU, **dict(zip(symbolic.w, row[1:]))}
-        error = desired[index] - symbolic.w.dot(INPUTS[index])
-        return [error.xreplace(values), *updates[index].xreplace(values)]
+    def step(
+        index: int, row: Sequence[Any], mu: Any = MU, output: Callable[[Any], Any] = lambda s: s
+    ) -> list[Any]:
+        w, x = sp.Matrix(row[1:]), sp.Matrix(INPUTS[index])
+        error = desired[index] - output(w.dot(x))
+        return [error, *(w + 2 * mu * error * x)]
 
     table = Trace(
         "table",
         "For each sample, its error and then the new weights.",
         columns=["e", "w1", "w2"],
         start=[0, 0, 0],
-        step=derived,
+        step=step,
         rows=len(INPUTS),
     )
     samples = "\n".join(f"| {x1} | {x2} | {d} |" for (x1, x2), d in zip(INPUTS, desired))
@@ -48,25 +41,25 @@ def question(d1: int, d2: int, d3: int) -> Question:
                 "factor-two-lost",
                 "Steps by μ in place of 2μ",
                 "Some books fold the 2 into the rate. This rule keeps it.",
-                {"table": table.table(rule(MU / 2))},
+                {"table": table.table(partial(step, mu=MU / 2))},
             ),
             WrongAnswer(
                 "update-reversed",
                 "Moves the weights the wrong way",
                 "If the output is too low, the update must raise it.",
-                {"table": table.table(rule(-MU))},
+                {"table": table.table(partial(step, mu=-MU))},
             ),
             WrongAnswer(
                 "thresholded-error",
                 "Measures the error after taking a sign",
                 "That is the perceptron's way. LMS uses the weighted sum itself.",
-                {"table": table.table(rule(output=sp.sign))},
+                {"table": table.table(partial(step, output=sp.sign))},
             ),
             WrongAnswer(
                 "batch-update",
                 "Measures every error with the starting weights",
                 "Each sample meets the weights that the one before it has just changed.",
-                {"table": table.table(rule(output=lambda _: 0))},
+                {"table": table.table(partial(step, output=lambda _: 0))},
             ),
         ],
     )
