@@ -7,6 +7,7 @@ import sympy as sp
 
 from lemmata.exercises.kit import Choice, Number, Question, TypedExercise, WrongAnswer, grid
 from lemmata.reference.backprop import Layer, backprop
+from lemmata.reference.backprop import laws_mazur as mazur
 from lemmata.reference.backprop import laws_worked as worked
 from lemmata.reference.kit.laws import published
 
@@ -20,13 +21,13 @@ CAUSES = {
 
 def question(eta: float, target: tuple[float, float]) -> Question:
     given = published("mazur-forward")["inputs"] | {"target": target}
-    start = worked.parameters_of(worked.mazur_network(given))
+    start = worked.parameters_of(mazur.starting_network(given))
     W1, b1, W2, b2 = start
 
     def after(slopes: Any, biases_learn: bool = False) -> dict[str, Any]:
         rates = [eta, eta * biases_learn] * 2
         V1, c1, V2, c2 = (p - rate * slope for p, rate, slope in zip(start, rates, slopes))
-        error = worked.mazur_result([Layer(V1, c1), Layer(V2, c2)], given)["E"]
+        error = mazur.result_of([Layer(V1, c1), Layer(V2, c2)], given)["E"]
         values = {"w5": V2[0, 0], "w1": V1[0, 0], "loss": error}
         return {name: sp.Float(value) for name, value in values.items()}
 

@@ -4,7 +4,7 @@ import numpy as np
 import sympy as sp
 
 from lemmata.reference.backprop import activations, losses, numeric, symbolic
-from lemmata.reference.backprop.laws_worked import XOR_INPUTS, XOR_TARGETS, xor_start
+from lemmata.reference.backprop.laws_worked import XOR_ETA, XOR_INPUTS, XOR_TARGETS, xor_start
 from lemmata.reference.backprop.numeric import Layer
 from lemmata.reference.backprop.symbolic import z
 from lemmata.reference.kit.chapter import Chapter, Step
@@ -36,7 +36,7 @@ def xor_panels() -> list[Panel]:
     panels: list[Panel] = []
     curves = []
     for title, start in {"Unequal weights": xor_start(), "Equal weights": alike}.items():
-        network, history = numeric.train(start, XOR_INPUTS, XOR_TARGETS, eta=8, epochs=1000)
+        network, history = numeric.train(start, XOR_INPUTS, XOR_TARGETS, XOR_ETA, epochs=1000)
         fires = (numeric.predict(network, plane) > 0.5).astype(int).reshape(len(grid), -1)
         curves.append(Curve(list(enumerate(history.tolist()))[::5], title, 2 + len(panels)))
         panels.append(

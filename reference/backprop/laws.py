@@ -1,6 +1,6 @@
 """Laws and traps of activations, losses and backpropagation."""
 
-from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import mpmath
@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from lemmata.reference.arrays import Floats
 from lemmata.reference.backprop import activations, losses, numeric, symbolic
+from lemmata.reference.backprop import laws_mazur as mazur
 from lemmata.reference.backprop import laws_worked as worked
 from lemmata.reference.backprop.laws_derived import (
     TWO_SIGMOIDS,
@@ -18,12 +19,13 @@ from lemmata.reference.backprop.laws_derived import (
     derived_network,
     problems,
 )
-from lemmata.reference.backprop.laws_worked import XOR_INPUTS, XOR_TARGETS
+from lemmata.reference.backprop.laws_worked import XOR_ETA, XOR_INPUTS, XOR_TARGETS
 from lemmata.reference.backprop.numeric import Layer
 from lemmata.reference.backprop.symbolic import z
 from lemmata.reference.descent import batches
 from lemmata.reference.descent.symbolic import real_matrix
 from lemmata.reference.kit import (
+    Identities,
     Tolerance,
     assert_close,
     exhausted,
@@ -45,7 +47,7 @@ SAMPLED = Tolerance("7 standard errors of a mean of 20,000 squared normals", abs
     "$\\tanh z = 2\\sigma(2z) - 1$.",
     scope="every real $z$",
 )
-def slopes_follow_from_values() -> Iterator[tuple[Any, Any]]:
+def slopes_follow_from_values() -> Identities:
     sigma, tanh = symbolic.sigmoid(z), symbolic.tanh(z)
     yield symbolic.sigmoid_derivative(z), sigma * (1 - sigma)
     yield tanh.diff(z), 1 - tanh**2
@@ -71,7 +73,7 @@ def activations_keep_their_digits(name: str) -> None:
     "the cross-entropy is just $p - t$; so is that of the binary cross-entropy, through a sigmoid.",
     scope="3 classes, and one binary output",
 )
-def cross_entropy_gradient_is_the_error() -> Iterator[tuple[Any, Any]]:
+def cross_entropy_gradient_is_the_error() -> Identities:
     scores, (t1, t2) = real_matrix("z", 3), real_matrix("t", 2)
     p, t = symbolic.softmax(scores), sp.Matrix([t1, t2, 1 - t1 - t2])
     yield sp.cancel(sum(p)), 1
@@ -114,7 +116,7 @@ def backpropagation_is_the_gradient(problem: Problem) -> None:
     assert_close(numeric.predict(network, X), outputs)
     assert_close(found.loss, values.mean())
     assert_close(found.dX, dX / len(X))
-    assert_close(worked.flattened(found), slopes.mean(axis=0))
+    assert_close(worked.flattened(chain(*zip(found.dW, found.db))), slopes.mean(axis=0))
 
 
 @tested(
@@ -129,7 +131,7 @@ def two_layer_deltas_are_the_gradient(problem: Problem) -> None:
     found = numeric.backprop(W1, b1, W2, b2, X[0], T[0])
     assert [slope.shape for slope in found] == [array.shape for array in parameters]
     *_, slopes = derived_network(design)(network, X, T)
-    assert_close(np.concatenate([slope.ravel() for slope in found]), slopes[0])
+    assert_close(worked.flattened(found), slopes[0])
 
 
 @tested(
@@ -165,7 +167,7 @@ def training_descends_each_batch(problem: Problem, size: int | None, seed: int) 
 )
 def hidden_layer_learns_xor(hidden: bool) -> None:
     start = worked.xor_start() if hidden else [Layer([[0.9, -1.3]], [0.3])]
-    trained, _ = numeric.train(start, XOR_INPUTS, XOR_TARGETS, eta=8, epochs=400)
+    trained, _ = numeric.train(start, XOR_INPUTS, XOR_TARGETS, XOR_ETA, epochs=400)
     assert worked.solves_xor(trained) == hidden
 
 
@@ -232,16 +234,16 @@ def one_sigmoid_is_a_step(x: float) -> None:
 
 @reproduced("The forward pass of Matt Mazur's worked example.", figure="mazur-forward")
 def mazur_forward_pass(inputs: dict[str, Any]) -> dict[str, Any]:
-    network = worked.mazur_network(inputs)
+    network = mazur.starting_network(inputs)
     sums, (_, h, o) = numeric.forward(network, [inputs["x"]])
     each = [losses.squared_error([[y]], [[t]]).value for y, t in zip(o[0], inputs["target"])]
     nets = {"net_h1": sums[0][0, 0], "net_o1": sums[1][0, 0]}
-    return nets | {"h": h[0], "E_each": each} | worked.mazur_result(network, inputs)
+    return nets | {"h": h[0], "E_each": each} | mazur.result_of(network, inputs)
 
 
 @reproduced("His eight weights after one step.", figure="mazur-step")
 def mazur_first_step(inputs: dict[str, Any]) -> dict[str, Any]:
-    network = worked.mazur_network(inputs)
+    network = mazur.starting_network(inputs)
     slopes = numeric.gradients(network, [inputs["x"]], [inputs["target"]])
     weights = np.ravel([layer.W for layer in numeric.updated(network, slopes, inputs["eta"])])
     return {"w": weights, "dw1": slopes.dW[0][0, 0], "dw5": slopes.dW[1][0, 0]}
@@ -249,7 +251,7 @@ def mazur_first_step(inputs: dict[str, Any]) -> dict[str, Any]:
 
 @reproduced("His error of 0.0000351085 in round 10,000, after 9,999 steps.", figure="mazur-9999")
 def mazur_final_error(inputs: dict[str, Any]) -> dict[str, Any]:
-    return worked.mazur_after(9_999)
+    return mazur.result_after(9_999)
 
 
 @reproduced(
@@ -258,7 +260,7 @@ def mazur_final_error(inputs: dict[str, Any]) -> dict[str, Any]:
     figure="mazur-faulty-variant",
 )
 def mazur_closing_figures_have_a_cause(inputs: dict[str, Any]) -> dict[str, Any]:
-    first, last = (worked.mazur_after(steps, "updated weights") for steps in (1, 10_000))
+    first, last = (mazur.result_after(steps, "updated weights") for steps in (1, 10_000))
     return {"E1": first["E"], "o10000": last["o"]}
 
 
@@ -270,7 +272,7 @@ def mazur_closing_figures_have_a_cause(inputs: dict[str, Any]) -> dict[str, Any]
     holds_at={"weights": "updated"},
 )
 def mazur_error_after_one_step(weights: str) -> bool:
-    return worked.mazur_printed("mazur-error-1", "E", 1, weights)
+    return mazur.gives_printed("mazur-error-1", "E", 1, weights)
 
 
 @trap(
@@ -282,7 +284,7 @@ def mazur_error_after_one_step(weights: str) -> bool:
     holds_at={"weights": "updated"},
 )
 def mazur_outputs_after_training(weights: str) -> bool:
-    return worked.mazur_printed("mazur-10000", "o", 10_000, weights)
+    return mazur.gives_printed("mazur-10000", "o", 10_000, weights)
 
 
 @trap(
@@ -300,9 +302,9 @@ def solving_xor_shows_gradients_right(bugs: tuple[str | None, ...]) -> bool:
     def has_right_gradients(bug: str | None) -> bool:
         assert worked.solves_xor(worked.trained_on_xor(bug)), f"{bug}: XOR was not learnt"
         found = worked.faulty_gradients(
-            bug, worked.parameters_of(start), XOR_INPUTS, XOR_TARGETS, 8
+            bug, worked.parameters_of(start), XOR_INPUTS, XOR_TARGETS, XOR_ETA
         )
-        return np.allclose(np.concatenate([d.ravel() for d in found]), right.mean(axis=0))
+        return np.allclose(worked.flattened(found), right.mean(axis=0))
 
     return any(map(has_right_gradients, bugs))
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from lemmata.reference.arrays import Floats
 from lemmata.reference.backprop import symbolic
-from lemmata.reference.backprop.laws_worked import parameters_of
+from lemmata.reference.backprop.laws_worked import flattened, parameters_of
 from lemmata.reference.backprop.numeric import Layer
 from lemmata.reference.descent.symbolic import real_matrix
 from lemmata.reference.kit.strategies import arrays
@@ -47,7 +47,7 @@ def derived_network(design: Design) -> Callable[[list[Layer], Floats, Floats], l
     compiled = sp.lambdify(plain.values(), [p.xreplace(plain) for p in parts], "math", cse=True)
 
     def evaluate(network: list[Layer], X: Floats, T: Floats) -> list[Floats]:
-        values = np.concatenate([array.ravel() for array in parameters_of(network)])
+        values = flattened(parameters_of(network))
         rows = np.array([compiled(*values, *x, *t) for x, t in zip(X, T)])
         return np.hsplit(rows, np.cumsum([len(net.t), 1, len(net.x)]))
 

@@ -197,19 +197,19 @@ def train(
 
 
 def sigmoid_staircase(
-    f: Callable[[Floats], ArrayLike], low: float, high: float, units: int, sharpness: float = 8
+    f: Callable[[Floats], ArrayLike], low: float, high: float, units: int
 ) -> list[Layer]:
     """A network with one hidden layer that follows f from `low` to `high`, with no training.
 
     The range is cut into `units` cells. Each has a sigmoid at its middle, which rises by as much
-    as f does across the cell, while its own argument grows by `sharpness`.
+    as f does across the cell, while its own argument grows by 8.
 
     >>> predict(sigmoid_staircase(np.square, 0, 4, units=100), [[1], [3]]).round(2).tolist()
     [[1.0], [9.0]]
     """
     units = as_count(units, "units")
     width = as_positive(high - low, "high − low") / units
-    steepness = as_positive(sharpness, "sharpness") / width
+    steepness = 8 / width
     edges = np.linspace(low, high, units + 1)
     middles = edges[1:] - width / 2
     heights = np.broadcast_to(as_array(f(edges), "the values of f"), edges.shape)
