@@ -45,7 +45,8 @@ def penguin_panels() -> list[Panel]:
     panels = []
     for title, size in {"All 342 birds": len(X), "Batches of 9": 9, "One at a time": 1}.items():
         rng = np.random.default_rng(0)
-        path = numeric.mse_descent(X, mass, 0.08, size, batch_size=size, w0=[-1.5, -0.8], rng=rng)
+        epochs = size  # the same number of steps for every size
+        path = numeric.mse_descent(X, mass, 0.08, epochs, batch_size=size, w0=[-1.5, -0.8], rng=rng)
         layers = Contours(biases, slopes, errors), Curve(path[:61], dotted_vertices=True), best
         panels.append(Panel(layers, title, "bias", "slope", equal_axes=True))
     return panels

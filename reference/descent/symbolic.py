@@ -39,10 +39,9 @@ class RealFunction(NamedTuple):
         """The same expression in the caller's variables."""
         return expression.xreplace(dict(zip(self.reals, self.variables)))
 
-    def require_no_parameters(self) -> None:
-        if others := self.f.free_symbols - set(self.reals):
-            names = ", ".join(sorted(map(str, others)))
-            raise ValueError(f"f also depends on {names}: substitute a value, or list as variables")
+    def parameters(self) -> set[sp.Symbol]:
+        """The symbols in f that are not among its variables."""
+        return set(self.f.free_symbols) - set(self.reals)
 
 
 def as_real_function(f: sp.Expr, variables: Variables = None) -> RealFunction:

@@ -76,7 +76,8 @@ def check_gradient(
     At x = 1.0, y = 1.0, ∂f/∂y is 1, but the gradient gives 1.001
     """
     function = as_real_function(f, variables)
-    function.require_no_parameters()
+    if others := ", ".join(sorted(map(str, function.parameters()))):
+        raise ValueError(f"f also depends on {others}: substitute a value, or list as variables")
     if not callable(gradient):
         raise ValueError(f"gradient must be a function, but is a {type(gradient).__name__}")
     trial = _Trial(
@@ -150,7 +151,8 @@ class _Trial:
         self.claimed, self.region, self.tolerance = claimed, region, tolerance
         # f comes too, since log(x) has no gradient at −1 although 1/x has a value there.
         self.formulas = Formulas([function.f, *function.gradient()], function.reals, REACHES[0])
-        for self.formulas.reach in REACHES:
+        for reach in REACHES:
+            self.formulas.reach = reach
             self.points = region.sample(self.formulas, cases, rng)
             if len(self.points) >= FEWEST_POINTS:
                 break
@@ -161,7 +163,7 @@ class _Trial:
             )
         sizes = np.abs([self.expected(point) for point in self.points])
         usual = np.maximum(np.median(sizes, axis=0), np.minimum(sizes.max(axis=0), 1))
-        if self.formulas.reach > REACHES[0] and _saturates(function.f):
+        if reach > REACHES[0] and _saturates(function.f):
             usual = np.maximum(usual, 1)  # the points may all have missed the steep part
         self.floor = NEGLIGIBLE * np.where(usual > 1e-40, usual, 1)  # else, the entry is zero
         nudge = NUDGE_AMONG_KINKS if function.f.has(*KINKS) else NUDGE

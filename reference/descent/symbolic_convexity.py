@@ -22,7 +22,7 @@ def is_convex(f: sp.Expr, variables: Variables = None) -> bool | None:
     (True, False)
     """
     function = as_real_function(f, variables)
-    if not function.f.free_symbols - set(function.reals):
+    if not function.parameters():
         if function.f.is_polynomial() and not (curvature := function.hessian()).free_symbols:
             # Rounding in a Hessian of floats could tip a zero eigenvalue either way.
             verdict: bool | None = sp.nsimplify(curvature, rational=True).is_positive_semidefinite
