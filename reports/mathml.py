@@ -26,6 +26,7 @@ ATTRIBUTES = {
 TIGHT = {"lspace": "0", "rspace": "0"}
 OPENING, CLOSING, BARS = set("([{⟨⌊⌈"), set(")]}⟩⌋⌉"), set("|‖")
 FENCES = OPENING | CLOSING | BARS
+ENDS_OF_TERMS = CLOSING | BARS | set("!…⋯")  # after these, + and − are not signs
 LIMITS = {"max", "min", "lim", "sup", "inf", "argmax", "argmin"}
 # Spacing accents, which sit at the height of a letter's own.
 ACCENTS = {"^": "ˆ", "~": "˜", "―": "‾"}
@@ -142,7 +143,7 @@ def _space(row: Element) -> None:
     previous = None
     for child in row:
         if previous is not None:
-            after_operator = previous.tag == "mo" and previous.text not in CLOSING | BARS | {"!"}
+            after_operator = previous.tag == "mo" and previous.text not in ENDS_OF_TERMS
             if child.tag == "mo" and child.text in ("−", "+", "±") and after_operator:
                 child.set("form", "prefix")
             if (_is_function(previous) and _first_token(child).tag != "mo") or (

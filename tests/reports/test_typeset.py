@@ -76,6 +76,7 @@ def test_highlighted_code_splits_into_its_own_lines():
         (r"\frac{1}{xyz}", "1/(xyz)"),
         (r"\frac{e^{-x}}{\left(1+e^{-x}\right)^2}", "e^(−x)/(1 + e^(−x))²"),
         (r"w_0 + w_1 x_1 \ge -1", "w₀ + w₁x₁ ≥ −1"),
+        (r"a + \dots + b - \cdots - c", "a + … + b − ⋯ − c"),
         (r"e^{x} y", "e^x y"),
         (r"{x^a}^b", "(x^a)^b"),
         (r"\sqrt{x+1}", "√(x + 1)"),
