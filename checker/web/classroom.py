@@ -117,7 +117,9 @@ class Classroom:
                 key, graded = await self.desk.graders.run(receipt.student, *job, urgent=False)
                 if not graded.exercises[0].our_fault:
                     break
-                key = ""  # so that it is graded again at the next start
+        (result,) = graded.exercises
+        if result.status == "review" and not result.parts:
+            key = ""  # a fault of ours, or a missing library, may be gone by the next start
         await self.desk.writer.run(self.store.keep_mark, receipt, key, graded)
 
     def local(self, moment: datetime) -> datetime:

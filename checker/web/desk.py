@@ -99,8 +99,10 @@ class Desk:
         return "" if key is None else variant_id(key, self.variant_names.get(student, student))
 
     def drafts(self, student: str) -> dict[str, Fields]:
+        """Those of a dropped exercise stay part of the work: other code may import them."""
+        listed = self.titles.keys() | self.assignment.policy.dropped
         saved = self.store.drafts(student)
-        return {name: fields for name, fields in saved.items() if fields and name in self.titles}
+        return {name: fields for name, fields in saved.items() if fields and name in listed}
 
     def save(self, student: str, exercise: str, fields: Fields) -> None:
         """Also drops the feedback on any other code that this bears on."""

@@ -16,7 +16,8 @@ from lemmata.reports.record import ExerciseResult, PartResult
 
 async def home(visit: Visit) -> Response:
     desk, room, student = visit.site.desk, visit.site.room, visit.person.id
-    saved = await to_thread(desk.drafts, student)
+    work = await to_thread(desk.drafts, student)
+    saved = {name: fields for name, fields in work.items() if name in desk.titles}
     checked = await to_thread(desk.store.feedback, student)
     tells = await tells_answers(visit)
     shown = {n: checked[n] for n in saved if n in checked and (tells or drafts.CODE in saved[n])}

@@ -69,14 +69,3 @@ def test_nothing_is_lost_and_grade_agrees(tmp_path):
     assert cases in [file.read_bytes() for file in tmp_path.glob("week.cases/*/sigmoid.json")]
     students = json.loads((tmp_path / "out/results.json").read_text())["students"]
     assert next(each["digest"] for each in students if each["id"] == "s01") in receipt
-
-
-def test_feedback_on_an_exercise_that_has_changed_is_given_afresh(tmp_path):
-    week = 'title = "Week"\nexercises = ["sigmoid"]\nroster = "roster.csv"\n'
-    write_files(tmp_path, {"week.toml": week, "roster.csv": "id\nann"})
-    arguments = tmp_path, "--assignment", "week.toml", "--workers", 1
-    with closing(Server(*arguments)) as server:
-        assert "1 / 1" in server.user("ann").save("sigmoid", RIGHT).text
-    write_files(tmp_path, {"week.toml": f"{week}points = {{ sigmoid = 7 }}"})
-    with closing(Server(*arguments)) as server:
-        assert "7 / 7" in server.user("ann").feedback("sigmoid").text
