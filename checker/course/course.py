@@ -5,7 +5,8 @@ from pathlib import Path
 
 from lemmata.checker.assignment import Assignment
 from lemmata.checker.course import enrolment, gradebooks
-from lemmata.checker.course.enrolment import Matching, Who
+from lemmata.checker.course.directory import Directory, named_in, with_extensions
+from lemmata.checker.course.matching import Matching, Who, match
 from lemmata.checker.course.roster import Person, read_roster
 from lemmata.checker.errors import CannotRun, suggestion
 from lemmata.checker.grading import output
@@ -40,10 +41,10 @@ class Course:
         if deadline := self.policy.deadline:
             for matching in self._lists:
                 self._times = enrolment.times(matching, deadline) | self._times
+            # Without a list, an extension that fits nobody may be for work that has yet to come.
+            notes = None if self._lists else self.notes
             try:
-                deadline = enrolment.with_extensions(
-                    deadline, self._everyone, bool(self._lists), self.notes
-                )
+                deadline = with_extensions(deadline, self._everyone, notes)
             except CannotRun as problem:
                 raise CannotRun(f"{assignment.path}: {problem}") from None
             self.policy = replace(self.policy, deadline=deadline)
@@ -52,7 +53,7 @@ class Course:
 
     def _add_list(self, path: Path) -> None:
         roster = read_roster(path)
-        matching = enrolment.match(roster, self._everyone, self._handed_in)
+        matching = match(roster, self._everyone, self._handed_in)
         self.notes += matching.notes
         if not self._lists:
             people = matching.people
@@ -65,7 +66,7 @@ class Course:
 
     def submission_of(self, text: str) -> str:
         """The id of the one submission that an id, email or name stands for."""
-        found = enrolment.Directory(self._everyone).find(text) & self._handed_in
+        found = Directory(self._everyone).find(text) & self._handed_in
         if len(found) == 1:
             return found.pop()
         if found:
@@ -78,7 +79,7 @@ class Course:
         if self._lists:
             enrolment.enrol(results, self._lists[0], self._handed_in)
         recorded = {s for each in self._lists for s, p in self._rows(each).items() if p.submitted}
-        named = enrolment.named_in(self._strays, self._everyone)
+        named = named_in(self._strays, self._everyone)
         for student in results.students:
             if not student.absent:
                 student.submitted_at = student.submitted_at or self._times.get(student.id, "")
@@ -87,6 +88,7 @@ class Course:
             elif student.id in named:
                 student.pending = "A file that was not graded may be the missing submission."
         if deadline := self.policy.deadline:
+            enrolment.await_extensions(results, deadline)
             enrolment.note_unknown_times(results, deadline, self._platform)
         results.notes += self.notes
 

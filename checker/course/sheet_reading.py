@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lemmata.checker.course import standings
-from lemmata.checker.course.enrolment import Directory, Who
+from lemmata.checker.course.directory import Directory
 from lemmata.checker.course.ledger import ROUNDING, Key, Ledger, Revision, as_number
+from lemmata.checker.course.matching import Who
 from lemmata.checker.course.policy import DAYS_LATE, TOTAL
 from lemmata.checker.course.roster import Person, loose_id
 from lemmata.checker.course.tables import Row, Table, contents, number, parse_table, plain

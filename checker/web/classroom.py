@@ -10,6 +10,8 @@ from datetime import UTC, datetime
 from msgspec import structs
 
 from lemmata.checker.course import enrolment
+from lemmata.checker.course.directory import with_extensions
+from lemmata.checker.course.matching import Matching, Who
 from lemmata.checker.course.policy import settle
 from lemmata.checker.course.roster import Roster
 from lemmata.checker.errors import CannotRun
@@ -41,8 +43,8 @@ class Classroom:
         self.links = Links(self.store, roster.people, desk.setup.links)
         self.settings, self.policy = desk.assignment.settings, desk.assignment.policy
         if self.policy.deadline:
-            everyone = [enrolment.Who(p.id, p.name, roster.platform, p) for p in roster.people]
-            deadline = enrolment.with_extensions(self.policy.deadline, everyone, True, [])
+            everyone = [Who(p.id, p.name, roster.platform, p) for p in roster.people]
+            deadline = with_extensions(self.policy.deadline, everyone)
             self.policy = replace(self.policy, deadline=deadline)
         self.deadline = self.policy.deadline
         self.show_marks, self.show_answers = rules.when_shown(self.settings)
@@ -140,9 +142,9 @@ class Classroom:
         present = {person.id: person for person in roster.people if person.id in latest}
         students = [self._automatic(latest[name], figures=bool(only)) for name in sorted(present)]
         results = structs.replace(self.header, students=students, notes=[], graded_at=now)
-        enrolment.enrol(results, enrolment.Matching(roster, present), set(present))
+        enrolment.enrol(results, Matching(roster, present), set(present))
         if self.deadline:
-            enrolment.note_unknown_times(results, self.deadline, "plain")
+            enrolment.await_extensions(results, self.deadline)
         if gone := sorted({each.student for each in self.store.receipts()} - self.people.keys()):
             who = f"{counted(len(gone), 'student')} no longer on the roster"
             results.notes.append(f"Kept but not shown: the work of {who} ({', '.join(gone)}).")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from lemmata.checker.course.enrolment import Who, match
+from lemmata.checker.course.matching import Who, match
 from lemmata.checker.course.roster import parse_roster
 from lemmata.checker.errors import CannotRun
 

@@ -1,0 +1,123 @@
+"""Which submission is whose. Where that is in doubt, nobody is matched and the doubt is listed."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from typing import NamedTuple
+
+from lemmata.checker.course.roster import Person, Roster, loose_id, spellings
+from lemmata.checker.course.tables import plain
+from lemmata.checker.errors import CannotRun
+from lemmata.checker.submissions.platforms import Platform
+
+MOST_STRANGERS = 50  # with more, any absence may be a failure to match
+
+
+class Who(NamedTuple):
+    id: str
+    name: str = ""
+    source: Platform = "plain"  # whose kind of id it is
+    known_as: Person | None = None  # on another list
+
+
+@dataclass
+class Matching:
+    roster: Roster
+    people: dict[str, Person] = field(default_factory=dict)  # by the id of their submission
+    doubts: dict[str, list[str]] = field(default_factory=dict)  # by person: what may be theirs
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def absent(self) -> list[Person]:
+        present = {person.id for person in self.people.values()}
+        return [person for person in self.roster.people if person.id not in present]
+
+
+def match(roster: Roster, everyone: Sequence[Who], handed_in: set[str]) -> Matching:
+    matching, file = Matching(roster), roster.table.name
+    claims: dict[Person, list[Who]] = defaultdict(list)
+    strangers = []
+    for who in everyone:
+        found = _candidates(roster, who)
+        for person in found:
+            claims[person].append(who)
+        if len(found) == 1:
+            matching.people[who.id] = found[0]
+        elif found:
+            lines = " and ".join(str(person.line) for person in found)
+            matching.notes.append(f"{_called(who)} could be lines {lines} of {file}: not matched.")
+        elif who.id in handed_in:
+            strangers.append(who)
+    if not claims:
+        raise CannotRun(
+            f"Nobody in {file} matches a submission. Is it this assignment's? Its first id is "
+            f"{roster.people[0].id!r}, and the first submission is {_called(everyone[0])}."
+        )
+    for person, claimants in claims.items():
+        if len(claimants) > 1:
+            # Beside an id, a name that several people share casts no doubt.
+            certain = [who for who in claimants if who.id in matching.people]
+            if len(certain) == 1 and person in _by_id(roster, certain[0]):
+                continue
+            for who in certain:
+                del matching.people[who.id]
+            if certain:
+                names = " and ".join(map(_called, claimants))
+                matching.notes.append(f"{names} all fit line {person.line} of {file}: not matched.")
+        matching.doubts[person.id] = [who.id for who in claimants]
+    _list_strangers(matching, strangers)
+    return matching
+
+
+def _candidates(roster: Roster, who: Who) -> list[Person]:
+    if who.source == roster.platform != "plain":
+        return _by_id(roster, who)
+    return _by_id(roster, who) or roster.named(who.name or who.id)
+
+
+def _by_id(roster: Roster, who: Who) -> list[Person]:
+    same_kind = who.source == roster.platform
+    own = [who.id] if same_kind or who.source != "moodle" else []  # Moodle's mean nothing elsewhere
+    if who.known_as and (not same_kind or who.source == "plain"):
+        own += [who.known_as.email, *who.known_as.aliases]
+    for text in filter(None, own):
+        found = roster.find(text, any_column=not same_kind and roster.platform != "plain")
+        if roster.platform == "moodle" and not same_kind:
+            found = [person for person in found if person.id != loose_id(text)]
+        if same_kind and who.source != "plain":
+            found = [person for person in found if person.id.casefold() == text.casefold()]
+        if who.source == "moodle" or who.source == "canvas" and not same_kind:
+            found = [person for person in found if _may_be(person.name, who.name)]
+        if found:
+            return found
+    return []
+
+
+def _may_be(listed: str, downloaded: str) -> bool:
+    """Whether two spellings of a name share a word. Numbers alone coincide between systems."""
+    words = filter(None, map(plain, listed.split()))
+    return not listed or not downloaded or any(word in plain(downloaded) for word in words)
+
+
+def _called(who: Who) -> str:
+    return f"{who.name} ({who.id})" if who.name and who.name != who.id else who.id
+
+
+def _list_strangers(matching: Matching, strangers: list[Who]) -> None:
+    absent = matching.absent
+    known = {key: p for p in absent for key in (p.id.casefold(), *spellings(p.name))}
+    for who in strangers:
+        note = f"{_called(who)} was graded, but is not in {matching.roster.table.name}."
+        near = absent
+        if who.source == matching.roster.platform != "plain":  # its own ids leave no doubt
+            near = [person for person in absent if person.id == who.id]
+        elif len(strangers) <= MOST_STRANGERS:
+            text = plain(who.name or who.id)
+            keys = get_close_matches(text, known, cutoff=0.75)
+            keys += [key for key in known if len(key) > 2 and key in text]
+            near = [known[key] for key in keys]
+            note += f" Is it {_called(Who(near[0].id, near[0].name))}?" if near else ""
+        for person in near:
+            matching.doubts.setdefault(person.id, [who.id])
+        matching.notes.append(note)
