@@ -11,9 +11,9 @@ from lemmata.checker.maths.arithmetic import intervals
 from lemmata.checker.maths.arithmetic.exact import differentiated
 from lemmata.checker.maths.arithmetic.intervals import Budget, Exhausted
 from lemmata.checker.maths.judgement.findings import UNDECIDED, Comparison, Finding, different
+from lemmata.checker.maths.judgement.judge import Judge
 from lemmata.checker.maths.judgement.points import domain_of
 from lemmata.checker.maths.judgement.rounding import Rounding
-from lemmata.checker.maths.judgement.scalars import Judge
 from lemmata.checker.maths.judgement.systems import same_system
 from lemmata.checker.maths.judgement.values import Marker
 from lemmata.checker.maths.limits import Unreadable
@@ -220,5 +220,8 @@ def _findings(tree: Node, target: Target, marker: Marker) -> Iterator[Finding]:
 def _refuse_if_too_large(tree: Node, judge: Judge) -> None:
     for node in tree.walk():
         is_scalar = node.kind in ("power", "call") and shapes.is_plain(node)
-        if is_scalar and judge.sample(node, judge.domain.arbitrary[0]).value is intervals.TooLarge:
+        if (
+            is_scalar
+            and judge.sample(node, judge.domain.arbitrary[0]).failure is intervals.TooLarge
+        ):
             raise Unreadable("This number is too large or too small to work with.", node.position)

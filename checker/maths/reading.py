@@ -13,9 +13,9 @@ import sympy as sp
 from lemmata.checker.maths import shapes
 from lemmata.checker.maths.arithmetic.exact import RELATIONS, to_sympy
 from lemmata.checker.maths.arithmetic.intervals import Exhausted
+from lemmata.checker.maths.judgement.judge import Judge
 from lemmata.checker.maths.judgement.points import domain_of
 from lemmata.checker.maths.judgement.relations import links
-from lemmata.checker.maths.judgement.scalars import Judge
 from lemmata.checker.maths.limits import Unreadable
 from lemmata.checker.maths.notation.names import Names, key, names_of
 from lemmata.checker.maths.notation.parser import parse

@@ -8,8 +8,8 @@ from fractions import Fraction
 
 from lemmata.checker.maths import shapes
 from lemmata.checker.maths.arithmetic.intervals import Exhausted
+from lemmata.checker.maths.judgement.judge import Judge
 from lemmata.checker.maths.judgement.points import domain_of
-from lemmata.checker.maths.judgement.scalars import Judge
 from lemmata.checker.maths.limits import MAX_CHARACTERS, MAX_LINES, Unreadable
 from lemmata.checker.maths.notation.names import key, names_of
 from lemmata.checker.maths.reading import values_in

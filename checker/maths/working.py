@@ -1,7 +1,8 @@
 """An answer may show its working, as `0.054/0.144 = 3/8 ≈ 0.38` does. All of it must be true."""
 
+from lemmata.checker.maths.judgement.judge import Judge
 from lemmata.checker.maths.judgement.rounding import Figure
-from lemmata.checker.maths.judgement.scalars import Judge
+from lemmata.checker.maths.judgement.scalars import same_scalar
 from lemmata.checker.maths.shapes import WrongShape, table, with_signs_chosen
 from lemmata.checker.maths.tree import Node
 
@@ -43,6 +44,6 @@ def _follows(entries: list[Node], start: list[Node], judge: Judge, rounded: bool
             return True
         if exact and value and rounded and abs(value / exact - 1) < _DRIFT:
             return True
-        return judge.equal(entry, before).agrees
+        return same_scalar(entry, before, judge).agrees
 
     return len(entries) == len(start) and all(map(follows, entries, start))

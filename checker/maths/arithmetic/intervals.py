@@ -48,8 +48,8 @@ class Exhausted(Exception):
 
 
 class Budget:
-    def __init__(self, work: int = WORK) -> None:
-        self.left = work
+    def __init__(self) -> None:
+        self.left = WORK
 
     def spend(self, work: int) -> None:
         self.left -= work

@@ -9,9 +9,9 @@ import numpy as np
 
 from lemmata.checker.maths.arithmetic.floats import Array, Floats
 from lemmata.checker.maths.judgement.findings import Finding
+from lemmata.checker.maths.judgement.judge import Judge
 from lemmata.checker.maths.judgement.points import Domain
 from lemmata.checker.maths.judgement.rounding import Figure, Rounding
-from lemmata.checker.maths.judgement.scalars import Judge
 from lemmata.checker.maths.notation.names import plain_name
 from lemmata.checker.maths.tree import Node
 

@@ -8,9 +8,9 @@ import numpy as np
 from lemmata.checker.maths.arithmetic import intervals
 from lemmata.checker.maths.arithmetic.evaluation import SIGNS_THAT_HOLD
 from lemmata.checker.maths.arithmetic.floats import Array
+from lemmata.checker.maths.judgement.judge import Judge
 from lemmata.checker.maths.judgement.points import Point
 from lemmata.checker.maths.judgement.relations import Condition
-from lemmata.checker.maths.judgement.scalars import Judge
 from lemmata.checker.maths.tree import Node
 
 _STARTS = 48
@@ -35,9 +35,9 @@ def solves_only(solved: Sequence[Condition], other: Sequence[Condition], judge: 
 
 
 def _holds(condition: Condition, point: Point, judge: Judge) -> bool | None:
-    value = judge.sample(condition.gap, point).value
-    if isinstance(value, type):
-        return False if value in (intervals.Undefined, intervals.Singular) else None
+    sample = judge.sample(condition.gap, point)
+    if (value := sample.value) is None:
+        return False if sample.is_undefined else None
     gap = _as_fraction(value)
     if abs(gap) < _ZERO:
         return 0 in SIGNS_THAT_HOLD[condition.sign]

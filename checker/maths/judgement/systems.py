@@ -13,6 +13,7 @@ from lemmata.checker.maths.judgement.findings import (
     different,
     equivalent,
 )
+from lemmata.checker.maths.judgement.judge import Judge
 from lemmata.checker.maths.judgement.relations import (
     Condition,
     links,
@@ -21,7 +22,7 @@ from lemmata.checker.maths.judgement.relations import (
     same_up_to_scale,
 )
 from lemmata.checker.maths.judgement.rounding import Figure
-from lemmata.checker.maths.judgement.scalars import Judge, is_smooth
+from lemmata.checker.maths.judgement.scalars import is_smooth, same_scalar
 from lemmata.checker.maths.judgement.solving import solves_only
 from lemmata.checker.maths.limits import Unreadable
 from lemmata.checker.maths.tree import Node
@@ -120,7 +121,7 @@ def _fitting_links(chain: Node, expected: list[Condition], judge: Judge) -> list
     for i, j in [*fits, *pairs]:
         if part[i] != part[j]:
             part = [part[i] if p == part[j] else p for p in part]
-            if (i, j) in fits or not judge.equal(sides[i], sides[j]).agrees:
+            if (i, j) in fits or not same_scalar(sides[i], sides[j], judge).agrees:
                 chosen.append(pairs[i, j])
     return chosen or links(chain)
 

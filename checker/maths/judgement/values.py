@@ -12,8 +12,9 @@ from lemmata.checker.maths.judgement.findings import (
     different,
     equivalent,
 )
+from lemmata.checker.maths.judgement.judge import Judge
 from lemmata.checker.maths.judgement.rounding import Figure, Rounding
-from lemmata.checker.maths.judgement.scalars import Judge
+from lemmata.checker.maths.judgement.scalars import same_scalar
 from lemmata.checker.maths.notation.names import plain_name
 from lemmata.checker.maths.shapes import Table
 from lemmata.checker.maths.tree import Node, call, number
@@ -31,7 +32,7 @@ class Marker:
     components: Sequence[str] = ()
 
     def entry(self, answer: Node, expected: Node) -> Finding:
-        finding = self.judge.equal(answer, expected)
+        finding = same_scalar(answer, expected, self.judge)
         if self.rounding and not finding.agrees and (figure := Figure.of(answer)):
             exact = self.judge.constant(expected)
             if exact is not None and self.rounding.allows(figure, exact):
@@ -70,7 +71,9 @@ class Marker:
             scale, figure = judge.frozen(a / e), Figure.of(a)
             # A rounded entry fixes no scale: anything would match (0.01, 0.01) to two places.
             is_firm = figure is None or figure.value.denominator == 1
-            if is_firm or all(judge.equal(x, scale * y).agrees for x, y in zip(answer, expected)):
+            if is_firm or all(
+                same_scalar(x, scale * y, judge).agrees for x, y in zip(answer, expected)
+            ):
                 yield scale
         if pairs and self.rounding and not any(e.names() for e in expected):
             length = call("root", Node("sum", [e ** number(2) for e in expected]), number(2))
