@@ -3,7 +3,7 @@
 import sympy as sp
 
 from lemmata.exercises.kit import Question, TypedExercise, Witness, WrongAnswer, grid
-from lemmata.exercises.lagrange._plane import at, gradient, x, y
+from lemmata.exercises.lagrange._plane import at, gradient, is_stationary, multiplier, sign_at, x, y
 
 
 def question(a: int, b: int, radius: int) -> Question:
@@ -11,17 +11,16 @@ def question(a: int, b: int, radius: int) -> Question:
     saddle = sp.Matrix(*sp.linsolve(list(gradient(f)), [x, y]))
     rim = sp.Matrix([-radius, 0])
 
-    def multiplier(point: sp.Matrix) -> sp.Expr | None:
+    def kkt_multiplier(point: sp.Matrix) -> sp.Expr | None:
         """The λ that makes the point stationary and meets slackness, if there is one."""
-        slope, normal = (gradient(h).applyfunc(lambda e: at(e, point)) for h in (f, g))
-        lam = sp.S.Zero if at(g, point) != 0 else slope.dot(normal) / (2 * radius) ** 2
-        return sp.expand(lam) if (slope - lam * normal).expand().is_zero_matrix else None
+        lam = sp.S.Zero if sign_at(g, point) else at(multiplier(f, g), point)
+        return lam if is_stationary(f - lam * g, point) else None
 
     def outside(point: sp.Matrix) -> str:
-        return "This point is outside the disc." if at(g, point) < 0 else ""
+        return "This point is outside the disc." if sign_at(g, point) < 0 else ""
 
     def point_flaw(point: sp.Matrix) -> str:
-        lam = multiplier(point)
+        lam = kkt_multiplier(point)
         if lam is None:
             return outside(point) or "No λ with λg = 0 makes ∇f = λ∇g there."
         if lam < 0:
@@ -30,8 +29,8 @@ def question(a: int, b: int, radius: int) -> Question:
         return "This KKT point is a minimum." if point[1] != 0 else ""
 
     def lower_flaw(lower: sp.Matrix) -> str:
-        value = at(f, lower)
-        return outside(lower) or ("" if value < at(f, saddle) else f"There f is {value}.")
+        is_lower = sign_at(f - at(f, saddle), lower) < 0
+        return outside(lower) or ("" if is_lower else f"There f is {at(f, lower)}.")
 
     return Question(
         rf"""
@@ -64,7 +63,7 @@ def question(a: int, b: int, radius: int) -> Question:
                 "The gradients are parallel there, but $f$ falls as you step into the disc. Which "
                 "condition rules that out?",
                 {"point": rim},
-                recognise=lambda point: (multiplier(point) or 0) < 0,
+                recognise=lambda point: (kkt_multiplier(point) or 0) < 0,
             ),
             WrongAnswer(
                 "centre-of-the-disc",

@@ -3,11 +3,11 @@
 import sympy as sp
 
 from lemmata.exercises.kit import Formula, Number, Question, TypedExercise, WrongAnswer, grid
+from lemmata.exercises.lagrange._plane import x, y
 from lemmata.reference.lagrange import symbolic
 
 
 def question(a: int, c: int, r2: int) -> Question:
-    x, y = sp.symbols("x y", real=True)
     f, g = a * x * y + c, x**2 + y**2 - r2
     conditions, solutions = symbolic.conditions(f, g), symbolic.solve(f, g)
     points = [s.point for s in solutions]

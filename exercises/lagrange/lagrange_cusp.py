@@ -12,7 +12,7 @@ from lemmata.exercises.kit import (
     WrongAnswer,
     grid,
 )
-from lemmata.exercises.lagrange._plane import at, gradient, x, y
+from lemmata.exercises.lagrange._plane import at, gradient, sign_at, x, y
 
 
 def question(a: int, b: int) -> Question:
@@ -21,7 +21,7 @@ def question(a: int, b: int) -> Question:
     normal = gradient(g).applyfunc(lambda slope: at(slope, cusp))
 
     def flaw(point: sp.Matrix) -> str:
-        if at(g, point) != 0:
+        if sign_at(g, point):
             return f"This point is not on the curve: g is {at(g, point)} there."
         return "" if point[0] == cusp[0] else "The curve has points further to the left."
 

@@ -11,21 +11,19 @@ from lemmata.exercises.kit import (
     WrongAnswer,
     grid,
 )
-from lemmata.exercises.lagrange._plane import at, gradient, parallel_at, x, y
+from lemmata.exercises.lagrange._plane import at, is_stationary, multiplier, sign_at, x, y
 
 
 def question(p: int, q: int, k: int) -> Question:
     centre = sp.Matrix([p, q])
     f, g = (x - p) ** 2 + (y - q) ** 2, x**2 + y**2 - k**2 * centre.dot(centre)
     near, far = sorted([k * centre, -k * centre], key=lambda point: at(f, point))
-
-    def multiplier(point: sp.Matrix) -> sp.Expr:
-        return at(gradient(f).dot(gradient(g)) / gradient(g).dot(gradient(g)), point)
+    far_multiplier = at(multiplier(f, g), far)
 
     def flaw(point: sp.Matrix) -> str:
-        if at(g, point) != 0:
+        if sign_at(g, point):
             return f"This point is not on the circle: g is {at(g, point)} there."
-        if not parallel_at(f, g, point):
+        if not is_stationary(f - at(multiplier(f, g), point) * g, point):
             return "The gradients of f and g are not parallel there."
         return "This solution is the minimum." if at(f, point) == at(f, near) else ""
 
@@ -51,7 +49,7 @@ def question(p: int, q: int, k: int) -> Question:
                 "curvature",
                 "With that point's $\\lambda$ held fixed, the Hessian of $f - \\lambda g$ is a "
                 "multiple of the identity. Which multiple?",
-                bend(multiplier(far)),
+                bend(far_multiplier),
                 significant_figures=3,
             ),
             Choice(
@@ -90,7 +88,7 @@ def question(p: int, q: int, k: int) -> Question:
                 "other-sign",
                 "Adds λg in place of subtracting it",
                 "With $\\nabla f = \\lambda \\nabla g$, which combination has no gradient?",
-                {"curvature": bend(-multiplier(far))},
+                {"curvature": bend(-far_multiplier)},
             ),
         ],
     )

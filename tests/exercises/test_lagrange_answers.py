@@ -40,3 +40,22 @@ def test_the_far_side_is_the_maximum():
 def test_the_zero_vector_may_be_written_either_way(zero):
     result = typed_result("lagrange-cusp", point="1, 2", normal=zero, multiplier="none")
     assert result.status == "correct"
+
+
+@pytest.mark.parametrize(
+    ("exercise", "part", "point", "message"),
+    [
+        ("kkt-saddle", "lower", "2 cos(1), 2 sin(1)", ""),
+        ("kkt-saddle", "lower", "2 cos(pi/7), 2 sin(pi/7)", ""),
+        ("kkt-saddle", "lower", "2 cos(1), 2.000001 sin(1)", "outside the disc"),
+        ("kkt-saddle", "lower", "1 - ln(6), ln(2) + ln(3)", "There f is"),
+        ("kkt-saddle", "point", "2 cos(1), 2 sin(1)", "No λ"),
+        ("kkt-saddle", "point", "1/2, 2 sin(acos(1/4))", "is a minimum"),
+        ("lagrange-far-side", "point", "2 cos(1), 2 sin(1)", "not parallel"),
+        ("lagrange-cusp", "point", "1 + ln(6)^2, 2 + (ln(2) + ln(3))^3", "further to the left"),
+    ],
+)
+def test_a_point_is_on_a_curve_however_it_is_written(exercise, part, point, message):
+    (marked,) = (p for p in typed_result(exercise, **{part: point}).parts if p.name == part)
+    assert marked.status == ("wrong" if message else "correct")
+    assert message in marked.message
