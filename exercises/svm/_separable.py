@@ -47,7 +47,8 @@ EDGES = [
     _classes([[-31]], [[-29], [-27]]),
     _classes([[12, 9], [15, -3]], [[-6, 2], [-2, -8]]),  # a wide margin
     _classes([[1, 10], [1.5, -8]], [[0, 9], [0.25, -10]]),  # features in unlike units
-    # Thin margins, which need multipliers from 100 to over 30,000.
+    # Thin margins, which need multipliers from 100 to over 30,000. None may be thinner than the
+    # statement promises: classes 0.005 apart need at most 2/0.005², so any C from 80,000 is right.
     _classes([[1.125], [2]], [[1], [-1]]),
     _classes([[0, 1 / 16], [1, 1]], [[-1, 0], [1, 0], [0, -1]]),
     _classes([[1 / 64, 0], [1, 0.5]], [[-1 / 64, 0], [-1, -0.25]]),

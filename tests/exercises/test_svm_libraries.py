@@ -36,9 +36,12 @@ def test_a_kernel_by_name_is_refused(sandbox):
     assert result.score == 0 and "pairwise_kernels" in result.message
 
 
-def test_a_soft_margin_is_named_whatever_its_cost(sandbox):
+# Classes d apart need no multiplier above 2/d², and the statement promises d ≥ 0.005.
+@pytest.mark.parametrize(("cost", "is_hard"), [(10_000, False), (80_000, True)])
+def test_a_soft_margin_is_named_unless_its_cost_never_binds(cost, is_hard, sandbox):
     grader = code_grader("svm-hard-margin", allow=("sklearn",))
     exercise = grader.suite.exercise
     (soft,) = (mistake for mistake in exercise.mistakes if mistake.id == "soft-margin")
-    source = edited(exercise.source_of(soft), {"signed = 1,": "signed = 10_000,"})
-    assert graded(grader, sandbox, source).mistakes == [soft.id]
+    source = edited(exercise.source_of(soft), {"signed = 1,": f"signed = {cost},"})
+    result = graded(grader, sandbox, source)
+    assert (result.score == 1, result.mistakes) == (is_hard, [] if is_hard else [soft.id])
