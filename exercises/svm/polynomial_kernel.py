@@ -9,10 +9,13 @@ from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded
 from lemmata.exercises.svm._kernels import (
     ANY_KERNEL,
     SHAPE_CHECKS,
-    SHARED_ROWS,
-    is_mirrored,
+    assumes_symmetry,
+    explain_shape,
+    flattened,
     point_sets,
+    shared_rows,
     spread,
+    transposed,
 )
 from lemmata.reference import svm
 from lemmata.reference.arrays import Floats
@@ -46,9 +49,8 @@ def problem(rng: np.random.Generator) -> Case:
 
 def explain(A: Floats, B: Floats, c: float, degree: int) -> str:
     return (
-        f"There is a row for each of the {len(A)} in `A`, and a column for each of the {len(B)} in "
-        f"`B`. Their first rows have the dot product {A[0] @ B[0] + 0:g}, so `K[0, 0]` is "
-        f"${c + A[0] @ B[0]:g}$ to the power {degree}."
+        f"{explain_shape(A, B)} Their first rows have the dot product {A[0] @ B[0] + 0:g}, so "
+        f"`K[0, 0]` is ${c + A[0] @ B[0]:g}$ to the power {degree}."
     )
 
 
@@ -173,32 +175,15 @@ exercise = CodeExercise(
             "scikit-learn does that by default. This kernel takes the dot product as it is.",
             edit={"B.T": "B.T / A.shape[1]"},
         ),
-        Mistake(
-            "transposed",
-            "Swaps rows and columns",
-            "The rows of the result go with the points of `A`, and its columns with those of `B`.",
-            edit={"A @ B.T": "B @ A.T"},
-        ),
+        transposed(edit={"A @ B.T": "B @ A.T"}),
         Mistake(
             "no-transpose",
             "Multiplies A by B without a transpose",
             "`A @ B` pairs rows of `A` with *columns* of `B`, but both hold their points in rows.",
             edit={"B.T": "B"},
         ),
-        Mistake(
-            "assumes-symmetry",
-            "Copies one triangle into the other",
-            "`K[i, j]` equals `K[j, i]` only when `A` and `B` are the same points.",
-            code=mirrored,
-            suspect=r"\[j\W+i\]",
-            symptom=is_mirrored,
-        ),
-        Mistake(
-            "flattened",
-            "Returns one long vector",
-            "Start a new row for each point of `A`.",
-            edit={"B.T)": "B.T).ravel()"},
-        ),
+        assumes_symmetry(code=mirrored),
+        flattened(edit={"B.T)": "B.T).ravel()"}),
         Mistake(
             "whole-numbers",
             "Stores the result as integers",
@@ -212,6 +197,6 @@ exercise = CodeExercise(
             "`K *= K` doubles the power each time: 2, 4, 8. What should each turn multiply by?",
             edit={"** degree": "** 2 ** (degree - 1)"},
         ),
-        Mistake(*SHARED_ROWS, edit={"A @": "A[[-1] * len(A)] @"}),
+        shared_rows(edit={"A @": "A[[-1] * len(A)] @"}),
     ],
 )

@@ -9,10 +9,13 @@ from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded
 from lemmata.exercises.svm._kernels import (
     ANY_KERNEL,
     SHAPE_CHECKS,
-    SHARED_ROWS,
-    is_mirrored,
+    assumes_symmetry,
+    explain_shape,
+    flattened,
     point_sets,
+    shared_rows,
     spread,
+    transposed,
 )
 from lemmata.reference import svm
 from lemmata.reference.arrays import Floats
@@ -49,9 +52,9 @@ def problem(rng: np.random.Generator) -> Case:
 
 
 def explain(A: Floats, B: Floats, gamma: float) -> str:
+    squared = np.sum((A[0] - B[0]) ** 2)
     return (
-        f"There is a row for each of the {len(A)} in `A`, and a column for each of the {len(B)} in "
-        f"`B`. Their first rows have the squared distance {np.sum((A[0] - B[0]) ** 2):g}, and "
+        f"{explain_shape(A, B)} Their first rows have the squared distance {squared:g}, and "
         f"`K[0, 0]` is $e$ to the power of $-{gamma:g}$ times that."
     )
 
@@ -205,26 +208,9 @@ exercise = CodeExercise(
             edit={"of_A[:, None] + of_B": "of_A + of_B[:, None]"},
             suspect=r"reshape|None|newaxis",
         ),
-        Mistake(
-            "transposed",
-            "Swaps rows and columns",
-            "The rows of the result go with the points of `A`, and its columns with those of `B`.",
-            edit={"A[:, None] - B": "B[:, None] - A"},
-        ),
-        Mistake(
-            "assumes-symmetry",
-            "Copies one triangle into the other",
-            "`K[i, j]` equals `K[j, i]` only when `A` and `B` are the same points.",
-            code=mirrored,
-            suspect=r"\[j\W+i\]",
-            symptom=is_mirrored,
-        ),
-        Mistake(
-            "flattened",
-            "Returns one long vector",
-            "Start a new row for each point of `A`.",
-            edit={"* squared)": "* squared).ravel()"},
-        ),
+        transposed(edit={"A[:, None] - B": "B[:, None] - A"}),
+        assumes_symmetry(code=mirrored),
+        flattened(edit={"* squared)": "* squared).ravel()"}),
         Mistake(
             "ones-on-the-diagonal",
             "Takes the diagonal to be 1",
@@ -235,6 +221,6 @@ exercise = CodeExercise(
                 got, np.where(np.eye(*got.shape), 1, expected)
             ),
         ),
-        Mistake(*SHARED_ROWS, edit={"A[:, None]": "A[[-1] * len(A), None]"}),
+        shared_rows(edit={"A[:, None]": "A[[-1] * len(A), None]"}),
     ],
 )
