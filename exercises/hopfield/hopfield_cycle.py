@@ -8,7 +8,7 @@ from lemmata.exercises.kit import Choice, Question, TypedExercise, Witness, Wron
 
 def question(start: tuple[int, int, int], w12: int) -> Question:
     def ending(weights: sp.Matrix) -> tuple[list[int], bool]:
-        """The state after eight steps, by when one has come twice, and whether it stays."""
+        """The state once all eight have had time to occur, and whether it stays as it is."""
         W = sp.Matrix([[0, w12, weights[0]], [w12, 0, weights[1]], [*weights, 0]])
         states = [list(start)]
         for _ in range(2**3 + 1):

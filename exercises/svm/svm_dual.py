@@ -7,7 +7,7 @@ from lemmata.reference.svm import symbolic
 
 
 def is_factored(form: sp.Expr) -> bool:
-    """Whether it is α times a bracket of two terms, with any number taken out."""
+    """Whether it is one bracket of two terms, with α or a number taken out."""
     brackets = form.atoms(sp.Add)
     return bool(form.is_Mul) and [len(bracket.args) for bracket in brackets] == [2]
 

@@ -1,6 +1,5 @@
 """Laws and traps of Hopfield networks."""
 
-from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
@@ -12,6 +11,7 @@ from lemmata.reference import data
 from lemmata.reference.arrays import Floats
 from lemmata.reference.hopfield import capacity, numeric, symbolic
 from lemmata.reference.kit import (
+    Identities,
     Tolerance,
     assert_close,
     assert_equal,
@@ -95,7 +95,7 @@ def spin_glass_is_frustrated(rng: np.random.Generator) -> None:
     "exactly when the neuron opposes its input.",
     scope="5 neurons and all symmetric weights",
 )
-def flip_cost_is_local() -> Iterator[tuple[Any, Any]]:
+def flip_cost_is_local() -> Identities:
     W, s = symbolic.couplings(5), symbolic.spins(5)
     for i in range(5):
         yield symbolic.flip_cost(W, s, i), 2 * s[i] * (W * s)[i]
@@ -174,7 +174,7 @@ def hebb_lowers_each_energy(Y: Floats) -> None:
     "global minima.",
     scope="every pattern and state of up to 5 neurons",
 )
-def one_pattern_is_a_minimum() -> Iterator[tuple[Any, Any]]:
+def one_pattern_is_a_minimum() -> Identities:
     for n in range(1, 6):
         y, s = symbolic.spins(n, "y"), symbolic.spins(n)
         energy = symbolic.energy(symbolic.hebbian_weights(y), s)
