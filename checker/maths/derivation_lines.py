@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from lemmata.checker.maths.limits import MAX_CHARACTERS, MAX_LINES, Unreadable
+from lemmata.checker.maths.limits import MAX_CHARACTERS, MAX_STEPS, Unreadable
 from lemmata.checker.maths.notation.labels import Wanted, with_labels
 from lemmata.checker.maths.notation.names import Names
+from lemmata.checker.maths.notation.remarks import as_line_break, as_spaces
 from lemmata.checker.maths.notation.tokens import tokens_of
 from lemmata.checker.maths.tree import Token
 
-# What frames the steps without being one: it is blanked, so that positions still hold.
+# What frames the steps without being one.
 _FRAME = re.compile(
     r"\\(?:begin|end)\{(?:align|aligned|gather|gathered|equation|split|eqnarray)\*?\}"
     r"|\$|\\[\[\]](?<!\\\\[\[\]])|&(?=\s*[=<>])|#.*|[∎□✓✔]|\bq\.?e\.?d\b\.?|\\(?:qed|blacksquare)\b"
@@ -49,13 +50,13 @@ class Chain:
 
 def chains_of(typed: str, names: Names, wanted: Wanted) -> list[Chain]:
     text = _REMARK.sub(lambda m: _without_prose(m, names), typed[: MAX_CHARACTERS + 1])
-    text = _FRAME.sub(lambda m: " " * len(m[0]), text)
-    text = _ARROW.sub(lambda m: "\n".ljust(len(m[0])), text)
+    text = _FRAME.sub(as_spaces, text)
+    text = _ARROW.sub(as_line_break, text)
     chains = [chain for chain in _chains(text, names, wanted) if chain.pieces]
     pieces = [piece for chain in chains for piece in chain.pieces]
-    if len(pieces) > MAX_LINES:
-        message = f"A derivation may have at most {MAX_LINES} steps."
-        raise Unreadable(message, pieces[MAX_LINES].position)
+    if len(pieces) > MAX_STEPS:
+        message = f"A derivation may have at most {MAX_STEPS} steps."
+        raise Unreadable(message, pieces[MAX_STEPS].position)
     return chains
 
 
@@ -63,7 +64,7 @@ def _without_prose(match: re.Match[str], names: Names) -> str:
     """A line, or a bracket at the end of one, that holds only words is a remark."""
     words = re.findall("[A-Za-z]{3,}", match[match.lastgroup or 0])
     is_prose = any(names.split(word, called=False)[0][0] == "ERROR" for word in words)
-    return " " * len(match[0]) if is_prose else match[0]
+    return as_spaces(match) if is_prose else match[0]
 
 
 def _chains(text: str, names: Names, wanted: Wanted) -> Iterator[Chain]:

@@ -114,7 +114,7 @@ class _Walk:
     def steps(self, chains: list[Chain]) -> Iterator[Step]:
         while chains:
             chain, *chains = chains
-            chain, chains = self._unwrapped(chain, chains)
+            chain, chains = self._rejoined(chain, chains)
             if chains and (aside := self._aside(chain, chains)):
                 yield from aside
                 continue
@@ -136,7 +136,7 @@ class _Walk:
         latitude = Latitude(calculus=True, abbreviations=self.abbreviations)
         return compare_with(text, question, latitude, self.budget)
 
-    def _unwrapped(self, chain: Chain, later: list[Chain]) -> tuple[Chain, list[Chain]]:
+    def _rejoined(self, chain: Chain, later: list[Chain]) -> tuple[Chain, list[Chain]]:
         """A line that opens with a minus goes on from the one before, if that makes it right."""
         if not later or later[0].label or not later[0].pieces[0].text.startswith(("-", "−")):
             return chain, later
@@ -145,9 +145,8 @@ class _Walk:
         verdicts = (self._compare(text, self.question).verdict for text in (last.text, whole))
         if list(verdicts) != ["different", "equivalent"]:
             return chain, later
-        return Chain(chain.label, [*chain.pieces[:-1], Piece(last.position, whole), *rest]), later[
-            1:
-        ]
+        pieces = [*chain.pieces[:-1], Piece(last.position, whole), *rest]
+        return Chain(chain.label, pieces), later[1:]
 
     def _is_heading(self, step: Step) -> bool:
         """Whether it only names what is sought, as `E_after − E_before` does."""

@@ -1,7 +1,7 @@
 """Recognises one formula in two spellings, to tell a step of algebra from a restatement."""
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from fractions import Fraction
 from math import prod
 from typing import Any
@@ -15,7 +15,7 @@ _Factor = tuple[Hashable, Fraction]
 def form(node: Node) -> Hashable:
     """Ignores brackets, the order of terms and factors, and `a/b` against `a·b⁻¹`."""
     coefficient, factors = _factored(node)
-    return coefficient, frozenset(Counter(factors).items())
+    return coefficient, _counted(factors)
 
 
 def spread_form(node: Node) -> Hashable:
@@ -32,6 +32,11 @@ def can_cancel(node: Node) -> bool:
     terms = _sum_in(factors)
     cancels = all((c * coefficient).denominator == 1 for (c, _), _ in terms)
     return bool(terms) and coefficient.denominator > 1 and cancels
+
+
+def _counted(items: Iterable[Hashable]) -> Hashable:
+    """The same in any order."""
+    return frozenset(Counter(items).items())
 
 
 def _sum_in(factors: list[_Factor]) -> Any:
@@ -53,7 +58,7 @@ def _factored(node: Node) -> tuple[Fraction, list[_Factor]]:
         terms = [term for term in _terms(node) if term.kind != "number" or term.value]
         if len(terms) == 1:
             return _factored(terms[0])
-        return one, [(frozenset(Counter(map(form, terms)).items()), one)]
+        return one, [(_counted(map(form, terms)), one)]
     if node.kind == "power" and parts[0].text == "e":
         return one, [(("exp", form(parts[1])), one)]
     inner = [_factored(part) for part in parts]
@@ -63,20 +68,15 @@ def _factored(node: Node) -> tuple[Fraction, list[_Factor]]:
         return inner[0][0] / inner[1][0], inner[0][1] + [(base, -n) for base, n in inner[1][1]]
     if node.kind == "product":
         return prod((c for c, _ in inner), start=one), [f for _, factors in inner for f in factors]
-    forms = [(c, frozenset(Counter(factors).items())) for c, factors in inner]
+    forms = [(c, _counted(factors)) for c, factors in inner]
     if (node.kind == "power" or node.text == "root") and parts and inner[1][0] and not inner[1][1]:
         (coefficient, factors), n = inner[0], inner[1][0]
-        if (
-            node.kind == "power"
-            and n % 2 == 0
-            and abs(coefficient) == 1
-            and (terms := _sum_in(factors))
-        ):
+        is_even = node.kind == "power" and n % 2 == 0
+        if is_even and abs(coefficient) == 1 and (terms := _sum_in(factors)):  # (a − b)², (b − a)²
             return one, [(("±", frozenset([terms, _scaled(terms, -1)])), n)]
         is_single = coefficient == 1 and [power for _, power in factors] == [1]
-        return one, [
-            (factors[0][0] if is_single else forms[0], n if node.kind == "power" else 1 / n)
-        ]
+        base = factors[0][0] if is_single else forms[0]
+        return one, [(base, n if node.kind == "power" else 1 / n)]
     return one, [((node.text or node.kind, *forms), one)]
 
 

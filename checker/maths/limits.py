@@ -7,8 +7,9 @@ MAX_DIGITS = 1000
 MAX_PLUS_MINUS = 4
 MAX_ITEMS = 64
 """Solutions in a set, or conditions in a system."""
-MAX_LINES = 200
-"""Steps of a derivation, or lines of a table."""
+MAX_STEPS = 200
+MAX_TRACE_LINES = 400
+MAX_TRACE_CHARACTERS = 20_000
 MAX_EXACT_BITS = 12_000
 """Longer fractions are enclosed in intervals, and `read` refuses them."""
 MAX_MAGNITUDE = 2**40
@@ -16,6 +17,10 @@ MAX_MAGNITUDE = 2**40
 MAX_PRECISION = 8192
 WORK = 400_000
 """Arithmetic for one verdict, in units of about one addition at ordinary precision."""
+
+TOO_DEEP = f"This is nested more than {MAX_DEPTH} deep."
+TOO_MANY_PARTS = f"This has more than {MAX_NODES} parts."
+TOO_LARGE = "This is too large to work out exactly."
 
 
 class Unreadable(ValueError):

@@ -16,7 +16,7 @@ from lemmata.checker.maths.arithmetic.intervals import Exhausted
 from lemmata.checker.maths.judgement.judge import Judge
 from lemmata.checker.maths.judgement.points import domain_of
 from lemmata.checker.maths.judgement.relations import links
-from lemmata.checker.maths.limits import Unreadable
+from lemmata.checker.maths.limits import TOO_LARGE, Unreadable
 from lemmata.checker.maths.notation.names import Names, key, names_of
 from lemmata.checker.maths.notation.parser import parse
 from lemmata.checker.maths.notation.typeset import latex
@@ -61,7 +61,7 @@ def read(
     try:
         plain = without_working(tree, Judge(domain_of(tuple(variables.items()))))
     except Exhausted:
-        raise Unreadable("This is too large to work out exactly.", 0) from None
+        raise Unreadable(TOO_LARGE, 0) from None
     if any(node.kind == "signs" or shapes.is_set(node) for node in plain.walk()):
         has_tuples = any(node.kind == "list" and node.text[0] in "([m" for node in plain.walk())
         found = shapes.solutions(plain, len(components) or 1 + has_tuples, components)

@@ -10,8 +10,9 @@ from lemmata.checker.maths import shapes
 from lemmata.checker.maths.arithmetic.intervals import Exhausted
 from lemmata.checker.maths.judgement.judge import Judge
 from lemmata.checker.maths.judgement.points import domain_of
-from lemmata.checker.maths.limits import MAX_CHARACTERS, MAX_LINES, Unreadable
+from lemmata.checker.maths.limits import MAX_TRACE_CHARACTERS, MAX_TRACE_LINES, Unreadable
 from lemmata.checker.maths.notation.names import key, names_of
+from lemmata.checker.maths.notation.remarks import as_line_break, as_spaces
 from lemmata.checker.maths.reading import values_in
 from lemmata.checker.maths.tree import Node
 from lemmata.checker.maths.working import without_working
@@ -43,7 +44,7 @@ class Line:
 
 def lines_of(text: str, width: int, rows: int, columns: Sequence[str] = ()) -> list[Line]:
     """The lines that hold rows, of which there should be `rows`, each `width` long."""
-    if len(text) > 5 * MAX_CHARACTERS or text.count("\n") > 2 * MAX_LINES:
+    if len(text) > MAX_TRACE_CHARACTERS or text.count("\n") > MAX_TRACE_LINES:
         raise Unreadable("This table is too long.", 0)
     judge, text = Judge(domain_of(())), _without_decoration(text)
     with suppress(Unreadable, Exhausted):
@@ -63,9 +64,9 @@ def lines_of(text: str, width: int, rows: int, columns: Sequence[str] = ()) -> l
 
 def _without_decoration(text: str) -> str:
     """Without bullets, and with arrows as line breaks and odds as fractions. Positions hold."""
-    text = _BULLET.sub(lambda m: " " * len(m[0]), text)
+    text = _BULLET.sub(as_spaces, text)
     if "\n" not in text.strip():
-        text = _ARROW.sub(lambda m: "\n".ljust(len(m[0])), text)
+        text = _ARROW.sub(as_line_break, text)
     leading = [int(n) for n in re.findall(r"^ *(\d{1,3}):", text, re.MULTILINE)]
     is_numbered = leading[:1] in ([0], [1]) and leading == [*range(leading[0], leading[-1] + 1)]
     return text if is_numbered and len(leading) > 1 else _ODDS.sub("/", text)
@@ -115,7 +116,7 @@ def _line(
     *,
     named: bool = True,
 ) -> Line:
-    text = _ROW_END.sub(lambda m: " " * len(m[0]), text)
+    text = _ROW_END.sub(as_spaces, text)
     numbering = _NUMBERING.match(text)
     # `1. 2. 3.` may be three entries, so the numbering goes only if the row needs it to.
     forms = [text, *([text[numbering.end() :].rjust(len(text))] if numbering else [])]

@@ -139,9 +139,8 @@ def _mark(line: Line, right: Row, followed: list[Row], places: int | None) -> tu
         count = f"Each row needs {len(right)} entries, and this has {len(line.values)}."
         message = line.problem.message if line.problem else count
         position = line.position + ((line.problem and line.problem.position) or 0)
-        return RowMark("slip", tuple(range(len(right))), message=message, position=position), own[
-            -1
-        ]
+        mark = RowMark("slip", tuple(range(len(right))), message=message, position=position)
+        return mark, own[-1]
     values = _exact(line.values)
     shown = r",\ ".join(map(latex, line.entries))
     wrong, row = min(((_slips(line.values, r, places), r) for r in own), key=lambda p: len(p[0]))
@@ -149,7 +148,7 @@ def _mark(line: Line, right: Row, followed: list[Row], places: int | None) -> tu
         return RowMark("right", (), values, shown, position=line.position), right
     meant = tuple(values[at] if at in wrong else x for at, x in enumerate(row))
     figures = [(Figure.of(line.entries[at]), Fraction(row[at].p, row[at].q)) for at in wrong]
-    is_rounded = bool(wrong) and all(f and f.places > 0 and f.approximates(x) for f, x in figures)
+    is_rounded = bool(wrong) and all(f and f.approximates(x) for f, x in figures)
     status: Status = "slip" if wrong else "follows"
     return RowMark(status, wrong, values, shown, "", line.position, is_rounded), meant
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
-from lemmata.checker.maths.limits import MAX_DEPTH, MAX_NODES, Unreadable
+from lemmata.checker.maths.limits import MAX_DEPTH, MAX_NODES, TOO_DEEP, TOO_MANY_PARTS, Unreadable
 
 ZERO = Fraction(0)
 
@@ -49,9 +49,9 @@ class Node:
         self.size: int = size
         self.depth: int = depth + 1
         if depth >= MAX_DEPTH:
-            raise Unreadable(f"This is nested more than {MAX_DEPTH} deep.", self.position)
+            raise Unreadable(TOO_DEEP, self.position)
         if size > MAX_NODES:
-            raise Unreadable(f"This has more than {MAX_NODES} parts.", self.position)
+            raise Unreadable(TOO_MANY_PARTS, self.position)
 
     @property
     def position(self) -> int | None:
@@ -109,3 +109,7 @@ def number(value: Fraction | int) -> Node:
 
 def call(function: str, *arguments: Node) -> Node:
     return Node("call", arguments, function)
+
+
+def norm(entries: Iterable[Node]) -> Node:
+    return call("root", Node("sum", [entry ** number(2) for entry in entries]), number(2))

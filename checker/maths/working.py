@@ -40,7 +40,7 @@ def _choices(member: Node) -> list[list[Node]]:
 def _follows(entries: list[Node], start: list[Node], judge: Judge, rounded: bool) -> bool:
     def follows(entry: Node, before: Node) -> bool:
         figure, value, exact = Figure.of(entry), judge.constant(entry), judge.constant(before)
-        if exact and figure and figure.places > 0 and figure.approximates(exact):
+        if exact and figure and figure.approximates(exact):
             return True
         if exact and value and rounded and abs(value / exact - 1) < _DRIFT:
             return True

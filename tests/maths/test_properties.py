@@ -15,6 +15,7 @@ lam = sp.Symbol("lamda", positive=True)
 VARIABLES = {"x": "real", "w1": "real", "lamda": "positive"}
 SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 SEEDS = range(40)
+SECOND_ARGUMENTS = {"atan2": [-3], "root": [-3], "binomial": [2]}
 
 # Each is defined for every real argument.
 OPERATIONS = [
@@ -93,13 +94,7 @@ def test_perturbing_changes_it(seed):
 def test_each_definition_agrees_with_sympy(name):
     agreed = 0
     for first in (sp.Rational(3, 5), sp.Rational(-3, 5), sp.Rational(7, 4), sp.Rational(-7, 4)):
-        arguments = (
-            (first, -3)
-            if name in ("atan2", "root")
-            else (first, 2)
-            if name == "binomial"
-            else (first,)
-        )
+        arguments = first, *SECOND_ARGUMENTS.get(name, ())
         value = getattr(sp, name)(*arguments).evalf(30)
         if value.is_real:
             typed = f"{name}({', '.join(map(str, arguments))})"

@@ -3,6 +3,7 @@
 import re
 
 from lemmata.checker.maths.notation.names import names_of
+from lemmata.checker.maths.notation.remarks import as_spaces
 from lemmata.checker.maths.notation.vocabulary import UNITS, words
 from lemmata.exercises.kit import Formula, Number, Witness
 from lemmata.exercises.kit.parts import Part
@@ -83,5 +84,5 @@ def _without_measures(part: Part, text: str) -> str:
     typed, asked = _MEASURE.findall(text), list(dict.fromkeys(_MEASURE.findall(part.prompt)))
     in_order = [unit for unit in asked if unit in typed] == list(dict.fromkeys(typed))
     if in_order or ("=" in text and set(typed) <= set(asked)):
-        return _MEASURE.sub(lambda m: " " * len(m[0]), text)
+        return _MEASURE.sub(as_spaces, text)
     return text

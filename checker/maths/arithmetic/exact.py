@@ -8,7 +8,7 @@ from typing import Any
 import sympy as sp
 
 from lemmata.checker.maths.arithmetic.evaluation import DEFINITIONS, Arithmetic
-from lemmata.checker.maths.limits import MAX_EXACT_BITS, Unreadable
+from lemmata.checker.maths.limits import MAX_EXACT_BITS, TOO_LARGE, Unreadable
 from lemmata.checker.maths.notation.names import Names, names_of
 from lemmata.checker.maths.notation.vocabulary import ARITY
 from lemmata.checker.maths.shapes import is_plain
@@ -36,7 +36,7 @@ _MAX_RADICAND_BITS = 256
 
 
 def _too_large() -> Unreadable:
-    return Unreadable("This is too large to work out exactly.", 0)
+    return Unreadable(TOO_LARGE, 0)
 
 
 def _bits(x: sp.Basic) -> int:
@@ -52,8 +52,10 @@ def _nesting(node: Node) -> int:
 
 class _Symbolic(Arithmetic[Any]):
     def noted(self, value: Any) -> Any:
-        if value.has(sp.zoo) or (value.is_Rational and _bits(value) > MAX_EXACT_BITS):
-            raise Unreadable("This divides by zero.", 0) if value.has(sp.zoo) else _too_large()
+        if value.has(sp.zoo):
+            raise Unreadable("This divides by zero.", 0)
+        if value.is_Rational and _bits(value) > MAX_EXACT_BITS:
+            raise _too_large()
         return value
 
     def number(self, value: Fraction) -> Any:
@@ -90,7 +92,7 @@ class _Symbolic(Arithmetic[Any]):
         if name == "exp":
             # exp(n·log 2) is built as 2**n.
             return lambda x: self.power(sp.E, x) if x.has(sp.log) else self._applied(name, x)
-        if name in ("sinh", "cosh", "tanh") or name not in DEFINITIONS or name in ("max", "min"):
+        if name in ("sinh", "cosh", "tanh", "max", "min") or name not in DEFINITIONS:
             return lambda *arguments: self._applied(name, *arguments)
         return None
 

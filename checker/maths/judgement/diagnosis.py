@@ -39,7 +39,7 @@ _MAX_SIZE = 120
 _COUNT = 8
 
 
-def at_point(point: dict[str, Fraction]) -> str:
+def _at_point(point: dict[str, Fraction]) -> str:
     def shown(x: Fraction) -> str:
         if x != 1 and float(x) == 1:
             return f"1 {'-' if x < 1 else '+'} {float(abs(1 - x)):.3g}"
@@ -56,7 +56,7 @@ def listed(items: Sequence[str]) -> str:
 def explained(finding: Finding, diagnosis: str, message: str = "") -> Finding:
     message = message or _MESSAGES[diagnosis]
     if finding.point:
-        message += f" Counterexample: {at_point(finding.point)}."
+        message += f" Counterexample: {_at_point(finding.point)}."
     return replace(finding, diagnosis=diagnosis, message=message)
 
 
@@ -68,12 +68,11 @@ def diagnosed(
     figure, exact = Figure.of(answer), judge.constant(expected)
     if figure and exact:
         if figure.is_near(exact):
-            return explained(finding, "rounding", f"This is close. {rounding.advice()}")
+            return explained(finding, "rounding", rounding.advice())
         slips = {"sign": -exact}
         slips |= {"complement": 1 - exact, "percentage": 100 * exact} if 0 < exact < 1 else {}
         for diagnosis, value in slips.items():
-            is_rounding = rounding and figure.places > 0 and figure.approximates(value)
-            if figure.value == value or is_rounding:
+            if figure.value == value or (rounding and figure.approximates(value)):
                 return explained(finding, diagnosis)
     if max(answer.size, expected.size) > _MAX_SIZE:
         return explained(finding, "")
@@ -147,9 +146,8 @@ def _inner_slopes(expected: Node, domain: Domain, constant: bool) -> list[Array]
         for n in expected.walk()
         if n.kind == "call" or (n.kind == "power" and not constant)
     ]
-    inner += (
-        [] if constant else [n for n in expected.walk() if n.kind == "sum" and n is not expected]
-    )
+    if not constant:
+        inner += [n for n in expected.walk() if n.kind == "sum" and n is not expected]
     at, step, slopes = _columns(domain), 1e-5, []
     for node in inner:
         for name in sorted(node.names()) if node.kind != "name" else ():

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
+from typing import Literal
 
 from lemmata.checker.maths.arithmetic.exact import to_sympy
 from lemmata.checker.maths.limits import Unreadable
@@ -12,12 +13,13 @@ from lemmata.reference.prover import proves_equal_quickly
 
 _MAX_PROVED_PARTS = 400
 
+Verdict = Literal["equivalent", "different", "unreadable", "undecided"]
 Identities = tuple[tuple[Node, Node], ...]
 
 
 @dataclass(frozen=True)
 class Finding:
-    verdict: str
+    verdict: Verdict
     diagnosis: str = ""
     message: str = ""
     point: dict[str, Fraction] | None = None
@@ -50,8 +52,7 @@ def all_of(agreements: Iterable[Finding]) -> Finding:
 class Comparison:
     """What `compare` found."""
 
-    verdict: str
-    """`equivalent`, `different`, `unreadable` or `undecided`."""
+    verdict: Verdict
     latex: str = ""
     """The answer as it was read."""
     message: str = ""

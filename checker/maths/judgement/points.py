@@ -89,7 +89,7 @@ class Domain:
         """Small round values, at which formulas have their kinks and special cases."""
         generator = np.random.default_rng(0)
         columns = [
-            np.concatenate([[0.0 if k == "real" else 0.5] * 1, generator.choice(_SIMPLE[k], 60)])
+            np.concatenate([[0.0 if k == "real" else 0.5], generator.choice(_SIMPLE[k], 60)])
             for k in self.kinds
         ]
         rows = np.unique(np.array(columns, dtype=float).T, axis=0)

@@ -46,16 +46,13 @@ class Figure:
             return None
         return Figure(figure.value * Fraction(10) ** shift, figure.places - shift)
 
-    def rounds(self, exact: Fraction, places: int | None = None) -> bool:
+    def rounds(self, exact: Fraction, places: int) -> bool:
         """Whether this is `exact` rounded to its last digit, or to `places` if that is finer.
 
         So 0.5 may stand for 0.500, and a tie may go either way.
         """
-        last = self.places if places is None else max(self.places, places)
-        if exact:
-            last = min(last, max(_FLOAT_FIGURES - 1 - _decade(exact), places or -last))
-        else:
-            last = min(last, max(_FLOAT_FIGURES, places or 0))
+        before_noise = _FLOAT_FIGURES - 1 - _decade(exact) if exact else _FLOAT_FIGURES
+        last = max(places, min(self.places, before_noise))
         return 2 * abs(self.value - exact) <= Fraction(10) ** -last
 
     def is_near(self, exact: Fraction) -> bool:
@@ -64,8 +61,10 @@ class Figure:
         return self.places > 0 and abs(self.value - exact) < min(slack, abs(exact) / 4)
 
     def approximates(self, exact: Fraction) -> bool:
-        """Whether this is a rounding that keeps at least one figure."""
-        return bool(exact and self.value) and self.rounds(exact, -_decade(exact))
+        """Whether this is a rounding that keeps at least one figure, and has decimals."""
+        return bool(
+            exact and self.value and self.places > 0 and self.rounds(exact, -_decade(exact))
+        )
 
 
 @dataclass(frozen=True)
@@ -98,5 +97,6 @@ class Rounding:
             if count is not None
         ]
         if not wanted:
-            return "Give the exact value, such as a fraction."
-        return f"Give it exactly, or correctly rounded to at least {' or '.join(wanted)}."
+            return "This is close. Give the exact value, such as a fraction."
+        least = " or ".join(wanted)
+        return f"This is close. Give it exactly, or correctly rounded to at least {least}."

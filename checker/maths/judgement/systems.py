@@ -130,7 +130,7 @@ def _without_rounding(chain: Node, judge: Judge) -> Node:
     """`x = 4/7 ≈ 0.571` says that x is 4/7."""
     if len(chain.text) > 1 and set(chain.text) <= {"=", "≈"}:
         figure, exact = Figure.of(chain.children[-1]), judge.constant(chain.children[-2])
-        if figure and exact and figure.places > 0 and figure.approximates(exact):
+        if figure and exact and figure.approximates(exact):
             return Node("relation", chain.children[:-1], chain.text[:-1])
     return chain
 

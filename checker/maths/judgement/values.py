@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 
 from lemmata.checker.maths.judgement.diagnosis import diagnosed, explained, listed
 from lemmata.checker.maths.judgement.findings import (
@@ -17,7 +16,7 @@ from lemmata.checker.maths.judgement.rounding import Figure, Rounding
 from lemmata.checker.maths.judgement.scalars import same_scalar
 from lemmata.checker.maths.notation.names import plain_name
 from lemmata.checker.maths.shapes import Table
-from lemmata.checker.maths.tree import Node, call, number
+from lemmata.checker.maths.tree import Node, norm, number
 
 Entries = Sequence[Node]
 
@@ -52,9 +51,9 @@ class Marker:
         if len(answer) != len(expected):
             return different("shape", "")
         finding = self._all(answer, expected)
-        return (
-            self.up_to_scale and not finding.agrees and self._scaled(answer, expected)
-        ) or finding
+        if self.up_to_scale and not finding.agrees:
+            return self._scaled(answer, expected) or finding
+        return finding
 
     def _scaled(self, answer: Entries, expected: Entries) -> Finding | None:
         for scale in self._scales(answer, expected):
@@ -76,7 +75,7 @@ class Marker:
             ):
                 yield scale
         if pairs and self.rounding and not any(e.names() for e in expected):
-            length = call("root", Node("sum", [e ** number(2) for e in expected]), number(2))
+            length = norm(expected)
             yield from (number(1) / length, number(-1) / length, number(-1))
 
     def table(self, answer: Table, expected: Table) -> Finding:
@@ -92,8 +91,8 @@ class Marker:
         if may_be_turned and self.entries(turned.entries, right).agrees:
             return explained(finding, "transposed", "This is transposed: swap rows and columns.")
         if not fits:
-            sizes = f"{answer.describe()}, but the answer has {expected.describe()}"
-            return different("shape", f"This has {sizes}.".replace("has a", "is a"))
+            message = f"This {answer.describe()}, but the answer {expected.describe()}."
+            return different("shape", message)
         if self.up_to_scale:
             if not any(map(self.judge.sign, mine)):
                 return different("zero", "Any multiple will do, except zero.")
@@ -160,11 +159,10 @@ class Marker:
             )
         first = answer[wrong[0]]
         if expected and len(first) != len(expected[0]):
-            message = f"Each solution has {Table.column(expected[0]).describe()}."
-            return different("shape", message.replace("has a", "is a"), first[0].position)
+            message = f"Each solution {Table.column(expected[0]).describe()}."
+            return different("shape", message, first[0].position)
         if all(any(self._is_rounded(answer[at], right) for right in expected) for at in wrong):
-            message = f"This is close. {self.rounding.advice()}"
-            return different("rounding", message, first[0].position)
+            return different("rounding", self.rounding.advice(), first[0].position)
         if len(wrong) == len(answer):
             message = "None of these is a solution." if wrong[1:] else "This is not a solution."
             return different("wrong-solution", message, first[0].position)
@@ -190,7 +188,7 @@ class Marker:
         """Where to look for a missing solution."""
         if any(self._all(mine, [-x for x in missing[0]]).agrees for mine in answer):
             return ": think of the other sign"
-        lost: Fraction | None = self.judge.constant(missing[0][0])
+        lost = self.judge.constant(missing[0][0])
         given = [x for mine in answer if (x := self.judge.constant(mine[0])) is not None]
         if len(missing) > 1 or len(missing[0]) > 1 or lost is None or not given:
             return ""

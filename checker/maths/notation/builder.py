@@ -9,6 +9,7 @@ from lemmata.checker.maths.tree import Node, Token, call, number
 
 _ENCLOSING = {"|": "abs", "⌊": "floor", "⌈": "ceiling"}
 _SUFFIXES = {"!": "factorial", "%": "percent", "°": "degrees", "₊": "relu"}
+_TRUE = Node("constant", text="true")
 
 Head = tuple[Token, Node | None, Node | None]
 """A function with its base and its power, as in `log_2^3`."""
@@ -87,7 +88,7 @@ class Builder:
 
     def conditional(self, parts: list[Any]) -> Node:
         value, _, condition, _, otherwise = parts
-        return Node("cases", [value, condition, otherwise, Node("constant", text="true")])
+        return Node("cases", [value, condition, otherwise, _TRUE])
 
     def over(self, parts: list[Any]) -> Node:
         if parts[1].text == "binomial":
@@ -252,8 +253,7 @@ def _call(name: str, arguments: list[Node], function: Token) -> Node:
             return Node("group", arguments, "{", function)
         case "where":
             condition, value, otherwise = arguments
-            branches = [value, condition, otherwise, Node("constant", text="true")]
-            return Node("cases", branches, first=function)
+            return Node("cases", [value, condition, otherwise, _TRUE], first=function)
         case "Piecewise" if pairs := _branches(Node("list", arguments, ";")):
             return Node("cases", pairs, first=function)
         case "Piecewise":

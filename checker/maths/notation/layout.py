@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from lemmata.checker.maths.limits import MAX_DEPTH, Unreadable
+from lemmata.checker.maths.limits import MAX_DEPTH, TOO_DEEP, Unreadable
 from lemmata.checker.maths.notation.vocabulary import ARITY
 from lemmata.checker.maths.tree import Token
 
@@ -63,7 +63,7 @@ def _nested(tokens: list[Token]) -> list[Token]:
             kind = "CLOSE" if top.text == "|" and _bar_closes(top.inside, tokens, at) else "OPEN"
         if kind == "OPEN":
             if len(stack) > MAX_DEPTH:
-                raise Unreadable(f"This is nested more than {MAX_DEPTH} deep.", token.position)
+                raise Unreadable(TOO_DEEP, token.position)
             stack.append(_Brackets("BRACKETS", token.text, token.position, token.spaced))
             top.inside.append(stack[-1])
         elif kind != "CLOSE":

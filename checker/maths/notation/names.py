@@ -23,7 +23,7 @@ RESTATED = "Work this out: an unevaluated derivative, sum or other operation is 
 
 _LONGEST_WORD = 24
 _LETTER = re.compile(r"[A-Za-zα-ωΑ-Ω](?:_?\d+|_[A-Za-z]+)?")
-_PROSE = frozenset(words("no yes is it be by so to of as at in on we my me an the ok na  nan"))
+_PROSE = frozenset(words("no yes is it be by so to of as at in on we my me an the ok na nan"))
 
 
 @lru_cache(maxsize=4096)

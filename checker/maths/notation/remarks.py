@@ -32,10 +32,19 @@ _NUMBERINGS = [
 ]
 
 
+def as_spaces(match: re.Match[str]) -> str:
+    """A replacement of the same length, so that positions in the text still hold."""
+    return " " * len(match[0])
+
+
+def as_line_break(match: re.Match[str]) -> str:
+    return "\n".ljust(len(match[0]))
+
+
 def without_numbering(text: str) -> str:
     """Blanks the (1), (2), … before or after each line of a system."""
     for numbering in _NUMBERINGS if "\n" in text else ():
         numbers = "".join(numbering.findall(text))
         if len(numbers) > 1 and "123456789".startswith(numbers):
-            return numbering.sub(lambda m: " " * len(m[0]), text)
+            return numbering.sub(as_spaces, text)
     return text

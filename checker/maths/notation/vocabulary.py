@@ -20,7 +20,7 @@ GREEK = dict(
     )
 )
 GREEK_NAMES = {letter: name for name, letter in GREEK.items()}
-GREEK |= {"lamda": "λ", "lambda_": "λ", "varepsilon": "ε", "varphi": "φ", "vartheta": "θ"}
+GREEK |= {"lamda": "λ", "varepsilon": "ε", "varphi": "φ", "vartheta": "θ"}
 NICKNAMES = {"λ": ("lam", "lmbda", "lambd"), "ε": ("eps",)}
 
 _CIRCULAR = ("sin", "cos", "tan", "sec", "csc", "cot")
@@ -112,7 +112,7 @@ UNEVALUATED = frozenset(
     words(
         "diff derivative grad gradient jacobian hessian partial nabla sum summation prod "
         "product int integrate integral lim limit solve simplify expand det inv inverse eig "
-        "eigvals eigenvals argmax argmin softmax ∂ ∇ ∑  ∏ ∫ ' Σ dots ldots cdots ⋯"
+        "eigvals eigenvals argmax argmin softmax ∂ ∇ ∑ ∏ ∫ ' Σ dots ldots cdots ⋯"
     )
 )
 
@@ -146,7 +146,6 @@ _SIGNS = {
     ("COMMA", "and"): r"∧ \land \wedge",
     ("BREAK", ";"): r"; \\ \cr",
     ("BREAK", "or"): r"∨ ∪ \lor \vee \cup",
-    ("BREAK", "\n"): "",
     ("OPEN", "("): "(",
     ("OPEN", "["): r"[ \lbrack",
     ("OPEN", "{"): "{",
@@ -166,8 +165,8 @@ _SIGNS = {
     ("BAR", "|"): r"| ∣ ‖ \| \vert \Vert \mid",
     ("ROOT", "2"): r"√ \sqrt",
     ("ROOT", "3"): "∛",
-    ("FUNCTION", "array"): r"\boxed \fbox",
     ("ROOT", "4"): "∜",
+    ("FUNCTION", "array"): r"\boxed \fbox",
     ("FRACTION", "frac"): r"\frac \dfrac \tfrac \cfrac \nicefrac",
     ("FRACTION", "binomial"): r"\binom \dbinom \tbinom",
     ("CONSTANT", "∅"): r"∅ \emptyset \varnothing",
@@ -175,8 +174,8 @@ _SIGNS = {
     ("SUBSCRIPT", "_"): "_",
 }
 SIGNS = {sign: token for token, signs in _SIGNS.items() for sign in signs.split()}
-SIGNS["\n"] = ("BREAK", "\n")
 """Signs and LaTeX commands, as a token's type and text. A closing bracket's text is its opener."""
+SIGNS["\n"] = ("BREAK", "\n")
 
 ENVIRONMENTS = _meanings(
     {

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
-from lemmata.checker.maths.limits import MAX_ITEMS, MAX_NODES, Unreadable
+from lemmata.checker.maths.limits import MAX_ITEMS, MAX_NODES, TOO_MANY_PARTS, Unreadable
 from lemmata.checker.maths.notation.names import RESTATED, key
 from lemmata.checker.maths.shapes.components import gathered_order, without_multipliers
-from lemmata.checker.maths.tree import Node, call, number
+from lemmata.checker.maths.tree import Node, norm, number
 
 _NOT_SCALAR = frozenset(["list", "transposed", "labelled", "signs"])
 _OF_TABLES = frozenset(["diag", "eye", "outer"])
@@ -25,7 +25,7 @@ class Table:
 
     def __post_init__(self) -> None:
         if sum(entry.size for entry in self.entries) > MAX_NODES:
-            raise Unreadable(f"This has more than {MAX_NODES} parts.", self.entries[0].position)
+            raise Unreadable(TOO_MANY_PARTS, self.entries[0].position)
 
     @staticmethod
     def column(entries: Sequence[Node]) -> "Table":
@@ -47,11 +47,12 @@ class Table:
         return Table(tuple(zip(*self.rows)))
 
     def describe(self) -> str:
+        """With its verb, to follow "This"."""
         if self.shape == (1, 1):
-            return "a single value"
+            return "is a single value"
         if self.is_vector:
-            return f"{len(self.entries)} entries"
-        return "a {} × {} matrix".format(*self.shape)
+            return f"has {len(self.entries)} entries"
+        return "is a {} × {} matrix".format(*self.shape)
 
 
 def unwrapped(node: Node) -> Node:
@@ -111,8 +112,7 @@ def _operated(node: Node, parts: list[Table]) -> Table:
         node.text == "abs" and node.first and node.first.type == "OPEN" and parts[0].is_vector
     )
     if node.text == "norm" or is_length:
-        squares = Node("sum", [entry ** number(2) for entry in parts[0].entries])
-        return Table(((call("root", squares, number(2)),),))
+        return Table(((norm(parts[0].entries),),))
     if node.kind == "call" and parts[0].is_vector and node.text not in ("max", "min"):
         return _entrywise(node, parts)
     if node.kind in ("power", "call") or (node.kind == "quotient" and parts[1].shape != (1, 1)):
