@@ -26,7 +26,10 @@ def write(out: Path, handins: Sequence[Handin], page_keys: Mapping[str, str]) ->
         if present.comment == key:
             return
     # The quickest level: this is redone whenever one page changes.
-    with output.writing(out, NAME) as file, ZipFile(file, "w", ZIP_DEFLATED, True, 1) as archive:
+    with (
+        output.writing(out, NAME) as file,
+        ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
         archive.comment = key
         for name, student in members:
             archive.writestr(name, (out / page_name(student)).read_bytes())

@@ -1,4 +1,4 @@
-"""The marking sheet: a row for each mark that is open, and for all that people have entered."""
+"""Issues the marking sheet: a row for each open mark, and for all that people have entered."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,16 +7,8 @@ from lemmata.checker.assignment import Assignment
 from lemmata.checker.course import standings
 from lemmata.checker.course.ledger import Key, Ledger, score_of
 from lemmata.checker.course.policy import DAYS_LATE, TOTAL, HumanMark
-from lemmata.checker.course.sheet_reading import (
-    COLUMNS,
-    NAME,
-    Reader,
-    Ref,
-    Subject,
-    read_sheets,
-    subject_of,
-    tag,
-)
+from lemmata.checker.course.sheet_reading import Reader
+from lemmata.checker.course.sheets import COLUMNS, NAME, Ref, Subject, read_sheets, subject_of, tag
 from lemmata.checker.course.tables import as_csv, contents
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading import output
@@ -119,9 +111,8 @@ class Marking:
     def _problem(self, key: Key, subject: Subject | None) -> str:
         now = self._ledger.latest(key)
         if not subject:
-            gone = (
-                "This no longer counts" if key.student in self._students else "The student has gone"
-            )
+            is_here = key.student in self._students
+            gone = "This no longer counts" if is_here else "The student has gone"
             return f"{gone}, so the row is kept but not used."
         if now.dispute:
             return f"{now.dispute} The mark is open until you enter the right one."

@@ -108,7 +108,7 @@ def parse_roster(raw: bytes, name: str = "The roster") -> Roster:
         who = row.text(full) or f"{row.text(first)} {row.text(last)}"
         if _is_nobody(table, row, platform):
             continue
-        if any(map(str.strip, row.cells[len(table.header) :])):
+        if table.overflows(row):
             table.refuse(row, "There are more cells than headings. Put a name's comma in quotes.")
         person = Person(
             id=_checked_id(table, row, row.text(own), platform),

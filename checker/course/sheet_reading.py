@@ -4,8 +4,6 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
-from pathlib import Path
-from typing import NamedTuple
 
 from lemmata.checker.course import standings
 from lemmata.checker.course.directory import Directory
@@ -13,83 +11,15 @@ from lemmata.checker.course.ledger import ROUNDING, Key, Ledger, Revision, as_nu
 from lemmata.checker.course.matching import Who
 from lemmata.checker.course.policy import DAYS_LATE, TOTAL
 from lemmata.checker.course.roster import Person, loose_id
-from lemmata.checker.course.tables import Row, Table, contents, number, parse_table, plain
-from lemmata.checker.grading.digests import digest
+from lemmata.checker.course.sheets import COLUMNS, NAME, Ref, subject_of, tag
+from lemmata.checker.course.tables import Table, number, plain
 from lemmata.reports.class_summary import way_of_failing
-from lemmata.reports.record import ExerciseResult, PartResult, StudentResult
+from lemmata.reports.record import StudentResult
 from lemmata.reports.text import marks, one_line, visible
 
-NAME = "marking.csv"
 LIKE = "like "  # before an id, for that student's whole group
-COLUMNS = (
-    *("id", "name", "exercise", "part", "answer", "mark", "out of", "comment"),
-    *("note", "automatic", "guide", "ref"),
-)
-_REF = re.compile(r"v1(?:_[0-9a-f]+){4}_\d{1,9}_\d[\d.]*")
+OUT_OF_LINE = "There are more cells than headings: put text with a comma in quotes."
 _DATE = re.compile(r"(\d{1,4}|[^\W\d]{3,4})([-/. ]+(\d{1,4}|[^\W\d]{3,4})){1,2}\.?")
-
-
-class Ref(NamedTuple):
-    """A row's last cell: what the row was when it was issued, in a form that Excel leaves alone."""
-
-    student: str
-    item: str
-    work: str
-    marked_work: str
-    revision: int
-    out_of: float
-
-    def __str__(self) -> str:
-        return "_".join(["v1", *map(str, self[:5]), marks(self.out_of, 6)])
-
-    @classmethod
-    def read(cls, text: str) -> "Ref | None":
-        if not _REF.fullmatch(text.lower()):
-            return None
-        _, student, item, work, marked, revision, out_of = text.lower().split("_")
-        return cls(student, item, work, marked, int(revision), number(out_of) or 0)
-
-
-def tag(*names: str) -> str:
-    return digest(*names)[:10]
-
-
-class Subject(NamedTuple):
-    """What a row is about."""
-
-    student: StudentResult
-    piece: ExerciseResult | PartResult | None  # None for the total, or the days late
-    out_of: float
-
-    @property
-    def work(self) -> str:
-        return standings.work_of(self.student, self.piece)
-
-
-def subject_of(key: Key, students: Mapping[str, StudentResult]) -> Subject | None:
-    if not (student := students.get(key.student)):
-        return None
-    if key.exercise in (TOTAL, DAYS_LATE) and not key.part:
-        return Subject(student, None, student.max_score if key.exercise == TOTAL else 0)
-    for result in student.exercises:
-        if result.id == key.exercise:
-            pieces = [part for part in result.parts if part.name == key.part]
-            piece = next(iter(pieces), None) if key.part else result
-            return Subject(student, piece, piece.max_score) if piece else None
-    return None
-
-
-def read_sheets(out: Path) -> dict[str, tuple[bytes, Table]]:
-    """The sheet, and any copies that markers have put beside it, such as marking-ann.csv."""
-
-    def is_header(cells: list[str], _: list[str]) -> bool:
-        return {"id", "exercise", "mark"} <= set(map(plain, cells))
-
-    sheets = {}
-    for path in sorted(out.glob("[Mm]arking*.[Cc][Ss][Vv]"), key=lambda p: (p.name != NAME, p)):
-        if (raw := contents(path)).strip():
-            sheets[path.name] = raw, parse_table(raw, str(path), is_header, "id, exercise and mark")
-    return sheets
 
 
 @dataclass
@@ -104,17 +34,12 @@ class Reader:
     extras: dict[Key, dict[str, str]] = field(default_factory=dict)  # in markers' own columns
 
     def __post_init__(self) -> None:
-        ids = {
-            *self.students,
-            *self.published.students,
-            *(k.student for k in self.ledger.histories),
-        }
+        marked = (key.student for key in self.ledger.histories)
+        ids = {*self.students, *self.published.students, *marked}
         self._by_tag = {tag(each): each for each in ids}
+        present = self.students.values()
         self._directory = Directory(
-            [
-                Who(s.id, s.name, known_as=Person(s.id, email=s.email))
-                for s in self.students.values()
-            ]
+            [Who(s.id, s.name, known_as=Person(s.id, email=s.email)) for s in present]
         )
 
     def read(self, name: str, table: Table) -> None:
@@ -123,15 +48,17 @@ class Reader:
         for row in sorted(table.rows, key=lambda row: self._is_group(row.text(columns["id"]))):
             cells = {heading: visible(row.text(i), None) for heading, i in columns.items()}
             extra = {heading: row.text(i) for heading, i in own.items()}
+            overflows = table.overflows(row)
             try:
-                _require_in_line(row, table)
+                if overflows:
+                    raise LookupError(OUT_OF_LINE)
                 if self._is_group(cells["id"]):
                     self._enter_group(name, cells)
                     continue
                 key, news = self._enter(name, cells, has_note=columns["note"] is not None)
             except LookupError as problem:
                 key, news = None, f"{problem.args[0]} The row was kept, but not used."
-                if not (cells["mark"] or cells["comment"] or any(row.cells[len(table.header) :])):
+                if not (cells["mark"] or cells["comment"] or overflows):
                     continue
             if news:
                 about = (name, cells["id"], cells["exercise"], cells["part"])
@@ -139,9 +66,8 @@ class Reader:
             if name == NAME and key:
                 self.extras[key] = self.extras.get(key, {}) | {h: v for h, v in extra.items() if v}
             elif name == NAME:
-                spilt = ",".join(row.cells[len(table.header) :]).strip(",")
                 stray = {**cells, **extra, "note": news}
-                if spilt:  # its cells are out of line: hold the mark open, and keep them all
+                if overflows:  # hold the mark open, and keep every cell
                     stray |= {"mark": "?", "comment": "", "as found": ",".join(row.cells)}
                 self.strays.append(stray)
 
@@ -224,11 +150,6 @@ class Reader:
         if named and student not in named:
             raise LookupError(f"The id {text} is not {cells['name']}'s.")
         return student
-
-
-def _require_in_line(row: Row, table: Table) -> None:
-    if any(map(str.strip, row.cells[len(table.header) :])):
-        raise LookupError("There are more cells than headings: put text with a comma in quotes.")
 
 
 def _one_of(text: str, names: list[str], noun: str) -> str:

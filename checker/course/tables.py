@@ -58,6 +58,10 @@ class Table:
             columns.setdefault(plain(heading), []).append(index)
         return columns
 
+    def overflows(self, row: Row) -> bool:
+        """Whether the row goes on past the last heading, as after a comma that is not in quotes."""
+        return any(map(str.strip, row.cells[len(self.header) :]))
+
     def refuse(self, row: Row, message: str) -> NoReturn:
         raise CannotRun(f"{self.name}, line {row.line}: {message}")
 

@@ -2,7 +2,8 @@
 
 import made_up_results as made_up
 import pytest
-from small_course import rows, save_rows
+from helpers import write_files
+from small_course import RIGHT, WRONG, grade, rows, save_rows, set_up
 
 from lemmata.checker.course import standings
 from lemmata.checker.course.marking import Marking
@@ -171,3 +172,28 @@ def test_a_sheet_that_cannot_be_read_stops_the_run_untouched(desk):
     with pytest.raises(CannotRun, match="line 2: a quotation mark"):
         desk.run()
     assert desk.sheet.read_text().endswith("s2,why,2,\n")
+
+
+def test_a_marker_sees_both_of_two_conflicting_answers(tmp_path):
+    set_up(tmp_path, {"class/s1.ini": "[why]\nreason = Lines\nreason = Curves"}, "", ["why.py"])
+    grade(tmp_path)
+    (row,) = rows(tmp_path / "out" / "marking.csv")
+    assert "“Lines” (s1.ini, line 2) and “Curves” (s1.ini, line 3)" in row["guide"]
+
+
+def test_one_row_serves_a_group_and_replaces_nothing_given_singly(tmp_path):
+    work = {"s1": WRONG, "s2": WRONG, "s3": WRONG, "s4": WRONG.replace("-1", "-2"), "s5": RIGHT}
+    set_up(tmp_path, {f"class/{name}.py": code for name, code in work.items()})
+    grade(tmp_path)
+    assert "<code>like s1</code>" in (tmp_path / "out" / "index.html").read_text()
+    sheet = "id,exercise,mark,comment\nlike s1,double,0.5,Why -1?\ns2,double,0.25,\n"
+    write_files(tmp_path, {"out/marking.csv": sheet + "like s5,double,0,"})
+    for _ in range(2):
+        results = grade(tmp_path).results
+        assert [(s.score, s.exercises[0].comment) for s in results.students] == [
+            *[(0.5, "Why -1?"), (0.25, "Why -1?"), (0.5, "Why -1?")],
+            *[(0, ""), (1, "")],
+        ]
+        assert len(results.notes) == 1 and "s5 is in no group" in results.notes[0]
+    write_files(tmp_path, {"out/marking.csv": "id,exercise,mark\nlike s1,double,1"})
+    assert "has a row already" in grade(tmp_path).results.notes[0]

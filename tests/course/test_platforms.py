@@ -164,13 +164,6 @@ def test_whoever_an_ungraded_file_names_is_open_and_not_zero(tmp_path):
     assert [row["total"] for row in rows(tmp_path / "out" / "grades.csv")] == ["1", "", "", "0"]
 
 
-def test_a_marker_sees_both_of_two_conflicting_answers(tmp_path):
-    set_up(tmp_path, {"class/s1.ini": "[why]\nreason = Lines\nreason = Curves"}, "", ["why.py"])
-    grade(tmp_path)
-    (row,) = rows(tmp_path / "out" / "marking.csv")
-    assert "“Lines” (s1.ini, line 2) and “Curves” (s1.ini, line 3)" in row["guide"]
-
-
 def test_a_missing_library_is_the_instructors_problem_unless_it_is_banned(tmp_path):
     work = "import {0}\ndef double(x): return {0}.twice(x)"
     files = {f"class/{name}.py": work.format(f"no_{name}") for name in ("whole", "part", "free")}
@@ -179,21 +172,3 @@ def test_a_missing_library_is_the_instructors_problem_unless_it_is_banned(tmp_pa
     results = {student.id: student.exercises[0] for student in grade(tmp_path).results.students}
     assert [results[name].status for name in ("free", "part")] == ["review", "review"]
     assert "does this exercise's job" in results["whole"].message
-
-
-def test_one_row_serves_a_group_and_replaces_nothing_given_singly(tmp_path):
-    work = {"s1": WRONG, "s2": WRONG, "s3": WRONG, "s4": WRONG.replace("-1", "-2"), "s5": RIGHT}
-    set_up(tmp_path, {f"class/{name}.py": code for name, code in work.items()})
-    grade(tmp_path)
-    assert "<code>like s1</code>" in (tmp_path / "out" / "index.html").read_text()
-    sheet = "id,exercise,mark,comment\nlike s1,double,0.5,Why -1?\ns2,double,0.25,\n"
-    write_files(tmp_path, {"out/marking.csv": sheet + "like s5,double,0,"})
-    for _ in range(2):
-        results = grade(tmp_path).results
-        assert [(s.score, s.exercises[0].comment) for s in results.students] == [
-            *[(0.5, "Why -1?"), (0.25, "Why -1?"), (0.5, "Why -1?")],
-            *[(0, ""), (1, "")],
-        ]
-        assert len(results.notes) == 1 and "s5 is in no group" in results.notes[0]
-    write_files(tmp_path, {"out/marking.csv": "id,exercise,mark\nlike s1,double,1"})
-    assert "has a row already" in grade(tmp_path).results.notes[0]

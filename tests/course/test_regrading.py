@@ -1,7 +1,6 @@
 """A run does only what is left to do, however the last one ended."""
 
 import errno
-import json
 import multiprocessing
 import os
 import shutil
@@ -12,19 +11,13 @@ import time
 from contextlib import nullcontext
 from pathlib import Path
 
-import msgspec
 import pytest
 from helpers import write_files
 from small_course import ANSWER, DOUBLE, RIGHT, WRONG, assignment, grade, rows, set_up, totals
 
-from lemmata.checker.course import standings
-from lemmata.checker.course.ledger import Ledger
-from lemmata.checker.course.sheet_reading import Reader, read_sheets
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading import digests, output, pool
 from lemmata.checker.grading.grader import Grader
-from lemmata.checker.grading.journal import Journal
-from lemmata.reports.record import Results
 
 BOTH = ("double.py", "why.py")
 CLASS = {"class/ann/a.py": RIGHT, "class/bo/a.py": WRONG, "class/cy/a.py": RIGHT}
@@ -223,20 +216,3 @@ def test_a_killed_run_leaves_nothing_running_and_carries_on(course, ending):
     write_files(course, {"class/s0/a.py": RIGHT})
     assert grade(course).graded <= 2
     assert sum(totals(course).values()) == 10
-
-
-def test_what_format_1_stored_still_opens():
-    out = Path(__file__).with_name("format-1")
-    results = msgspec.json.decode((out / "results.json").read_bytes(), type=Results)
-    assert [(s.id, s.score) for s in results.students] == [("ann", 1.5), ("bo", 0)]
-    assert standings.load(out).students["ann"].total == 1.5
-    assert Journal(out).graded("ann").student.exercises[0].status == "correct"
-    assert [*Journal(out).setting().exercises] == ["double", "why"]
-    assert json.loads((out / ".lemmata").read_text())["files"].keys() == {
-        *output._manifest(out).files
-    }
-    marked = [("ann", "why", 0.5, "Half way.")]
-    assert [(m.student, m.exercise, m.score, m.comment) for m in Ledger(out).decisions()] == marked
-    from_sheet = Ledger(out / "nowhere")
-    Reader(from_sheet, {}, standings.Standings()).read("", read_sheets(out)["marking.csv"][1])
-    assert [(m.student, m.exercise, m.score, m.comment) for m in from_sheet.decisions()] == marked

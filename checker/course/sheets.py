@@ -1,0 +1,84 @@
+"""The form of a marking sheet, which reading it and issuing it share."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from lemmata.checker.course import standings
+from lemmata.checker.course.ledger import Key
+from lemmata.checker.course.policy import DAYS_LATE, TOTAL
+from lemmata.checker.course.tables import Table, contents, number, parse_table, plain
+from lemmata.checker.grading.digests import digest
+from lemmata.reports.record import ExerciseResult, PartResult, StudentResult
+from lemmata.reports.text import marks
+
+NAME = "marking.csv"
+COLUMNS = (
+    *("id", "name", "exercise", "part", "answer", "mark", "out of", "comment"),
+    *("note", "automatic", "guide", "ref"),
+)
+_REF = re.compile(r"v1(?:_[0-9a-f]+){4}_\d{1,9}_\d[\d.]*")
+
+
+class Ref(NamedTuple):
+    """A row's last cell: what the row was when it was issued, in a form that Excel leaves alone."""
+
+    student: str
+    item: str
+    work: str
+    marked_work: str
+    revision: int
+    out_of: float
+
+    def __str__(self) -> str:
+        return "_".join(["v1", *map(str, self[:5]), marks(self.out_of, 6)])
+
+    @classmethod
+    def read(cls, text: str) -> "Ref | None":
+        if not _REF.fullmatch(text.lower()):
+            return None
+        _, student, item, work, marked, revision, out_of = text.lower().split("_")
+        return cls(student, item, work, marked, int(revision), number(out_of) or 0)
+
+
+def tag(*names: str) -> str:
+    return digest(*names)[:10]
+
+
+class Subject(NamedTuple):
+    """What a row is about."""
+
+    student: StudentResult
+    piece: ExerciseResult | PartResult | None  # None for the total, or the days late
+    out_of: float
+
+    @property
+    def work(self) -> str:
+        return standings.work_of(self.student, self.piece)
+
+
+def subject_of(key: Key, students: Mapping[str, StudentResult]) -> Subject | None:
+    if not (student := students.get(key.student)):
+        return None
+    if key.exercise in (TOTAL, DAYS_LATE) and not key.part:
+        return Subject(student, None, student.max_score if key.exercise == TOTAL else 0)
+    for result in student.exercises:
+        if result.id == key.exercise:
+            pieces = [part for part in result.parts if part.name == key.part]
+            piece = next(iter(pieces), None) if key.part else result
+            return Subject(student, piece, piece.max_score) if piece else None
+    return None
+
+
+def read_sheets(out: Path) -> dict[str, tuple[bytes, Table]]:
+    """The sheet, and any copies that markers have put beside it, such as marking-ann.csv."""
+
+    def is_header(cells: list[str], _: list[str]) -> bool:
+        return {"id", "exercise", "mark"} <= set(map(plain, cells))
+
+    sheets = {}
+    for path in sorted(out.glob("[Mm]arking*.[Cc][Ss][Vv]"), key=lambda p: (p.name != NAME, p)):
+        if (raw := contents(path)).strip():
+            sheets[path.name] = raw, parse_table(raw, str(path), is_header, "id, exercise and mark")
+    return sheets
