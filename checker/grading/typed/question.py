@@ -27,6 +27,7 @@ def grade(exercise: TypedExercise, variant: int, work: Work, points: float) -> E
     typed = {p.name: section[key] for p in question.parts if (key := answer_key(p.name)) in section}
     texts = tuple((name, answer.text) for name, answer in typed.items() if not answer.conflict)
     conflicts = tuple((name, answer.conflict) for name, answer in typed.items() if answer.conflict)
+    # A copy, since the cached result is shared among students.
     result = replace(_graded(exercise.id, question, texts, conflicts, points))
     if variant:
         result.statement = question.full_statement
@@ -52,13 +53,14 @@ def unmarked(exercise: TypedExercise, work: Work, points: float, reason: str) ->
 def _graded(
     exercise_id: str, question: Question, texts: Texts, conflicts: Texts, points: float
 ) -> ExerciseResult:
-    sheet, parts = Sheet(question, dict(texts)), question.parts
+    typed, parts = dict(texts), question.parts
+    sheet = Sheet(question, typed)
     total = sum(part.weight for part in parts)
     usual = {part.name: sheet.mark(part.name, part.expected) for part in parts}
     usual |= {name: Mark("review", message=reason) for name, reason in conflicts}
     candidates: list[tuple[dict[str, Mark], Any]] = [(usual, {})]
     for reading in question.also_right:
-        changed = {n: sheet.mark(n, v) for n, v in reading.answers.items() if n in dict(texts)}
+        changed = {n: sheet.mark(n, v) for n, v in reading.answers.items() if n in typed}
         candidates.append((usual | changed, reading.answers))
     marks, answers = max(
         candidates, key=lambda c: sum(p.weight * c[0][p.name].share for p in parts)
@@ -74,7 +76,7 @@ def _graded(
                 status=mark.status,
                 score=round(worth * mark.share, 6),
                 max_score=round(worth, 6),
-                typed=dict(texts).get(part.name, "")[:LONGEST_SHOWN],
+                typed=typed.get(part.name, "")[:LONGEST_SHOWN],
                 read_as=mark.read_as,
                 message=mark.message,
                 position=mark.position,
@@ -86,6 +88,7 @@ def _graded(
     wrong = {name for name, mark in marks.items() if mark.status == "wrong"}
     mistakes = [m.id for m in question.mistakes if wrong and _made(m, sheet, wrong)]
     as_read = repr([(name, marks[name].read_as) for name in sorted(wrong)])
+    behaviour = hashlib.sha256(as_read.encode()).hexdigest()[:12]
     return ExerciseResult(
         id=exercise_id,
         status=status,
@@ -94,9 +97,7 @@ def _graded(
         mistakes=mistakes,
         parts=results,
         figure=sheet.ask(question.figure) if question.figure else None,
-        behaviour=hashlib.sha256(as_read.encode()).hexdigest()[:12]
-        if wrong and not mistakes
-        else "",
+        behaviour=behaviour if wrong and not mistakes else "",
     )
 
 

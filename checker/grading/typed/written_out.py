@@ -6,8 +6,7 @@ from typing import Any
 
 import sympy as sp
 
-from lemmata.checker.grading.typed.working import stacked
-from lemmata.checker.maths import check_derivation
+from lemmata.checker.grading.typed.working import checked, stacked
 from lemmata.exercises.kit import Choice, Derivation, Formula, Question, Trace, Written
 from lemmata.exercises.kit.parts import Part
 
@@ -18,9 +17,7 @@ def typeset(part: Part, answer: Any) -> str:
     if isinstance(part, Choice):
         return rf"\text{{{as_typed(part, answer)}}}"
     if isinstance(part, Derivation):
-        return stacked(
-            [s.latex for s in check_derivation(answer, part.start, part.variables).steps]
-        )
+        return stacked([step.latex for step in checked(part, answer).steps])
     return _latex(_value(part, answer), not isinstance(part, Formula))
 
 

@@ -1,0 +1,55 @@
+"""Marks a table filled in by hand."""
+
+from typing import Any
+
+from lemmata.checker.grading.typed.marks import Mark
+from lemmata.checker.grading.typed.working import stacked
+from lemmata.checker.maths import RowMark, Unreadable, mark_trace
+from lemmata.checker.maths.judgement.diagnosis import listed
+from lemmata.exercises.kit import Trace
+from lemmata.reports.record import Status
+
+
+def mark_table(part: Trace, text: str, table: Any) -> Mark:
+    """Follow-through applies to the right table. Any other must be matched row for row."""
+    step = part.step if table is part.expected else lambda index, _: table[index]
+    try:
+        marks = mark_trace(
+            text,
+            part.start,
+            step,
+            part.rows,
+            decimal_places=part.decimal_places,
+            columns=part.columns,
+        )
+    except Unreadable as problem:
+        return Mark.unreadable(problem)
+    shown = stacked([row.latex for row in marks.rows if row.latex])
+    faults = [(number, row) for number, row in enumerate(marks.rows, 1) if not row.earned]
+    if not faults:
+        extra = f"Only the first {part.rows} rows were marked." if marks.extra else ""
+        return Mark("correct", shown, extra)
+    end = max((n for n, row in enumerate(marks.rows, 1) if row.status != "missing"), default=0)
+    sentences = [_fault(number, row, part) for number, row in faults[:3] if number <= end]
+    if end < part.rows:
+        sentences.append(f"The table stops after {end} of {part.rows} rows.")
+    # Follow-through rewards working: a row copied down the page has earned only its first place.
+    copied = len({row.values for row in marks.rows if row.values}) == 1
+    if not copied and any(row.status == "follows" for row in marks.rows):
+        sentences.append("Later rows that follow from yours keep their marks.")
+    status: Status = "wrong" if shown else "unreadable"
+    earned = sum(row.status == "right" for row in marks.rows[:1]) if copied else marks.earned
+    return Mark(status, shown, " ".join(sentences), faults[0][1].position, earned / part.rows)
+
+
+def _fault(number: int, row: RowMark, part: Trace) -> str:
+    if row.status == "missing":
+        return f"Row {number} is missing."
+    if row.message:
+        return f"Row {number}: {row.message}"
+    columns = listed([part.columns[column] for column in row.wrong])
+    if row.is_rounded and part.decimal_places is None:
+        return f"Row {number}: give {columns} exactly, as a fraction if need be."
+    if row.is_rounded:
+        return f"Row {number}: give {columns} to {part.decimal_places} decimal places."
+    return f"Row {number}: check {columns}."
