@@ -42,9 +42,8 @@ def audit(target: Target) -> Findings:
         findings.require(len(set(ids)) == len(ids), "two mistakes share an id")
     except Exception as error:
         frames = traceback.extract_tb(error.__traceback__)
-        own = [
-            f for f in frames if Path(f.filename) == (target.file or bank.bank_files()[target.id])
-        ]
+        file = target.file or bank.bank_files()[target.id]
+        own = [frame for frame in frames if Path(frame.filename) == file]
         frame = (own or frames)[-1]
         findings.require(False, f"{frame.filename}:{frame.lineno}: {type(error).__name__}: {error}")
     return findings

@@ -55,8 +55,9 @@ def _right_earns_all(suite: Suite, submit: Submit, findings: Findings) -> None:
         where = f" {example.call} gives {example.got}, not {example.expected}" if example else ""
         problem = f"{function.__name__} is marked {result.status}: {result.message}{where}"
         findings.require(result.status == "correct", problem)
-    for trial in suite.trials if exercise.reference else ():
-        assert exercise.reference
+    if not exercise.reference:
+        return
+    for trial in suite.trials:
         outcome = Returned(plain(exercise.reference(*fresh_arguments(trial.case))))
         if not trial.judge(outcome).right:
             findings.require(False, f"the reference gives {outcome.value} on {trial.case}")

@@ -61,13 +61,12 @@ def mutants(source: str) -> Iterator[tuple[str, str]]:
     ['-x > 0  →  -x >= 0', '-x > 0  →  -x < 0', '-x  →  x', '0  →  1', '0  →  -1']
     """
     tree = ast.parse(source)
-    for index, node in enumerate(ast.walk(tree)):
+    for node in ast.walk(tree):
         for replacement in _replacements(node):
-            twin = copy.deepcopy(tree)
-            target = next(n for i, n in enumerate(ast.walk(twin)) if i == index)
             line = source.split("\n")[getattr(node, "lineno", 1) - 1].strip()
             change = f"{ast.unparse(node)}  →  {ast.unparse(replacement)}"
-            changed = ast.unparse(_Replacer(target, replacement).visit(twin))
+            # Told that the node has been copied already, deepcopy puts the replacement there.
+            changed = ast.unparse(copy.deepcopy(tree, {id(node): replacement}))
             yield f"{change}    in  {line}" if "\n" in source else change, changed
 
 
@@ -98,11 +97,3 @@ def _replacements(node: ast.AST) -> Iterator[ast.AST]:
             yield from (but(value=2 * number or 1.0), but(value=1.001 * number or -1.0))
         case ast.Break() | ast.Continue():
             yield ast.Pass()
-
-
-class _Replacer(ast.NodeTransformer):
-    def __init__(self, old: ast.AST, new: ast.AST) -> None:
-        self._old, self._new = old, new
-
-    def visit(self, node: ast.AST) -> ast.AST:
-        return self._new if node is self._old else self.generic_visit(node)
