@@ -20,7 +20,7 @@ from lemmata.checker.web import drafts, rules
 from lemmata.checker.web.desk import Desk
 from lemmata.checker.web.links import Links
 from lemmata.checker.web.store import Receipt
-from lemmata.checker.web.workers import WorkerFailed
+from lemmata.checker.web.worker_process import WorkerFailed
 from lemmata.reports.record import ExerciseResult, Results, StudentResult
 from lemmata.reports.text import counted
 
@@ -33,7 +33,7 @@ class Refused(Exception):
 
 
 class Classroom:
-    """Methods that are not `async` read the database, and belong on a thread."""
+    """Methods that are not `async` may read the database, and belong on a thread."""
 
     header: Results  # once `open` has run
 

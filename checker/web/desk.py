@@ -1,53 +1,24 @@
 """One person's drafts and the feedback on them: all of practice, and half of a course."""
 
 import asyncio
-import re
 from collections.abc import Coroutine
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
-from lemmata.checker.assignment import Entry
-from lemmata.checker.catalogue import LEVELS, function_names
+from lemmata.checker.catalogue import LEVELS
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading.variants import variant_id
 from lemmata.checker.web import drafts, limits
 from lemmata.checker.web.drafts import CODE, Sheet
 from lemmata.checker.web.setup import Setup
 from lemmata.checker.web.store import Fields, Store
-from lemmata.checker.web.workers import Pool, WorkerFailed
+from lemmata.checker.web.titles import functions_of, title_of
+from lemmata.checker.web.worker_process import WorkerFailed
+from lemmata.checker.web.workers import Pool
 from lemmata.checker.web.writer import Writer
 from lemmata.reports.record import ExerciseInfo, ExerciseResult, PartResult
 
 GRADERS_NICENESS, READER_NICENESS = 5, 2  # pages first, then previews, then code
-
-
-class Title(NamedTuple):
-    id: str
-    title: str
-    topic: str
-    level: str
-    points: float
-
-
-def title_of(entry: Entry) -> Title:
-    """The bank's are read from the text of its files, since loading them all takes seconds."""
-    if not isinstance(entry.source, str):
-        own = entry.source
-        return Title(own.id, own.title, own.topic, own.level, entry.points)
-    text = entry.file.read_text(encoding="utf-8")
-    said = dict(re.findall(r'^    (title|level)="(.+)",$', text, re.MULTILINE))
-    title, level = said.get("title", entry.id), said.get("level", "core")
-    return Title(entry.id, title, entry.file.parent.name, level, entry.points)
-
-
-def functions_of(entries: list[Entry]) -> dict[str, str]:
-    """The function that each code exercise asks for."""
-    in_bank = function_names()
-    named = {
-        e.id: in_bank.get(e.id) if isinstance(e.source, str) else getattr(e.source, "function", "")
-        for e in entries
-    }
-    return {name: function for name, function in named.items() if function}
 
 
 class Desk:
@@ -65,7 +36,7 @@ class Desk:
         self.graders = Pool(setup, workers, GRADERS_NICENESS)
         self._reader = Pool(setup, 1, READER_NICENESS)
         self._sheets: dict[tuple[str, str], Sheet] = {}
-        self._size = workers
+        self._workers = workers
         self._infos: dict[str, ExerciseInfo] = {}
         self._checks: dict[tuple[str, str], asyncio.Task[None]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
@@ -83,7 +54,8 @@ class Desk:
 
     async def warm_up(self) -> None:
         """For a course: every worker reads the assignment now, and no student waits for that."""
-        await asyncio.gather(*(self.graders.run(f"\0{n}", "prepare") for n in range(self._size)))
+        nobodies = (f"\0{n}" for n in range(self._workers))  # one student would get one worker
+        await asyncio.gather(*(self.graders.run(nobody, "prepare") for nobody in nobodies))
         for exercise in self.titles:
             await self.info("", exercise)
             await self.sheet("", exercise)

@@ -13,9 +13,9 @@ from starlette.responses import Response
 from lemmata.checker.grading.withholding import without_answers
 from lemmata.checker.web import drafts, limits
 from lemmata.checker.web.drafts import CODE, Sheet
-from lemmata.checker.web.gate import TOO_FAST, Visit
 from lemmata.checker.web.rules import Sight
 from lemmata.checker.web.store import Fields
+from lemmata.checker.web.visit import Visit
 
 WAIT_SECONDS = 4  # for feedback, before a page says that it is on its way
 
@@ -49,7 +49,7 @@ async def show(visit: Visit) -> Response:
             result = (await to_thread(desk.store.feedback, student)).get(sheet.id)
         if not result:
             # The address must change, or a browser would only scroll to its anchor.
-            waited = int(visit.request.query_params.get("waited") == "1")
+            waited = 2 if visit.request.query_params.get("waited") == "1" else 1
             return await visit.page("checking.html", 202, sheet=sheet, waited=waited)
         if "answers" not in visit.request.query_params:
             result = without_answers(result)
@@ -95,7 +95,7 @@ async def save(visit: Visit) -> Response:
     typed = {box.name: drafts.tidy(visit.text(f"part-{box.name}"), box.kind) for box in sheet.boxes}
     fields = typed if sheet.boxes else {CODE: drafts.tidy(visit.text("code"))}
     if not visit.site.rates.saves.allows(student):
-        return await _form(visit, sheet, fields, 429, problem=TOO_FAST)
+        return await _form(visit, sheet, fields, 429, problem=limits.TOO_FAST)
     upload, kept = visit.form.get("file"), fields
     if sheet.function and isinstance(upload, UploadFile) and upload.filename:
         name = posixpath.basename(upload.filename.replace("\\", "/"))[-100:]
@@ -118,7 +118,7 @@ async def save(visit: Visit) -> Response:
 
 async def preview(visit: Visit) -> Response:
     if not visit.site.rates.previews.allows(visit.person.id):
-        raise HTTPException(429, TOO_FAST)
+        raise HTTPException(429, limits.TOO_FAST)
     sheet, part, text = await _sheet(visit), visit.text("part"), drafts.tidy(visit.text("text"))
     if part not in (box.name for box in sheet.boxes if box.is_maths):
         raise HTTPException(404)

@@ -5,28 +5,19 @@ import logging
 import sqlite3
 from asyncio import to_thread
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field
-from typing import Literal
 from urllib.parse import urlsplit
 
-from starlette.datastructures import FormData
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import HTMLResponse, RedirectResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
-from lemmata.checker.course.roster import Person
 from lemmata.checker.errors import CannotRun
-from lemmata.checker.web import limits, rendering
-from lemmata.checker.web.classroom import Classroom
-from lemmata.checker.web.desk import Desk
-from lemmata.checker.web.links import INSTRUCTOR
-from lemmata.checker.web.workers import WorkerFailed
-
-Role = Literal["anyone", "student", "instructor"]
+from lemmata.checker.web import limits
+from lemmata.checker.web.visit import Role, Site, Visit, role_of
+from lemmata.checker.web.worker_process import WorkerFailed
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
-LEARNER = Person("you")  # the one user of practice
 HEADERS = {
     "Cache-Control": "no-store",
     "Content-Security-Policy": "frame-ancestors 'none'",  # each page's <meta> holds the rest
@@ -34,56 +25,6 @@ HEADERS = {
     "Referrer-Policy": "same-origin",  # with none at all, browsers hide a form's Origin too
     "X-Content-Type-Options": "nosniff",
 }
-TOO_FAST = "That was too many requests. Wait a few seconds, and try again."
-
-
-@dataclass
-class Site:
-    desk: Desk
-    room: Classroom | None  # None for practice
-    url: str  # as people reach it, with no slash at the end
-    rates: limits.Rates = field(default_factory=limits.Rates)
-
-    @property
-    def base(self) -> str:
-        return urlsplit(self.url).path
-
-    def signed(self, text: str) -> str:
-        return hmac.new(self.desk.store.secret.encode(), text.encode(), "sha256").hexdigest()
-
-    def cookie(self, role: Role) -> str:
-        """Browsers share cookies between ports, so each database names its own."""
-        return f"lemmata-{role}-{self.signed('cookie')[:8]}"
-
-
-@dataclass
-class Visit:
-    site: Site
-    request: Request
-    person: Person = LEARNER
-    token: str = ""  # proves that a form is from one of this person's own pages
-    form: FormData = field(default_factory=FormData)
-
-    @property
-    def room(self) -> Classroom:
-        if not self.site.room:
-            raise HTTPException(404)
-        return self.site.room
-
-    def text(self, name: str) -> str:
-        return ", ".join(value for value in self.form.getlist(name) if isinstance(value, str))
-
-    def redirect(self, path: str) -> Response:
-        return RedirectResponse(self.site.base + path, 303)
-
-    async def page(self, template: str, status: int = 200, **context: object) -> Response:
-        context |= {"base": self.site.base, "token": self.token, "person": self.person}
-        context |= {"room": self.site.room, "title": self.site.desk.assignment.settings.title}
-        return HTMLResponse(await to_thread(rendering.render, template, **context), status)
-
-    async def notice(self, status: int, heading: str, text: str) -> Response:
-        return await self.page("notice.html", status, heading=heading, text=text)
-
 
 Handler = Callable[[Visit], Awaitable[Response]]
 
@@ -131,7 +72,7 @@ async def _admit(visit: Visit, role: Role, size: int) -> None:
     if site.room:
         secret = request.cookies.get(site.cookie(role), "")
         person = await to_thread(site.room.links.holder, secret)
-        if not person or (person == INSTRUCTOR) != (role == "instructor"):
+        if not person or role_of(person) != role:
             whose = "the instructor's" if role == "instructor" else "your"
             raise HTTPException(403, f"Open {whose} private link first, and allow its cookie.")
         visit.person = person
@@ -139,7 +80,7 @@ async def _admit(visit: Visit, role: Role, size: int) -> None:
     if not _is_from_us(site, request):
         raise HTTPException(403, "This request came from another site.")
     if not site.rates.requests.allows(visit.person.id):
-        raise HTTPException(429, TOO_FAST)
+        raise HTTPException(429, limits.TOO_FAST)
     if request.method == "POST":
         await _read_form(visit, size)
 
@@ -165,31 +106,3 @@ def _is_from_us(site: Site, request: Request) -> bool:
     origins = None, ours, f"http://{request.headers['host']}"
     fetched_by = request.headers.get("sec-fetch-site", "same-origin")
     return request.headers.get("origin") in origins and fetched_by in ("same-origin", "none")
-
-
-async def follow_link(visit: Visit) -> Response:
-    """Moves the secret into a cookie, so that no page's address, and so no Referer, holds it."""
-    site, secret = visit.site, visit.request.path_params["secret"]
-    person = await to_thread(visit.room.links.holder, secret)
-    if not person:
-        return visit.redirect("/no-such-link")
-    role: Role = "instructor" if person == INSTRUCTOR else "student"
-    response = visit.redirect("/class/" if role == "instructor" else "/")
-    secure = site.url.startswith("https:")
-    response.set_cookie(
-        site.cookie(role), secret, path=f"{site.base}/", secure=secure, httponly=True
-    )
-    return response
-
-
-async def no_such_link(visit: Visit) -> Response:
-    text = "Check that you copied all of it. If it was replaced, ask your instructor for a new one."
-    return await visit.notice(403, "This link does not work", text)
-
-
-async def sign_out(visit: Visit) -> Response:
-    role: Role = "instructor" if visit.person == INSTRUCTOR else "student"
-    visit.token = ""
-    response = await visit.notice(200, "Signed out", "Open your private link to come back.")
-    response.delete_cookie(visit.site.cookie(role), path=f"{visit.site.base}/")
-    return response

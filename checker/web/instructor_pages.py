@@ -10,7 +10,7 @@ from lemmata.checker.course import gradebooks
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.web import downloads, rendering, rules
 from lemmata.checker.web.classroom import UNGRADED, Classroom
-from lemmata.checker.web.gate import Visit
+from lemmata.checker.web.visit import Visit
 from lemmata.reports.class_page import class_page
 from lemmata.reports.grades_csv import grades_csv
 from lemmata.reports.names import FOLDER, page_name

@@ -10,6 +10,7 @@ CODE_CHARACTERS = 100_000
 ANSWER_CHARACTERS = 10_000
 SUBMISSIONS = 100  # where the assignment sets no number of attempts
 READING_SECONDS = 10  # on the wall, for a preview or an upload; no mark depends on it
+TOO_FAST = "That was too many requests. Wait a few seconds, and try again."
 
 
 @dataclass

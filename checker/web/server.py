@@ -13,12 +13,13 @@ from starlette.routing import Route
 
 from lemmata.checker.course.roster import read_roster
 from lemmata.checker.errors import CannotRun
-from lemmata.checker.web import exercise_pages, gate, instructor_pages, limits, student_pages
+from lemmata.checker.web import exercise_pages, instructor_pages, limits, link_pages, student_pages
 from lemmata.checker.web.classroom import Classroom
 from lemmata.checker.web.desk import Desk
-from lemmata.checker.web.gate import Site, route
+from lemmata.checker.web.gate import route
 from lemmata.checker.web.setup import Setup
 from lemmata.checker.web.store import Store
+from lemmata.checker.web.visit import Site
 
 STOPPING_SECONDS = 5
 
@@ -36,11 +37,11 @@ def _routes(site: Site) -> list[Route]:
         return everywhere
     return [
         *everywhere,
-        route(site, "GET", "/link/{secret:path}", "anyone", gate.follow_link),
-        route(site, "GET", "/no-such-link", "anyone", gate.no_such_link),
+        route(site, "GET", "/link/{secret:path}", "anyone", link_pages.follow_link),
+        route(site, "GET", "/no-such-link", "anyone", link_pages.no_such_link),
         route(site, "POST", "/submit", "student", student_pages.submit),
         route(site, "GET", "/submission/{number:int}", "student", student_pages.receipt),
-        route(site, "POST", "/sign-out", "student", gate.sign_out),
+        route(site, "POST", "/sign-out", "student", link_pages.sign_out),
         *(
             route(site, method, f"/class/{path}", "instructor", handler)
             for method, path, handler in [
@@ -53,7 +54,7 @@ def _routes(site: Site) -> list[Route]:
                 ("GET", "marking.csv", instructor_pages.marking),
                 ("POST", "close", instructor_pages.close_or_reopen),
                 ("POST", "link", instructor_pages.change_link),
-                ("POST", "sign-out", gate.sign_out),
+                ("POST", "sign-out", link_pages.sign_out),
             ]
         ),
     ]

@@ -6,11 +6,11 @@ from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
 from lemmata.checker.grading import digests
-from lemmata.checker.web import drafts
+from lemmata.checker.web import drafts, limits
 from lemmata.checker.web.classroom import UNGRADED, Refused
 from lemmata.checker.web.exercise_pages import tells_answers
-from lemmata.checker.web.gate import TOO_FAST, Visit
 from lemmata.checker.web.rules import Sight
+from lemmata.checker.web.visit import Visit
 from lemmata.reports.record import ExerciseResult, PartResult
 
 
@@ -36,7 +36,7 @@ async def home(visit: Visit) -> Response:
 
 async def submit(visit: Visit) -> Response:
     if not visit.site.rates.submissions.allows(visit.person.id):
-        raise HTTPException(429, TOO_FAST)
+        raise HTTPException(429, limits.TOO_FAST)
     try:
         receipt = await visit.room.submit(visit.person.id)
     except Refused as refusal:

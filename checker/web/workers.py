@@ -1,101 +1,19 @@
-"""Worker processes, shared fairly between students. None outlives the server."""
+"""Shares the worker processes fairly between students."""
 
 import asyncio
-import multiprocessing
-import os
-import signal
-import sys
 import time
-import traceback
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
 from dataclasses import dataclass, field
-from multiprocessing.connection import Connection
 from typing import Any
 
-from lemmata.checker.errors import CannotRun
-from lemmata.checker.installation import CAN_FORK
 from lemmata.checker.web.setup import Setup
+from lemmata.checker.web.worker_process import Worker
 
 SLOW_SECONDS = 1.5  # those who have lately used more than this leave the spare workers alone
 SPARE = 2  # limits count CPU time, so more workers than cores change no mark
 HEAD_START = 1  # seconds by which a job that someone is waiting for goes first
 HALF_LIFE = 120  # of the time that a student has used
-PATIENCE = 3  # seconds for a worker to close its sandbox
-
-
-class WorkerFailed(Exception):
-    """A fault of ours, or a job that outran its time."""
-
-
-class _Worker:
-    """One process, started when first needed and again should it die. Its methods block."""
-
-    def __init__(self, setup: Setup, niceness: int) -> None:
-        self._arguments = setup, niceness
-        self._process: Any = None
-        self._closed = False
-
-    def _start(self) -> None:
-        # Never a fork of the server, which has threads and holds every student's work.
-        context: Any = multiprocessing.get_context("forkserver" if CAN_FORK else "spawn")
-        context.set_forkserver_preload(["lemmata.checker.web.bench"])
-        os.environ["PYTHONSAFEPATH"] = "1"  # or a `random.py` in this folder would be imported
-        self._channel, theirs = context.Pipe()
-        with theirs:
-            process = context.Process(target=_serve, args=(theirs, *self._arguments), daemon=True)
-            process.start()
-        self._process = process
-        self._channel.recv()  # starting up is no part of any job's time
-
-    def call(self, method: str, arguments: tuple[Any, ...], seconds: float | None) -> Any:
-        if self._closed:
-            raise WorkerFailed("the server is stopping")
-        try:
-            if not self._process or not self._process.is_alive():
-                self._start()
-            self._channel.send((method, arguments))
-            if not self._channel.poll(seconds):
-                raise TimeoutError
-            result, error = self._channel.recv()
-        except (EOFError, OSError) as problem:
-            if self._process:
-                self._process.kill()
-                self._process.join()
-            raise WorkerFailed(f"a worker stopped ({type(problem).__name__})") from None
-        if error:
-            raise error
-        return result
-
-    def close(self) -> None:
-        self._closed = True
-        if self._process:
-            self._process.terminate()
-            self._process.join(PATIENCE)
-            self._process.kill()
-
-
-def _serve(channel: Connection, setup: Setup, niceness: int) -> None:
-    from lemmata.checker.web.bench import Bench
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server winds us down
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    if hasattr(os, "nice"):
-        os.nice(niceness)
-    with closing(Bench(setup)) as bench, suppress(EOFError, ConnectionError):
-        channel.send("ready")
-        while True:
-            method, arguments = channel.recv()
-            reply: tuple[Any, Exception | None]
-            try:
-                reply = getattr(bench, method)(*arguments), None
-            except CannotRun as error:
-                reply = None, error
-            except Exception as error:
-                traceback.print_exc()
-                reply = None, WorkerFailed(type(error).__name__)
-            channel.send(reply)
 
 
 @dataclass
@@ -114,7 +32,7 @@ class Pool:
     """
 
     def __init__(self, setup: Setup, size: int, niceness: int) -> None:
-        self._workers = [_Worker(setup, niceness) for _ in range(size)]
+        self._workers = [Worker(setup, niceness) for _ in range(size)]
         self._idle = list(self._workers)
         self._threads = ThreadPoolExecutor(size)
         self._waiting: dict[str, deque[_Job]] = {}
@@ -160,7 +78,7 @@ class Pool:
                 del self._waiting[student]
             self._running[student] = asyncio.create_task(self._do(student, job, self._idle.pop()))
 
-    async def _do(self, student: str, job: _Job, worker: _Worker) -> None:
+    async def _do(self, student: str, job: _Job, worker: Worker) -> None:
         started = time.monotonic()
         call = asyncio.get_running_loop().run_in_executor(
             self._threads, worker.call, job.method, job.arguments, job.seconds
@@ -168,7 +86,10 @@ class Pool:
         await asyncio.wait([call])
         error = call.exception()
         if not job.done.cancelled():
-            job.done.set_exception(error) if error else job.done.set_result(call.result())
+            if error:
+                job.done.set_exception(error)
+            else:
+                job.done.set_result(call.result())
         now = time.monotonic()
         self._usage[student] = self._used(student) + now - started, now
         del self._running[student]

@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+import time
 
 import pytest
 import sympy as sp
@@ -13,6 +14,7 @@ from lemmata.checker.web import drafts, workers
 from lemmata.checker.web.bench import Bench
 from lemmata.checker.web.preview import preview
 from lemmata.checker.web.setup import Setup
+from lemmata.checker.web.worker_process import Worker
 from lemmata.exercises.kit import Derivation, Formula, Question
 
 X = sp.Symbol("x", real=True)
@@ -58,13 +60,11 @@ def test_a_course_stops_where_code_cannot_be_confined(tmp_path, monkeypatch):
 
 def test_endless_loops_leave_a_worker_to_everyone_else(monkeypatch):
     release = threading.Event()
-    monkeypatch.setattr(
-        workers._Worker, "call", lambda _, job, *__: job == "quick" or release.wait()
-    )
+    monkeypatch.setattr(Worker, "call", lambda _, job, *__: job == "quick" or release.wait())
 
     async def scenario():
         pool = workers.Pool(None, 2, 0)
-        pool._usage = dict.fromkeys("abc", (100, workers.time.monotonic()))
+        pool._usage = dict.fromkeys("abc", (100, time.monotonic()))
         loops = [pool.run(student, "loop") for student in "aabbcc"]
         try:
             await asyncio.wait_for(asyncio.gather(*(pool.run(s, "quick") for s in "xyz")), 60)

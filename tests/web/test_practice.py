@@ -10,8 +10,10 @@ from click.testing import CliRunner
 from helpers import write_files
 from web.served import Server
 
+from lemmata.checker.assignment import Entry
 from lemmata.checker.cli import app
-from lemmata.exercises.bank import bank_files
+from lemmata.checker.web.titles import title_of
+from lemmata.exercises.bank import bank_files, from_bank
 
 
 def test_the_bank_is_served_to_this_computer_alone(tmp_path):
@@ -43,6 +45,11 @@ def test_the_bank_is_served_to_this_computer_alone(tmp_path):
         picture = {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "image"}
         assert user.get("/", headers=picture).status_code == 403
         assert user.get("/class/").status_code == user.get("/exercise/x").status_code == 404
+
+
+def test_a_title_read_from_the_text_is_that_of_the_loaded_exercise():
+    for name, file in bank_files().items():
+        assert title_of(Entry(name, file)) == title_of(Entry(from_bank(name), file))
 
 
 @pytest.mark.parametrize(
