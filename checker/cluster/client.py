@@ -33,7 +33,8 @@ class Cluster:
                 "--scheduler needs Dask. In Lemmata's source, run: pip install '.[cluster]'"
             ) from None
         self._dask, self._address = distributed, address
-        self._terms = secrets.token_hex(8), worker.edition(), confined
+        self._run = secrets.token_hex(8)
+        self._terms = self._run, worker.edition(), confined
         self._method = ""
         try:
             self._client = distributed.Client(address, timeout=CONNECTING_SECONDS)
@@ -127,7 +128,7 @@ class Cluster:
     def close(self) -> None:
         with suppress(Exception):  # left alone, the grading processes soon end by themselves
             if self._client.status == "running":
-                self._client.run(worker.release, self._terms[0], on_error="ignore")
+                self._client.run(worker.release, self._run, on_error="ignore")
         self._client.close()
 
 

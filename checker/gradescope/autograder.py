@@ -16,9 +16,8 @@ import msgspec
 from msgspec.structs import replace
 
 from lemmata.checker.course.policy import settle
-from lemmata.checker.gradescope import terms
 from lemmata.checker.gradescope.small_machine import SmallSandbox
-from lemmata.checker.gradescope.terms import Metadata, Terms
+from lemmata.checker.gradescope.terms import FILE, Metadata, Terms
 from lemmata.checker.grading import variants
 from lemmata.checker.grading.batch import grade_handin
 from lemmata.checker.grading.code import CodeGrader
@@ -41,8 +40,8 @@ class OutOfTime(BaseException):
 
 
 class Autograder:
-    def __init__(self, root: Path, contents: Terms, grader: Grader, sandbox: SmallSandbox) -> None:
-        self._root, self._terms, self._grader, self._sandbox = root, contents, grader, sandbox
+    def __init__(self, root: Path, terms: Terms, grader: Grader, sandbox: SmallSandbox) -> None:
+        self._root, self._terms, self._grader, self._sandbox = root, terms, grader, sandbox
         self._metadata = Metadata.read(root / "submission_metadata.json")
         self._results = {
             info.id: ExerciseResult(
@@ -80,10 +79,8 @@ class Autograder:
         return replace(student, exercises=[result])
 
     def write(self) -> None:
-        when, policy = (
-            self._metadata.created_at,
-            self._terms.policy_for(self._student.id, self._metadata),
-        )
+        when = self._metadata.created_at
+        policy = self._terms.policy_for(self._student.id, self._metadata)
         student = replace(
             self._student,
             exercises=list(self._results.values()),
@@ -105,20 +102,18 @@ def _out_of_time(*_: object) -> NoReturn:
 
 def main(root: Path, load_only: bool = False) -> None:
     started = time.monotonic()
-    contents = msgspec.msgpack.decode((root / "source" / terms.FILE).read_bytes(), type=Terms)
+    terms = msgspec.msgpack.decode((root / "source" / FILE).read_bytes(), type=Terms)
     with tempfile.TemporaryDirectory(prefix="lemmata-") as folder:
         if load_only:
-            contents.parcel.grader(Path(folder))
+            terms.parcel.grader(Path(folder))
             return
-        private = [root / "source" / terms.FILE, root / "submission_metadata.json", Path(folder)]
+        private = [root / "source" / FILE, root / "submission_metadata.json", Path(folder)]
         signal.signal(signal.SIGALRM, _out_of_time)
-        allowed = SHARE_OF_TIME * contents.seconds - (time.monotonic() - started)
+        allowed = SHARE_OF_TIME * terms.seconds - (time.monotonic() - started)
         signal.setitimer(signal.ITIMER_REAL, max(allowed, 0.001))
-        with suppress(OutOfTime), closing(SmallSandbox(private, contents.megabytes)) as sandbox:
+        with suppress(OutOfTime), closing(SmallSandbox(private, terms.megabytes)) as sandbox:
             try:
-                autograder = Autograder(
-                    root, contents, contents.parcel.grader(Path(folder)), sandbox
-                )
+                autograder = Autograder(root, terms, terms.parcel.grader(Path(folder)), sandbox)
                 submission = collect_one(root / "submission")
             except Exception as error:
                 _write(root, not_graded(f"{type(error).__name__}: {error}"))

@@ -16,7 +16,8 @@ from lemmata.checker.assignment import Assignment
 from lemmata.checker.course.policy import Policy
 from lemmata.checker.course.roster import Roster, read_roster
 from lemmata.checker.errors import CannotRun
-from lemmata.checker.gradescope import requirements, terms
+from lemmata.checker.gradescope import requirements
+from lemmata.checker.gradescope.terms import FILE, Terms
 from lemmata.checker.grading.case_store import CaseStore
 from lemmata.checker.grading.grader import Grader
 from lemmata.checker.grading.parcel import Parcel, imported_by
@@ -42,7 +43,7 @@ def write_zip(
     with tempfile.TemporaryDirectory() as folder:
         grader = Grader(assignment, CaseStore(Path(folder), assignment.secret_seed()))
     parcel = Parcel.of(grader)
-    contents = terms.Terms(
+    terms = Terms(
         parcel=parcel,
         practice={} if reveal else _practice(grader),
         policy=policy,
@@ -60,7 +61,7 @@ def write_zip(
         "requirements.txt": requirements.pinned(libraries, modules).encode(),
         "python-version": "{}.{}\n".format(*sys.version_info).encode(),
         "not-graded.json": not_graded("It stopped before it had graded anything."),
-        terms.FILE: msgspec.msgpack.encode(contents),
+        FILE: msgspec.msgpack.encode(terms),
         **dict(_own_source()),
     }
     with drafting(out) as draft:
