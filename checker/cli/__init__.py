@@ -47,4 +47,13 @@ def main() -> None:
     # Importing leaves the collector much to search and nothing to free, and so does exiting.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
-    app()
+    _run_in_a_large_frame()
+
+
+def _run_in_a_large_frame() -> None:
+    """CPython maps its stack 16 kB at a time, and a loop at the end of a block does so at each call.
+
+    This frame needs a block so large that the rest of it holds every call that follows.
+    """
+    call = compile("app()", "<lemmata>", "eval")
+    eval(call.replace(co_stacksize=2**15))
