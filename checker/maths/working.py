@@ -23,7 +23,7 @@ def without_working(node: Node, judge: Judge, *, rounded: bool = False, last: bo
         return node if all(a is b for a, b in zip(parts, node.children)) else node.over(parts)
     if node.kind != "relation" or not set(node.text) <= {"=", "≈"}:
         return node
-    exact = next((member for member in node.children if not Figure.of(member)), node.children[0])
+    exact = min(node.children, key=_roughness)
     starts = _choices(exact)
     for member in node.children:
         for entries in _choices(member) if member is not exact else ():
@@ -31,6 +31,12 @@ def without_working(node: Node, judge: Judge, *, rounded: bool = False, last: bo
                 position = (node.children[1] if member is node.children[0] else member).position
                 raise BrokenChain("This is not equal to what stands before it.", position)
     return node.children[-1] if last else exact
+
+
+def _roughness(member: Node) -> int:
+    """A decimal that ends in dots may recur, and so be exact."""
+    figure = Figure.of(member)
+    return 0 if figure is None else 1 if figure.is_cut else 2
 
 
 def _choices(member: Node) -> list[list[Node]]:
@@ -43,7 +49,10 @@ def _follows(entries: list[Node], start: list[Node], judge: Judge, rounded: bool
         if exact and figure and figure.approximates(exact):
             return True
         if exact and value and rounded and abs(value / exact - 1) < _DRIFT:
-            return True
+            # No arithmetic stands between two decimals, so `0.161 = 0.163` is two guesses.
+            other = Figure.of(before)
+            if not (figure and other) or figure.overlaps(other):
+                return True
         return same_scalar(entry, before, judge).agrees
 
     return len(entries) == len(start) and all(map(follows, entries, start))

@@ -63,6 +63,10 @@ def test_a_slip_is_named_in_a_rounded_answer():
         assert compare(answer, sp.Rational(19, 118), {}, decimal_places=3).diagnosis == diagnosis
 
 
+def test_an_empty_system_is_not_praised():
+    assert compare("{}", sp.Eq(x, 1), REAL).message == "One condition is missing."
+
+
 def test_wrong_entries_are_named_without_filler():
     result = compare("(3, 3, 3, 4)", Matrix([5, 7, 11, 4]), {}, components=("b", "w1", "w2", "w3"))
     assert result.message == "Entries b, w1 and w2 are wrong."

@@ -111,6 +111,7 @@ def test_a_refusal_points_at_the_cause(text, position, says):
     ("text", "latex"),
     [
         ("x + x - 0.50", "x + x - 0.50"),
+        ("0.666... x", r"0.666\ldots x"),
         ("2*3x", r"2 \cdot 3 x"),
         ("e^-x/2", r"\frac{e^{-x}}{2}"),
         ("sin 2x cos x", r"\sin\left( 2 x \right) \cos\left( x \right)"),

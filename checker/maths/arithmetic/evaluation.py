@@ -148,6 +148,9 @@ class Arithmetic(ABC, Generic[T]):
             return self.divide(self.call(name, values[:1]), self.call(name, values[1:]))
         if function := self.function(name):
             return function(*values)
+        return self.as_defined(name, *values)
+
+    def as_defined(self, name: str, *values: T) -> T:
         return self.evaluate(_definition(name), dict(zip("xyz", values)))
 
     def _cases(self, parts: tuple[Node, ...], at: Mapping[str, T]) -> T:

@@ -194,7 +194,7 @@ class Intervals(Arithmetic[Real]):
         return self._apply(libmp.mpi_sqrt, x, work=6)
 
     def function(self, name: str) -> Callable[..., Real] | None:
-        if name in ("exp", "log", "abs", "floor", "gamma", "erf"):
+        if name in ("exp", "log", "abs", "floor", "gamma", "binomial", "erf"):
             method: Callable[..., Real] = getattr(self, name)
             return method
         if name in ("sin", "cos", "atan"):
@@ -242,6 +242,17 @@ class Intervals(Arithmetic[Real]):
             reflected = self.gamma(self.add(Fraction(1), self.negate(x)))
             return self.divide(pi, self.multiply(sine, reflected))
         return self._apply(lambda b, _: libmp.mpi_gamma(b, _SPECIAL_PRECISION), x, work=300)
+
+    def binomial(self, n: Real, k: Real) -> Real:
+        # Choosing more than there are is at a pole of the definition's factorials.
+        if (
+            isinstance(n, Fraction)
+            and isinstance(k, Fraction)
+            and 0 <= n < k
+            and n % 1 == k % 1 == 0
+        ):
+            return Fraction(0)
+        return self.as_defined("binomial", n, k)
 
     def erf(self, x: Real) -> Real:
         # erf differs from ±1 by about exp(−x²): a size that the precision must allow for.

@@ -1,6 +1,6 @@
 """Whether a typed decimal is a correct rounding."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 
@@ -24,11 +24,16 @@ class Figure:
     value: Fraction
     places: int
     """The place of its last digit: 2 for 0.25, and −2 for 1200, whose zeros may be padding."""
+    is_cut: bool = False
+    """Whether dots follow it, as in 0.4285…, so that its last digit need not be rounded."""
 
     @staticmethod
     def of(node: Node) -> "Figure | None":
         node = node.ungrouped()
         parts = [part.ungrouped() for part in node.children]
+        if node.kind == "number" and node.text.endswith("…"):
+            digits = node.text.removesuffix("…")
+            return Figure(Fraction(digits), len(digits.partition(".")[2]), is_cut=True)
         if node.kind == "number" and node.text:
             typed = node.text.rstrip("0") or "0" if node.text.isdigit() else node.text
             places = -int(Decimal(typed).as_tuple().exponent) - (len(node.text) - len(typed))
@@ -36,7 +41,7 @@ class Figure:
         if not parts or not (figure := Figure.of(parts[0])):
             return None
         if node.kind in ("negative", "sum") and len(parts) == 1:
-            return Figure(-figure.value if node.kind == "negative" else figure.value, figure.places)
+            return replace(figure, value=-figure.value) if node.kind == "negative" else figure
         shift = -2 if (node.kind, node.text) == ("call", "percent") else None
         if node.kind == "product" and len(parts) == 2 and parts[1].kind == "power":
             ten, power = map(Figure.of, parts[1].children)
@@ -44,7 +49,7 @@ class Figure:
                 shift = int(power.value)
         if shift is None:
             return None
-        return Figure(figure.value * Fraction(10) ** shift, figure.places - shift)
+        return Figure(figure.value * Fraction(10) ** shift, figure.places - shift, figure.is_cut)
 
     def rounds(self, exact: Fraction, places: int) -> bool:
         """Whether this is `exact` rounded to its last digit, or to `places` if that is finer.
@@ -53,7 +58,10 @@ class Figure:
         """
         before_noise = _FLOAT_FIGURES - 1 - _decade(exact) if exact else _FLOAT_FIGURES
         last = max(places, min(self.places, before_noise))
-        return 2 * abs(self.value - exact) <= Fraction(10) ** -last
+        unit = Fraction(10) ** -last
+        if self.is_cut and exact * self.value >= 0 and 0 <= abs(exact) - abs(self.value) < unit:
+            return True
+        return 2 * abs(self.value - exact) <= unit
 
     def is_near(self, exact: Fraction) -> bool:
         """Whether this looks like an attempt to round `exact`."""
@@ -61,10 +69,21 @@ class Figure:
         return self.places > 0 and abs(self.value - exact) < min(slack, abs(exact) / 4)
 
     def approximates(self, exact: Fraction) -> bool:
-        """Whether this is a rounding that keeps at least one figure, and has decimals."""
-        return bool(
-            exact and self.value and self.places > 0 and self.rounds(exact, -_decade(exact))
-        )
+        """Whether this is a rounding that has decimals, and keeps at least one figure."""
+        if not (exact and self.value and self.places > 0):
+            return False
+        return self.rounds(exact, -_decade(exact))
+
+    def overlaps(self, other: "Figure") -> bool:
+        """Whether one number could be written in both ways."""
+        lows, highs = zip(self._span(), other._span())
+        return bool(max(lows) < min(highs))
+
+    def _span(self) -> list[Fraction]:
+        unit = Fraction(10) ** -self.places
+        if self.is_cut:
+            return sorted([self.value, self.value + (unit if self.value >= 0 else -unit)])
+        return [self.value - unit / 2, self.value + unit / 2]
 
 
 @dataclass(frozen=True)

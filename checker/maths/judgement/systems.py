@@ -99,7 +99,8 @@ def _matched(mine: list[Condition], expected: list[Condition], judge: Judge) -> 
         return UNDECIDED
     if not wrong:
         count = "One condition is" if len(missing) == 1 else f"{len(missing)} conditions are"
-        return different("missing-condition", f"What you have is right. {count} missing.")
+        praise = "What you have is right. " * bool(mine)
+        return different("missing-condition", f"{praise}{count} missing.")
     which = f"Condition {mine.index(wrong[0]) + 1}"
     if not missing:
         return different("extra-condition", f"{which} does not belong.", wrong[0].gap.position)

@@ -1,14 +1,17 @@
 """Builds the tree: a method for each rule of the grammar."""
 
+import re
 from fractions import Fraction
 from typing import Any
 
 from lemmata.checker.maths.limits import MAX_DIGITS, Unreadable
+from lemmata.checker.maths.notation.spelling import recurring
 from lemmata.checker.maths.notation.vocabulary import ARITY, INVERSES
 from lemmata.checker.maths.tree import Node, Token, call, number
 
 _ENCLOSING = {"|": "abs", "⌊": "floor", "⌈": "ceiling"}
 _SUFFIXES = {"!": "factorial", "%": "percent", "°": "degrees", "₊": "relu"}
+_RECURRING = re.compile(r"([0-9]{1,9})\.([0-9]{0,9}?)([0-9]{1,9}?)\3{1,30}…")
 _TRUE = Node("constant", text="true")
 
 Head = tuple[Token, Node | None, Node | None]
@@ -225,14 +228,23 @@ class Builder:
         exponent = token.text.lower().partition("e")[2]
         if len(token.text) > MAX_DIGITS or abs(int(exponent or 0)) > MAX_DIGITS:
             raise Unreadable(f"A number may have at most {MAX_DIGITS} digits.", token.position)
-        value = Fraction(int(token.text)) if token.text.isdigit() else Fraction(token.text)
-        return Node("number", (), token.text, token, value)
+        return Node("number", (), token.text, token, _value(token.text))
 
     def letter(self, parts: list[Token]) -> Node:
         token = parts[0]
         if token.text == "∅":
             return Node("list", text="set,", first=token)
         return Node("constant" if token.type == "CONSTANT" else "name", (), token.text, token)
+
+
+def _value(figure: str) -> Fraction:
+    if figure.isdigit():
+        return Fraction(int(figure))
+    if match := _RECURRING.fullmatch(figure):
+        whole, fixed, repeated = match.groups()
+        if len(repeated) > 1 or repeated * 3 in figure:  # 0.144… need not go on in fours
+            return Fraction(*recurring(whole, fixed, repeated))
+    return Fraction(figure.removesuffix("…"))
 
 
 def _branches(table: Node) -> list[Node] | None:

@@ -42,12 +42,18 @@ def _rule(pattern: str, replacement: str | Callable[[re.Match[str]], str]) -> _R
     return re.compile(pattern), replacement if callable(replacement) else lambda _: replacement
 
 
-def _recurring(match: re.Match[str]) -> str:
-    whole, fixed, repeated = match.groups()
-    if len(repeated) == 1 and match[0].endswith((".", "s")) and repeated * 3 not in match[0]:
-        return match[0]  # 0.144… need not go on in fours
+def recurring(whole: str, fixed: str, repeated: str) -> tuple[int, int]:
+    """The numerator and denominator of a recurring decimal.
+
+    >>> recurring("0", "1", "6")
+    (15, 90)
+    """
     top = int(whole + fixed + repeated) - int(whole + fixed)
-    return rf"\frac{{{top}}}{{{'9' * len(repeated)}{'0' * len(fixed)}}}"
+    return top, int("9" * len(repeated) + "0" * len(fixed))
+
+
+def _overlined(match: re.Match[str]) -> str:
+    return r"\frac{{{}}}{{{}}}".format(*recurring(*match.groups()))
 
 
 def _word_table(match: re.Match[str]) -> str:
@@ -71,7 +77,7 @@ _UNICODE = [
     _rule(r"[^\x00-\x7f]", lambda m: _plain(m[0])),
 ]
 _DOTS = [
-    _rule(r"(?<![0-9])([0-9]{1,9})\.([0-9]{0,9}?)([0-9]{1,9}?)\3{1,30}" + _ELLIPSIS, _recurring),
+    _rule(rf"(?<=[0-9])(\.[0-9]+){_ELLIPSIS}", lambda m: m[1] + "…"),
     _rule(rf"(?<=[0-9]){_ELLIPSIS}(?!\s*[0-9.])", " "),
 ]
 _LATEX = [
@@ -81,7 +87,7 @@ _LATEX = [
     _rule(r"\\[,;:> ]|\\q?quad|\\hline|~(?=.*\\)|(?<=\w)~(?=\w)", " "),
     _rule(r"\\[!()\[\]]|(?<=\w)\{\}|\\(?:left|right)\.", BOUNDARY),
     _rule(
-        r"(?<![0-9])([0-9]{1,9})\.([0-9]{0,9})\\(?:overline|bar|dot)\{([0-9]{1,20})\}", _recurring
+        r"(?<![0-9])([0-9]{1,9})\.([0-9]{0,9})\\(?:overline|bar|dot)\{([0-9]{1,20})\}", _overlined
     ),
     _rule(r"\\([A-Za-z]+)", lambda m: BOUNDARY + GREEK[m[1]] if m[1] in GREEK else m[0]),
     _rule(rf"_\{{?\\(?:{_FONTS})\s*\{{(\w+)\}}", lambda m: m[0][: m[0].index("\\")] + m[1]),

@@ -26,8 +26,8 @@ _TOKEN = re.compile(
     | (?P<subject>  s\.t\. | subject\ to\b | such\ that\b
                   | (?<=[),]\ )with(?=\ {BOUNDARY}?(?:λ|lamb?da)) )
     | (?P<slope>    {_SLOPE} )
-    | (?P<number>   (?:[0-9]+(?:_[0-9]{{3}})*(?:\.[0-9]*|(?:\{{,\}}[0-9]+)+)? | \.[0-9]+)
-                    (?:[eE][-+]?[0-9]+)? )
+    | (?P<number>   (?:[0-9]+(?:_[0-9]{{3}})*(?:\.[0-9]+…|\.[0-9]*|(?:\{{,\}}[0-9]+)+)? | \.[0-9]+)
+                    (?:(?<!…)[eE][-+]?[0-9]+)? )
     | (?P<turned>   \^{BOUNDARY}?T\b | \^\{{{BOUNDARY}?T{BOUNDARY}?\}} | \.T\b | (?<=[\])])' )
     | (?P<positive> (?<=[\])]){BOUNDARY}?[_^](?:\{{\+\}}|(?<=_)\+) )
     | (?P<choose>   C(?=\([^(),]+,[^(),]+\)(?!\s*=)) )
@@ -68,6 +68,8 @@ def tokens_of(typed: str, names: Names) -> list[Token]:
             tokens and match[0].lower() in UNITS and found[0][0] == "ERROR" and _END.match(text, at)
         ):
             continue
+        elif match.lastgroup == "number" and (letter := _variable_in(match[0], names)):
+            at, found = match.start() + letter, [("NUMBER", match[0][:letter].replace("_", ""), 0)]
         elif _is_cut_short(match, tokens):
             at = match.start() + 1
             found = names.split(match[0][0], called=False)
@@ -84,6 +86,12 @@ def _with_braced_commas(text: str) -> _Found:
     except Unreadable as problem:
         return "ERROR", problem.message, text.index(",")
     return ("NUMBER", figure, 0) if figure else ("ERROR", "This has too many commas.", 0)
+
+
+def _variable_in(figure: str, names: Names) -> int | None:
+    """Where the e stands in `2e-1` or `2e1`, if the question has a variable e or e1."""
+    letter = re.search("[eE][0-9]*", figure)
+    return letter.start() if letter and "{" not in figure and names.find(letter[0]) else None
 
 
 def _is_cut_short(match: re.Match[str], tokens: list[Token]) -> bool:

@@ -51,7 +51,7 @@ def latex(node: Node) -> str:
     match node.kind:
         case "number":
             digits, _, exponent = (node.text or str(node.value)).lower().partition("e")
-            digits = "0" * digits.startswith(".") + digits.removesuffix(".")
+            digits = "0" * digits.startswith(".") + digits.removesuffix(".").replace("…", r"\ldots")
             return digits + (rf" \times 10^{{{int(exponent)}}}" if exponent else "")
         case "name":
             return latex_name(node.text)
