@@ -11,12 +11,13 @@ from pathlib import Path
 import numpy  # noqa: F401 (warm, as in the sandbox)
 
 from lemmata.checker.sandbox.inside.kernel import SystemCallFilter
+from lemmata.checker.sandbox.system_calls import compiled_filter
 
 
 def main() -> None:
     functions = pickle.loads(Path("floor.pickle").read_bytes())
     programs = [path.read_text() for path in Path("class").glob("*/work.py")]
-    system_calls = SystemCallFilter()
+    system_calls = SystemCallFilter(compiled_filter())
     warnings.simplefilter("ignore")
     for program in programs:
         if not (child := os.fork()):

@@ -51,7 +51,7 @@ def main() -> None:
 
 
 def _run_in_a_large_frame() -> None:
-    """CPython maps its stack 16 kB at a time, and a loop at the end of a block does so at each call.
+    """CPython maps its stack in 16 kB blocks, and at the end of one does so again at every call.
 
     This frame needs a block so large that the rest of it holds every call that follows.
     """

@@ -6,6 +6,7 @@ import socket
 import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
 from typing import Final, Literal, NamedTuple
@@ -15,6 +16,7 @@ import msgspec
 from lemmata.checker.sandbox import folder, jail, launch, limits
 from lemmata.checker.sandbox.memory_files import growing_file
 from lemmata.checker.sandbox.messages import STARTED, Job, Reason, Setup
+from lemmata.checker.sandbox.system_calls import compiled_filter
 from lemmata.checker.sandbox.watchdog import SandboxFault, Watchdog
 
 Method = Literal["Landlock and seccomp", "chroot and seccomp", "none"]
@@ -51,16 +53,19 @@ class WarmInterpreter:
                 env=launch.environment(home),
                 start_new_session=True,
             )
+        self._ready, self._refusal = False, ""
+        try:
+            allowed = b"" if method == "none" else compiled_filter()
+        except Exception as error:  # libseccomp is missing
+            self._refusal = str(error) or "unknown"
+            return
         secrets = [*ours, *(str(each.resolve()) for each in private)]
-        setup = Setup(
-            path, [*preload], method != "none", secrets, str(self._jail or ""), jail.NOBODY
-        )
+        setup = Setup(path, [*preload], allowed, secrets, str(self._jail or ""), jail.NOBODY)
         self._channel.send(msgspec.json.encode(setup))
-        self._ready = False
 
     def wait_until_ready(self) -> None:
         if not self._ready:
-            reply = self._channel.recv(4096).decode(errors="replace")
+            reply = self._refusal or self._channel.recv(4096).decode(errors="replace")
             if not reply:
                 raise SandboxFault("the interpreter for student code did not start")
             if reply != "ready":
@@ -91,11 +96,13 @@ class WarmInterpreter:
         begun = [answers[len(STARTED) :] for answers in takewhile(bool, written)]
         if not begun:
             raise SandboxFault("the sandbox could not be set up for this run")
-        if len(begun) == 1:
+        if len(jobs) == 1:
             return [Transcript(begun[0], objection or _ending(status), bool(objection))]
+        transcripts = [Transcript(answers, "exit") for answers in begun]
         if status or objection:
-            begun.pop()  # whatever ended the fork may have owed something to the earlier jobs
-        return [Transcript(answers, "exit") for answers in begun]
+            # The last has lost the answers that it held, and may owe its end to the earlier jobs.
+            (transcripts[-1],) = self.run([jobs[len(begun) - 1]], data)
+        return transcripts
 
     def _supervise(self, watchdog: Watchdog) -> tuple[int, Reason | None]:
         objection = None
@@ -109,12 +116,17 @@ class WarmInterpreter:
             self._channel.send(b"stop" if objection else b"go on")
         raise SandboxFault("the interpreter for student code ended unexpectedly")
 
-    def close(self) -> None:
+    def let_go(self) -> None:
         self._channel.close()
-        self._process.kill()
+
+    def close(self) -> None:
+        self.let_go()
+        with suppress(ProcessLookupError):  # `Popen.kill` does nothing in a fork of the grader
+            os.kill(self._process.pid, signal.SIGKILL)
         self._process.wait()
-        folder.empty(self._folder)
-        self._folder.rmdir()
+        if self._folder.exists():  # a fork of the grader may have closed it first
+            folder.empty(self._folder)
+            self._folder.rmdir()
 
 
 class OneProcessEach:
@@ -152,6 +164,8 @@ class OneProcessEach:
 
     def close(self) -> None:
         pass
+
+    let_go = close
 
 
 def _contents(file: int) -> bytes:

@@ -40,7 +40,7 @@ def ready_jail() -> Path:
 
 def _build(jail: Path, python_path: Sequence[str], ours: Sequence[str]) -> None:
     entries = without_private(library_entries(python_path), ours)
-    files = {file for entry in entries if entry.name != "test" for file in _files_in(entry)}
+    files = {file for entry in entries if not entry.endswith("/test") for file in _files_in(entry)}
     files |= _linked_to([file for file in files if re.search(r"\.so($|\.)", file)])
     files |= set(filter(os.path.exists, ["/etc/ld.so.cache"]))
     for folder in {"/dev", f"/{FOLDERS}", *map(os.path.dirname, files)}:
@@ -55,9 +55,9 @@ def _build(jail: Path, python_path: Sequence[str], ours: Sequence[str]) -> None:
         os.chmod(jail / "dev/null", 0o666)
 
 
-def _files_in(entry: Path) -> Iterator[str]:
-    if entry.is_file():
-        yield str(entry)
+def _files_in(entry: str) -> Iterator[str]:
+    if os.path.isfile(entry):
+        yield entry
     for folder, _, names in os.walk(entry):
         yield from filter(os.path.isfile, (os.path.join(folder, name) for name in names))
 

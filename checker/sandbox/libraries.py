@@ -1,29 +1,32 @@
-"""Which files student code may read: Python and its libraries, but never ours."""
+"""Which files student code may read: Python and its libraries, but never ours.
 
+Paths are strings here: there are hundreds at every start, and `pathlib` is slow.
+"""
+
+import os
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
 
 
-def library_entries(python_path: Sequence[str]) -> Iterator[Path]:
-    for folder in map(Path, python_path):
-        for entry in folder.iterdir():
+def library_entries(python_path: Sequence[str]) -> Iterator[str]:
+    for folder in python_path:
+        for name in os.listdir(folder):
             # Another site-packages may lie inside the standard library, with a copy of us in it.
-            if not entry.name.lower().startswith(("lemmata", "site-packages", "dist-packages")):
-                yield entry
+            if not name.lower().startswith(("lemmata", "site-packages", "dist-packages")):
+                yield f"{folder}/{name}"
 
 
-def without_private(paths: Iterable[Path], private: Sequence[str]) -> Iterator[Path]:
+def without_private(paths: Iterable[str], private: Sequence[str]) -> Iterator[str]:
     """The paths that exist. A folder with something private gives way to its other entries."""
-    real = [Path(path).resolve() for path in private]
+    real = list(map(os.path.realpath, private))
     secrets = {*map(_identity, real), None}
-    holders = set(map(_identity, {folder for secret in real for folder in secret.parents})) - {None}
+    holders = set(map(_identity, {folder for path in real for folder in _parents(path)})) - {None}
 
-    def sifted(path: Path) -> Iterator[Path]:
+    def sifted(path: str) -> Iterator[str]:
         identity = _identity(path)
         if identity in holders:
-            for entry in path.iterdir():
+            for entry in list(os.scandir(path)):
                 if not entry.is_symlink():
-                    yield from sifted(entry)
+                    yield from sifted(entry.path)
         elif identity not in secrets:
             yield path
 
@@ -31,10 +34,15 @@ def without_private(paths: Iterable[Path], private: Sequence[str]) -> Iterator[P
         yield from sifted(path)
 
 
-def _identity(path: Path) -> tuple[int, int] | None:
+def _parents(path: str) -> Iterator[str]:
+    while path != (path := os.path.dirname(path)):
+        yield path
+
+
+def _identity(path: str) -> tuple[int, int] | None:
     """The same by whichever link a file is reached, and None if there is no such file."""
     try:
-        found = path.stat()
+        found = os.stat(path)
     except OSError:
         return None
     return found.st_dev, found.st_ino

@@ -21,7 +21,7 @@ class Setup(Struct, frozen=True):
 
     path: list[str]
     preload: list[str]
-    confined: bool
+    system_calls: bytes  # a compiled seccomp filter, or nothing to run unconfined
     private: list[str]  # must prove unreadable
     jail: str = ""  # confine by this tree and an unprivileged user, in place of Landlock
     user: int = 0

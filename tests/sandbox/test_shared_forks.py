@@ -123,8 +123,14 @@ def test_after_trouble_the_rest_get_a_new_fork(body, sandbox, forks):
 def test_a_later_job_that_ends_badly_is_tried_alone(body, sandbox, forks):
     tasks = [task("return x"), task(body), WITNESS]
     shared = together(sandbox, tasks)
-    assert forks == [1, 1, 1]
+    assert forks == [1, 2, 1]  # the retry returns first
     assert shared == apart(sandbox, tasks)
+
+
+def test_a_first_job_that_is_killed_keeps_the_answers_that_it_had_given(sandbox):
+    tasks = [task("return sum(range(10**12)) if x[0] == 0 else 7"), WITNESS]
+    shared = together(sandbox, tasks)
+    assert [each.value for each in shared[0]] == [7] and shared == apart(sandbox, tasks)
 
 
 def test_memory_that_one_job_held_is_free_for_the_next(sandbox, forks):

@@ -32,6 +32,11 @@ class Clock:
         self._lap_limit, self._total_limit, self._overrun = lap, total, overrun
         self._wind_backstop()
 
+    def stop(self) -> None:
+        """Only a process that can fork runs a second job, and it has these timers."""
+        for timer in (signal.ITIMER_PROF, signal.ITIMER_VIRTUAL):
+            signal.setitimer(timer, 0)
+
     @property
     def spent(self) -> bool:
         return self.total > self._total_limit

@@ -4,7 +4,7 @@ import ctypes
 import os
 import sys
 from collections.abc import Iterator, Sequence
-from pathlib import Path
+from contextlib import suppress
 
 from landlock import FSAccess, Ruleset
 
@@ -25,10 +25,11 @@ SYSTEM_FACTS = [
 ]
 
 
-def _wanted(python_path: Sequence[str]) -> Iterator[Path]:
+def _wanted(python_path: Sequence[str]) -> Iterator[str]:
     yield from library_entries(python_path)
-    for folder in {Path(f).resolve() for f in [*SYSTEM_LIBRARIES, f"{sys.base_prefix}/lib"]}:
-        yield from [*folder.glob("*.so*"), *folder.glob("*-linux-*")]
+    for folder in set(map(os.path.realpath, [*SYSTEM_LIBRARIES, f"{sys.base_prefix}/lib"])):
+        with suppress(OSError):
+            yield from [f"{folder}/{n}" for n in os.listdir(folder) if ".so" in n or "-linux-" in n]
 
 
 def restrict_files(python_path: Sequence[str], private: Sequence[str], own_folder: str) -> None:
@@ -38,9 +39,9 @@ def restrict_files(python_path: Sequence[str], private: Sequence[str], own_folde
     read = FSAccess.READ_FILE | FSAccess.READ_DIR
     rules.allow(*python_path, rules=FSAccess.READ_DIR)
     # Landlock cannot deny a subfolder, so whatever lies beside ours is allowed one by one.
-    facts = filter(Path.exists, map(Path, SYSTEM_FACTS))
+    facts = filter(os.path.exists, SYSTEM_FACTS)
     for path in [*without_private(_wanted(python_path), private), *facts]:
-        rules.allow(path, rules=read if path.is_dir() else FSAccess.READ_FILE)
+        rules.allow(path, rules=read if os.path.isdir(path) else FSAccess.READ_FILE)
     write = FSAccess.WRITE_FILE | FSAccess.TRUNCATE
     rules.allow(os.devnull, rules=(FSAccess.READ_FILE | write) & FSAccess.all())
     arrange = (

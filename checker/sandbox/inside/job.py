@@ -1,4 +1,4 @@
-"""Defines a student's function, calls it on every case, and reports each outcome as it comes."""
+"""Defines a student's function, calls it on every case, and reports each outcome."""
 
 import gc
 import os
@@ -40,8 +40,11 @@ def _line_before(frame: FrameType) -> int:
 
 
 class Run:
-    def __init__(self, job: Job, answers: int) -> None:
+    """With `holding`, answers are written all at once, which is quicker, but a crash loses them."""
+
+    def __init__(self, job: Job, answers: int, *, holding: bool = False) -> None:
         self._job, self._answers = job, answers
+        self._holding, self._held = holding, bytearray()
         self._places = {place for steps in job.modules.values() for _, place in steps}
         self._function: Callable[..., Any] | None = None
         self._sent = 0
@@ -65,14 +68,16 @@ class Run:
         self._imports.enforcing = True
         for arguments in cases:
             self._send(self._call(self._function, arguments))
+        _write(self._answers, self._held)
 
     def clear_away(self) -> None:
         """After code that leaves no trace of its own, this readies the process for another job."""
         self._function = None
+        self._clock.stop()
         self._imports.close()
         self._modules.close()
         vars(self._main).clear()
-        gc.collect()
+        gc.collect(1)
         rewind()
 
     def _execute(self, code: CodeType, module: ModuleType) -> None:
@@ -98,8 +103,8 @@ class Run:
             self._stop("result")
         except MemoryError as error:
             frames = reversed(list(traceback.walk_tb(error.__traceback__)))
-            self._send(Stopped("memory", "", *self._own_line(frames)))
-            _exit(1)  # not a clean end, so that a job that shared its fork is tried alone
+            # Not a clean end, so that a job that shared its fork is tried alone.
+            self._end(Stopped("memory", "", *self._own_line(frames)), status=1)
         except BaseException as error:
             return self._described(error)
         return Returned(value, self._printed())
@@ -147,13 +152,18 @@ class Run:
         frames = list(traceback.walk_stack(sys._getframe()))
         # Which helper a time-out interrupts is chance, and a regrade must give the same report.
         place, line = self._own_line(reversed(frames) if reason == "time" else frames)
-        self._send(Stopped(reason, detail, place, line))
-        _exit(0)
+        self._end(Stopped(reason, detail, place, line))
 
     def _send(self, event: Event) -> None:
         frame = framed(event)
         self._sent += len(frame)
         if self._sent > limits.ANSWER_BYTES:
-            _write(self._answers, framed(Stopped("result")))
-            _exit(0)
-        _write(self._answers, frame)
+            self._end(Stopped("result"))
+        if self._holding:
+            self._held += frame
+        else:
+            _write(self._answers, frame)
+
+    def _end(self, stop: Stopped, status: int = 0) -> NoReturn:
+        _write(self._answers, self._held + framed(stop))
+        _exit(status)

@@ -19,7 +19,7 @@ from typing import NoReturn
 import msgspec
 
 from lemmata.checker.sandbox import limits
-from lemmata.checker.sandbox.inside import kernel, surroundings
+from lemmata.checker.sandbox.inside import kernel, rehearsal, surroundings
 from lemmata.checker.sandbox.inside.job import Run
 from lemmata.checker.sandbox.messages import STARTED, Job, Setup
 
@@ -50,6 +50,7 @@ def serve(channel: socket.socket) -> None:
     while files := socket.recv_fds(channel, 1, 1 + limits.JOBS_PER_FORK)[1]:
         if next(requests) == 2:  # the first may have been the only one
             _load(COMMON_MODULES)
+            rehearsal.rehearse()
             gc.freeze()
         child = kernel.fork()
         if not child:
@@ -61,7 +62,7 @@ def serve(channel: socket.socket) -> None:
 
 def _warm_up(setup: Setup) -> tuple[Callable[[], None], int]:
     """Confine this process as far as it can bear. Return what each fork must add, and its size."""
-    system_calls = kernel.SystemCallFilter() if setup.confined else None
+    system_calls = kernel.SystemCallFilter(setup.system_calls) if setup.system_calls else None
     with open("/proc/self/statm") as sizes:
         if setup.jail:
             os.chroot(setup.jail)
@@ -126,7 +127,7 @@ def _run_jobs(
         confine()
         for answers, job in enumerate(jobs, ANSWERS):
             os.write(answers, STARTED)
-            run = Run(job, answers)
+            run = Run(job, answers, holding=len(jobs) > 1)
             run.finish()
             if job is jobs[-1] or kernel.peak_memory() > limits.SHARED_FORK_BYTES:
                 _exit(0)
