@@ -12,7 +12,8 @@ from platformdirs import user_cache_path
 def drafting(path: Path) -> Iterator[Path]:
     """A file to write, which takes the place of `path` once it is whole."""
     draft = path.with_name(f".{path.name}.{os.getpid()}.part")
-    path.parent.mkdir(parents=True, exist_ok=True)
+    if not os.path.isdir(path.parent):
+        path.parent.mkdir(parents=True, exist_ok=True)
     try:
         yield draft
         draft.replace(path)

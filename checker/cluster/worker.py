@@ -113,7 +113,7 @@ def serve(descriptor: int, wanted: dict[str, str], confined: bool) -> None:
 
 
 def _answer_all(channel: Connection, confined: bool) -> None:
-    from lemmata.checker.grading.batch import grade_handin
+    from lemmata.checker.grading.batch import grade_share
     from lemmata.checker.sandbox.runner import Sandbox
     from lemmata.checker.sandbox.watchdog import SandboxFault
 
@@ -140,4 +140,4 @@ def _answer_all(channel: Connection, confined: bool) -> None:
                 except Exception as error:
                     raise CannotRun(f"it cannot load the exercises: {error}") from None
                 grader.parts, grader.varying = parts, varying
-            channel.send(grade_handin(grader, sandbox, pickle.loads(submission)))
+            channel.send(grade_share(grader, sandbox, [pickle.loads(submission)])[0])

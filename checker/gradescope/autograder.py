@@ -19,7 +19,7 @@ from lemmata.checker.course.policy import settle
 from lemmata.checker.gradescope.small_machine import SmallSandbox
 from lemmata.checker.gradescope.terms import FILE, Metadata, Terms
 from lemmata.checker.grading import variants
-from lemmata.checker.grading.batch import grade_handin
+from lemmata.checker.grading.batch import grade_share
 from lemmata.checker.grading.code import CodeGrader
 from lemmata.checker.grading.grader import Grader
 from lemmata.checker.grading.suite import Suite
@@ -69,7 +69,7 @@ class Autograder:
 
     def _graded(self, name: str, submission: Submission) -> StudentResult:
         self._sandbox.starved = False
-        student = grade_handin(self._grader.only(frozenset([name])), self._sandbox, submission)
+        (student,) = grade_share(self._grader.only(frozenset([name])), self._sandbox, [submission])
         result = student.exercises[0]
         borrowed = self._terms.is_anothers(student.variant, self._metadata)
         if self._sandbox.starved and result.status != "correct":

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -42,6 +43,14 @@ def describe(exercise: Exercise, points: float = 1, cases: int = 0) -> ExerciseI
         mistakes={m.id: MistakeInfo(m.title, m.hint) for m in [*exercise.mistakes, *generic]},
         cases=cases,
     )
+
+
+class Studied(NamedTuple):
+    """A submission that has been read, and none of it run."""
+
+    submission: Submission
+    work: Work
+    tasks: list[Task]
 
 
 class Grader:
@@ -102,14 +111,21 @@ class Grader:
         )
 
     def grade(self, submission: Submission, sandbox: Sandbox) -> StudentResult:
+        return self.mark(self.study(submission), sandbox)
+
+    def study(self, submission: Submission) -> Studied:
         work = read(submission, self.parts)
-        key = self.assignment.variant_key
-        variant = variants.claimed_variant(key, work) if key is not None and self.varying else ""
         tasks: list[Task] = []
         for entry in self.assignment.entries:
             with suppress(Exception):  # grading will meet this too, and report it
                 if isinstance(exercise := entry.exercise, CodeExercise):
                     tasks += self._tasks(entry, exercise, work)
+        return Studied(submission, work, tasks)
+
+    def mark(self, studied: Studied, sandbox: Sandbox) -> StudentResult:
+        submission, work, tasks = studied
+        key = self.assignment.variant_key
+        variant = variants.claimed_variant(key, work) if key is not None and self.varying else ""
         with sandbox.expecting(tasks):
             results = [
                 _never_a_zero_for_our_fault(

@@ -16,7 +16,7 @@ from lemmata.checker.installation import CAN_FORK
 
 T = TypeVar("T")
 R = TypeVar("R")
-Start = Callable[[], AbstractContextManager[Callable[[T], R]]]
+Worker = AbstractContextManager[Callable[[T], R]]
 
 MOST_TRIES = 3
 PATIENCE = 5  # seconds for a worker to close its sandbox
@@ -28,11 +28,11 @@ class _Dismissed(BaseException):
 
 
 def in_workers(
-    start: Start[T, R], items: Sequence[T], workers: int, lost: Callable[[T], R]
+    start: Callable[[int], Worker[T, R]], items: Sequence[T], workers: int, lost: Callable[[T], R]
 ) -> Iterator[R]:
-    """Each item's result, as it comes. In each worker, `start` gives the function to apply.
+    """Each item's result, as it comes. `lost` answers for an item that keeps killing workers.
 
-    Workers inherit `start` and `items`. `lost` answers for an item that keeps killing them.
+    `start(n)` is called here before the nth fork, which enters it to get the function to apply.
     """
     waiting = deque((index, 1) for index in range(len(items)))
     busy: dict[Connection, tuple[int, int]] = {}
@@ -48,7 +48,7 @@ def in_workers(
             while waiting and len(busy) < workers:
                 ours, theirs = multiprocessing.Pipe()
                 worker = multiprocessing.get_context("fork").Process(
-                    target=_serve, args=(start, items, theirs, os.getpid())
+                    target=_serve, args=(start(len(processes)), items, theirs, os.getpid())
                 )
                 worker.start()
                 processes[ours] = worker
@@ -89,11 +89,13 @@ def spread(function: Callable[[T], R], items: Sequence[T], workers: int, share: 
     def lost(_: Sequence[T]) -> list[R]:
         raise CannotRun("Something keeps killing the workers. Try again with --workers 1.")
 
-    done = in_workers(lambda: nullcontext(lambda s: list(map(function, s))), shares, workers, lost)
+    done = in_workers(
+        lambda _: nullcontext(lambda s: list(map(function, s))), shares, workers, lost
+    )
     return [result for results in done for result in results]
 
 
-def _serve(start: Start[T, R], items: Sequence[T], channel: Connection, parent: int) -> None:
+def _serve(worker: Worker[T, R], items: Sequence[T], channel: Connection, parent: int) -> None:
     def dismiss(*_: Any) -> NoReturn:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
         raise _Dismissed
@@ -103,10 +105,9 @@ def _serve(start: Start[T, R], items: Sequence[T], channel: Connection, parent: 
         signal.signal(signal.SIGTERM, dismiss)
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGTERM))
         try:
-            with start() as function:
-                while os.getppid() == parent:
-                    if channel.poll(1):
-                        channel.send((function(items[channel.recv()]), None))
+            with worker as function:
+                while os.getppid() == parent:  # it may have died before we asked to be told
+                    channel.send((function(items[channel.recv()]), None))
         except Exception as error:
             with suppress(OSError):
                 channel.send((None, error))

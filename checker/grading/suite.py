@@ -72,6 +72,13 @@ class Suite:
         for mistake in self.exercise.mistakes:
             self.program(mistake).run(self.trials)
 
+    def prepare_for_many(self) -> None:
+        """Work that only a large class repays."""
+        import pickletools
+
+        self.run_mistakes()
+        self.pickled = pickletools.optimize(self.pickled)  # so that unpickling keeps no scraps
+
     def recognise(self, verdicts: Sequence[Verdict]) -> Mistake | None:
         """The one mistake that behaves like this on every case. A wrong name is worse than none."""
         alike = [

@@ -17,7 +17,7 @@ class Finder:
     """A submission's code, parsed once. None of it is ever run here."""
 
     def __init__(self, work: Work) -> None:
-        self.work = work
+        self._data = work.data
         with warnings.catch_warnings(action="ignore"):
             self.programs = [Program(path, cells) for path, cells in work.programs.items()]
         self.modules = Modules(self.programs)
@@ -97,7 +97,7 @@ class Finder:
                 slicer = Slicer(self.modules, program, name)
                 meaning = _meaning(slicer) if len(chosen) > 1 else None
                 if meaning not in plans:
-                    plans[meaning] = make_plan(slicer, program, self.work.data)
+                    plans[meaning] = make_plan(slicer, program, self._data)
             except blocks.REFUSED as error:
                 lines, end = program.lines[last.place], last.node.end_lineno or last.first_line
                 broken.append(blocks.problem(last.place, lines, last.first_line, end, error))
@@ -124,14 +124,9 @@ class Finder:
         return list(dict.fromkeys([*inner, *(spellings[s] for s in close)]))[:3]
 
 
-_latest: list[Finder] = []  # a submission's exercises are graded one after another
-
-
 def find_function(work: Work, name: str) -> Search:
     """Where `name` is defined, with the least that must run to define it."""
-    finder = next((finder for finder in _latest if finder.work is work), None) or Finder(work)
-    _latest[:] = [finder]
-    return finder.find(name)
+    return work.finder.find(name)
 
 
 def _last_definition(program: Program, name: str) -> Statement | None:

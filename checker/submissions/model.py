@@ -1,8 +1,14 @@
 """A submission, from the bytes handed in to the code that one exercise needs."""
 
+from functools import cached_property
+from typing import TYPE_CHECKING
+
 from msgspec import Struct
 
 from lemmata.reports.record import Excerpt, FileRecord
+
+if TYPE_CHECKING:
+    from lemmata.checker.submissions.finder import Finder
 
 
 class Submission(Struct, frozen=True):
@@ -32,7 +38,7 @@ class Typed(Struct, frozen=True):
     conflict: str = ""
 
 
-class Work(Struct, frozen=True):
+class Work(Struct, frozen=True, dict=True):
     """What a submission says."""
 
     programs: dict[str, list[Cell]]  # by file name
@@ -41,6 +47,13 @@ class Work(Struct, frozen=True):
     files: list[FileRecord]
     damaged: list[str]  # files that should have held work, but could not be read
     notes: list[str]
+
+    @cached_property
+    def finder(self) -> "Finder":
+        """Its code, parsed once for all exercises."""
+        from lemmata.checker.submissions.finder import Finder
+
+        return Finder(self)
 
     @property
     def where_else(self) -> str:

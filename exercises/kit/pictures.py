@@ -19,7 +19,7 @@ def decision_boundaries(
         )
         for i, (name, w) in enumerate(lines.items())
     ]
-    for target in np.unique(targets).tolist():
+    for target in sorted(set(targets.tolist())):
         layers.append(
             Points(points[targets == target].tolist(), f"target {target}", int(target > 0))
         )

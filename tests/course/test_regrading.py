@@ -18,6 +18,7 @@ from small_course import ANSWER, DOUBLE, RIGHT, WRONG, assignment, grade, rows, 
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading import digests, output, pool
 from lemmata.checker.grading.grader import Grader
+from lemmata.checker.grading.run import grade_class
 
 BOTH = ("double.py", "why.py")
 CLASS = {"class/ann/a.py": RIGHT, "class/bo/a.py": WRONG, "class/cy/a.py": RIGHT}
@@ -154,8 +155,22 @@ def test_a_dead_worker_costs_a_retry():
             os.kill(os.getpid(), signal.SIGKILL)
         return item
 
-    done = pool.in_workers(lambda: nullcontext(work), ["a", "once", "always", "b"], 2, str.upper)
+    done = pool.in_workers(lambda _: nullcontext(work), ["a", "once", "always", "b"], 2, str.upper)
     assert sorted(done) == ["ALWAYS", "a", "b", "once"]
+
+
+def test_a_submission_that_kills_every_worker_leaves_only_its_own_marks_open(tmp_path, monkeypatch):
+    def study(grader, submission, study=Grader.study):
+        if submission.id == "s01":
+            os.kill(os.getpid(), signal.SIGKILL)
+        return study(grader, submission)
+
+    monkeypatch.setattr(Grader, "study", study)
+    set_up(tmp_path, {f"class/s{n:02}/a.py": RIGHT for n in range(40)}, exercises=BOTH[:1])
+    students = grade_class(tmp_path / "class", tmp_path / "a.toml", tmp_path / "out", 2)[0].students
+    assert [each.exercises[0].status for each in students] == ["correct", "review"] + [
+        "correct"
+    ] * 38
 
 
 PAUSE_MIDWAY = """
