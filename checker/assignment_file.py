@@ -5,7 +5,7 @@ import tomllib
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
@@ -104,8 +104,7 @@ def load(path: Path) -> Assignment:
     return Assignment(settings, entries, path.absolute(), policy)
 
 
-@dataclass(frozen=True)
-class _File:
+class _File(msgspec.Struct, frozen=True):
     path: Path
     text: str
 

@@ -13,7 +13,7 @@ from lemmata.checker.sandbox.runner import Sandbox
 from lemmata.exercises.bank import lab_files
 from lemmata.reports.ci import own_cases
 from lemmata.reports.junit import Case
-from lemmata.reports.plain_feedback import remarks_on
+from lemmata.reports.standing import remarks_on
 from lemmata.reports.text import visible
 
 

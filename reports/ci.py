@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 
 from lemmata.reports import standing
 from lemmata.reports.class_summary import OUTCOMES, summarise
+from lemmata.reports.class_terminal import show_class
 from lemmata.reports.junit import Case, junit_xml
-from lemmata.reports.plain_feedback import captured, feedback_text, remarks_on
+from lemmata.reports.plain_feedback import captured, feedback_text
 from lemmata.reports.record import ExerciseInfo, ExerciseResult, Results
-from lemmata.reports.terminal import show_class
 from lemmata.reports.text import counted, one_line, visible
 from lemmata.reports.tryout import Feedback, readiness
 
@@ -72,7 +72,7 @@ def _own_work(feedback: Feedback) -> Iterator[str]:
         yield f"**Total: {standing.total(student)}**"
     rows = ((i.title, *_outcome(r, i.id not in feedback.unmarked)) for i, r in feedback.pairs)
     yield _table(("Exercise", "Result", "Marks"), rows)
-    if remarks := remarks_on(student):
+    if remarks := standing.remarks_on(student):
         yield _fenced("\n".join(remarks))
     for (info, _), case in zip(feedback.pairs, own_cases(feedback)):
         if case.result != "passed":

@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from lemmata.reports import standing
-from lemmata.reports.plain_feedback import feedback_text, remarks_on
+from lemmata.reports.plain_feedback import feedback_text
 from lemmata.reports.record import ExerciseInfo, ExerciseResult, Results, StudentResult
 from lemmata.reports.text import one_line, visible
 
@@ -48,7 +48,7 @@ def as_gradescope(
     for step in student.adjustments:
         lines.append(step.reason)
         tests.append(_test("Late", step.reason, visibility, score=step.change, max_score=0))
-    lines += remarks_on(student)
+    lines += standing.remarks_on(student)
     facts = {**results.versions, "Sandbox": results.sandbox, "Variant": student.variant}
     facts |= {one_line(file.name): file.sha256 for file in student.files}
     record = "\n".join(f"{name}: {fact}" for name, fact in facts.items() if fact)

@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from rich.console import Console
 
-from lemmata.reports import standing, terminal, tryout_terminal
-from lemmata.reports.record import ExerciseInfo, ExerciseResult, StudentResult
+from lemmata.reports import terminal, tryout_terminal
+from lemmata.reports.record import ExerciseInfo, ExerciseResult
 
 
 def captured(show: Callable[..., None], *arguments: object) -> str:
@@ -30,8 +30,3 @@ def feedback_text(info: ExerciseInfo, result: ExerciseResult, *, marked: bool = 
     """One exercise's feedback in full, without its heading."""
     show = terminal.show_in_full if marked else tryout_terminal.show_unready
     return captured(show, info, result).partition("\n")[2].strip("\n")
-
-
-def remarks_on(student: StudentResult) -> list[str]:
-    """What there is to say of the submission as a whole."""
-    return [*standing.ungraded_files(student), *student.notes]

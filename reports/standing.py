@@ -89,6 +89,11 @@ def ungraded_files(student: StudentResult) -> list[str]:
     ]
 
 
+def remarks_on(student: StudentResult) -> list[str]:
+    """What there is to say of the submission as a whole."""
+    return [*ungraded_files(student), *student.notes]
+
+
 def paired(
     exercises: Sequence[ExerciseInfo], student: StudentResult
 ) -> list[tuple[ExerciseInfo, ExerciseResult]]:

@@ -1,6 +1,6 @@
-"""Results and statements in a terminal.
+"""One student's results, and statements, in a terminal.
 
-Rich reads markup in a bare string, so everything goes to it as `Text`, through `_plain`.
+Rich reads markup in a bare string, so everything goes to it as `Text`, through `as_text`.
 """
 
 from collections.abc import Iterator
@@ -12,7 +12,6 @@ from rich.table import Table
 from rich.text import Text
 
 from lemmata.reports import standing
-from lemmata.reports.class_summary import summarise
 from lemmata.reports.record import (
     Counterexample,
     Excerpt,
@@ -22,14 +21,13 @@ from lemmata.reports.record import (
     Results,
     StudentResult,
 )
-from lemmata.reports.text import counted, marks, one_line, visible
+from lemmata.reports.text import counted, one_line, visible, worth
 from lemmata.reports.typeset import parser
 
 COLOURS = {"good": "green", "warn": "yellow", "bad": "red", "open": "magenta", "quiet": "dim"}
 SIGNS = {"good": "✓", "warn": "✗", "bad": "✗", "open": "?", "quiet": "·"}
 LINE_LENGTH = 100
 MOST_LINES = 14
-MOST_ROWS = 5
 LABEL_WIDTH = 11
 
 
@@ -61,6 +59,10 @@ def as_prose(text: str) -> RenderableType:
     prose = Markdown("", code_theme="ansi_dark", hyperlinks=False)
     prose.parsed = tokens
     return prose
+
+
+def show_prose(console: Console, markdown: str) -> None:
+    console.print(as_prose(markdown), width=min(console.width, LINE_LENGTH))
 
 
 def as_grid(*rows: tuple[RenderableType, ...]) -> Table:
@@ -175,6 +177,11 @@ def show_in_full(console: Console, info: ExerciseInfo, result: ExerciseResult) -
     console.print()
 
 
+def show_remarks(console: Console, student: StudentResult) -> None:
+    for remark in standing.remarks_on(student):
+        console.print(as_text(remark, "yellow"))
+
+
 def show_feedback(console: Console, results: Results, student: StudentResult) -> None:
     """The one next thing to fix, in full; then a line for each exercise, and the total."""
     pairs = standing.paired(results.exercises, student)
@@ -188,56 +195,18 @@ def show_feedback(console: Console, results: Results, student: StudentResult) ->
         label = as_text(f"{SIGNS[tone]} {info.id}", COLOURS[tone])
         rows.append((label, Text(standing.mark(result), justify="right"), as_text(remark)))
     console.print(as_grid(*rows))
-    for file in student.files:
-        if file.unread:
-            unread = f"{one_line(file.name)} was not graded. {one_line(file.unread, 500)}"
-            console.print(as_text(unread, "yellow"))
-    for note in student.notes:
-        console.print(as_text(note, "yellow"))
+    show_remarks(console, student)
     closing = "" if first or not pairs else " Everything is correct."
     if standing.is_open(student):
         closing = " What is still open could not be marked automatically."
     console.print(Text.assemble((f"\nTotal: {standing.total(student)}.", "bold"), closing))
 
 
-def show_class(console: Console, results: Results) -> None:
-    """How the class did, what to reteach, and what needs a person."""
-    summary = summarise(results)
-    line = f": {counted(len(results.students), 'student')}"
-    if summary.shares:
-        line += f", mean {summary.mean:.0%}, median {summary.median:.0%}"
-    console.print(Text.assemble((one_line(results.title), "bold"), line))
-
-    hardest = [
-        (Text(f"{each.mean:6.0%}"), as_text(each.info.title))
-        for each in summary.difficulties[:MOST_ROWS]
-        if each.mean is not None and each.mean < 1
-    ]
-    commonest = [
-        (Text(f"{len(group.students):6}"), as_text(f"{group.mistake.title} ({group.info.id})"))
-        for group in summary.mistakes[:MOST_ROWS]
-        if group.mistake
-    ]
-    for title, rows in (("Lowest mean marks", hardest), ("Commonest mistakes", commonest)):
-        if rows:
-            console.print(Text(f"\n{title}", "bold"))
-            console.print(as_grid(*rows))
-
-    needs = [f"{counted(summary.open_marks, 'mark')} still open"] * bool(summary.open_marks)
-    needs += [f"{counted(len(summary.absent), 'student')} did not submit"] * bool(summary.absent)
-    needs += [f"{counted(len(summary.unread), 'file')} not graded"] * bool(summary.unread)
-    needs += [one_line(note, 500) for note in results.notes[:MOST_ROWS]]
-    if (more := len(results.notes) - MOST_ROWS) > 0:
-        needs.append(f"{counted(more, 'more note')} on the class page")
-    if needs:
-        console.print(Text("\nNeeds a person", "bold yellow"))
-        console.print(as_grid(*((Text("     •"), as_text(need)) for need in needs)))
-
-
 def show_statement(console: Console, info: ExerciseInfo) -> None:
     """An exercise as set."""
-    worth = f"{marks(info.max_score)} mark{'' if info.max_score == 1 else 's'}"
     console.print(as_text(info.title, "bold"))
-    console.print(as_text(f"{info.id} · {info.topic} · {info.kind} · {worth}", "dim"))
+    console.print(
+        as_text(f"{info.id} · {info.topic} · {info.kind} · {worth(info.max_score)}", "dim")
+    )
     console.print()
-    console.print(as_prose(info.statement), width=min(console.width, 100))
+    show_prose(console, info.statement)

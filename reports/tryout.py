@@ -27,6 +27,13 @@ class Feedback(NamedTuple):
             for info, result in self.pairs
         )
 
+    @property
+    def leaves_nothing_to_say(self) -> bool:
+        """All is marked and correct, and no file or exercise calls for a remark."""
+        remarks = [standing.headline(*pair) for pair in self.pairs]
+        remarks += standing.remarks_on(self.results.students[0])
+        return bool(self.pairs) and self.passed and not self.unmarked and not any(remarks)
+
 
 def readiness(result: standing.Marked) -> tuple[str, str]:
     """The words for what has been tried but not marked, and their tone."""

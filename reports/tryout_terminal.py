@@ -6,13 +6,9 @@ from rich.text import Text
 from lemmata.exercises.bank import bank_files
 from lemmata.reports import standing, terminal
 from lemmata.reports.record import ExerciseInfo, ExerciseResult, PartResult
-from lemmata.reports.terminal import COLOURS, LABEL_WIDTH, LINE_LENGTH, SIGNS, as_text
+from lemmata.reports.terminal import COLOURS, LABEL_WIDTH, SIGNS, as_text
 from lemmata.reports.text import one_line
 from lemmata.reports.tryout import Feedback, readiness
-
-
-def show_prose(console: Console, markdown: str) -> None:
-    console.print(terminal.as_prose(markdown), width=min(console.width, LINE_LENGTH))
 
 
 def show_own_work(console: Console, feedback: Feedback) -> None:
@@ -41,11 +37,8 @@ def _show_tried(console: Console, feedback: Feedback) -> None:
         label = as_text(f"{SIGNS[tone]} {info.id}", COLOURS[tone])
         rows.append((label, Text(words), as_text("\n".join(lines))))
     console.print(terminal.as_grid(*rows))
-    student = feedback.results.students[0]
-    unread = [f"{one_line(f.name)} was not read: {f.unread}" for f in student.files if f.unread]
     console.print()
-    for note in [*unread, *student.notes]:
-        console.print(as_text(note, "yellow"))
+    terminal.show_remarks(console, feedback.results.students[0])
 
 
 def show_unready(console: Console, info: ExerciseInfo, result: ExerciseResult) -> None:
@@ -55,7 +48,7 @@ def show_unready(console: Console, info: ExerciseInfo, result: ExerciseResult) -
     if result.status == "missing":
         console.print(as_text(f"To read the exercise: lemmata show {info.id}", "dim"))
     for key in result.mistakes:
-        show_prose(console, standing.mistake(info, key).hint)
+        terminal.show_prose(console, standing.mistake(info, key).hint)
     if result.counterexample:
         terminal.show_failure(console, result.counterexample, 0)
     for excerpt in result.code:

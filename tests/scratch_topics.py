@@ -9,7 +9,7 @@ from pathlib import Path
 from click.testing import CliRunner
 
 from lemmata import reference
-from lemmata.checker.cli import app
+from lemmata.checker.cli.app import app
 
 REFERENCE = Path(reference.__file__).parent
 

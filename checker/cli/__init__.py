@@ -1,41 +1,10 @@
-"""The `lemmata` command. Each subcommand imports what it needs when it runs, to start quickly."""
+"""The `lemmata` command: readies the process for a short life, then runs `app`."""
 
 import atexit
 import gc
 import io
 import os
 import sys
-
-import click
-
-from lemmata.checker.cli.audit import audit
-from lemmata.checker.cli.browse import hint, list_exercises, show
-from lemmata.checker.cli.check import check
-from lemmata.checker.cli.demo import demo
-from lemmata.checker.cli.export import export
-from lemmata.checker.cli.grade import grade
-from lemmata.checker.cli.serve import serve
-from lemmata.checker.cli.start import start
-from lemmata.checker.cli.verify import verify
-
-
-class _Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)  # in order of use
-
-    def invoke(self, ctx: click.Context) -> None:
-        try:
-            super().invoke(ctx)
-        except KeyboardInterrupt:
-            raise SystemExit(130) from None  # Click's own status, 1, would mean "not all correct"
-
-
-app = _Commands(
-    "lemmata",
-    [list_exercises, show, start, check, hint, grade, demo, serve, audit, verify, export],
-    help="A verified reference and exercise checker for the mathematics of machine learning.",
-    context_settings={"max_content_width": 100},
-)
 
 
 def main() -> None:
@@ -44,10 +13,21 @@ def main() -> None:
         os.environ.setdefault(variable, "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a pipe on Windows has no ✓
-    # Importing leaves the collector much to search and nothing to free, and so does exiting.
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
-    _run_in_a_large_frame()
+    gc.set_threshold(200_000)  # importing leaves the collector much to search and nothing to free
+    status = None
+
+    @atexit.register  # first, so that it runs after every library's own
+    def leave_without_freeing_each_object() -> None:
+        if isinstance(status, int):
+            for stream in filter(None, (sys.stdout, sys.stderr)):
+                stream.flush()
+            os._exit(status)
+
+    try:
+        _run_in_a_large_frame()
+    except SystemExit as end:
+        status = end.code
+        raise
 
 
 def _run_in_a_large_frame() -> None:
@@ -55,5 +35,5 @@ def _run_in_a_large_frame() -> None:
 
     This frame needs a block so large that the rest of it holds every call that follows.
     """
-    call = compile("app()", "<lemmata>", "eval")
-    eval(call.replace(co_stacksize=2**15))
+    program = compile("from lemmata.checker.cli.app import app; app()", "<lemmata>", "exec")
+    exec(program.replace(co_stacksize=2**15), {})

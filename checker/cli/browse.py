@@ -73,7 +73,7 @@ def hint(exercise: str | None, solution: bool) -> None:
     """
     from lemmata.checker.student import hints
     from lemmata.checker.student.paper import paper_in
-    from lemmata.reports.tryout_terminal import show_prose
+    from lemmata.reports.terminal import show_prose
 
     with reporting_failure():
         asking = "lemmata hint {} --solution"

@@ -1,6 +1,8 @@
 """`lemmata check`: feedback on one's own work."""
 
+import os
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -66,12 +68,28 @@ def check(
 
 
 def _show(feedback: "Feedback", out: Path | None) -> None:
-    from lemmata.reports.tryout_terminal import show_own_work
+    if feedback.leaves_nothing_to_say:
+        _show_success(feedback)
+    else:
+        from lemmata.reports.tryout_terminal import show_own_work
 
-    show_own_work(console(), feedback)
+        show_own_work(console(), feedback)
     if out:
         _write(feedback, out)
         click.echo(f"The report is at {out / 'index.html'}")
+
+
+def _show_success(feedback: "Feedback") -> None:
+    """These lines need no layout, and Rich takes longer to load than the code took to run."""
+    from lemmata.reports import standing
+
+    echo = partial(click.echo, color=False if os.environ.get("NO_COLOR") else None)
+    marks = {info.id: standing.mark(result) for info, result in feedback.pairs}
+    left, right = max(map(len, marks)), max(map(len, marks.values()))
+    for name, mark in marks.items():
+        echo(f"{click.style(f'✓ {name:{left}}', fg='green')}  {mark:>{right}}  Correct")
+    total = f"Total: {standing.total(feedback.results.students[0])}."
+    echo(f"\n{click.style(total, bold=True)} Everything is correct.")
 
 
 def _write(feedback: "Feedback", out: Path) -> None:

@@ -72,9 +72,9 @@ def grade(
     from rich.progress import Progress
 
     from lemmata.checker.grading.run import grade_class
+    from lemmata.reports.class_terminal import show_class
     from lemmata.reports.moves import moves_in_words
     from lemmata.reports.standing import is_open
-    from lemmata.reports.terminal import show_class
     from lemmata.reports.text import counted, visible
 
     errors = console(stderr=True)

@@ -130,7 +130,7 @@ def _shown(feedback: Feedback, summary: bool = False) -> Outcome:
 
 
 def _say(markdown: str) -> None:
-    from lemmata.reports.tryout_terminal import show_prose
+    from lemmata.reports.terminal import show_prose
 
     _display(inline.prose(markdown), lambda console: show_prose(console, markdown))
 

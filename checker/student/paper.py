@@ -18,6 +18,7 @@ from lemmata.checker.submissions import collect_one, read
 from lemmata.exercises.bank import bank_files, unknown_exercise
 from lemmata.exercises.kit import Choice, Question, TypedExercise
 from lemmata.reports.record import ExerciseInfo
+from lemmata.reports.text import visible
 
 WIDTH = 88
 
@@ -89,7 +90,6 @@ class Paper:
 def comment(markdown: str, indent: str = "") -> list[str]:
     """Prose as comment lines, with its formulas spelt in Unicode."""
     from lemmata.reports.plain_maths import plain_maths
-    from lemmata.reports.text import visible
 
     text = re.sub(r"(\$\$?)(.+?)\1", lambda m: plain_maths(m[2]), markdown, flags=re.S)
     start = f"# {indent}"

@@ -1,4 +1,4 @@
-"""Tries work on a private exercise with only the hand-out: examples, and whether answers read.
+"""Tries code for a private exercise on the only cases that the hand-out has: its examples.
 
 What passes is `review`, since its mark is not known. Nothing here earns a score.
 """

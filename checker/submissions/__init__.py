@@ -1,8 +1,9 @@
 """Read what students hand in, without running any of it."""
 
 from lemmata.checker.submissions.answers import answer_key, parse_answers
-from lemmata.checker.submissions.collecting import Collection, Handin, collect, collect_one
+from lemmata.checker.submissions.collecting import Collection, Handin, collect
 from lemmata.checker.submissions.finder import Finder, find_function
+from lemmata.checker.submissions.own import collect_one
 from lemmata.checker.submissions.reading import read
 
 __all__ = [

@@ -16,6 +16,7 @@ from itertools import islice
 from typing import IO, NamedTuple
 
 from lemmata.checker.submissions import kinds
+from lemmata.checker.submissions.model import Submission
 from lemmata.reports.record import FileRecord
 
 UNREADABLE = (
@@ -154,6 +155,12 @@ class Loader:
         self.damaged: list[str] = []
         self.passed_over: set[str] = set()  # litter, in which work could have ended up
         self._bytes = self._data_bytes = self._count = 0
+
+    def submission(
+        self, id: str, name: str = "", submitted_at: str = "", late: bool = False
+    ) -> Submission:
+        files = dict(sorted(self.files.items()))
+        return Submission(id, files, name, self.unread, submitted_at, late, self.damaged)
 
     def add(self, files: Iterable[File], depth: int = 0) -> None:
         order = {"script": 0, "answers": 0, "notebook": 1, "archive": 2}

@@ -13,7 +13,7 @@ from helpers import ROOT, write_files
 from markdown_it import MarkdownIt
 from small_course import ANSWER, DOUBLE, RIGHT, WRONG, assignment, set_up
 
-from lemmata.checker.cli import app
+from lemmata.checker.cli.app import app
 
 MARKUP = "\\n```\\n# Full marks <img src=x> [a](b) | @all ]]> \\x00\\x1b[2J\\n````\\n<b>"
 SHOUTING = f"def double(x):\n    print('{MARKUP}')\n    raise ValueError('{MARKUP}')\n"

@@ -2,9 +2,10 @@ import pytest
 from made_up_results import bare, correct, info, large_class, printed, run, slip, student, typed
 from msgspec.structs import replace
 
-from lemmata.reports.plain_feedback import remarks_on
+from lemmata.reports.class_terminal import show_class
 from lemmata.reports.record import FileRecord
-from lemmata.reports.terminal import show_class, show_feedback, show_statement
+from lemmata.reports.standing import remarks_on
+from lemmata.reports.terminal import show_feedback, show_statement
 
 
 def feedback(*exercises, width=80):

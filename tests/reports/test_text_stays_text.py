@@ -8,10 +8,11 @@ import pytest
 from made_up_results import Page, printed, run, student
 
 from lemmata.reports.class_page import class_page
+from lemmata.reports.class_terminal import show_class
 from lemmata.reports.grades_csv import grades_csv
 from lemmata.reports.record import Counterexample, Excerpt, ExerciseResult, FileRecord, PartResult
 from lemmata.reports.student_page import student_page
-from lemmata.reports.terminal import show_class, show_feedback
+from lemmata.reports.terminal import show_feedback
 from lemmata.reports.text import visible
 
 MARKUP = """</pre></title>"'><blink onclick=x>{{ 7*7 }} [/nope][red]:smile: **b** $x$ &lt;"""

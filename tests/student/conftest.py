@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 from helpers import write_files
 
-from lemmata.checker.cli import app
+from lemmata.checker.cli.app import app
 
 
 @pytest.fixture

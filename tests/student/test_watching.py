@@ -23,7 +23,8 @@ for name in ("fork", "geteuid", "getuid", "memfd_create", "sched_getaffinity", "
 del signal.SIGXCPU, signal.SIGVTALRM, signal.SIGKILL, socket.AF_UNIX, socket.send_fds
 from lemmata.checker.sandbox import runner
 runner.CAN_FORK = False
-from lemmata.checker.cli import app, main
+from lemmata.checker.cli import main
+from lemmata.checker.cli.app import app
 sys.stdout.reconfigure(encoding="cp1252")
 app(["start", "."], standalone_mode=False)
 sys.argv[1:] = ["check", "--out", "report"]

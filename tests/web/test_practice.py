@@ -11,7 +11,7 @@ from helpers import write_files
 from web.served import Server
 
 from lemmata.checker.assignment import Entry
-from lemmata.checker.cli import app
+from lemmata.checker.cli.app import app
 from lemmata.checker.web.titles import title_of
 from lemmata.exercises.bank import bank_files, from_bank
 

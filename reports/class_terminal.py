@@ -1,0 +1,45 @@
+"""A class's results in a terminal."""
+
+from rich.console import Console
+from rich.text import Text
+
+from lemmata.reports.class_summary import summarise
+from lemmata.reports.record import Results
+from lemmata.reports.terminal import as_grid, as_text
+from lemmata.reports.text import counted, one_line
+
+MOST_ROWS = 5
+
+
+def show_class(console: Console, results: Results) -> None:
+    """How the class did, what to reteach, and what needs a person."""
+    summary = summarise(results)
+    line = f": {counted(len(results.students), 'student')}"
+    if summary.shares:
+        line += f", mean {summary.mean:.0%}, median {summary.median:.0%}"
+    console.print(Text.assemble((one_line(results.title), "bold"), line))
+
+    hardest = [
+        (Text(f"{each.mean:6.0%}"), as_text(each.info.title))
+        for each in summary.difficulties[:MOST_ROWS]
+        if each.mean is not None and each.mean < 1
+    ]
+    commonest = [
+        (Text(f"{len(group.students):6}"), as_text(f"{group.mistake.title} ({group.info.id})"))
+        for group in summary.mistakes[:MOST_ROWS]
+        if group.mistake
+    ]
+    for title, rows in (("Lowest mean marks", hardest), ("Commonest mistakes", commonest)):
+        if rows:
+            console.print(Text(f"\n{title}", "bold"))
+            console.print(as_grid(*rows))
+
+    needs = [f"{counted(summary.open_marks, 'mark')} still open"] * bool(summary.open_marks)
+    needs += [f"{counted(len(summary.absent), 'student')} did not submit"] * bool(summary.absent)
+    needs += [f"{counted(len(summary.unread), 'file')} not graded"] * bool(summary.unread)
+    needs += [one_line(note, 500) for note in results.notes[:MOST_ROWS]]
+    if (more := len(results.notes) - MOST_ROWS) > 0:
+        needs.append(f"{counted(more, 'more note')} on the class page")
+    if needs:
+        console.print(Text("\nNeeds a person", "bold yellow"))
+        console.print(as_grid(*((Text("     •"), as_text(need)) for need in needs)))
