@@ -13,7 +13,7 @@ from lemmata.exercises import bank, kit
 MEMBERS = 12  # of the set that stands in for any set, so that `{1,2}` is not read as {1.2}
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@dataclass(kw_only=True, eq=False, repr=False)
 class CodeStandIn(kit.CodeExercise):
     """Its solution takes the number of an example, and gives the result that the statement does."""
 

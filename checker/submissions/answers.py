@@ -11,19 +11,20 @@ Answers = dict[str, dict[str, Typed]]
 Parts = Mapping[str, Iterable[str]]  # the names of each exercise's parts
 
 _PLAIN = str.maketrans("‘’‚“”„«»\u00a0\u202f＝：［］", '\'\'\'"""""  =:[]', "\u200b\ufeff\x1a")
+# Left for `re` to compile when first used, since work that is all code needs none.
 _NAME = r"[^\W\d_][\w .–—-]{0,80}"
-_HEADER = re.compile(rf"\[+ *+[\"']?({_NAME}?)[\"']? *+(?:\]+:?|$) *+(.*)|({_NAME})\]")
-_KEY = re.compile(rf"[\"']?({_NAME}?)[\"']?[ \t]*+(?::=|[=:])(.*)")
-_NUMBERED = re.compile(rf"(\[?)(?:[-*•]|\(?\w{{1,2}}[.)]) *+({_NAME})[]=:]")
-_SYMBOL = re.compile(
-    r"[^\W\d]{0,2}\d*|(?:alpha|beta|gamma|delta|eta|theta|lam|lamb?da|sigma|phi|rho|tau|grad)\d*",
-    re.I,
+_HEADER = rf"\[+ *+[\"']?({_NAME}?)[\"']? *+(?:\]+:?|$) *+(.*)|({_NAME})\]"
+_KEY = rf"[\"']?({_NAME}?)[\"']?[ \t]*+(?::=|[=:])(.*)"
+_NUMBERED = rf"(\[?)(?:[-*•]|\(?\w{{1,2}}[.)]) *+({_NAME})[]=:]"
+_SYMBOL = (
+    r"(?i)[^\W\d]{0,2}\d*"
+    r"|(?:alpha|beta|gamma|delta|eta|theta|lam|lamb?da|sigma|phi|rho|tau|grad)\d*"
 )
-_PROSE = re.compile(r"(?:\b[^\W\d_]{3,}+[ ,.]++(?:\w{1,2} )?){2}[^\W\d_]{2}")
-_ROW_LABEL = re.compile(r"[^:]{0,40}[^\W\d_][^:]{0,40}:")
-_COMMENT = re.compile(r"(?<!\S)#|(?<!\\)#(?!\S)")
-_PLACEHOLDER = re.compile(r"[?_.…\s]*|todo|(?:your )?answer here|<[a-z ]+>", re.I)
-_QUOTED = re.compile(r"(\"\"\"|'''|```|[\"'`])((?:(?!\1).)*+)\1", re.DOTALL)
+_PROSE = r"(?:\b[^\W\d_]{3,}+[ ,.]++(?:\w{1,2} )?){2}[^\W\d_]{2}"
+_ROW_LABEL = r"[^:]{0,40}[^\W\d_][^:]{0,40}:"
+_COMMENT = r"(?<!\S)#|(?<!\\)#(?!\S)"
+_PLACEHOLDER = r"(?i)[?_.…\s]*|todo|(?:your )?answer here|<[a-z ]+>"
+_QUOTED = r"(?s)(\"\"\"|'''|```|[\"'`])((?:(?!\1).)*+)\1"
 
 
 def answer_key(name: str) -> str:
@@ -83,7 +84,7 @@ def looks_like_answers(text: str) -> bool:
     lines = [line.strip() for line in text[:20_000].split("\n")]
     lines = [line for line in lines if line and line[0] not in "#;"][:8]
     return any(
-        _HEADER.fullmatch(line) and line.endswith("]") and _KEY.match(after)
+        re.fullmatch(_HEADER, line) and line.endswith("]") and re.match(_KEY, after)
         for line, after in zip(lines, lines[1:])
     )
 
@@ -94,7 +95,7 @@ def _spacing(text: str) -> str:
 
 def _is_symbolic(name: str) -> bool:
     """`w1`, `x - y` and `lambda` read as mathematics; `epochs` and `and-gate` as names."""
-    return all(_SYMBOL.fullmatch(word) for word in re.split(r"[\s_.-]+", name))
+    return all(re.fullmatch(_SYMBOL, word) for word in re.split(r"[\s_.-]+", name))
 
 
 class _Reader:
@@ -121,20 +122,20 @@ class _Reader:
         return key if is_known or _is_symbolic(name) else self.spellings.get(key, key)
 
     def feed(self, number: int, line: str) -> None:
-        text = _COMMENT.split(line, maxsplit=1)[0].strip()
+        text = re.split(_COMMENT, line, maxsplit=1)[0].strip()
         indent = len(line) - len(line.lstrip())
-        row_of_matrix = text.startswith(";") and self.depth > 0 and not _PROSE.search(text)
+        row_of_matrix = text.startswith(";") and self.depth > 0 and not re.search(_PROSE, text)
         if not text or (text.startswith((";", "//", "```")) and not row_of_matrix):
             self.apart = True
             return
         deeper = bool(self.part) and indent > self.indent
         text = self._without_numbering(text)
-        header = _HEADER.fullmatch(text)
+        header = re.fullmatch(_HEADER, text)
         if header and self._is_heading(header[1] or header[3], header[2] or "", deeper):
             self._open_section(header[1] or header[3])
-            if key := _KEY.fullmatch(header[2] or ""):
+            if key := re.fullmatch(_KEY, header[2] or ""):
                 self._open_part(key[1], key[2], number, indent)
-        elif (key := _KEY.fullmatch(text)) and self._is_part(key[1], key[2], deeper):
+        elif (key := re.fullmatch(_KEY, text)) and self._is_part(key[1], key[2], deeper):
             self._open_part(key[1], key[2], number, indent)
         elif self._key(text.rstrip(":")) in self.known:
             self._open_section(text.rstrip(":"))
@@ -150,7 +151,7 @@ class _Reader:
 
     def _without_numbering(self, text: str) -> str:
         """`[2. and-gate]` and `a) epochs = 11`, where what remains is a known name."""
-        match = _NUMBERED.match(text)
+        match = re.match(_NUMBERED, text)
         if match and not _is_symbolic(match[2]):
             name = self._key(match[2])
             if name in self.known or name in self.known.get(self.section, ()):
@@ -166,7 +167,7 @@ class _Reader:
         return not first or self.depth > 0 or "=" in first or first[-1] in ",;+-*/\\"
 
     def _is_heading(self, name: str, rest: str, deeper: bool) -> bool:
-        if rest and not rest.startswith(";") and not _KEY.fullmatch(rest):
+        if rest and not rest.startswith(";") and not re.fullmatch(_KEY, rest):
             return False
         if self._key(name) in self.known or not self.part:
             return True
@@ -190,7 +191,7 @@ class _Reader:
         if self._is_labelled_row(name, value, deeper):
             return False
         if not self._unfinished:
-            return not (deeper and (symbolic or _PROSE.search(self.rows[0])))
+            return not (deeper and (symbolic or re.search(_PROSE, self.rows[0])))
         if expected is not None:  # a misspelt part must not spoil the answer above it
             return not symbolic and bool(get_close_matches(key, expected, cutoff=0.8))
         if deeper or re.search(r" \d| - ", name):
@@ -199,10 +200,10 @@ class _Reader:
 
     def _is_labelled_row(self, name: str, value: str, deeper: bool) -> bool:
         """`Iteration 2: 0, 2`, below a row like it."""
-        if not re.search(r"\d", value) or _PROSE.search(value):
+        if not re.search(r"\d", value) or re.search(_PROSE, value):
             return False
         is_numbered = bool(re.search(r"\d", name))
-        if _ROW_LABEL.match(self.rows[0]):
+        if re.match(_ROW_LABEL, self.rows[0]):
             return deeper or is_numbered or value.count(",") == self.rows[-1].count(",") > 0
         return deeper and is_numbered
 
@@ -210,19 +211,23 @@ class _Reader:
         """`epochs 11`, where the exercise has such a part."""
         name, _, value = text.partition(" ")
         if self._key(name) in self.known.get(self.section, ()) and not _is_symbolic(name):
-            return None if _PROSE.search(text) or self.part == self._key(name) else (name, value)
+            return (
+                None if re.search(_PROSE, text) or self.part == self._key(name) else (name, value)
+            )
         return None
 
     def _continues(self, text: str) -> bool:
         """Whether an unindented line belongs to the answer above it, or is a stray."""
-        if self.rows == [""] or _PROSE.search(self.rows[-1]):
+        if self.rows == [""] or re.search(_PROSE, self.rows[-1]):
             return True
         if not re.search(r"[\w)\]}]", text) or re.match(r"% *+[^\W\d]", text):
             return False
-        if (key := _KEY.fullmatch(text)) and self._is_labelled_row(key[1], key[2], deeper=False):
+        if (key := re.fullmatch(_KEY, text)) and self._is_labelled_row(
+            key[1], key[2], deeper=False
+        ):
             return True
         word = re.match(r"([^\W\d_][\w-]++)(?: |$)", text)
-        if _PROSE.search(text) and "=" not in text:
+        if re.search(_PROSE, text) and "=" not in text:
             return False
         if word and not _is_symbolic(word[1]):
             return self._unfinished and (len(self.rows) > 1 or "=" in text)
@@ -246,9 +251,9 @@ class _Reader:
         """Record the current answer."""
         part, text = self.part, "\n".join(self.rows).strip()
         self.part, self.rows, self.depth = "", [], 0
-        if quoted := _QUOTED.fullmatch(text):
+        if quoted := re.fullmatch(_QUOTED, text):
             text = quoted[2].strip()
-        if _PLACEHOLDER.fullmatch(text):
+        if re.fullmatch(_PLACEHOLDER, text):
             return
         place = f"{self.place}, line {self.line}"
         owners = [self.section] if self.section else [k for k, v in self.known.items() if part in v]

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Check:
     """A named property that earns `weight` if it holds on every case that `when` selects.
 
@@ -45,7 +45,7 @@ class Check:
     holds: Callable[..., Any] | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Mistake(Named):
     """A wrong solution: the right one with each text in `edit` replaced, or whole in `code`."""
 
@@ -57,7 +57,7 @@ class Mistake(Named):
     symptom: Callable[..., Any] | None = None  # true of each wrong result, however it is coded
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@dataclass(kw_only=True, eq=False, repr=False)
 class CodeExercise(Listed):
     statement: str
     solution: Callable[..., Any]  # its name, parameters and docstring make the starter

@@ -12,7 +12,8 @@ T = TypeVar("T")
 Level = Literal["warm-up", "core", "hard"]
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+# No declaration in the kit is frozen or has a repr: making those doubles the time to import it.
+@dataclass(kw_only=True, eq=False, repr=False)
 class Listed:
     """All prose in an exercise is Markdown with `$…$` maths, except titles, which are plain."""
 
@@ -28,7 +29,7 @@ class Listed:
             raise ValueError(f"the id {self.id!r} must be lower-case words joined by hyphens")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Named:
     """A misconception. Its hint teaches without giving the answer."""
 

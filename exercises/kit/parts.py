@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal
 Variables = Mapping[str, Literal["real", "positive", "unit"]]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Part:
     name: str
     prompt: str
@@ -24,7 +24,7 @@ class Part:
         return ""
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@dataclass(kw_only=True, eq=False, repr=False)
 class Formula(Part):
     """A SymPy expression, equation, matrix, set or system, which any equivalent form matches."""
 
@@ -36,7 +36,7 @@ class Formula(Part):
     kind = "formula"
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@dataclass(kw_only=True, eq=False, repr=False)
 class Number(Part):
     """An exact number, vector or matrix. The last digits that a program prints are forgiven."""
 
@@ -55,7 +55,7 @@ class Number(Part):
         return _places(self.decimal_places)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@dataclass(kw_only=True, eq=False, repr=False)
 class Witness(Part):
     """Any exact numbers, shaped like `expected`, in which `flaw` finds nothing to say.
 
@@ -70,7 +70,7 @@ class Witness(Part):
     kind = "witness"
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@dataclass(kw_only=True, eq=False, repr=False)
 class Choice(Part):
     """`expected` is one key of `options`, or a set of keys if the student picks all that apply."""
 
@@ -86,7 +86,7 @@ class Choice(Part):
         return "List the labels of all that apply, with commas between them."
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@dataclass(kw_only=True, eq=False, repr=False)
 class Derivation(Part):
     """A chain of equal expressions, or of equivalent equations, that leads on from `start`.
 
@@ -106,7 +106,7 @@ class Derivation(Part):
         return f"Write one step a line: at least {self.steps}, besides any copy of the question."
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@dataclass(kw_only=True, eq=False, repr=False)
 class Trace(Part):
     """A table worked by hand, in which `step(index, row)` gives each row from the one before."""
 
@@ -120,7 +120,7 @@ class Trace(Part):
     kind = "trace"
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "expected", self.table(self.step))
+        self.expected = self.table(self.step)
 
     def table(self, step: Callable[[int, Sequence[Any]], Sequence[Any]]) -> list[Sequence[Any]]:
         """The rows that a rule gives: a wrong rule's table serves as a named mistake."""
@@ -137,7 +137,7 @@ class Trace(Part):
         )
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@dataclass(kw_only=True, eq=False, repr=False)
 class Written(Part):
     """A few sentences, which a person marks against `rubric`. `expected` is a model answer."""
 

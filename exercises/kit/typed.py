@@ -15,7 +15,7 @@ from lemmata.reference.plots import Figure
 Answers = Mapping[str, Any]  # by part, in the form of that part's `expected`
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class WrongAnswer(Named):
     """What a misconception leads to. It is named when a student gives all of `answers`.
 
@@ -32,7 +32,7 @@ class WrongAnswer(Named):
         return [self.answers] if isinstance(self.answers, Mapping) else self.answers
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Reading:
     """Other answers that are right as a whole, and why they differ."""
 
@@ -40,7 +40,7 @@ class Reading:
     explanation: str = ""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Question:
     statement: str
     parts: Sequence[Part]
@@ -70,7 +70,7 @@ def grid(where: Callable[..., Any] | None = None, **choices: Sequence[Any]) -> l
     return [numbers for numbers in combinations if not where or call_by_name(where, numbers)]
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@dataclass(kw_only=True, eq=False, repr=False)
 class TypedExercise(Listed):
     """`question(**numbers)` derives everything from one of `variants`; the first is the default."""
 

@@ -10,6 +10,7 @@ import time
 import warnings
 from collections.abc import Callable
 from functools import wraps
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -29,6 +30,7 @@ def prepare() -> None:
     warnings.simplefilter("ignore")
     vars(builtins)["display"] = print  # notebooks have it without an import
     vars(np).update(empty=_poisoned(np.empty), empty_like=_poisoned(np.empty_like))
+    _load_numpy_random()
     rewind()
 
     # Whatever asks the system for a seed gets the next of a fixed series.
@@ -40,6 +42,16 @@ def prepare() -> None:
     setattr(random.Random, "seed", seed_repeatably)  # noqa: B010
     vars(random).update(seed=vars(random)["_inst"].seed, _urandom=_entropy.randbytes)
     vars(np.random.bit_generator)["randbits"] = _entropy.getrandbits
+
+
+def _load_numpy_random() -> None:
+    """Without OpenSSL, which it loads only for `secrets.randbits`, and which slows every fork."""
+    if "secrets" not in sys.modules:
+        sys.modules["secrets"] = SimpleNamespace(randbits=_entropy.getrandbits)  # type: ignore[assignment]
+        try:
+            import numpy.random  # noqa: F401
+        finally:
+            del sys.modules["secrets"]
 
 
 def rewind() -> None:
