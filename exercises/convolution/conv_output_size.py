@@ -74,5 +74,6 @@ exercise = TypedExercise(
     ],
     laws=["convolution/output-size-counts-the-places"],
     question=question,
-    variants=grid(n=[28, 32, 20], k=[5, 3], padding=[1, 2], kernels=[8, 10]),
+    # With a border of 1, padding only one end would give the right size.
+    variants=grid(n=[28, 32, 20], k=[5, 3], padding=[2, 3], kernels=[8, 10]),
 )

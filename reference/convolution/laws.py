@@ -1,6 +1,5 @@
 """Laws and traps of convolution and pooling."""
 
-from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
@@ -16,6 +15,7 @@ from lemmata.reference.convolution.laws_derived import Layout, layouts, layouts_
 from lemmata.reference.descent import batches
 from lemmata.reference.descent.symbolic import real_matrix
 from lemmata.reference.kit import (
+    Identities,
     Tolerance,
     assert_close,
     assert_equal,
@@ -81,10 +81,8 @@ def layer_sums_over_channels(
     layout: Layout, counts: tuple[int, int, int], rng: np.random.Generator
 ) -> None:
     n, k, c = counts
-    images, kernels = (
-        rng.normal(size=(n, c, *layout.image)),
-        rng.normal(size=(k, c, *layout.kernel)),
-    )
+    images = rng.normal(size=(n, c, *layout.image))
+    kernels = rng.normal(size=(k, c, *layout.kernel))
     upstream = rng.normal(size=(n, k, *derived.output_shape(layout)))
     maps, d_images, d_kernels = map(np.zeros_like, (upstream, images, kernels))
     for i, j, channel in np.ndindex(counts):
@@ -102,7 +100,7 @@ def layer_sums_over_channels(
     "Convolution is linear in the image, and in the kernel.",
     scope="3 × 3 images and 2 × 2 kernels",
 )
-def convolution_is_linear() -> Iterator[tuple[Any, Any]]:
+def convolution_is_linear() -> Identities:
     A, B, K, L = (real_matrix(name, n, n) for name, n in zip("abkl", (3, 3, 2, 2)))
     c, conv2d = sp.Symbol("c", real=True), symbolic.conv2d
     yield conv2d(A + c * B, K), conv2d(A, K) + c * conv2d(B, K)
@@ -114,7 +112,7 @@ def convolution_is_linear() -> Iterator[tuple[Any, Any]]:
     "the upstream gradient; the image's is that gradient, padded, under the flipped kernel.",
     scope="a 3 × 4 image and a 2 × 2 kernel, with stride 1",
 )
-def backward_pass_is_a_convolution() -> Iterator[tuple[Any, Any]]:
+def backward_pass_is_a_convolution() -> Identities:
     image, kernel, g = real_matrix("x", 3, 4), real_matrix("k", 2, 2), real_matrix("g", 2, 3)
     output = symbolic.conv2d(image, kernel)
     yield symbolic.backward(output, g, kernel), symbolic.conv2d(image, g)
@@ -151,6 +149,19 @@ def convolution_is_local(rng: np.random.Generator, kernel: Floats, stride: int) 
     row = rng.integers(len(whole))
     strip = image[row * stride : row * stride + len(kernel)]
     assert_equal(whole[row : row + 1], numeric.conv2d(strip, kernel, stride))
+
+
+@tested(
+    "The convolution theorem: multiplying Fourier transforms, as is done for a large kernel, gives "
+    "the same sums as sliding it.",
+    rng=generators(),
+    stride=st.integers(1, 2),
+    cases=6,
+)
+def convolution_theorem(rng: np.random.Generator, stride: int) -> None:
+    image, kernel = rng.normal(size=rng.integers(120, 140, 2)), rng.normal(size=(47, 50))
+    slid = np.einsum("uv,uvij->ij", kernel, numeric.windows_of(image, kernel.shape, stride))
+    assert_close(numeric.conv2d(image, kernel, stride), slid)
 
 
 @tested(
@@ -307,7 +318,7 @@ def flipping_changes_nothing(kernel: Floats) -> bool:
     "Two convolutions in a row are one convolution, with a larger kernel.",
     scope="a 4 × 4 image and two 2 × 2 kernels",
 )
-def convolutions_compose() -> Iterator[tuple[Any, Any]]:
+def convolutions_compose() -> Identities:
     image, first, second = real_matrix("x", 4, 4), real_matrix("k", 2, 2), real_matrix("l", 2, 2)
     both = symbolic.conv2d(first, second[::-1, ::-1], padding=1)
     yield symbolic.conv2d(symbolic.conv2d(image, first), second), symbolic.conv2d(image, both)

@@ -15,6 +15,7 @@ from lemmata.reference.arrays import Floats, as_array, as_count, as_matrix
 PREWITT_X = ((-1, 0, 1), (-1, 0, 1), (-1, 0, 1))  # brighter to the right: a vertical edge
 PREWITT_Y = ((-1, -1, -1), (0, 0, 0), (1, 1, 1))  # brighter below: a horizontal edge
 FEW_PIXELS = 2**16  # a copy of this many stays in the processor's cache
+MANY_PRODUCTS = 200  # for each pixel: beyond this, Fourier transforms are quicker
 
 
 def output_size(n: int, k: int, stride: int = 1, padding: int = 0) -> int:
@@ -40,12 +41,11 @@ def windows_of(images: Floats, shape: tuple[int, ...], stride: int) -> Floats:
     [[2.0, 3.0]]
     """
     images, stride = np.ascontiguousarray(images), as_count(stride, "stride")
-    *stack, rows, columns = images.shape
-    places = _places(rows, shape[0], stride), _places(columns, shape[1], stride)
-    down, across = images.strides[-2:]
-    steps = (*images.strides, stride * down, stride * across)
+    sizes, steps = images.shape, images.strides
+    places = _places(sizes[-2], shape[0], stride), _places(sizes[-1], shape[1], stride)
+    steps += stride * steps[-2], stride * steps[-1]
     # NumPy checks that the view stays inside the buffer.
-    return np.ndarray((*stack, *shape, *places), images.dtype, images, 0, steps)
+    return np.ndarray(sizes[:-2] + shape + places, images.dtype, images, 0, steps)
 
 
 def _padded(images: Floats, padding: int) -> Floats:
@@ -64,18 +64,30 @@ def _as_upstream(upstream: ArrayLike, shape: tuple[int, ...]) -> Floats:
 def conv2d(image: ArrayLike, kernel: ArrayLike, stride: int = 1, padding: int = 0) -> Floats:
     """Slide the kernel over the image, and at each place add up kernel × pixels.
 
+    Whole numbers give exact sums if the kernel has at most 200 entries.
+
     >>> conv2d([[1, 2, 4], [0, 0, 5]], [[-1, 1]]).tolist()
     [[1.0, 2.0], [0.0, 5.0]]
     """
-    kernel = as_matrix(kernel, "kernel")
-    windows = windows_of(_padded(as_matrix(image, "image"), padding), kernel.shape, stride)
+    kernel, padded = as_matrix(kernel, "kernel"), _padded(as_matrix(image, "image"), padding)
+    windows = windows_of(padded, kernel.shape, stride)
     if windows.size <= FEW_PIXELS:  # copy each window into a column: one product sums them all
         output: Floats = kernel.ravel().dot(windows.reshape(kernel.size, -1))
         return output.reshape(windows.shape[2:])
+    if windows.size > MANY_PRODUCTS * padded.size:
+        return _by_fourier(padded, kernel)[::stride, ::stride]
     output = np.zeros(windows.shape[2:])
     for v, weights in enumerate(kernel.T):  # too many to copy, so take the kernel by columns
         output += weights @ windows[:, v].swapaxes(0, 1)
     return output
+
+
+def _by_fourier(image: Floats, kernel: Floats) -> Floats:
+    """The convolution theorem: the output's spectrum is the product of the other two."""
+    shape = [32 * math.ceil(n / 32) for n in image.shape]  # a length with many factors is quickest
+    spectrum = np.fft.rfft2(image, shape) * np.fft.rfft2(kernel, shape).conj()
+    rows, columns = np.subtract(image.shape, kernel.shape) + 1
+    return np.fft.irfft2(spectrum, shape)[:rows, :columns]  # further windows would wrap around
 
 
 def conv2d_backward(
@@ -87,7 +99,8 @@ def conv2d_backward(
     (array([[-1., -9., 10.]]), array([[21., 42.]]))
     """
     image, kernel = as_matrix(image, "image"), as_matrix(kernel, "kernel")
-    upstream = _as_upstream(upstream, conv2d(image, kernel, stride, padding).shape)
+    places = (output_size(n, k, stride, padding) for n, k in zip(image.shape, kernel.shape))
+    upstream = _as_upstream(upstream, tuple(places))
     d_images, d_kernels = conv_layer_backward(
         image[None, None], kernel[None, None], upstream[None, None], stride, padding
     )

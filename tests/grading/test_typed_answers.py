@@ -100,7 +100,7 @@ def test_a_misspelt_part_is_pointed_out():
 @pytest.mark.parametrize(
     ("exercise", "part", "right", "others"),
     [
-        ("conv-output-size", "side", ["13 x 13", "13×13", "13 by 13"], ["13 x 12", "12 x 12"]),
+        ("conv-output-size", "side", ["14 x 14", "14×14", "14 by 14"], ["14 x 13", "13 x 13"]),
         ("novikoff-step", "bound", ["k <= (R/gamma)^2", "at most R²/γ²"], ["k >= (R/gamma)^2"]),
         ("novikoff-step", "bound", [r"$k \le R^2/\gamma^2$"], ["R <= (R/gamma)^2", "k < R/γ"]),
         ("step-too-long", "limit", ["eta < 0.2", "0 < η < 1/5"], ["eta > 0.2", "0.1 < η < 0.2"]),

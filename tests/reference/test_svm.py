@@ -35,7 +35,7 @@ LINE, LABELS = [[0], [1], [2]], [1, -1, 1]
         (svm.kernel_svm, (LINE, LABELS, lambda A, B: A - B.T), "not symmetric"),
         (svm.kernel_svm, (LINE, LABELS, lambda A, B: abs(A - B.T)), "not positive semidefinite"),
         (svm.kernel_perceptron, (LINE, LABELS, LINEAR, 5), "epoch 5 still had mistakes"),
-        (svm.polynomial_kernel, (LINE, [[1, 2]], 1, 2), "B must have 1 columns"),
+        (svm.polynomial_kernel, (LINE, [[1, 2]], 1, 2), "B must have 1 column"),
         (svm.polynomial_kernel, (LINE, LINE, -1, 2), "c must not be negative"),
         (svm.polynomial_kernel, (LINE, LINE, 1, 999), "overflows"),
         (svm.polynomial_feature_map, (np.ones((1, 784)), 1, 3), "use the kernel"),
