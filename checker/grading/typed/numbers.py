@@ -4,6 +4,7 @@ from typing import Any
 
 import sympy as sp
 
+from lemmata.checker.grading.typed.disguises import undisguised
 from lemmata.checker.maths import Reading, Unreadable, read
 from lemmata.exercises.kit import Witness
 from lemmata.exercises.kit.parts import Part
@@ -34,25 +35,12 @@ def _table(value: Any) -> Any:
     return sp.ImmutableMatrix(value if isinstance(value, sp.MatrixBase) else [value])
 
 
-def _undisguised(number: Any) -> Any:
-    """A whole number as itself: SymPy cannot tell the sign of ln 6 − ln 2 − ln 3."""
-    if number.is_Rational:
-        return number
-    rough = number.evalf()
-    nearest = rough.round() if abs(rough) < 10**9 else 0
-    try:
-        (number - nearest).evalf(strict=True)
-    except sp.PrecisionExhausted:
-        return sp.Integer(nearest)
-    return number
-
-
 def _shaped(value: Any, part: Part) -> Any:
     """Real numbers in the shape of the part's own answer."""
     is_numbers = isinstance(value, sp.Expr | sp.MatrixBase)
     if not is_numbers or not all(entry.is_number and entry.is_real for entry in _table(value)):
         raise Unreadable("Give real numbers only.")
-    got, wanted = _table(value).applyfunc(_undisguised), _table(part.expected)
+    got, wanted = undisguised(_table(value)), _table(part.expected)
     if not isinstance(part.expected, sp.MatrixBase):
         if len(got) != 1:
             raise Unreadable("Give a single number.")
