@@ -4,7 +4,6 @@ import hashlib
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from importlib.util import find_spec
 from itertools import islice
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ from lemmata.checker.grading import wording
 from lemmata.checker.grading.suite import Suite
 from lemmata.checker.grading.trial import Trial, Verdict, joint_flaw
 from lemmata.checker.grading.wrong_solutions import ENDLESS
+from lemmata.checker.sandbox import launch
 from lemmata.checker.sandbox.interpreters import Transcript
 from lemmata.checker.sandbox.messages import Raised, Returned, Skipped, Stopped, frames, read_event
 from lemmata.exercises.kit import Mistake
@@ -161,7 +161,7 @@ def _missing_library(errors: list[Raised], skipped: list[Raised], stop: Stopped)
     for error in [*errors, *(skipped if at_import else [])]:
         package = error.name.partition(".")[0]
         if error.kind == "ModuleNotFoundError" and package.isidentifier():
-            if package not in OUR_PACKAGES and not find_spec(package):
+            if package not in OUR_PACKAGES and not launch.can_import(package):
                 return package
         elif error.kind == "ImportError" and "shared object" in error.message:
             return error.name or "a compiled library"

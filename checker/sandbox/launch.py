@@ -4,6 +4,7 @@ import os
 import site
 import sys
 import sysconfig
+from importlib.machinery import PathFinder
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -31,6 +32,12 @@ def library_path() -> list[str]:
         if (Path(entry) in homes or Path(entry).name in ("lib-dynload", "DLLs"))
         and os.path.isdir(entry)
     ]
+
+
+def can_import(package: str) -> bool:
+    """Whether student code can. The grader may see more, as through PYTHONPATH."""
+    built_in = package in sys.builtin_module_names
+    return built_in or PathFinder.find_spec(package, library_path()) is not None
 
 
 def command(module: str, arguments: str) -> list[str]:

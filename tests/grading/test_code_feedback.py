@@ -1,6 +1,5 @@
 """Partial credit, diagnosis and the failing input of code exercises."""
 
-import dataclasses
 import subprocess
 import sys
 from dataclasses import replace
@@ -61,6 +60,13 @@ def test_a_library_that_this_machine_lacks_is_not_a_zero(sandbox):
     assert "absent_library" in result.message
 
 
+def test_nor_is_one_that_only_the_grader_can_import(sandbox, tmp_path, monkeypatch):
+    (tmp_path / "course_tools.py").write_text("one = 1")
+    monkeypatch.syspath_prepend(tmp_path)
+    source = "import course_tools\ndef sigmoid(z):\n    return course_tools.one\n"
+    assert graded(code_grader("sigmoid"), sandbox, source).status == "review"
+
+
 def test_files_that_disagree_go_to_a_person(sandbox):
     files = {"new.py": NEURON.format(">=").encode(), "old.py": NEURON.format(">").encode()}
     work = read(Submission("s", files))
@@ -92,7 +98,7 @@ def test_shapes_come_before_values(value, shape, fits):
 
 def test_inputs_may_be_a_hypothesis_strategy():
     inputs = st.fixed_dictionaries({"z": st.lists(st.floats(-9, 9), min_size=1, max_size=3)})
-    exercise = dataclasses.replace(from_bank("sigmoid"), inputs=inputs, mistakes=[])
+    exercise = replace(from_bank("sigmoid"), inputs=inputs, mistakes=[])
     one, again = (Suite.drawn(exercise, "one").cases for _ in range(2))
     assert one == again
     assert len(one) >= exercise.cases
@@ -110,7 +116,7 @@ def test_cases_depend_on_the_seed_alone():
 
 
 def test_a_time_out_marks_the_same_loop_wherever_it_strikes(sandbox):
-    hurried = dataclasses.replace(from_bank("sigmoid"), seconds=0.05)
+    hurried = replace(from_bank("sigmoid"), seconds=0.05)
     grader = CodeGrader(Suite.drawn(hurried, "tests"), 1, [])
     source = (
         "def odd(n):\n    return n % 2\n"
