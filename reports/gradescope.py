@@ -79,7 +79,9 @@ def _final(info: ExerciseInfo, result: ExerciseResult, visibility: Visibility) -
 
 def _early(info: ExerciseInfo, result: ExerciseResult, practice: ExerciseResult | None) -> Test:
     """Shown at once, to someone who may hand in again and again."""
-    if result.status == "missing":
+    if given := [step.reason for step in result.adjustments if step.kind == "given"]:
+        text = given[0]
+    elif result.status == "missing":
         text = result.message or "No answer was found."
     elif result.our_fault:
         text = "The autograder could not grade this, so a person will."

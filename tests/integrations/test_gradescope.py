@@ -16,6 +16,7 @@ import pytest
 from helpers import write_files
 from small_course import ANSWER, DOUBLE, RIGHT, WRONG, grade, set_up
 
+from lemmata.checker.course.policy import Policy
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.gradescope import terms
 from lemmata.checker.gradescope.bundle import write_zip
@@ -178,6 +179,13 @@ def test_marks_can_be_shown_at_once_but_an_unknown_time_leaves_the_total_open(ro
     results = submit(root, {"work.py": RIGHT}, when=None)
     assert (results["score"], results["tests"]["Double"]["visibility"]) == (4, "visible")
     assert "how late" in results["tests"]["NOT A FINAL MARK: needs a person"]["output"]
+
+
+def test_code_that_is_given_its_marks_is_not_called_right(root, contents):
+    contents.policy = Policy(given=frozenset(["double"]))
+    (root / "source" / terms.FILE).write_bytes(msgspec.msgpack.encode(contents))
+    shown = submit(root, {"work.py": TELLING})["tests"]["Double (first look)"]["output"]
+    assert shown == "Everyone is given full marks for this."
 
 
 @pytest.mark.parametrize("fault", ["time", "damage"])
