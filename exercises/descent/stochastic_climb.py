@@ -5,7 +5,7 @@ from typing import Any
 import sympy as sp
 
 from lemmata.exercises.kit import Number, Question, TypedExercise, Witness, WrongAnswer, grid
-from lemmata.reference.descent.symbolic import least_squares, mse
+from lemmata.reference.descent.symbolic_regression import least_squares, mse
 
 
 def question(y1: int, gap: int) -> Question:

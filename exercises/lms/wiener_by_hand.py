@@ -3,7 +3,8 @@
 import sympy as sp
 
 from lemmata.exercises.kit import Number, Question, TypedExercise, WrongAnswer, grid
-from lemmata.reference.descent.symbolic import least_squares, real_matrix
+from lemmata.reference.descent.symbolic import real_matrix
+from lemmata.reference.descent.symbolic_regression import least_squares
 
 X = sp.Matrix([[1, 0], [1, 1], [1, 1], [1, 2]])
 

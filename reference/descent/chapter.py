@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from lemmata.reference import data
 from lemmata.reference.arrays import with_bias_input
 from lemmata.reference.descent import numeric, symbolic
+from lemmata.reference.descent import symbolic_regression as regression
 from lemmata.reference.descent.symbolic import BOWL, SADDLE, x, y
 from lemmata.reference.kit.chapter import Chapter, Step
 from lemmata.reference.plots import Contours, Curve, Figure, Panel, Points
@@ -53,9 +54,9 @@ def penguin_panels() -> list[Panel]:
 
 
 def chapter() -> Chapter:
-    w, X, targets = symbolic.linear_model(2, 1)
-    error = symbolic.mse(w, X, targets)
-    one_sample = symbolic.linear_model(1, 2)
+    w, X, targets = regression.linear_model(2, 1)
+    error = regression.mse(w, X, targets)
+    one_sample = regression.linear_model(1, 2)
     return Chapter(
         number=3,
         title="Gradient descent",
@@ -73,13 +74,13 @@ def chapter() -> Chapter:
             Step("Now fit one weight to two samples.", error, "\\mathrm{MSE}"),
             Step(
                 "Setting the gradient to zero gives the least-squares weight.",
-                symbolic.least_squares(w, X, targets)[0],
+                regression.least_squares(w, X, targets)[0],
                 "w_1",
             ),
             Step(
                 "For half the squared error of one sample, the gradient is the error times the "
                 "input. Stepping against it is the delta rule.",
-                symbolic.gradient(symbolic.mse(*one_sample) / 2, one_sample[0]),
+                symbolic.gradient(regression.mse(*one_sample) / 2, one_sample[0]),
                 "\\nabla_w",
             ),
         ],

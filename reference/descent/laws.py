@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from lemmata.reference.arrays import Floats
 from lemmata.reference.descent import numeric, symbolic
+from lemmata.reference.descent import symbolic_regression as regression
 from lemmata.reference.descent.symbolic import BOWL, SADDLE, eta, x, y
 from lemmata.reference.descent.symbolic_check import check_gradient
 from lemmata.reference.descent.symbolic_convexity import is_convex
@@ -56,8 +57,8 @@ def derived_gradient(f: sp.Expr) -> Callable[[Floats], Floats]:
 @cache
 def derived_mse(samples: int, features: int) -> Callable[..., Any]:
     """(w, X, y) ↦ the error, its gradient and its Hessian."""
-    w, X, targets = symbolic.linear_model(samples, features)
-    error = symbolic.mse(w, X, targets)
+    w, X, targets = regression.linear_model(samples, features)
+    error = regression.mse(w, X, targets)
     slopes = symbolic.gradient(error, w)
     parts = [error, list(slopes), slopes.jacobian(w).tolist()]
     compiled: Callable[..., Any] = sp.lambdify([list(w), X.tolist(), list(targets)], parts)
@@ -103,8 +104,8 @@ def mse_gradient_three_ways(data: Data) -> None:
     scope="3 samples of 2 features",
 )
 def mse_surface_is_a_bowl() -> Identities:
-    w, X, targets = symbolic.linear_model(3, 2)
-    curvature, v = symbolic.hessian(symbolic.mse(w, X, targets), w), symbolic.real_matrix("v", 2)
+    w, X, targets = regression.linear_model(3, 2)
+    curvature, v = symbolic.hessian(regression.mse(w, X, targets), w), symbolic.real_matrix("v", 2)
     yield curvature, 2 * X.T * X / 3
     yield v.dot(curvature * v), 2 * (X * v).dot(X * v) / 3
 
@@ -114,8 +115,8 @@ def mse_surface_is_a_bowl() -> Identities:
     scope="3 samples of 2 independent features",
 )
 def least_squares_solves_the_normal_equations() -> Identities:
-    w, X, targets = symbolic.linear_model(3, 2)
-    solution = symbolic.least_squares(w, X, targets)
+    w, X, targets = regression.linear_model(3, 2)
+    solution = regression.least_squares(w, X, targets)
     yield (X.T * X * solution - X.T * targets).applyfunc(sp.cancel), sp.zeros(2, 1)
 
 
@@ -312,7 +313,7 @@ def hessian_classifies_critical_points(coefficients: tuple[int, int, int]) -> No
 def gradient_check_sees_a_tenth_of_a_percent(factors: tuple[float, float]) -> None:
     w, X, targets = symbolic.real_matrix("w", 2), [[1, 0], [1, 1], [1, 3]], [2, 1, -1]
     found = check_gradient(
-        symbolic.mse(w, sp.Matrix(X), targets),
+        regression.mse(w, sp.Matrix(X), targets),
         lambda v: numeric.mse_gradient(v, X, targets) * factors,
     )
     planted = tuple(str(weight) for weight, factor in zip(w, factors) if factor != 1)

@@ -1,11 +1,10 @@
-"""Calculus on any SymPy expression, and the derivation of least squares.
+"""Calculus on any SymPy expression.
 
 Variables are real. Unless they are listed, they are the expression's symbols in the order of
 their names, x2 before x10. They may be symbols, indexed entries, or a whole matrix of either.
 """
 
 import re
-from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import sympy as sp
@@ -137,35 +136,3 @@ def real_matrix(name: str, *shape: int) -> sp.Matrix:
     """
     ranges = "".join(f"(1:{size + 1})" for size in shape)
     return sp.Matrix(sp.symbols(f"{name}_{ranges}", real=True, seq=True)).reshape(*(*shape, 1)[:2])
-
-
-def linear_model(samples: int, features: int) -> tuple[sp.Matrix, sp.Matrix, sp.Matrix]:
-    """Symbols for the weights w, the inputs X and the targets y.
-
-    >>> [part.shape for part in linear_model(3, 2)]
-    [(2, 1), (3, 2), (3, 1)]
-    """
-    return (
-        real_matrix("w", features),
-        real_matrix("x", samples, features),
-        real_matrix("y", samples),
-    )
-
-
-def mse(w: sp.Matrix, X: sp.Matrix, y: Iterable[sp.Expr]) -> sp.Expr:
-    """The mean squared error, sample by sample.
-
-    >>> mse(*linear_model(1, 1))
-    (w_1*x_11 - y_1)**2
-    """
-    return sp.Add(*((X.row(i).dot(w) - target) ** 2 for i, target in enumerate(y))) / X.rows
-
-
-def least_squares(w: sp.Matrix, X: sp.Matrix, y: sp.Matrix) -> sp.Matrix:
-    """The weights at which the gradient of the mean squared error vanishes.
-
-    >>> least_squares(*linear_model(1, 1))
-    Matrix([[y_1/x_11]])
-    """
-    (solution,) = sp.linsolve(list(gradient(mse(w, X, y), w).expand()), list(w))
-    return sp.Matrix(solution)

@@ -4,7 +4,7 @@ import numpy as np
 import sympy as sp
 
 from lemmata.reference import data
-from lemmata.reference.descent.symbolic import linear_model
+from lemmata.reference.descent.symbolic_regression import linear_model
 from lemmata.reference.generalisation import numeric, symbolic
 from lemmata.reference.kit.chapter import Chapter, Step
 from lemmata.reference.plots import Curve, Figure, Panel, Points

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from lemmata.reference.arrays import Floats
 from lemmata.reference.descent import gradient_descent, least_squares, mse_gradient
-from lemmata.reference.descent.symbolic import linear_model
+from lemmata.reference.descent.symbolic_regression import linear_model
 from lemmata.reference.generalisation import numeric, symbolic
 from lemmata.reference.kit import (
     Identities,

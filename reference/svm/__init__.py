@@ -1,14 +1,12 @@
 """Support vector machines, kernels and the kernel perceptron."""
 
 from lemmata.reference.svm.kernels import (
-    Kernel,
-    KernelMachine,
-    kernel_perceptron,
     polynomial_feature_map,
     polynomial_kernel,
     rbf_feature_map,
     rbf_kernel,
 )
+from lemmata.reference.svm.machines import Kernel, KernelMachine, kernel_perceptron
 from lemmata.reference.svm.numeric import (
     LinearSVM,
     dual_objective,

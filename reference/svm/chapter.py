@@ -9,7 +9,7 @@ from lemmata.reference import data
 from lemmata.reference.arrays import Floats
 from lemmata.reference.kit.chapter import Chapter, Step
 from lemmata.reference.plots import Boundary, Contours, Figure, Layer, Panel, Points, Regions
-from lemmata.reference.svm import kernels, numeric, symbolic
+from lemmata.reference.svm import kernels, machines, numeric, symbolic
 
 IDEA = """
 Many lines separate two classes, and a perceptron stops at any of them. A support vector machine
@@ -41,7 +41,7 @@ def margin_panel(species: tuple[int, int], C: float | None) -> Panel:
     return Panel(layers, title, "petal length (cm)", "petal width (cm)")
 
 
-def kernel_panel(X: Floats, y: Floats, kernel: kernels.Kernel, title: str) -> Panel:
+def kernel_panel(X: Floats, y: Floats, kernel: machines.Kernel, title: str) -> Panel:
     machine, axis = numeric.kernel_svm(X, y, kernel), np.linspace(-2, 2, 161)
     plane = np.stack(np.meshgrid(axis, axis), axis=-1)
     scores = machine.scores(plane.reshape(-1, 2)).reshape(plane.shape[:2])
@@ -112,7 +112,7 @@ def chapter() -> Chapter:
             numeric.linear_svm,
             kernels.polynomial_kernel,
             kernels.rbf_kernel,
-            kernels.kernel_perceptron,
+            machines.kernel_perceptron,
         ],
         figures=[
             Figure(

@@ -24,7 +24,7 @@ from lemmata.reference.kit import (
     trap,
 )
 from lemmata.reference.kit.strategies import arrays, generators, numbers
-from lemmata.reference.svm import kernels, numeric, precision, symbolic
+from lemmata.reference.svm import kernels, machines, numeric, precision, symbolic
 from lemmata.reference.svm.dual import Dual, LinearGram, Pinned
 from lemmata.reference.svm.laws_data import Planted, Problem, awkward_problems, clouds, problems
 
@@ -335,7 +335,7 @@ def kernel_scale_is_harmless(problem: Problem, scale: float) -> None:
 )
 def kernel_perceptron_is_the_perceptron(X: Floats, plane: Floats) -> None:
     X, y = np.c_[X, np.ones(len(X))], np.sign(X @ plane + 0.5)
-    machine = kernels.kernel_perceptron(X, y, LINEAR)
+    machine = machines.kernel_perceptron(X, y, LINEAR)
     w, queries = perceptron.perceptron_signed(X, y, 1000), np.r_[np.eye(3), np.zeros((1, 3))]
     assert_equal(machine.scores(queries), [*w, 0])
     assert_equal(machine.predict(queries), [1 if score > 0 else -1 for score in (*w, 0)])
@@ -343,10 +343,10 @@ def kernel_perceptron_is_the_perceptron(X: Floats, plane: Floats) -> None:
 
 @exhausted(
     "With a quadratic or an RBF kernel, both the perceptron and the widest margin separate XOR.",
-    over=lambda: product((QUADRATIC, RBF), (kernels.kernel_perceptron, numeric.kernel_svm)),
+    over=lambda: product((QUADRATIC, RBF), (machines.kernel_perceptron, numeric.kernel_svm)),
     scope="both kernels and both learners",
 )
-def kernels_separate_xor(case: tuple[kernels.Kernel, Any]) -> None:
+def kernels_separate_xor(case: tuple[machines.Kernel, Any]) -> None:
     kernel, learn = case
     X, y = neurons.boolean_inputs(2), 2 * np.array(neurons.GATES["XOR"]) - 1
     assert_equal(learn(X, y, kernel).predict(X), y)

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from lemmata.reference.arrays import Floats, Integers, as_array, as_matrix, as_positive, as_vector
 from lemmata.reference.labels import column_names
-from lemmata.reference.svm.kernels import Kernel, KernelMachine, as_labelled, kernel_matrix
+from lemmata.reference.svm.machines import Kernel, KernelMachine, as_labelled, kernel_matrix
 from lemmata.reference.svm.precision import solve_kernel, solve_linear
 
 
