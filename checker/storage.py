@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -22,9 +23,12 @@ def drafting(path: Path) -> Iterator[Path]:
         raise
 
 
-def write_atomically(path: Path, content: bytes | str, *, durable: bool = False) -> None:
+def write_atomically(
+    path: Path, content: bytes | str, *, durable: bool = False, private: bool = False
+) -> None:
     """`durable` outlasts a power cut too, but is slow: it is for what cannot be made again."""
-    with drafting(path) as draft, draft.open("wb") as file:
+    opener = partial(os.open, mode=0o600 if private else 0o666)
+    with drafting(path) as draft, open(draft, "wb", opener=opener) as file:
         file.write(content.encode() if isinstance(content, str) else content)
         if durable:
             file.flush()

@@ -80,7 +80,7 @@ class Journal:
             redone = {result.id for result in fresh.exercises}
             stored.student.exercises += (r for r in earlier.student.exercises if r.id not in redone)
         for result in fresh.exercises:
-            stored.keys[result.id] = keys[result.id] if _is_lasting(result) else ""
+            stored.keys[result.id] = keys[result.id] if is_lasting(result) else ""
             if result.figure:
                 stored.figures[result.id] = msgspec.Raw(_encode(result.figure))
                 result = replace(result, figure=Figure(result.figure.caption, []))
@@ -114,7 +114,7 @@ class Journal:
         return self._folder / f"{hashlib.sha256(student_id.encode()).hexdigest()[:32]}.graded"
 
 
-def _is_lasting(result: ExerciseResult) -> bool:
+def is_lasting(result: ExerciseResult) -> bool:
     """Code is left open when the machine lacks a library, which may be there next time."""
     return not result.our_fault and (result.status != "review" or bool(result.parts))
 

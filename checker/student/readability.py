@@ -104,7 +104,7 @@ def _read(comparison: Comparison, any_shape: bool = False) -> Mark:
 
 def _table(part: Trace, text: str) -> Mark:
     try:
-        rows = mark_trace(text, part.start, part.step, part.rows).rows
+        rows = mark_trace(text, part.start, part.step, part.rows, columns=part.columns).rows
     except Unreadable as problem:
         return Mark.unreadable(problem)
     shown = stacked([row.latex for row in rows if row.latex])

@@ -15,6 +15,7 @@ from lemmata.checker.course.matching import Matching, Who
 from lemmata.checker.course.policy import settle
 from lemmata.checker.course.roster import Roster
 from lemmata.checker.errors import CannotRun
+from lemmata.checker.grading.journal import is_lasting
 from lemmata.checker.grading.pool import MOST_TRIES
 from lemmata.checker.web import drafts, rules
 from lemmata.checker.web.desk import Desk
@@ -119,9 +120,7 @@ class Classroom:
                 key, graded = await self.desk.graders.run(receipt.student, *job, urgent=False)
                 if not graded.exercises[0].our_fault:
                     break
-        (result,) = graded.exercises
-        if result.status == "review" and not result.parts:
-            key = ""  # a fault of ours, or a missing library, may be gone by the next start
+        key = key if is_lasting(graded.exercises[0]) else ""
         await self.desk.writer.run(self.store.keep_mark, receipt, key, graded)
 
     def local(self, moment: datetime) -> datetime:

@@ -1,7 +1,6 @@
 """Private links. The database holds only their hashes; the instructor's file holds the links."""
 
 import hashlib
-import os
 import re
 import secrets
 from collections.abc import Iterable, Sequence
@@ -12,7 +11,7 @@ from lemmata.checker.course.roster import Person
 from lemmata.checker.course.tables import as_csv
 from lemmata.checker.grading.digests import digest
 from lemmata.checker.grading.variants import variant_id
-from lemmata.checker.storage import drafting
+from lemmata.checker.storage import write_atomically
 from lemmata.checker.submissions.text import decode
 from lemmata.checker.web.store import Store
 from lemmata.reports.grades_csv import inert
@@ -76,10 +75,6 @@ class Links:
             for who in self._people.values()
             if who.id in links
         ]
-        with drafting(self._file) as draft:
-            draft.touch(0o600)
-            with draft.open("w", encoding="utf-8-sig", newline="") as file:
-                file.write(as_csv([["id", "name", "email", "link"], *rows]))
-                file.flush()
-                os.fsync(file.fileno())
+        table = as_csv([["id", "name", "email", "link"], *rows]).encode("utf-8-sig")
+        write_atomically(self._file, table, durable=True, private=True)
         return links

@@ -55,6 +55,13 @@ def test_check_finds_what_is_attempted(tmp_path, source, status):
     assert (tmp_path / "report" / "index.html").exists() == (status != 2)
 
 
+def test_success_reads_as_it_would_beside_a_remark(tmp_path):
+    neuron = "def mcp_neuron(x, w, threshold):\n    return w @ x >= threshold\n"
+    plain = lemmata("check", cwd=write_files(tmp_path, {"work.py": RIGHT + neuron})).stdout
+    remarked = lemmata("check", cwd=write_files(tmp_path, {"empty.py": ""})).stdout
+    assert remarked.replace("empty.py was not graded: it is empty.\n", "") == plain != remarked
+
+
 def test_check_does_not_give_a_typed_answer_away(tmp_path):
     write_files(tmp_path, {"answers.ini": "[and-gate]\nepochs = 3\n"})
     assert lemmata("check", "--out", "report", cwd=tmp_path).returncode == 1
