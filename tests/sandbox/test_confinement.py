@@ -15,7 +15,10 @@ from helpers import code_grader, lemmata, results_by_student, write_files
 from lemmata.checker.audit.code import graded
 from lemmata.checker.sandbox import runner
 from lemmata.checker.sandbox.interpreters import JAIL, LANDLOCK, CannotConfine
+from lemmata.checker.sandbox.messages import frames, read_event
 from lemmata.checker.sandbox.runner import Sandbox
+from lemmata.checker.submissions import find_function, read
+from lemmata.checker.submissions.model import Submission
 from lemmata.exercises.bank import bank_files
 
 SIGMOID = "import numpy as np\ndef sigmoid(z):\n    {}\n    return 1 / (1 + np.exp(-z))\n"
@@ -164,6 +167,27 @@ def test_chance_is_the_same_on_every_run(sandbox):
     statement = f"import random; raise ValueError({draws}, random.Random().random())"
     with closing(Sandbox("required")) as another:
         assert attempt(sandbox, statement).message == attempt(another, statement).message
+
+
+@pytest.mark.parametrize("imports", ["import scipy.stats", "from sklearn import cluster"])
+def test_chance_is_the_same_whether_or_not_a_library_was_preloaded(sandbox, imports):
+    draws = "np.random.default_rng().random(), np.random.rand(), random.Random().random()"
+    statement = f"import random; {imports}; raise ValueError({draws})"
+    first, preloaded = (attempt(sandbox, statement).message for _ in range(2))
+    assert first == preloaded == attempt(sandbox, statement.replace(imports, "pass")).message
+
+
+def test_a_seed_set_by_the_students_own_module_holds(sandbox):
+    files = {
+        "seeds.py": b"import numpy as np\nnp.random.seed(3)\nimport scipy.special\nONE = 1",
+        "work.py": b"import numpy as np\nfrom seeds import ONE\n"
+        b"def sigmoid(z):\n    mine = np.random.RandomState(3).rand()\n"
+        b"    raise ValueError(mine == np.random.rand(ONE))",
+    }
+    work = read(Submission("s", files))
+    (plan,) = find_function(work, "sigmoid").plans
+    first, *_ = frames(sandbox.run(code_grader("sigmoid").task(plan)).answers)
+    assert read_event(first).message == "[ True]"
 
 
 def test_it_refuses_to_start_if_a_private_file_is_readable(monkeypatch):

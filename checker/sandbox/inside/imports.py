@@ -1,4 +1,4 @@
-"""Watches imports: they cost no time, and a library that does the exercise's job is refused."""
+"""Watches imports: they cost no time and no random numbers, and a banned library is refused."""
 
 import builtins
 import importlib
@@ -8,6 +8,7 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from lemmata.checker.sandbox.inside.clock import Clock
+from lemmata.checker.sandbox.inside.surroundings import bookmark
 
 
 class ImportWatch:
@@ -25,8 +26,16 @@ class ImportWatch:
         self._replace(builtins, "__import__", self._watched(builtins.__import__))
         self._replace(importlib, "import_module", self._watched(importlib.import_module))
         self._guard_what_is_loaded()
+        self._put_back: Callable[[], None] | None = None
+        sys.meta_path.insert(0, self)
+
+    def find_spec(self, name: str, path: object, target: object = None) -> None:
+        """A library is about to load. What it draws must not count, as it may be preloaded."""
+        if self._clock.paused and not self._put_back:
+            self._put_back = bookmark()
 
     def close(self) -> None:
+        sys.meta_path.remove(self)
         self.enforcing = False  # a library may have kept hold of a guard
         sys.setprofile(None)
         for module, name, original in reversed(self._replaced):
@@ -44,6 +53,9 @@ class ImportWatch:
                 return importer(*arguments, **keywords)
             finally:
                 self._clock.paused -= 1
+                if self._put_back and not self._clock.paused:
+                    self._put_back()
+                    self._put_back = None
                 if len(sys.modules) != loaded and not self._clock.paused:
                     self._guard_what_is_loaded()
 

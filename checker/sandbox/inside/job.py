@@ -51,7 +51,7 @@ class Run:
         self._clock = Clock()
         self._world = Surroundings(self._overstepped)
         self._imports = ImportWatch(job.banned, self._clock, lambda n: self._stop("refused", n))
-        self._modules = OwnModules(job.modules, self._execute)
+        self._modules = OwnModules(job.modules, self._execute)  # its finder goes before the watch's
         self._main = self._modules.new_module(job.module)
 
     def finish(self) -> None:

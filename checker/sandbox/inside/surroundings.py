@@ -61,6 +61,18 @@ def rewind() -> None:
     np.random.seed(0)
 
 
+def bookmark() -> Callable[[], None]:
+    """Gives a function that puts the generators back where they are now."""
+    entropy, pythons, numpys = _entropy.getstate(), random.getstate(), np.random.get_state()
+
+    def put_back() -> None:
+        _entropy.setstate(entropy)
+        random.setstate(pythons)
+        np.random.set_state(numpys)
+
+    return put_back
+
+
 def _poisoned(allocate: Callable[..., Any]) -> Callable[..., Any]:
     """`np.empty` holds what memory held, so code that reads it would be right or wrong by luck."""
 

@@ -67,8 +67,9 @@ def _warm_up(setup: Setup) -> tuple[Callable[[], None], int]:
         if setup.jail:
             os.chroot(setup.jail)
             os.chdir(os.environ["HOME"])
-        _load(setup.preload)
         surroundings.prepare()
+        _load(setup.preload)
+        surroundings.rewind()
         memory_in_use = int(sizes.read().split()[0]) * os.sysconf("SC_PAGE_SIZE")
     if system_calls:
         _shut_in(setup)
