@@ -140,4 +140,4 @@ def _answer_all(channel: Connection, confined: bool) -> None:
                 except Exception as error:
                     raise CannotRun(f"it cannot load the exercises: {error}") from None
                 grader.parts, grader.varying = parts, varying
-            channel.send(grade_share(grader, sandbox, [pickle.loads(submission)])[0])
+            channel.send(next(grade_share(grader, sandbox, [pickle.loads(submission)])))

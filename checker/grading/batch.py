@@ -19,42 +19,43 @@ if TYPE_CHECKING:
 FEWEST_PER_WORKER = 4  # below this, starting a worker costs more than it saves
 LARGE_CLASS = 100  # it makes most of the known mistakes, which each worker would run for itself
 MOST_AT_ONCE = 10
-READ_AHEAD_BYTES = 2**20
-
-Share = Sequence[Handin]
+READ_AHEAD_BYTES = 2**22
+PARSED_BYTES = 100  # for each character of code
 
 
 def grade_share(
     grader: Grader, sandbox: Sandbox, handins: Iterable[Handin | Submission]
-) -> list[StudentResult]:
+) -> Iterator[StudentResult]:
     """Reads several before it runs any: each run empties the caches that make reading quick."""
-    results: list[StudentResult] = []
-    waiting: list[Studied] = []
-
-    @contextmanager
-    def left_open_if_it_fails(student: Handin | Submission) -> Iterator[None]:
-        try:
-            yield
-        except Exception as error:
-            results.append(grader.left_open(student.id, student.name, error))
-
-    def mark_those_waiting() -> None:
-        for studied in waiting:
-            with left_open_if_it_fails(studied.submission):
-                results.append(grader.mark(studied, sandbox))
-        waiting.clear()
-
+    waiting: list[Studied | StudentResult] = []
     for handin in handins:
-        with left_open_if_it_fails(handin):
+        try:
             waiting.append(grader.study(handin.load() if isinstance(handin, Handin) else handin))
-        held = (len(raw) for each in waiting for raw in each.submission.files.values())
-        if sum(held) > READ_AHEAD_BYTES:
-            mark_those_waiting()
-    mark_those_waiting()
-    return results
+        except Exception as error:
+            waiting.append(grader.left_open(handin.id, handin.name, error))
+        if sum(map(_bytes_held, waiting)) > READ_AHEAD_BYTES:
+            yield from (_marked(grader, sandbox, each) for each in waiting)
+            waiting.clear()
+    yield from (_marked(grader, sandbox, each) for each in waiting)
 
 
-def _shares(handins: Sequence[Handin], workers: int) -> Iterator[Share]:
+def _bytes_held(student: Studied | StudentResult) -> int:
+    if isinstance(student, StudentResult):
+        return 0
+    code = sum(len(cell.text) for cells in student.work.programs.values() for cell in cells)
+    return PARSED_BYTES * code + sum(map(len, student.submission.files.values()))
+
+
+def _marked(grader: Grader, sandbox: Sandbox, student: Studied | StudentResult) -> StudentResult:
+    if isinstance(student, StudentResult):
+        return student
+    try:
+        return grader.mark(student, sandbox)
+    except Exception as error:
+        return grader.left_open(student.submission.id, student.submission.name, error)
+
+
+def _shares(handins: Sequence[Handin], workers: int) -> Iterator[Sequence[Handin]]:
     """Smaller towards the end, so that the workers finish together."""
     start = 0
     while left := len(handins) - start:
@@ -79,33 +80,20 @@ def grade_all(
         for entry in grader.assignment.entries:
             if entry.id in grader.code:
                 grader.code[entry.id].suite.prepare_for_many()
-    yield from _in_workers(grader, list(_shares(handins, workers)), sandbox, workers)
-
-
-def _in_workers(
-    grader: Grader, shares: Sequence[Share], sandbox: Sandbox, workers: int
-) -> Iterator[StudentResult]:
-    suspects: list[Share] = []
 
     @contextmanager
-    def grading(first: bool) -> Iterator[Callable[[Share], list[StudentResult]]]:
+    def grading(first: bool) -> Iterator[Callable[[Sequence[Handin]], Iterable[StudentResult]]]:
         with closing(sandbox if first else Sandbox(sandbox.confinement, sandbox.private)) as own:
             yield partial(grade_share, grader, own)
 
-    def start(worker: int) -> pool.Worker[Share, list[StudentResult]]:
+    def start(worker: int) -> pool.Worker[Handin, StudentResult]:
         if worker:
             sandbox.let_go()  # it was warm already, so the first worker has taken it over
         return grading(first=not worker)
 
-    def lost(share: Share) -> list[StudentResult]:
-        if len(share) > 1:
-            suspects.extend([handin] for handin in share)
-            return []
+    def lost(handin: Handin) -> StudentResult:
         death = ChildProcessError("every worker that took this submission died")
-        return [grader.left_open(share[0].id, share[0].name, death)]
+        return grader.left_open(handin.id, handin.name, death)
 
     with closing(sandbox):
-        for results in pool.in_workers(start, shares, workers, lost):
-            yield from results
-    if suspects:
-        yield from _in_workers(grader, suspects, sandbox, workers)
+        yield from pool.in_workers(start, list(_shares(handins, workers)), workers, lost)

@@ -4,9 +4,12 @@ import ctypes
 import multiprocessing
 import os
 import signal
+import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
+from functools import partial
+from itertools import accumulate
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any, NoReturn, TypeVar
@@ -16,10 +19,11 @@ from lemmata.checker.installation import CAN_FORK
 
 T = TypeVar("T")
 R = TypeVar("R")
-Worker = AbstractContextManager[Callable[[T], R]]
+Worker = AbstractContextManager[Callable[[Sequence[T]], Iterable[R]]]
 
 MOST_TRIES = 3
 PATIENCE = 5  # seconds for a worker to close its sandbox
+HOLDING = 0.25  # seconds of finished work that a worker may keep to itself, and so lose
 PR_SET_PDEATHSIG = 1
 
 
@@ -28,14 +32,20 @@ class _Dismissed(BaseException):
 
 
 def in_workers(
-    start: Callable[[int], Worker[T, R]], items: Sequence[T], workers: int, lost: Callable[[T], R]
+    start: Callable[[int], Worker[T, R]],
+    shares: Sequence[Sequence[T]],
+    workers: int,
+    lost: Callable[[T], R],
 ) -> Iterator[R]:
     """Each item's result, as it comes. `lost` answers for an item that keeps killing workers.
 
-    `start(n)` is called here before the nth fork, which enters it to get the function to apply.
+    `start(n)` is called here before the nth fork, which enters it to get a function from a share of
+    the items to their results, in order.
     """
-    waiting = deque((index, 1) for index in range(len(items)))
-    busy: dict[Connection, tuple[int, int]] = {}
+    items = [item for share in shares for item in share]
+    ends = list(accumulate(map(len, shares)))
+    waiting = deque((range(first, end), 1) for first, end in zip([0, *ends], ends))
+    busy: dict[Connection, tuple[range, int]] = {}  # the items still owed, and which try this is
     processes: dict[Connection, BaseProcess] = {}
 
     def assign(channel: Connection) -> None:
@@ -56,20 +66,24 @@ def in_workers(
                 assign(ours)
             ready = wait(list(busy))
             for channel in [each for each in busy if each in ready]:
-                index, tries = busy.pop(channel)
+                owed, tries = busy.pop(channel)
                 try:
-                    result, error = channel.recv()
+                    results, error = channel.recv()
                 except (EOFError, OSError):
-                    if tries < MOST_TRIES:
-                        waiting.append((index, tries + 1))
+                    if len(owed) > 1:  # one at a time, to find which is to blame
+                        waiting += ((range(index, index + 1), 1) for index in owed)
+                    elif tries < MOST_TRIES:
+                        waiting.append((owed, tries + 1))
                     else:
-                        yield lost(items[index])
+                        yield lost(items[owed[0]])
                     continue
                 if error:
                     raise error
-                if waiting:
+                if owed := owed[len(results) :]:
+                    busy[channel] = owed, tries
+                elif waiting:
                     assign(channel)
-                yield result
+                yield from results
     finally:
         for process in processes.values():
             process.terminate()
@@ -86,13 +100,10 @@ def spread(function: Callable[[T], R], items: Sequence[T], workers: int, share: 
     if min(workers, len(items) // share) < 2 or not CAN_FORK:
         return list(map(function, items))
 
-    def lost(_: Sequence[T]) -> list[R]:
+    def lost(_: T) -> R:
         raise CannotRun("Something keeps killing the workers. Try again with --workers 1.")
 
-    done = in_workers(
-        lambda _: nullcontext(lambda s: list(map(function, s))), shares, workers, lost
-    )
-    return [result for results in done for result in results]
+    return list(in_workers(lambda _: nullcontext(partial(map, function)), shares, workers, lost))
 
 
 def _serve(worker: Worker[T, R], items: Sequence[T], channel: Connection, parent: int) -> None:
@@ -107,7 +118,21 @@ def _serve(worker: Worker[T, R], items: Sequence[T], channel: Connection, parent
         try:
             with worker as function:
                 while os.getppid() == parent:  # it may have died before we asked to be told
-                    channel.send((function(items[channel.recv()]), None))
+                    share = [items[index] for index in channel.recv()]
+                    for results in _in_handfuls(function(share)):
+                        channel.send((results, None))
         except Exception as error:
             with suppress(OSError):
                 channel.send((None, error))
+
+
+def _in_handfuls(results: Iterable[R]) -> Iterator[list[R]]:
+    """Waking the main process for each result would cost more than some results do."""
+    held, since = [], time.monotonic()
+    for result in results:
+        held.append(result)
+        if time.monotonic() - since > HOLDING:
+            yield held
+            held, since = [], time.monotonic()
+    if held:
+        yield held

@@ -8,7 +8,8 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -146,7 +147,9 @@ def test_a_full_disk_at_any_write_loses_nothing(course, monkeypatch):
     assert len(list((course / "out" / "kept").iterdir())) == 1  # the marker's own sheet
 
 
-def test_a_dead_worker_costs_a_retry():
+@pytest.mark.parametrize("holding", [-1, 60])
+def test_a_dead_worker_costs_a_retry(holding, monkeypatch):
+    monkeypatch.setattr(pool, "HOLDING", holding)
     deaths = multiprocessing.get_context("fork").Value("i", 0, lock=False)
 
     def work(item):
@@ -155,8 +158,17 @@ def test_a_dead_worker_costs_a_retry():
             os.kill(os.getpid(), signal.SIGKILL)
         return item
 
-    done = pool.in_workers(lambda _: nullcontext(work), ["a", "once", "always", "b"], 2, str.upper)
-    assert sorted(done) == ["ALWAYS", "a", "b", "once"]
+    shares = [["a", "once"], ["b", "always", "c"]]
+    done = pool.in_workers(lambda _: nullcontext(partial(map, work)), shares, 2, str.upper)
+    assert sorted(done) == ["ALWAYS", "a", "b", "c", "once"]
+
+
+def test_slow_work_is_handed_over_before_its_share_is_done(monkeypatch):
+    monkeypatch.setattr(pool, "HOLDING", -1)
+    work = partial(map, lambda item: item or time.sleep(30))
+    started = time.monotonic()
+    with closing(pool.in_workers(lambda _: nullcontext(work), [["a", ""]], 1, str)) as done:
+        assert next(done) == "a" and time.monotonic() < started + 30
 
 
 def test_a_submission_that_kills_every_worker_leaves_only_its_own_marks_open(tmp_path, monkeypatch):
