@@ -2,7 +2,6 @@
 
 import os
 from contextlib import closing
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -68,7 +67,8 @@ def check(
 
 
 def _show(feedback: "Feedback", out: Path | None) -> None:
-    if feedback.leaves_nothing_to_say:
+    colour_is_set = os.environ.get("TERM") == "dumb" or {"NO_COLOR", "FORCE_COLOR"} & {*os.environ}
+    if feedback.leaves_nothing_to_say and not colour_is_set:
         _show_success(feedback)
     else:
         from lemmata.reports.tryout_terminal import show_own_work
@@ -83,13 +83,12 @@ def _show_success(feedback: "Feedback") -> None:
     """These lines need no layout, and Rich takes longer to load than the code took to run."""
     from lemmata.reports import standing
 
-    echo = partial(click.echo, color=False if os.environ.get("NO_COLOR") else None)
     marks = {info.id: standing.mark(result) for info, result in feedback.pairs}
     left, right = max(map(len, marks)), max(map(len, marks.values()))
     for name, mark in marks.items():
-        echo(f"{click.style(f'✓ {name:{left}}', fg='green')}  {mark:>{right}}  Correct")
+        click.echo(f"{click.style(f'✓ {name:{left}}', fg='green')}  {mark:>{right}}  Correct")
     total = f"Total: {standing.total(feedback.results.students[0])}."
-    echo(f"\n{click.style(total, bold=True)} Everything is correct.")
+    click.echo(f"\n{click.style(total, bold=True)} Everything is correct.")
 
 
 def _write(feedback: "Feedback", out: Path) -> None:

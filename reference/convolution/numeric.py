@@ -64,7 +64,8 @@ def _as_upstream(upstream: ArrayLike, shape: tuple[int, ...]) -> Floats:
 def conv2d(image: ArrayLike, kernel: ArrayLike, stride: int = 1, padding: int = 0) -> Floats:
     """Slide the kernel over the image, and at each place add up kernel × pixels.
 
-    Whole numbers give exact sums if the kernel has at most 200 entries.
+    With up to 200 entries in the kernel these are plain sums, exact for whole numbers. With more,
+    every output may carry rounding error in proportion to the image's largest pixel.
 
     >>> conv2d([[1, 2, 4], [0, 0, 5]], [[-1, 1]]).tolist()
     [[1.0, 2.0], [0.0, 5.0]]
