@@ -1,6 +1,7 @@
 """Forked workers that may die: the cost is a retry, and none outlives the main process."""
 
 import ctypes
+import gc
 import multiprocessing
 import os
 import signal
@@ -111,6 +112,7 @@ def _serve(worker: Worker[T, R], items: Sequence[T], channel: Connection, parent
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
         raise _Dismissed
 
+    gc.freeze()  # or the collector would search, and so copy, all that the worker inherits
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process winds us down
     with suppress(_Dismissed):
         signal.signal(signal.SIGTERM, dismiss)
