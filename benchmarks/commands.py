@@ -8,15 +8,19 @@ import random
 import shutil
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+import msgspec
 import rivals
 from invented_class import EXERCISES, write_class
 from measuring import LEMMATA, Cost, cost_of
 
 from lemmata.checker.grading.typed.written_out import answers_file
 from lemmata.exercises.bank import from_bank
+from lemmata.reports.class_page import class_page
+from lemmata.reports.record import Results
 
 TYPED = ["and-gate", "xor-network", "sigmoid-derivative", "lagrange-circle"]
 
@@ -95,6 +99,19 @@ def classes(scratch: Path) -> None:
                 folder, LEMMATA, "grade", source, "--assignment=assignment.toml", "--out=o"
             )
             print(f"{f'{students} {convert.__name__}':24}{cost.per(students)} a student")
+            print(f"{'  its class page':24}{class_page_cost(folder / 'o' / 'results.json')}")
+
+
+def class_page_cost(file: Path) -> Cost:
+    """With its templates compiled already."""
+    results = msgspec.json.decode(file.read_bytes(), type=Results)
+
+    def render() -> Cost:
+        cpu, wall = time.process_time(), time.perf_counter()
+        class_page(results)
+        return Cost(time.process_time() - cpu, time.perf_counter() - wall)
+
+    return best(render)
 
 
 def main() -> None:
