@@ -29,10 +29,9 @@ class Feedback(NamedTuple):
 
     @property
     def leaves_nothing_to_say(self) -> bool:
-        """All is marked and correct, and no file or exercise calls for a remark."""
-        remarks = [standing.headline(*pair) for pair in self.pairs]
-        remarks += standing.remarks_on(self.results.students[0])
-        return bool(self.pairs) and self.passed and not self.unmarked and not any(remarks)
+        """All is marked and correct, and no file calls for a remark."""
+        student = self.results.students[0]
+        return self.passed and standing.all_correct(student) and not standing.remarks_on(student)
 
 
 def readiness(result: standing.Marked) -> tuple[str, str]:

@@ -28,22 +28,24 @@ def grade_share(
 ) -> Iterator[StudentResult]:
     """Reads several before it runs any: each run empties the caches that make reading quick."""
     waiting: list[Studied | StudentResult] = []
+    held = 0
     for handin in handins:
         try:
-            waiting.append(grader.study(handin.load() if isinstance(handin, Handin) else handin))
+            studied = grader.study(handin.load() if isinstance(handin, Handin) else handin)
         except Exception as error:
             waiting.append(grader.left_open(handin.id, handin.name, error))
-        if sum(map(_bytes_held, waiting)) > READ_AHEAD_BYTES:
+            continue
+        waiting.append(studied)
+        held += _bytes_held(studied)
+        if held > READ_AHEAD_BYTES:
             yield from (_marked(grader, sandbox, each) for each in waiting)
-            waiting.clear()
+            waiting, held = [], 0
     yield from (_marked(grader, sandbox, each) for each in waiting)
 
 
-def _bytes_held(student: Studied | StudentResult) -> int:
-    if isinstance(student, StudentResult):
-        return 0
-    code = sum(len(cell.text) for cells in student.work.programs.values() for cell in cells)
-    return PARSED_BYTES * code + sum(map(len, student.submission.files.values()))
+def _bytes_held(studied: Studied) -> int:
+    code = sum(len(cell.text) for cells in studied.work.programs.values() for cell in cells)
+    return PARSED_BYTES * code + sum(map(len, studied.submission.files.values()))
 
 
 def _marked(grader: Grader, sandbox: Sandbox, student: Studied | StudentResult) -> StudentResult:

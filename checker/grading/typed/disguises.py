@@ -48,6 +48,7 @@ def _guesses(number: Any, units: list[Any]) -> Iterator[Any]:
 
 
 def _is_zero(value: Any) -> bool:
+    """Stricter than `signs.sign`, which takes ln 6 − ln 2 − ln 3 + 10⁻¹⁶⁰ for zero."""
     try:
         return bool(value.evalf(strict=True) == 0)
     except sp.PrecisionExhausted:
