@@ -72,7 +72,8 @@ def report(name: str, checker: Checker, cases: list[dict[str, Any]]) -> None:
         times.append(1000 * (time.process_time() - start))
         right += accepted == (case["verdict"] == "equivalent")
         wrongly_accepted += accepted and case["verdict"] != "equivalent"
-    figures = statistics.median(times), statistics.mean(times), max(times)
+    tail = statistics.quantiles(times, n=100, method="inclusive")[-1]
+    figures = statistics.median(times), tail, max(times)
     print(
         f"| {name} | {right}/{len(cases)} | {wrongly_accepted} |", *(f"{x:.1f} |" for x in figures)
     )
@@ -82,7 +83,7 @@ def main(path: Path = SAMPLE) -> None:
     logging.disable()
     cases = [prepared(json.loads(line)) for line in path.read_text(encoding="utf-8").splitlines()]
     rival = f"Math-Verify {version('math-verify')}"
-    print("| checker | right | wrongly accepted | median ms | mean ms | worst ms |")
+    print("| checker | right | wrongly accepted | median ms | 99th percentile ms | worst ms |")
     print("|---|---|---|---|---|---|")
     report("Lemmata", ours, cases)
     report("Lemmata, also asked for a proof", ours_with_proof, cases)
