@@ -94,6 +94,7 @@ exercise = CodeExercise(
             (patterned(8, 7), patterned(5, 5) / 100, 1),
             (patterned(11, 14), [[1, 2], [-3, 4]], 4),  # gaps between the windows
             (patterned(20, 18), patterned(7, 6), 5),
+            (patterned(20, 20), [[2]], 10),  # one pixel short of another window, both ways
         ]
     ],
     facts={"square": lambda image, kernel: all(len(m) == m.shape[1] for m in (image, kernel))},

@@ -71,6 +71,8 @@ exercise = CodeExercise(
     edges=[
         {"image": [[2]], "kernel": [[3]], "upstream": [[0.5]], "stride": 1},
         {"image": [[1, 2, 4]], "kernel": [[1, 3]], "upstream": [[2]], "stride": 2},
+        # One pixel short of another window, both ways.
+        {"image": np.eye(10), "kernel": [[3]], "upstream": [[2]], "stride": 10},
     ],
     checks=[
         Check("d_kernel is right at stride 1", 3, part="d_kernel", when=lambda stride: stride == 1),

@@ -86,6 +86,7 @@ exercise = CodeExercise(
             (patterned(4, 6) * 10, 2, 2),
             (patterned(11, 14), 2, 4),  # gaps between the windows
             (patterned(20, 18), 5, 3),
+            (patterned(20, 20), 1, 10),  # one pixel short of another window, both ways
         ]
     ],
     facts={
