@@ -106,8 +106,9 @@ def _how_it_was_read(result: ExerciseResult) -> str:
     """Not whether it is right, which would let a few uploads try every choice."""
     lines = [result.message]
     for part in result.parts:
-        if part.status in ("missing", "unreadable"):
-            lines.append(f"{part.name}: {standing.verdict(part)[0]}. {one_line(part.message, 500)}")
+        if part.status == "missing" or part.unreadable:
+            words = standing.WORDS["unreadable" if part.unreadable else "missing"]
+            lines.append(f"{part.name}: {words}. {one_line(part.message, 500)}")
         else:
             lines.append(f"{part.name}: received as {one_line(part.typed, 500)}")
     return "\n".join(lines)

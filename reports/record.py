@@ -78,6 +78,7 @@ class PartResult(Struct, frozen=True, omit_defaults=True):
     expected: str = ""  # LaTeX of one right answer; empty where it must not be shown
     explanation: str = ""  # Markdown
     comment: str = ""  # a marker's
+    unreadable: bool = False  # its mark was left open because it could not be read
 
 
 class Automatic(Struct, frozen=True):

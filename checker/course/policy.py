@@ -67,7 +67,7 @@ def settle(automatic: Results, policy: Policy, marks: Iterable[HumanMark] = ()) 
 
 def _student(automatic: StudentResult, policy: Policy, decisions: Decisions) -> StudentResult:
     exercises = [
-        _exercise(result, result.id in policy.given, decisions)
+        _exercise(_open_if_unreadable(result), result.id in policy.given, decisions)
         for result in automatic.exercises
         if result.id not in policy.dropped
     ]
@@ -88,6 +88,17 @@ def _student(automatic: StudentResult, policy: Policy, decisions: Decisions) -> 
         elif whole.unclear:
             student.pending = "A marker has yet to confirm the total."
     return student
+
+
+def _open_if_unreadable(result: ExerciseResult) -> ExerciseResult:
+    """A deduction needs evidence, and work that could not be read gives none."""
+    if "unreadable" not in (result.status, *(part.status for part in result.parts)):
+        return result
+    parts = [
+        replace(part, status="review", unreadable=True) if part.status == "unreadable" else part
+        for part in result.parts
+    ]
+    return replace(result, status="review", parts=parts)
 
 
 def _adjust(marked: StudentResult | ExerciseResult, kind: str, score: float, reason: str) -> None:
