@@ -55,16 +55,18 @@ class Gradebook:
             if platform != "moodle":
                 cells[self.roster.id_column or 0] = ids[row.line]
             student = students.get(ids[row.line])
-            if student and not _is_excused(student, cells[self.column]):
+            if student and not _is_excused(student, cells[self.column], self.maximum):
                 mark = _scaled(student, self.maximum)
                 cells[self.column] = mark.replace(".", ",") if self.decimal_comma else mark
             rows.append([cells[column] for column in kept])
         return _encoded(rows, platform)
 
 
-def _is_excused(student: StudentResult, present: str) -> bool:
-    """What the instructor entered for someone with no submission is not ours to turn into 0."""
+def _is_excused(student: StudentResult, present: str, maximum: float) -> bool:
+    """What the cell of someone with no submission holds is ours to raise, but not to lower."""
     decided = student.absent and not student.total_is_set and plain(present) not in _NO_MARK
+    if decided and (held := number(present)) is not None:
+        return held >= (number(_scaled(student, maximum)) or 0)
     return decided or plain(present) in ("ex", "exempt")
 
 
