@@ -154,6 +154,14 @@ class Move(Struct, frozen=True):
     maximum_before: float
 
 
+class Withheld(Struct, frozen=True):
+    """What students' pages leave out, and why. The record itself is always whole."""
+
+    what: Literal["marks", "answers", "inputs"]  # each includes those after it
+    why: Literal["never", "deadline", "late work"]
+    last_deadline: str = ""  # ISO 8601, with every extension
+
+
 class Results(Struct, kw_only=True):
     format: int = FORMAT
     title: str
@@ -165,3 +173,4 @@ class Results(Struct, kw_only=True):
     notes: list[str] = []  # for the instructor: stray files, faults of the checker
     dropped: list[str] = []  # the ids of exercises that were set, but do not count
     moves: list[Move] = []  # those that fell first
+    withheld: Withheld | None = None

@@ -10,6 +10,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import structs
 
 from lemmata import __version__
 from lemmata.checker.assignment import Assignment, Entry
@@ -22,6 +23,7 @@ from lemmata.checker.sandbox.runner import Sandbox, Task
 from lemmata.checker.submissions import find_function, read
 from lemmata.checker.submissions.model import Submission, Work
 from lemmata.exercises.kit import CodeExercise, Exercise, TypedExercise
+from lemmata.reports import likeness
 from lemmata.reports.record import (
     ExerciseInfo,
     ExerciseResult,
@@ -86,7 +88,10 @@ class Grader:
             self.parts[exercise.id] = [part.name for part in exercise.ask().parts]
             if self.assignment.variant_key is not None and len(exercise.variants) > 1:
                 self.varying.add(exercise.id)
-        self.infos.append(describe(exercise, entry.points, cases))
+        info = describe(exercise, entry.points, cases)
+        if isinstance(exercise, CodeExercise):
+            info = structs.replace(info, usual=likeness.usual(exercise))
+        self.infos.append(info)
 
     def only(self, ids: frozenset[str]) -> "Grader":
         """The same grader, for some of its exercises."""

@@ -15,7 +15,6 @@ from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading import digests, pool, variants
 from lemmata.checker.grading.journal import Graded, Journal, Prepared, Setting
 from lemmata.checker.submissions import Handin
-from lemmata.reports import likeness
 from lemmata.reports.record import Results, StudentResult
 from lemmata.reports.text import counted
 
@@ -169,8 +168,6 @@ class Regrade:
         prepared = {k: v for k, v in old.exercises.items() if k in keys} if old else {}
         for info in grader.infos:
             parts, varies = grader.parts.get(info.id), info.id in grader.varying
-            if code := grader.code.get(info.id):
-                info = structs.replace(info, usual=likeness.usual(code.suite.exercise))
             prepared[info.id] = Prepared(keys[info.id], info, parts, varies)
         # Answers are read as they would be with every exercise loaded.
         grader.parts |= {name: each.parts for name, each in prepared.items() if each.parts}
