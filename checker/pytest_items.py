@@ -32,7 +32,7 @@ class Work(pytest.Collector):
         return (ExerciseTest.from_parent(self, name=name) for name in ids)
 
     def _source(self) -> Path | None:
-        given = self.config.getoption("lemmata_assignment")
+        (given,) = self.config.getoption("lemmata_assignment") or [""]
         if not (name := str(given or self.config.getini("lemmata_assignment"))):
             return None
         file = (self.config.invocation_params.dir if given else self.config.rootpath) / name

@@ -9,9 +9,19 @@ import pytest
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("lemmata")
     group.addoption("--lemmata", action="store_true", help="test the exercises that you attempt")
-    group.addoption("--lemmata-assignment", metavar="FILE", help="test this assignment or lab")
+    group.addoption(
+        "--lemmata-assignment", action="append", metavar="FILE", help="test this assignment or lab"
+    )
     parser.addini("lemmata_assignment", "an assignment file or lab, whose exercises become tests")
     parser.addini("lemmata_work", "the file or folder that holds your work", default=".")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    if len(files := config.getoption("lemmata_assignment") or []) > 1:
+        raise pytest.UsageError(
+            f"--lemmata-assignment is given more than once ({', '.join(map(repr, files))}). "
+            "Run pytest once for each. To set a default, use lemmata_assignment in pytest.ini."
+        )
 
 
 @pytest.hookimpl(tryfirst=True)  # before -k and -m choose among the tests

@@ -17,8 +17,25 @@ ANY_PATH = click.Path(path_type=Path)
 FILE = click.Path(path_type=Path, dir_okay=False)
 FOLDER = click.Path(path_type=Path, file_okay=False)
 
+
+def _only_one(_: click.Context, __: click.Parameter, files: tuple[Path, ...]) -> Path | None:
+    """Click would keep the last of several, and say nothing of the others."""
+    if len(files) > 1:
+        named = ", ".join(repr(str(file)) for file in files)
+        raise click.UsageError(
+            f"--assignment is given more than once ({named}). Run the command once for each."
+        )
+    return files[0] if files else None
+
+
 assignment_option = partial(
-    click.option, "--assignment", type=ANY_PATH, metavar="FILE", help="The assignment file."
+    click.option,
+    "--assignment",
+    type=ANY_PATH,
+    multiple=True,
+    callback=_only_one,
+    metavar="FILE",
+    help="The assignment file.",
 )
 
 
