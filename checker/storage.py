@@ -1,38 +1,65 @@
 """Writing files so that an interruption leaves the old one or the new one, never half of either."""
 
+import errno
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
 
 @contextmanager
-def drafting(path: Path) -> Iterator[Path]:
-    """A file to write, which takes the place of `path` once it is whole."""
+def drafting(path: Path, *, durable: bool = False) -> Iterator[Path]:
+    """A file to write, which takes the place of `path` once it is whole.
+
+    `durable` outlasts a power cut too, but is slow: it is for what cannot be made again.
+    """
     draft = path.with_name(f".{path.name}.{os.getpid()}.part")
-    if not os.path.isdir(path.parent):
+    new_folders = list(takewhile(lambda folder: not os.path.isdir(folder), path.parents))
+    if new_folders:
         path.parent.mkdir(parents=True, exist_ok=True)
     try:
         yield draft
+        if durable:
+            _sync(draft, os.O_RDWR if sys.platform == "win32" else os.O_RDONLY)
         draft.replace(path)
     except BaseException:
         draft.unlink(missing_ok=True)
         raise
+    if durable:
+        for named in [path, *new_folders]:
+            sync_folder(named.parent)
 
 
 def write_atomically(
     path: Path, content: bytes | str, *, durable: bool = False, private: bool = False
 ) -> None:
-    """`durable` outlasts a power cut too, but is slow: it is for what cannot be made again."""
+    """Writes through `drafting`. A `private` file can be read only by its owner."""
     opener = partial(os.open, mode=0o600 if private else 0o666)
-    with drafting(path) as draft, open(draft, "wb", opener=opener) as file:
+    with drafting(path, durable=durable) as draft, open(draft, "wb", opener=opener) as file:
         file.write(content.encode() if isinstance(content, str) else content)
-        if durable:
-            file.flush()
-            os.fsync(file.fileno())
+
+
+def sync_folder(folder: Path) -> None:
+    """Puts the folder's list of names on the disk. Until then, a power cut can undo a rename."""
+    try:
+        _sync(folder, os.O_RDONLY)
+    except OSError as error:
+        # Windows cannot open a folder, and some network drives cannot sync one.
+        if error.errno not in (errno.EACCES, errno.EINVAL, errno.ENOTSUP, errno.EBADF):
+            raise
+
+
+def _sync(path: Path, mode: int) -> None:
+    descriptor = os.open(path, mode)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 def cache_folder() -> Path:
