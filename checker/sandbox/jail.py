@@ -16,8 +16,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from lemmata.checker.sandbox import launch
-from lemmata.checker.sandbox.libraries import library_entries, without_private
-from lemmata.checker.storage import cache_folder
+from lemmata.checker.sandbox.libraries import SHARED_LIBRARY, library_entries, without_private
+from lemmata.checker.storage import cache_folder, sync_folder
 
 NOBODY = 65534
 FOLDERS = "tmp"  # holds each interpreter's own folder, and cannot be listed from inside
@@ -33,15 +33,17 @@ def ready_jail() -> Path:
         jails.mkdir(mode=0o700, parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=jails) as workshop:
             _build(draft := Path(workshop, "jail"), python_path, ours)
+            os.sync()  # or a power cut could leave half a tree under the name of a whole one
             with contextlib.suppress(OSError):  # another run has just built the same
                 draft.rename(jail)
+        sync_folder(jails)
     return jail
 
 
 def _build(jail: Path, python_path: Sequence[str], ours: Sequence[str]) -> None:
     entries = without_private(library_entries(python_path), ours)
     files = {file for entry in entries if not entry.endswith("/test") for file in _files_in(entry)}
-    files |= _linked_to([file for file in files if re.search(r"\.so($|\.)", file)])
+    files |= _linked_to([file for file in files if SHARED_LIBRARY.search(file)])
     files |= set(filter(os.path.exists, ["/etc/ld.so.cache"]))
     for folder in {"/dev", f"/{FOLDERS}", *map(os.path.dirname, files)}:
         os.makedirs(f"{jail}{folder}", exist_ok=True)

@@ -19,18 +19,19 @@ def our_files() -> list[str]:
 
 def library_path() -> list[str]:
     """The part of `sys.path` that holds Python and its libraries, and none of the user's files."""
-    standard = Path(sysconfig.get_path("stdlib"))
-    homes = {standard, *map(Path, [*site.getsitepackages(), site.getusersitepackages()])}
-    homes |= {
-        Path(spec.origin).parents[1]
+    homes = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
+    homes += [
+        str(Path(spec.origin).parents[1])
         for spec in map(find_spec, ["numpy", "msgspec"])
         if spec and spec.origin
-    }
+    ]
+    # One folder may go by two names: Homebrew's `sys.base_prefix` is a link to its `sys.path`.
+    real_homes = set(map(os.path.realpath, homes))
     return [
-        os.path.realpath(entry)
-        for entry in sys.path
-        if (Path(entry) in homes or Path(entry).name in ("lib-dynload", "DLLs"))
-        and os.path.isdir(entry)
+        folder
+        for folder in dict.fromkeys(map(os.path.realpath, sys.path))
+        if (folder in real_homes or os.path.basename(folder) in ("lib-dynload", "DLLs"))
+        and os.path.isdir(folder)
     ]
 
 
@@ -44,10 +45,14 @@ def command(module: str, arguments: str) -> list[str]:
     """Call `serve(arguments)` of a module in `inside`, with no start-up file of the user's.
 
     It is left to turn the collector on, which finds nothing to free while libraries load.
+    Packages must be found by their real paths, since the jail holds no links. Python has loaded
+    `encodings` already, by whichever path it was started through.
     """
     program = (
         "import gc; gc.disable()\n"
-        f"import socket, sys; sys.path[:] = {[*library_path(), str(PACKAGE.parent)]!a}\n"
+        f"import sys; sys.path[:] = {[*library_path(), str(PACKAGE.parent)]!a}\n"
+        "import encodings, os, socket\n"
+        "encodings.__path__[:] = map(os.path.realpath, encodings.__path__)\n"
         f"from lemmata.checker.sandbox.inside.{module} import serve; serve({arguments})"
     )
     return [sys.executable, "-S", "-P", "-X", "utf8", "-c", program]

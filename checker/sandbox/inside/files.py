@@ -8,7 +8,13 @@ from contextlib import suppress
 
 from landlock import FSAccess, Ruleset
 
-from lemmata.checker.sandbox.libraries import library_entries, without_private
+from lemmata.checker.sandbox.libraries import (
+    SHARED_LIBRARY,
+    library_entries,
+    linked_packages,
+    loader_folders,
+    without_private,
+)
 
 SYSTEM_LIBRARIES = ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib"]
 # What the dynamic loader and numerical libraries look up as they start.
@@ -26,10 +32,16 @@ SYSTEM_FACTS = [
 
 
 def _wanted(python_path: Sequence[str]) -> Iterator[str]:
-    yield from library_entries(python_path)
-    for folder in set(map(os.path.realpath, [*SYSTEM_LIBRARIES, f"{sys.base_prefix}/lib"])):
+    entries = list(library_entries(python_path))
+    yield from [*entries, *linked_packages(entries)]
+    standard = set(map(os.path.realpath, [*SYSTEM_LIBRARIES, f"{sys.base_prefix}/lib"]))
+    for folder in standard | set(map(os.path.realpath, loader_folders())):
+        if "-linux-" in os.path.basename(folder) and os.path.dirname(folder) in standard:
+            continue  # such as x86_64-linux-gnu, which is allowed whole
         with suppress(OSError):
-            yield from [f"{folder}/{n}" for n in os.listdir(folder) if ".so" in n or "-linux-" in n]
+            for name in os.listdir(folder):
+                if SHARED_LIBRARY.search(name) or "-linux-" in name and folder in standard:
+                    yield f"{folder}/{name}"
 
 
 def restrict_files(python_path: Sequence[str], private: Sequence[str], own_folder: str) -> None:
