@@ -121,7 +121,7 @@ def chapter() -> Chapter:
             ),
             Figure(
                 "Each sigmoid adds one step. With enough of them, one hidden layer follows any "
-                "continuous curve.",
+                "continuous curve over a closed interval, as closely as you like.",
                 [staircase_panel(units) for units in (4, 12, 40)],
             ),
         ],

@@ -172,8 +172,8 @@ def hidden_layer_learns_xor(hidden: bool) -> None:
 
 
 @tested(
-    "Hidden units that start with equal weights get equal gradients, and so stay equal: however "
-    "many there are, they do the work of one.",
+    "Hidden units that start with the same bias and the same weights, in and out, get equal "
+    "gradients, and so stay equal: however many there are, they do the work of one.",
     start=arrays(5, low=-2, high=2),
     units=st.integers(2, 4),
     cases=15,
@@ -187,8 +187,9 @@ def equal_weights_stay_equal(start: Floats, units: int) -> None:
 
 
 @tested(
-    "Random starting weights break that symmetry: no two are equal. Their variance is one over "
-    "the number of inputs, so a unit's sum is as large as one input, however wide the layer.",
+    "Random starting weights break that symmetry: no two are equal. Their variance is one over the "
+    "number of inputs, so a unit's sum has on average the mean square of its inputs, however wide "
+    "the layer.",
     rng=generators(),
     cases=5,
 )
@@ -203,8 +204,8 @@ def random_weights_break_symmetry(rng: np.random.Generator) -> None:
 
 
 @tested(
-    "A sum of sigmoids approximates a function as closely as one likes: with a unit for each cell "
-    "of width $h$, it follows $a + \\sin kx$ to within $kh/2$.",
+    "A sum of sigmoids approximates a continuous function on a closed interval as closely as one "
+    "likes: with a unit for each cell of width $h$, it follows $a + \\sin kx$ to within $kh/2$.",
     a=numbers(),
     k=numbers(0.25, 4),
     low=numbers(),
@@ -289,9 +290,9 @@ def mazur_outputs_after_training(weights: str) -> bool:
 
 @trap(
     "If a network learns XOR, its gradients are right.",
-    truth="Descent forgives any direction that is roughly downhill. Programs that drop the "
-    "output's slope, apply the sigmoid twice in the slope, propagate through updated weights or "
-    "never train the hidden biases all learn XOR. Compare gradients, not outcomes.",
+    truth="Descent often forgives a direction that is only roughly downhill. Programs that drop "
+    "the output's slope, apply the sigmoid twice in the slope, propagate through updated weights "
+    "or never train the hidden biases can all learn XOR. Compare gradients, not outcomes.",
     fails_at={"bugs": worked.XOR_BUGS},
     holds_at={"bugs": (None,)},
 )

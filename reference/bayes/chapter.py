@@ -106,7 +106,7 @@ def chapter() -> Chapter:
         ],
         figures=[
             Figure(
-                "A positive test says little about a rare disease. In the Monty Hall game you "
+                "A positive test can leave a rare disease unlikely. In the Monty Hall game you "
                 "pick one of three doors, and the host shows a goat behind another. Switching wins "
                 "the car 2/3 of the time if he knew where it was, 1/2 if he guessed, never if he "
                 "tempts only winners, and always if he helps only losers.",

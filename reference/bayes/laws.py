@@ -32,7 +32,8 @@ Game = tuple[int, int, int, int]  # car, picked, opened, switched
 
 @tested(
     "Bayes's theorem: a posterior is a share of the cases in which the evidence was seen. Two "
-    "independent pieces of evidence may be taken in turn or together.",
+    "pieces of evidence that are independent under each hypothesis may be taken in turn or "
+    "together.",
     counts=arrays_of(range(1, 20), 3, (1, 4)),
 )
 def posterior_is_a_share_of_cases(counts: Integers) -> None:
@@ -146,8 +147,8 @@ def simulation_nears_the_exact_chance(rng: np.random.Generator, doors: int) -> N
 
 
 @exhausted(
-    "From $h$ ones in $n$ tosses, the score equation gives the MLE $h/n$ and, under a Beta prior, "
-    "the MAP estimate $(h + a - 1)/(n + a + b - 2)$.",
+    "From $h$ ones in $n$ tosses, the score equation gives the MLE $h/n$ and, under a Beta prior "
+    "with $a, b \\ge 1$, the MAP estimate $(h + a - 1)/(n + a + b - 2)$.",
     over=lambda: product([[0], [1], [1, 0], [0, 0, 1], [1, 1, 1, 0]], (1, 2.5), (1, 4)),
     scope="five runs of tosses under four priors",
 )

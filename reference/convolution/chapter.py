@@ -16,7 +16,7 @@ place. It is an ordinary layer whose units each see only a few pixels, and share
 
 Pooling then keeps the strongest response in each neighbourhood, so later layers see more of the
 image and care less about exact position. Kernels can be designed, as Prewitt's were, or learnt by
-backpropagation. As in neural network libraries, the kernel here is not flipped.
+backpropagation. As in most neural network libraries, the kernel here is not flipped.
 """
 
 

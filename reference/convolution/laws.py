@@ -120,8 +120,8 @@ def backward_pass_is_a_convolution() -> Identities:
 
 
 @tested(
-    "Shift the image by whole strides, and the output shifts with it: a kernel finds its pattern "
-    "wherever the pattern is.",
+    "Shift the image by whole strides, and away from the border the output shifts with it: a "
+    "kernel finds its pattern at every place that it visits.",
     image=arrays((3, 6), (3, 6)),
     kernel=arrays((1, 3), (1, 3)),
     stride=st.integers(1, 3),
@@ -272,8 +272,8 @@ def network_descends_sympys_gradient(rng: np.random.Generator, size: int, seed: 
 
 
 @tested(
-    "Random kernels start with a mean squared length of 1, so that feature maps are as large as "
-    "the pixels; biases start at 0.",
+    "Random kernels start with a mean squared length of 1, so that feature maps are about as large "
+    "as the pixels; biases start at 0.",
     rng=generators(),
     cases=5,
 )
@@ -303,9 +303,9 @@ def small_network_learns_digits(rng: np.random.Generator) -> None:
 
 @trap(
     "Flipping the kernel changes nothing.",
-    truth="Only if a half-turn leaves the kernel as it was. Flipping Prewitt's reverses the sign "
-    "of every edge. A network can learn either, so libraries skip the flip that signal processing "
-    "makes, but fixed kernels do not carry over.",
+    truth="That holds on every image only if a half-turn leaves the kernel as it was. Flipping "
+    "Prewitt's reverses the sign of every edge. A network can learn either, so most libraries skip "
+    "the flip that signal processing makes, but fixed kernels do not carry over.",
     fails_at={"kernel": numeric.PREWITT_X},
     holds_at={"kernel": ((0, 1, 0), (1, -4, 1), (0, 1, 0))},
 )
@@ -315,8 +315,8 @@ def flipping_changes_nothing(kernel: Floats) -> bool:
 
 
 @proved(
-    "Two convolutions in a row are one convolution, with a larger kernel.",
-    scope="a 4 × 4 image and two 2 × 2 kernels",
+    "With no padding, two convolutions in a row are one convolution, with a larger kernel.",
+    scope="a 4 × 4 image and two 2 × 2 kernels, with stride 1",
 )
 def convolutions_compose() -> Identities:
     image, first, second = real_matrix("x", 4, 4), real_matrix("k", 2, 2), real_matrix("l", 2, 2)
@@ -325,9 +325,10 @@ def convolutions_compose() -> Identities:
 
 
 @trap(
-    "Two layers can do more than one.",
-    truth="Not if both are linear: then a single kernel does exactly the same. Depth adds power "
-    "only with something non-linear, such as ReLU, between the layers.",
+    "Two linear layers can do more than one, whatever stands between them.",
+    truth="With nothing between them they are one linear map: here, a single larger kernel does "
+    "exactly the same. It takes something non-linear between the layers, such as ReLU, to compute "
+    "anything but a linear map.",
     fails_at={"between": "nothing"},
     holds_at={"between": "relu"},
 )

@@ -1,6 +1,6 @@
 """Convolution and pooling, forwards and backwards.
 
-As in every neural network library, the kernel is not flipped: signal processing would call this
+As in most neural network libraries, the kernel is not flipped: signal processing would call this
 cross-correlation. Windows that overhang the image are dropped.
 """
 

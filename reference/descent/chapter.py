@@ -14,11 +14,14 @@ from lemmata.reference.plots import Contours, Curve, Figure, Panel, Points
 
 IDEA = """
 To learn is to make a loss small. The gradient points straight uphill, so take a small step the
-other way, and repeat. The step size $\\eta$ matters: too small and progress is slow; above $2/L$,
-where $L$ is the surface's greatest curvature, the steps overshoot by more each time.
+other way, and repeat. The step size $\\eta$ matters: too small and progress is slow. Below $2/L$,
+where $L$ is the surface's greatest curvature, every step from a slope lands lower. Above it that
+promise is gone, and on a quadratic bowl the steps in the direction of greatest curvature overshoot
+by more each time.
 
 For a linear model the mean squared error is a bowl, and its bottom can be solved for. Descent
-gets there too, and can do so from a few samples at a time, which is how large models are trained.
+converges to it too. From a few samples at a time it gets near, the nearer the smaller the steps,
+and that is how large models are trained.
 
 To check a gradient of your own, give its formula and your NumPy function to
 `descent.check_gradient(f, gradient)`. It returns a simple point at which they disagree, or `None`.
@@ -103,8 +106,8 @@ def chapter() -> Chapter:
                 ],
             ),
             Figure(
-                "On the saddle y² − x², descent reaches the centre only from x = 0 exactly. From "
-                "just beside that line it approaches, slows, and slides away.",
+                "On the saddle y² − x², descent converges to the centre only from x = 0 exactly. "
+                "From just beside that line it approaches, slows, and slides away.",
                 [
                     surface_panel(
                         SADDLE, "η = 0.12", 0.12, {"x = 0": (0, 2.7), "x = 0.04": (0.04, -2.7)}

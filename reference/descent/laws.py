@@ -147,7 +147,7 @@ def delta_rule_descends_one_sample(data: Data, rate: float) -> None:
 
 @proved(
     "A step on the parabola $\\frac{L}{2} x^2$ lowers it by $\\eta (1 - \\eta L / 2) f'(x)^2$, "
-    "which is positive just when $\\eta < 2/L$.",
+    "which for $x \\ne 0$ is positive just when $0 < \\eta < 2/L$.",
     scope="every $x$, $\\eta$ and $L$",
 )
 def descent_lemma_on_a_parabola() -> Identities:
@@ -184,8 +184,8 @@ def descent_needs_eta_below_two_over_l(data: Data, share: float) -> None:
 
 
 @exhausted(
-    "Past $2/L$ the steps grow until they overflow. That ends in an error which says so, never in "
-    "weights that are infinite.",
+    "On a quadratic bowl, past $2/L$, any error in the direction of greatest curvature grows until "
+    "it overflows. That ends in an error which says so, never in weights that are infinite.",
     over=lambda: [
         partial(numeric.gradient_descent, derived_gradient(BOWL), [1, 1]),
         partial(numeric.mse_descent, [[2, 1]], [1]),
@@ -202,7 +202,8 @@ def long_steps_diverge(descend: Callable[[float, int], Floats]) -> None:
 
 
 @tested(
-    "On well-conditioned data, batch descent from zero converges to the least-squares weights.",
+    "On well-conditioned data, batch descent from zero with $\\eta = 1/L$ converges to the "
+    "least-squares weights.",
     data=regressions(),
     cases=10,
 )
@@ -250,7 +251,8 @@ def each_step_descends_its_batch(data: Data, size: int, seed: int) -> None:
 
 
 @tested(
-    "The gradients of an epoch's equal mini-batches average to the full gradient.",
+    "At fixed weights, the gradients of an epoch's equal mini-batches average to the full "
+    "gradient.",
     X=arrays(6, 2),
     targets=arrays(6),
     w=arrays(2),
@@ -274,7 +276,7 @@ def saddle_step_stretches_x() -> Identities:
 
 
 @tested(
-    "So for $\\eta < 1$ the saddle attracts only from $x = 0$: from anywhere else descent "
+    "So for $0 < \\eta < 1$ the saddle attracts only from $x = 0$: from anywhere else descent "
     "slides away.",
     start=arrays(2, low=-1, high=1),
     rate=numbers(0.125, 0.875, step=0.125),
@@ -291,8 +293,8 @@ def saddle_attracts_only_from_its_ridge(start: Floats, rate: float, steps: int) 
 
 @exhausted(
     "The origin is a minimum of $ax^2 + bxy + cy^2$ if $b^2 < 4ac$ and $a > 0$, a maximum if "
-    "$b^2 < 4ac$ and $a < 0$, and a saddle if $b^2 > 4ac$. The surface is convex only in the first "
-    "case.",
+    "$b^2 < 4ac$ and $a < 0$, and a saddle if $b^2 > 4ac$. Of these three surfaces, only the first "
+    "is convex.",
     over=lambda: product((-1, 1), (0, 1, 3), (-2, 1)),
     scope="a grid of coefficients with $b^2 \\ne 4ac$",
 )
@@ -349,8 +351,8 @@ def every_step_lowers_the_loss(rate: float) -> bool:
 
 @trap(
     "With a small enough $\\eta$, every step of stochastic descent lowers the loss too.",
-    truth="A step follows its own batch. Near the minimum the samples pull different ways, so "
-    "some steps climb the whole MSE however small they are.",
+    truth="A step follows its own batch. Unless some weights fit every sample, near the minimum "
+    "the samples pull different ways, so some steps climb the whole MSE however small they are.",
     fails_at={"batch_size": 1, "rate": 0.001},
     holds_at={"batch_size": 2, "rate": 0.001},
 )
@@ -358,3 +360,16 @@ def every_stochastic_step_lowers_the_loss(batch_size: int, rate: float) -> bool:
     X, targets = [[1], [1]], [3, -1]
     path = numeric.mse_descent(X, targets, rate, epochs=3, batch_size=batch_size)
     return bool((np.diff([numeric.mse(w, X, targets) for w in path]) < 0).all())
+
+
+@trap(
+    "With $\\eta > 2/L$, every step lands further from the minimum than the last.",
+    truth="That is so on a parabola, whose slope grows without limit. $\\sqrt{1 + x^2}$ has "
+    "$L = 1$ too, but its slope stays below 1. With $\\eta = 3$ descent from $x = 2$ comes nearer, "
+    "and then bounces between $\\pm\\sqrt{5}/2$ for ever.",
+    fails_at={"f": sp.sqrt(1 + x**2)},
+    holds_at={"f": x**2 / 2},
+)
+def long_steps_overshoot_by_more(f: sp.Expr) -> bool:
+    path = numeric.descent_path(sp.lambdify([[x]], [f.diff(x)]), [2], eta=3, steps=10)
+    return bool((np.diff(np.abs(path[:, 0])) > 0).all())

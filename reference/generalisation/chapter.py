@@ -15,9 +15,9 @@ sample it is given: that is bias. One that is too supple follows the noise, and 
 every sample: that is variance. Ridge regression accepts some bias for less variance, by charging
 for large weights.
 
-The trade is at its worst when there are just enough parameters to fit every sample, because the
-one perfect fit may be wild. With more, there are many perfect fits. Gradient descent from zero
-picks the shortest, and the test error falls a second time.
+Without a penalty, the test error often peaks when there are just enough parameters to fit every
+sample, because the one perfect fit may be wild. With more, there are many perfect fits. Gradient
+descent from zero picks the shortest, and the test error can fall a second time.
 """
 
 
@@ -49,7 +49,8 @@ def polynomial_figures(rng: np.random.Generator) -> list[Figure]:
             [fitted(degree) for degree in (1, 3, 11)],
         ),
         Figure(
-            "As the degree grows, bias falls and variance rises. Their sum is least in between.",
+            "As the degree grows, bias falls or stays level, and variance rises. Here their sum is "
+            "least in between.",
             [Panel(curves, x_label="degree", y_label="squared error")],
         ),
     ]

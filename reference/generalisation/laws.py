@@ -71,8 +71,8 @@ def ridge_decomposes_exactly(problem: Problem, noise: float, penalty: float) -> 
 
 
 @tested(
-    "On $n$ distinct points, raising a polynomial's degree $d$ never raises its bias, and its "
-    "variance is $\\sigma^2 (d + 1)/n$.",
+    "Averaged over the $n$ distinct points that it is fitted to, a polynomial's squared bias never "
+    "rises with its degree $d < n$, and its variance is $\\sigma^2 (d + 1)/n$.",
     truth=arrays((2, 8)),
     noise=numbers(0, 2),
 )
@@ -125,7 +125,7 @@ def ridge_has_normal_equations() -> Identities:
 
 
 @tested(
-    "Ridge regression returns the one point where its loss is stationary.",
+    "With a positive penalty, ridge regression returns the one point where its loss is stationary.",
     problem=PROBLEMS,
     penalty=numbers(0.25, 4),
     cases=30,
@@ -137,7 +137,8 @@ def ridge_minimises_its_loss(problem: Problem, penalty: float) -> None:
 
 
 @tested(
-    "A larger penalty never lengthens the weights, raises the variance or lowers the bias.",
+    "A larger penalty never lengthens the weights. Averaged over the training rows, it never "
+    "raises the variance or lowers the squared bias.",
     problem=PROBLEMS,
 )
 def penalty_trades_variance_for_bias(problem: Problem) -> None:
@@ -232,8 +233,9 @@ def simulation_meets_the_expectation(rng: np.random.Generator) -> None:
 
 
 @tested(
-    "Median test error peaks at the interpolation threshold, where training error first reaches "
-    "zero, and then falls below that of any smaller model. A ridge penalty removes the peak.",
+    "With 20 samples of 60 equally useful features, median test error peaks at the interpolation "
+    "threshold, where training error first reaches zero, and then falls below that of any smaller "
+    "model. A large enough ridge penalty removes the peak.",
     rng=generators(),
     cases=3,
 )
@@ -261,8 +263,8 @@ def training_error_only_falls(problem: Problem) -> None:
 
 @trap(
     "More parameters always overfit more.",
-    truth="Up to the interpolation threshold, here 20, they do. Past it many fits are perfect, and "
-    "the shortest of them grows tamer as the choice widens.",
+    truth="In this example they do up to the interpolation threshold, 20. Past it many fits are "
+    "perfect, and the shortest of them can grow tamer as the choice widens.",
     fails_at={"fewer": 24, "more": 60},
     holds_at={"fewer": 4, "more": 16},
 )
@@ -270,3 +272,19 @@ def more_parameters_overfit_more(fewer: int, more: int) -> bool:
     training, test = simulated_errors([fewer, more], np.random.default_rng(0)).mean(axis=0).T
     gap = test - training
     return bool(gap[1] > gap[0])
+
+
+@trap(
+    "A larger penalty never lowers the bias, at any point.",
+    truth="At one point, the errors of the shrunken weights can cancel. Fit the rows $(1, 0)$ and "
+    "$(0, 2)$, with true weights $(1, 1)$. At the new point $(1, -2)$ the bias is $-0.1$ with "
+    "$\\lambda = 1$, and 0 with $\\lambda = 2$.",
+    fails_at={"point": [1, -2]},
+    holds_at={"point": [1, 2]},
+)
+def penalty_raises_the_bias_everywhere(point: list[float]) -> bool:
+    X, true_weights = np.diag([1, 2]), np.ones(2)
+    # The fit is linear in the targets, so its mean over the noise is the fit without noise.
+    errors = [numeric.ridge(X, X @ true_weights, penalty) - true_weights for penalty in (1, 2)]
+    before, after = np.abs(np.dot(errors, point))
+    return bool(after >= before)

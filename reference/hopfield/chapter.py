@@ -12,10 +12,12 @@ In a magnet, each spin points up or down and is pulled into line by its neighbou
 slides towards low energy. With couplings of random sign, a spin glass, there are many valleys to
 end up in.
 
-A Hopfield network chooses the couplings so that the valleys are memories. Hebb's rule links
+A Hopfield network chooses the couplings so that the memories lie in valleys. Hebb's rule links
 neurons that agree in a pattern, and sets those that disagree against each other. Start from a
-damaged copy, let one neuron at a time take the sign of its input, and the energy falls until the
-pattern is back. Memories interfere, though: $n$ neurons hold about $0.138\\,n$ random ones.
+damaged copy, let one neuron at a time take the sign of its input, and the energy falls until no
+flip can lower it. With few memories and little damage, that is usually at the pattern. But there
+are other valleys, such as its negative and blends of several patterns. Memories interfere, too: $n$
+neurons hold about $0.138\\,n$ random ones, each with a few neurons wrong.
 """
 
 

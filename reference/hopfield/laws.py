@@ -62,8 +62,8 @@ def energy_sums_over_pairs(network: Network, field: float) -> None:
 
 
 @exhausted(
-    "A ferromagnet's energy is its number of unlike neighbours less its number of like ones, so it "
-    "is least when all spins agree.",
+    "With no field, a ferromagnet's energy is its number of unlike neighbours less its number of "
+    "like ones, so it is least when all spins agree.",
     over=lambda: (s.reshape(shape) for shape in ((2, 3), (3, 2)) for s in all_states(6)),
     scope="every state of a 2 × 3 and a 3 × 2 grid",
 )
@@ -93,7 +93,7 @@ def spin_glass_is_frustrated(rng: np.random.Generator) -> None:
 @proved(
     "Flipping neuron $i$ changes the energy by $2 s_i \\sum_j w_{ij} s_j$, which is negative "
     "exactly when the neuron opposes its input.",
-    scope="5 neurons and all symmetric weights",
+    scope="5 neurons and all symmetric weights with a zero diagonal",
 )
 def flip_cost_is_local() -> Identities:
     W, s = symbolic.couplings(5), symbolic.spins(5)
@@ -129,8 +129,8 @@ def recall_ends_in_a_minimum(network: Network, rng: np.random.Generator | None) 
 
 
 @tested(
-    "The order of updates can decide the outcome: of two coupled neurons that disagree, whichever "
-    "is updated first gives way.",
+    "The order of updates can decide the outcome: of two neurons that disagree across a positive "
+    "weight, whichever is updated first gives way.",
     rng=generators(),
     cases=5,
 )
@@ -236,7 +236,7 @@ def noisy_digits_are_recalled(rng: np.random.Generator) -> None:
 
 
 @tested(
-    "At load $\\alpha$, crosstalk of variance $\\alpha$ unsettles a share "
+    "In a large network at load $\\alpha$, crosstalk of variance $\\alpha$ unsettles a share "
     "$\\frac12 \\operatorname{erfc}(1/\\sqrt{2\\alpha})$ of a stored pattern's neurons.",
     patterns=st.integers(60, 200),
     rng=generators(),
@@ -310,8 +310,8 @@ def stored_patterns_are_stable(patterns: list[list[int]]) -> bool:
 
 @trap(
     "Updating all neurons at once also converges.",
-    truth="Two neurons that each copy the other swap for ever. The energy argument needs the "
-    "others to keep still while one flips.",
+    truth="Two neurons that disagree, and each copy the other, swap for ever. The energy argument "
+    "needs the others to keep still while one flips.",
     fails_at={"W": [[0, 1], [1, 0]], "s": [1, -1]},
     holds_at={"W": [[0, 1, 1], [1, 0, 1], [1, 1, 0]], "s": [1, 1, -1]},
 )
@@ -319,3 +319,18 @@ def synchronous_updates_converge(W: list[list[int]], s: Floats) -> bool:
     for _ in range(2 ** len(s)):  # by then some state has come twice
         s = numeric.synchronous_update(W, s)
     return numeric.is_stable(W, s)
+
+
+@trap(
+    "From a damaged copy, the energy falls until the pattern is back.",
+    truth="It falls until no flip can lower it, and not every valley is a memory. Store three "
+    "orthogonal patterns of 8 neurons. Their majority vote differs from the first in just two "
+    "places, yet is stable itself, so recall stays there.",
+    fails_at={"damaged": [3, 4]},
+    holds_at={"damaged": [3]},
+)
+def recall_restores_the_pattern(damaged: list[int]) -> bool:
+    patterns = np.transpose(list(product((-1, 1), repeat=3)))
+    W, start = numeric.hebbian_weights(patterns), patterns[0].copy()
+    start[damaged] *= -1
+    return np.array_equal(numeric.hopfield_recall(W, start), patterns[0])

@@ -8,7 +8,7 @@ from lemmata.reference.lagrange import numeric, symbolic
 from lemmata.reference.plots import Arrow, Contours, Curve, Figure, Layer, Panel, Points
 
 IDEA = """
-Walk along a path on a hillside. While the path crosses the contours you are climbing or
+Walk round a smooth loop on a hillside. While the path crosses the contours you are climbing or
 descending, so at its highest and lowest points it must run along one. There the hill's gradient
 and the path's normal are parallel: $\\nabla f = \\lambda \\nabla g$.
 
@@ -111,7 +111,7 @@ def chapter() -> Chapter:
             circle_figure(),
             Figure(
                 "A bowl centred inside the disc does not feel its edge. Centred outside, it is "
-                "held back, and the multiplier is positive. At a cusp no multiplier exists.",
+                "held back, and the multiplier is positive. At this cusp no multiplier exists.",
                 [wall_panel((0.6, 0.8)), wall_panel((1.8, 2.4)), cusp_panel()],
             ),
         ],

@@ -113,8 +113,8 @@ def quadratic_solutions_agree(problem: Quadratic, skew: Floats) -> None:
 
 
 @tested(
-    "The lowest symbolic solution is what a numeric optimiser finds: here, the point of an "
-    "ellipse nearest to a point outside it, which is a root of a quartic.",
+    "For the point of an ellipse nearest to a point outside it, a numeric optimiser finds the "
+    "lowest symbolic solution, which is a root of a quartic.",
     cases=3,
     target=arrays_of([3, 4, 5, -3, -4, -5], 2),
     squash=st.integers(2, 4),
@@ -130,8 +130,8 @@ def solutions_agree_with_an_optimiser(target: Floats, squash: int) -> None:
 
 
 @tested(
-    "A convex quadratic under linear inequalities has one KKT point, and it is the minimum that "
-    "a numeric optimiser finds.",
+    "Under linear inequalities that can be met, a strictly convex quadratic has exactly one KKT "
+    "point, and it is the minimum that a numeric optimiser finds.",
     cases=8,
     problem=quadratics(),
     start=arrays(3),
@@ -191,7 +191,7 @@ def units_rescale_the_multiplier(units: tuple[float, float]) -> None:
 
 
 @exhausted(
-    "A convex problem's optimum is found from near, from far, and from the optimum itself: "
+    "This convex problem's optimum is found from near, from far, and from the optimum itself: "
     "$e^{x^2 + y^2}$ with $x \\ge 1$ is least at $(1, 0)$, with $\\lambda = 2e$.",
     over=lambda: [(1, 0), (0, 0), (3, 3), (-2, 3)],
     scope="starts where the slope is from 0 to 10⁹",
@@ -218,8 +218,9 @@ def the_best_can_is_as_tall_as_wide(volume: float) -> None:
 
 
 @exhausted(
-    "Only the minimum has KKT multipliers. For $-\\ln x - \\ln(1 - x)$ with $x \\ge a > 1/2$ that "
-    "is the wall itself: a step to one side is infeasible, and to the other f still slopes.",
+    "In a convex problem, only a minimum has KKT multipliers. For $-\\ln x - \\ln(1 - x)$ with "
+    "$x \\ge a > 1/2$ that is the wall itself: a step to one side is infeasible, and to the other "
+    "f still slopes.",
     over=lambda: product((0.6, 0.95), (-1e-3, 0, 1e-3)),
     scope="two walls, on and beside each",
 )
@@ -237,7 +238,8 @@ def only_the_minimum_has_multipliers(case: tuple[float, float]) -> None:
 
 
 @proved(
-    "$\\lambda$ is the optimum's sensitivity: its rate of change as the constraint's level moves.",
+    "Where the optimum moves smoothly with the constraint's level, $\\lambda$ is its sensitivity: "
+    "the rate at which its value changes.",
     scope="three problems, at every positive level",
 )
 def multiplier_is_the_sensitivity() -> Identities:
@@ -274,8 +276,10 @@ KINDS: dict[tuple[int, ...], str] = {
 
 
 @tested(
-    "Only curvature along the constraint decides what a stationary point is, in any coordinates "
-    "and units. Where the constraints leave no freedom, the point is both extremes at once.",
+    "The Lagrangian's curvature along the constraint classifies a stationary point, in any "
+    "coordinates and units, and curvature across it has no say. A curvature of zero leaves the "
+    "test inconclusive, unless others have both signs. Where the constraints leave no freedom, the "
+    "point is both extremes at once.",
     cases=30,
     rng=generators(),
     unit=st.sampled_from([1e-12, 1, 1e12]),
@@ -308,8 +312,8 @@ def classifications_agree(solution: symbolic.Solution) -> None:
 @trap(
     "At a constrained minimum a multiplier always exists.",
     truth="The least $x$ on $y^2 = x^3$ is at the cusp $(0, 0)$, where $\\nabla g = 0$ and "
-    "$\\nabla f = (1, 0)$. A multiplier is promised only where the constraints' gradients are "
-    "independent, so check the singular points as well.",
+    "$\\nabla f = (1, 0)$. A multiplier is sure to exist where the constraints' gradients are "
+    "independent, so check the other points separately.",
     fails_at={"g": y**2 - x**3},
     holds_at={"g": y**2 - x},
 )
@@ -342,10 +346,36 @@ def the_hessian_of_f_decides(g: sp.Expr) -> bool:
 
 @trap(
     "A KKT point is a minimum.",
-    truth="The conditions are enough only for a convex problem. On the unit disc, the centre "
-    "meets them for $x^2 - y^2$ with $\\lambda = 0$, and is a saddle.",
+    truth="The conditions are enough for a convex problem, but not in general. On the unit disc, "
+    "the centre meets them for $x^2 - y^2$ with $\\lambda = 0$, and is a saddle.",
     fails_at={"f": x**2 - y**2},
     holds_at={"f": x**2 + y**2},
 )
 def a_kkt_point_is_a_minimum(f: sp.Expr) -> bool:
     return {point.kind for point in symbolic.kkt_points(f, x**2 + y**2 <= 1)} == {"minimum"}
+
+
+@trap(
+    "A convex quadratic under linear inequalities has just one KKT point.",
+    truth="It must be strictly convex for that to be sure. $(x + y)^2$ is level along the wall "
+    "$x + y \\ge 1$, so every point of the wall is a KKT point, and a minimum.",
+    fails_at={"f": (x + y) ** 2},
+    holds_at={"f": x**2 + y**2},
+)
+def a_convex_quadratic_has_one_kkt_point(f: sp.Expr) -> bool:
+    first, *others = symbolic.kkt_points(f, x + y >= 1)
+    return not others and not sp.Tuple(*first.point).free_symbols
+
+
+@trap(
+    "Curvature along the constraint always tells what a stationary point is.",
+    truth="Not where it is zero. On the line $y = 0$, both $y + x^4$ and $y - x^4$ have no slope "
+    "and no curvature at the origin. It is a minimum of one and a maximum of the other.",
+    fails_at={"power": 4},
+    holds_at={"power": 2},
+)
+def curvature_always_decides(power: int) -> bool:
+    # The constraint is straight, so the Lagrangian curves as f does.
+    valley, ridge = (sp.hessian(y + sign * x**power, [x, y]).subs(x, 0) for sign in (1, -1))
+    verdicts = [numeric.classify(floats(hessian), [[0, 1]]) for hessian in (valley, ridge)]
+    return verdicts == ["minimum", "maximum"]

@@ -99,7 +99,7 @@ def minimise(
 ) -> Optimum:
     """Search from x0 for a KKT point of smooth functions, by SciPy's SLSQP.
 
-    It is a local minimum unless the search lands exactly on some other stationary point.
+    It is usually a local minimum, but the search can stop at a saddle or another stationary point.
 
     >>> best = minimise(lambda x: x @ x, [3, 0], inequalities=[lambda x: x[0] + x[1] - 2])
     >>> best.point.round(4), best.multipliers.round(4)

@@ -10,7 +10,7 @@ from lemmata.reference.plots import Contours, Curve, Figure, Layer, Panel, Point
 IDEA = """
 Descending the mean squared error needs averages over all the data, and a filter on a live signal
 has only the present sample. Widrow and Hoff's answer is to descend that one sample's squared
-error. Each step points in a poor direction, but the steps are right on average.
+error. Each step may point in a poor direction, but the steps are right on average.
 
 The result, least mean squares (LMS), costs a few multiplications for each weight and stores
 nothing. It is stochastic gradient descent on a linear unit. Train such a unit on labels ±1, put a

@@ -165,8 +165,9 @@ def each_mode_shrinks_at_its_own_rate() -> Identities:
 
 
 @tested(
-    "For $\\mu < 1/\\lambda_{\\max}$ every averaged step brings the weights nearer to $w^*$. "
-    "Above it, an error along the top eigenvector grows at every step.",
+    "If $R$ is invertible and $0 < \\mu < 1/\\lambda_{\\max}$, every averaged step brings the "
+    "weights nearer to $w^*$. Above that limit, an error along the top eigenvector grows at every "
+    "step.",
     data=samples(),
     share=st.sampled_from([0.1, 0.5, 0.999]),
 )
@@ -229,7 +230,8 @@ def delay_line_convolves(signal: Floats, taps: Floats) -> None:
 
 
 @tested(
-    "Fed with white noise, an adaptive filter finds the taps of an unknown filter of its length.",
+    "Given white noise and an unknown filter's exact response to it, an adaptive filter of the "
+    "same length, with a small enough step, finds its taps.",
     cases=20,
     taps=arrays((1, 4)),
     rng=generators(),
@@ -243,8 +245,8 @@ def adaptive_filter_identifies_a_system(taps: Floats, rng: np.random.Generator) 
 
 
 @exhausted(
-    "ADALINE is LMS with a bias input, pass after pass. With a small step it ends near the least "
-    "squares fit to the labels ±1, whose sign computes the gate.",
+    "ADALINE is LMS with a bias input, pass after pass. With a small step and enough passes it "
+    "ends near the least squares fit to the labels ±1, whose sign computes the gate.",
     over=lambda: ["AND", "OR", "NAND", "NOR"],
     scope="the four separable gates",
 )
@@ -287,7 +289,7 @@ def lms_reaches_the_wiener_solution(d: list[int]) -> bool:
 @trap(
     "Like the perceptron, ADALINE separates any classes that can be separated.",
     truth="Squared error also punishes a sum for being too far on the right side. One distant "
-    "point, correctly labelled, drags the boundary past its nearer neighbour.",
+    "point, correctly labelled, can drag the boundary past its nearer neighbour.",
     fails_at={"far": 20},
     holds_at={"far": 2},
 )

@@ -18,8 +18,8 @@ to it and let them vote. Nothing is fitted: the model is the data, and grows wit
 possible rule.
 
 Everything rests on what “near” means. It depends on the features' units, and it fades as features
-are added: in many dimensions a cube is nearly all corners, and all points are about equally far
-apart.
+are added: in many dimensions a cube is nearly all corners, and points drawn evenly from it are all
+about equally far apart.
 """
 
 
@@ -29,7 +29,7 @@ def voronoi_figure() -> Figure:
     cells = partial(neighbours.knn_predict, sites, range(len(sites)), k=1)
     return Figure(
         "Each site owns the points nearest to it: its Voronoi cell. Under Euclidean distance the "
-        "walls are straight; under Manhattan distance they bend.",
+        "walls are straight; under Manhattan distance they can bend.",
         [
             regions_panel(partial(cells, metric=m), points, m.title(), ("", ""), equal_axes=True)
             for m in ("euclidean", "manhattan")

@@ -134,8 +134,9 @@ def voronoi_walls_bisect(sites: Floats, Q: Floats) -> None:
 
 
 @tested(
-    "A parametric model, such as the nearest class mean, is the same size however much data it "
-    "has seen. Nonparametric 1-NN keeps every sample, and so recalls even random labels.",
+    "A parametric model, such as the nearest class mean, is the same size however much data it has "
+    "seen. Nonparametric 1-NN keeps every sample, and so recalls even random labels, if no two "
+    "samples coincide.",
     rng=generators(),
     n=st.integers(3, 60),
     cases=20,
@@ -261,9 +262,9 @@ def nearest_loses_its_meaning(rng: np.random.Generator) -> None:
 
 @trap(
     "A feature's units do not matter to k-NN.",
-    truth="The feature with the largest numbers decides. Someone of 1.8 m and 70 kg is nearer to "
-    "(1.5 m, 71 kg) than to (1.8 m, 75 kg), until heights are given in centimetres. Only a factor "
-    "common to all features is harmless.",
+    truth="The feature with the largest differences has the most say. Someone of 1.8 m and 70 kg "
+    "is nearer to (1.5 m, 71 kg) than to (1.8 m, 75 kg), until heights are given in centimetres. "
+    "Only a factor common to all features is sure to be harmless.",
     fails_at={"factors": [100, 1]},
     holds_at={"factors": [100, 100]},
 )

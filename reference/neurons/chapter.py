@@ -12,7 +12,8 @@ The first model of a neuron adds up its inputs and fires if the total is large e
 enough for logic: with the right weights one unit is an AND, an OR or a NOT gate.
 
 The inputs on which a unit fires lie on one side of a line, so it can compute only what a line can
-separate. XOR is the smallest function that no line separates, and two layers are its cure.
+separate. XOR and its opposite are the smallest functions that no line separates, and two layers
+compute them.
 """
 
 

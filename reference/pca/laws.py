@@ -277,10 +277,21 @@ def restarts_keep_the_cheapest_run(rng: np.random.Generator, k: int) -> None:
     assert_close(pca.kmeans(X, k, restarts=2).costs[-1], min(costs[:2]))
 
 
+@tested(
+    "Uncentred, $X^T X$ is $(n - 1) S + n\\,m m^T$: the spread about the mean $m$, plus a term "
+    "for the mean itself.",
+    X=arrays((2, 6), (1, 4)),
+)
+def uncentred_scatter_includes_the_mean(X: Floats) -> None:
+    n, mean = len(X), X.mean(axis=0)
+    assert_close(X.T @ X, (n - 1) * pca.covariance(X) + n * np.outer(mean, mean))
+
+
 @trap(
     "Centring does not matter to PCA.",
-    truth="Without it the first direction points from the origin to the data, and not along the "
-    "data. It is harmless when the mean is zero already.",
+    truth="Without it the first direction is drawn towards the line from the origin to the mean. "
+    "If the mean is far enough out, that outweighs the spread of the data. It is harmless when the "
+    "mean is zero already.",
     fails_at={"X": [[-2, 10], [0, 10], [2, 10]]},
     holds_at={"X": [[-2, 0], [0, 0], [2, 0]]},
 )
@@ -290,10 +301,22 @@ def centring_does_not_matter(X: list[list[float]]) -> bool:
 
 
 @trap(
+    "Without centring, the first direction points from the origin to the mean.",
+    truth="The mean competes with the spread. The points $(\\pm 10, 1)$ have the mean $(0, 1)$, "
+    "yet their first direction is $(1, 0)$, centred or not.",
+    fails_at={"X": [[-10, 1], [10, 1]]},
+    holds_at={"X": [[-1, 10], [1, 10]]},
+)
+def uncentred_pca_points_at_the_mean(X: list[list[float]]) -> bool:
+    uncentred, mean = pca.eigen(pca.matrix_product(np.transpose(X), X))[0][0], np.mean(X, axis=0)
+    return np.allclose(abs(uncentred @ mean), np.linalg.norm(mean))
+
+
+@trap(
     "Units do not matter to PCA.",
-    truth="Variance grows with the square of a unit. With masses in kilograms, the vehicles' first "
-    "component is almost purely mass; in tonnes it is mostly seats. Standardise features that have "
-    "no common unit.",
+    truth="Multiply a feature by a number, and its variance is multiplied by the square. With "
+    "masses in kilograms, the vehicles' first component is almost purely mass; in tonnes it is "
+    "mostly seats. Standardise features that have no common unit.",
     fails_at={"factors": [1, 1, 1, 0.001, 1, 1]},
     holds_at={"factors": [0.001] * 6},
 )
@@ -304,8 +327,8 @@ def pca_ignores_units(factors: list[float]) -> bool:
 
 @trap(
     "Since its cost never rises, k-means finds the best clustering.",
-    truth="It finds a local minimum. Started at the middles of a rectangle's long sides, it stays "
-    "there at a cost of 16, though pairing the corners the other way costs 1.",
+    truth="It can stop at a local minimum. Started at the middles of a rectangle's long sides, it "
+    "stays there at a cost of 16, though pairing the corners the other way costs 1.",
     fails_at={"start": [[2, 0], [2, 1]]},
     holds_at={"start": [[0, 0], [4, 0]]},
 )

@@ -14,9 +14,10 @@ is right, change nothing. If it should have fired, add the input to the weights;
 stayed silent, subtract it.
 
 A correction may spoil rows that were right, yet if any line separates the classes the corrections
-come to an end. Their number depends on the room between the classes, and not on how many examples
-there are. If no line does, they never end. The exercise on AND follows Kate Farrahi's lecture on
-the perceptron (Foundations of Machine Learning, Southampton).
+come to an end. From zero weights, their number has a bound that depends on the room between the
+classes and on the longest row, and not on how many examples there are. If no line does, they never
+end. The exercise on AND follows Kate Farrahi's lecture on the perceptron (Foundations of Machine
+Learning, Southampton).
 """
 
 ROWS = boolean_inputs(2)

@@ -107,7 +107,8 @@ def novikoffs_steps() -> Identities:
 
 
 @tested(
-    "On separable data, after $k$ updates from zero, $u \\cdot w \\ge k\\gamma$ and "
+    "If a unit vector $u$ separates the data with margin $\\gamma$ and no row is longer than $R$, "
+    "then after $k$ updates of the ±1 rule from zero, $u \\cdot w \\ge k\\gamma$ and "
     "$\\|w\\|^2 \\le kR^2$. So training ends within $(R/\\gamma)^2$ updates, with every row right.",
     data=separable_labels(),
 )

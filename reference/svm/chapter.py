@@ -19,7 +19,7 @@ at a price $C$.
 
 Lagrange's method turns this into a dual problem in which the data appear only as dot products.
 Replace each by a kernel, and the same solver finds a flat boundary in a space of many features,
-even infinitely many, without computing one of them. Back in the plane that boundary is curved.
+even infinitely many, without computing one of them. Back in the plane that boundary can be curved.
 """
 
 

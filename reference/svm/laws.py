@@ -206,7 +206,8 @@ def one_climb_solves_the_dual(problem: Problem, C: float) -> None:
 
 
 @exhausted(
-    "Two points a distance $d$ apart have $\\alpha = \\min(C, 2/d^2)$, and the plane bisects them.",
+    "Two points of opposite classes, a distance $d$ apart, have $\\alpha = \\min(C, 2/d^2)$, and "
+    "the plane bisects them.",
     over=lambda: product((0.5, 2, 1e9), (0.125, 0.5, 8, 100), (-3, 0, 7)),
     scope="a grid of distances, costs and positions",
 )
@@ -282,7 +283,7 @@ def kernels_are_dot_products(A: Floats, B: Floats, c: float, degree: int, gamma:
 
 
 @tested(
-    "Gram matrices are symmetric and positive semidefinite.",
+    "The polynomial and RBF kernels' Gram matrices are symmetric and positive semidefinite.",
     X=arrays((1, 8), (1, 3)),
     c=numbers(0, 2),
     degree=st.integers(1, 4),
