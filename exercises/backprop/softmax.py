@@ -139,7 +139,7 @@ exercise = CodeExercise(
         Mistake(
             "shifts-by-least",
             "Shifts by the least score",
-            "That makes every exponent positive, so a wide row overflows.",
+            "That leaves no exponent below 0, so a wide row overflows.",
             edit={"Z.max": "Z.min"},
             suspect=r"min\(",
         ),

@@ -35,8 +35,8 @@ def question() -> Question:
                 survivors,
                 weight=2,
                 options={key[bug]: words for bug, words in BUGS.items()},
-                explanation="Descent forgives any direction that is roughly downhill, as long as "
-                "the network can represent the answer.",
+                explanation="Descent often forgives a direction that is only roughly downhill, as "
+                "long as the network can represent the answer.",
             ),
             Choice("test", "Which test would expose all of those?", "nudge", options=TESTS),
         ],

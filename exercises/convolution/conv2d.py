@@ -57,8 +57,8 @@ exercise = CodeExercise(
     and down. With stride $s$, and counting from 0, return the matrix
     $$\text{output}[i, j] = \sum_{u, v} \text{kernel}[u, v] \cdot \text{image}[is + u,\ js + v].$$
     There is no padding, and a place where the kernel would overhang is dropped. Image and kernel
-    may be any rectangles, so long as the kernel fits. As in neural network libraries, the kernel is
-    *not* flipped: signal processing would call this cross-correlation.
+    may be any rectangles, so long as the kernel fits. As in most neural network libraries, the
+    kernel is *not* flipped: signal processing would call this cross-correlation.
     """,
     hints=[
         "Work out the output's shape first. How many places has a kernel of 3 on 7 pixels, at "

@@ -25,7 +25,7 @@ def question() -> Question:
     return Question(
         """
         Signal processing *flips* a kernel before sliding it: it reverses the order of the rows and
-        of the columns. Neural network libraries do not.
+        of the columns. Most neural network libraries do not.
         """,
         [
             Choice(

@@ -185,7 +185,8 @@ exercise = CodeExercise(
         Mistake(
             "size-left-out",
             "Counts the places without the window's size",
-            "Dividing the image's length by the stride works only if the windows tile it.",
+            "Dividing the image's length by the stride works if the windows tile it, but not in "
+            "general.",
             edit={"- size) // stride + 1": ") // stride"},
             suspect="//",
         ),

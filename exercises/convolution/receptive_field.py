@@ -25,7 +25,8 @@ def question(first: int, pool: int, second: int, last: int) -> Question:
         start=[1, 1],
         step=widening(lambda k, s, spacing: (k - 1) * spacing),
         rows=len(layers),
-        explanation="Strides multiply, so each later layer widens the view by more.",
+        explanation="Strides multiply, so a window of the same size widens the view by more after "
+        "each stride above 1.",
     )
     rows = "\n".join(f"| {i} | {k} × {k} | {s} |" for i, (k, s) in enumerate(layers, 1))
     return Question(

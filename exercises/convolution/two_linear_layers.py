@@ -26,7 +26,7 @@ def question(first: tuple[int, int], second: tuple[int, int]) -> Question:
                 "kernel",
                 "The three weights of the one kernel that does the same as both.",
                 both,
-                explanation="However many linear layers there are, one larger kernel does it all.",
+                explanation="However many such layers there are, one larger kernel does it all.",
             ),
             Witness(
                 "pixels",

@@ -14,11 +14,11 @@ def question() -> Question:
             Written(
                 "effect",
                 "What happens to each network's accuracy, and why?",
-                "The fully connected network does as well as before: it treats all pixels alike, "
-                "so the same shuffle of its first weights undoes the change. The convolutional one "
-                "gets worse. Its kernels see only neighbouring pixels and use the same weights "
-                "everywhere, which pays when strokes are local and look alike wherever they are. "
-                "After the shuffle, neither is true.",
+                "The fully connected network does as well as before, on average: it treats all "
+                "pixels alike, so the same shuffle of its first weights undoes the change. The "
+                "convolutional one can be expected to get worse. Its kernels see only neighbouring "
+                "pixels and use the same weights everywhere, which pays when strokes are local and "
+                "look alike wherever they are. After the shuffle, neither is true.",
                 rubric=[
                     "says that the fully connected network is unaffected, as order means nothing "
                     "to it",

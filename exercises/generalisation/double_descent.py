@@ -57,8 +57,8 @@ def question(n: int, signal: int) -> Question:
                     "zero": "It stays at 0.",
                     "follows": "It falls and rises with the error on new data.",
                 },
-                explanation="All these models fit the samples exactly. With more weights there "
-                "are more exact fits to choose from, and the shortest of them is tamer.",
+                explanation="All these models fit the samples exactly. With more weights there are "
+                "more exact fits to choose from, and the shortest of them follows the noise less.",
             ),
         ],
         [

@@ -36,7 +36,8 @@ def question(a: int, b: int, k: int) -> Question:
                 limit(start),
                 components=["w1", "w2"],
                 explanation="The part of the start at right angles to $x$ is never changed. The "
-                "data says nothing about it, yet it affects every other prediction.",
+                "data says nothing about it, yet it affects the prediction for every input that is "
+                "not a multiple of $x$.",
             ),
         ],
         [

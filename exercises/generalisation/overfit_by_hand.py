@@ -43,8 +43,8 @@ def question(slope: int, noise: int, new: int) -> Question:
                 "possible",
                 "On some other data, could the parabola's *training* error exceed the line's?",
                 "no",
-                explanation="Every line is a parabola with no $x^2$ term. So training error "
-                "always favours the larger model, and cannot choose between them.",
+                explanation="Every line is a parabola with no $x^2$ term. So training error never "
+                "favours the smaller model, and cannot choose between them.",
             ),
         ],
         [

@@ -16,9 +16,9 @@ def question() -> Question:
                 "In a stored pattern, a neuron's input is a push of about $n$ from that pattern, "
                 "plus crosstalk from each of the others. With $p$ random patterns the crosstalk "
                 "has random signs and grows only as $\\sqrt{pn}$, so it wins once $p$ is a fair "
-                "share of $n$. Digits share most of their background, so each overlap is itself "
-                "nearly $n$, and all have the same sign. A few digits then outvote the right one, "
-                "and recall ends in a blend of them.",
+                "share of $n$. Digits share most of their background, so each overlap is itself a "
+                "large share of $n$, and all have the same sign. A few digits then outvote the "
+                "right one, and recall often ends in a blend of them.",
                 rubric=[
                     "splits the input into the pattern's own signal and the others' crosstalk",
                     "says that random crosstalk mostly cancels, but grows with the patterns stored",

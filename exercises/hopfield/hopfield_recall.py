@@ -138,16 +138,16 @@ exercise = CodeExercise(
         Mistake(
             "synchronous",
             "Updates all neurons at once",
-            "Two neurons that copy each other at the same moment swap for ever. Each update must "
-            "see the one before it.",
+            "Two neurons that disagree, and copy each other at the same moment, swap for ever. "
+            "Each update must see the one before it.",
             code=all_at_once,
             symptom=lambda got, at_once: tuple(got) in at_once,
         ),
         Mistake(
             "synchronous-for-ever",
             "Updates all neurons at once, and never settles",
-            "Two neurons that copy each other at the same moment swap for ever, so your loop "
-            "never ends. Each update must see the one before it.",
+            "Two neurons that disagree, and copy each other at the same moment, swap for ever, so "
+            "your loop never ends. Each update must see the one before it.",
             code=all_at_once,
             edit={"for _ in range(100)": "while (np.where(W @ s >= 0, 1, -1) != s).any()"},
             endless=may_cycle,

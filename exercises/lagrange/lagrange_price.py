@@ -35,8 +35,8 @@ def question(a: int, b: int, k: int) -> Question:
                 "rate",
                 f"The derivative of that area with respect to $c$, at $c = {budget}$.",
                 largest.diff(c).subs(c, budget),
-                explanation="It equals $\\lambda$. A multiplier says how much the optimum gains "
-                "for each unit by which its constraint is eased.",
+                explanation="It equals $\\lambda$. A multiplier is the rate at which the optimum "
+                "gains as its constraint is eased.",
             ),
         ],
         [
@@ -61,7 +61,8 @@ def question(a: int, b: int, k: int) -> Question:
             WrongAnswer(
                 "average-for-marginal",
                 "Divides the area by the budget",
-                "That is the average return so far. The derivative is that on the *next* unit.",
+                "That is the average return so far. The derivative is the return on a little "
+                "*more*.",
                 {"rate": (largest / c).subs(c, budget)},
             ),
         ],

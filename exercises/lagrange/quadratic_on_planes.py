@@ -109,7 +109,8 @@ exercise = CodeExercise(
         Mistake(
             "projects-the-free-minimum",
             "Takes the feasible point nearest to the free minimum",
-            "That works only for a round bowl. In an oval one, some directions cost more.",
+            "That is sure to work only for a round bowl. In an oval one, some directions cost "
+            "more.",
             edit={
                 "[[Q,": "[[np.eye(len(Q)),",
                 "[-c, b]": "[-np.linalg.solve(Q, c), b]",

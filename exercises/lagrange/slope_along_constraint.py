@@ -53,7 +53,8 @@ exercise = CodeExercise(
     At a point on the constraint $g = 0$, the gradient $\nabla g$ points straight across it. So
     $\nabla f$ splits in two:
     $$\nabla f = \lambda \nabla g + a, \qquad a \cdot \nabla g = 0.$$
-    Moving along $a$ raises $f$ and keeps to the constraint, so at an optimum $a = 0$.
+    A short move along the constraint in the direction of $a$ raises $f$, and the opposite move
+    lowers it, so at an optimum $a = 0$.
 
     Write `split_gradient(grad_f, grad_g)`, returning `(multiplier, along)`: $\lambda$ and $a$.
     `grad_g` is never the zero vector, but some of its entries may be 0.

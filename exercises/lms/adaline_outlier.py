@@ -50,8 +50,9 @@ def question(left: int, near: int) -> Question:
     true = {"b", "c", "e"}
     return Question(
         rf"""
-        An ADALINE classifies by the sign of $b + wx$. With a small step it ends near the $b$ and
-        $w$ that minimise the squared error between that sum and the labels $\pm 1$.
+        An ADALINE classifies by the sign of $b + wx$. With a small step and enough passes it ends
+        near the $b$ and $w$ that minimise the squared error between that sum and the labels
+        $\pm 1$.
 
         The points $x = {left}$ and $x = -1$ have the label $-1$. The point $x = {near}$ has the
         label $+1$, and so has one more, further to the right.

@@ -103,7 +103,7 @@ exercise = CodeExercise(
         Mistake(
             "stops-on-right-signs",
             "Stops once every row is classified rightly",
-            "The squared error goes on falling after that, and the line goes on moving.",
+            "The sums can still differ from the labels after that, so the line goes on moving.",
             edit={"    return w": "        if (y * (inputs @ w) > 0).all(): break\n    return w"},
             suspect=r"\bbreak\b",
         ),

@@ -260,7 +260,7 @@ exercise = CodeExercise(
         Mistake(
             "two-passes",
             "Goes through the data twice",
-            "More passes would learn more, but just one is asked for.",
+            "More passes might learn more, but just one is asked for.",
             edit={"zip(X, d)": "2 * list(zip(X, d))"},
         ),
     ],

@@ -40,8 +40,8 @@ def question(classes: int, percent: int) -> Question:
                 variables={"r": "unit"},
                 finished=collected,
                 weight=3,
-                explanation="This is Cover and Hart's bound. It is under $2r$: one neighbour, "
-                "with endless data, errs less than twice as often as the best classifier.",
+                explanation="This is Cover and Hart's bound. It is at most $2r$: one neighbour, "
+                "with endless data, errs at most twice as often as the best classifier.",
             ),
             Number(
                 "value",

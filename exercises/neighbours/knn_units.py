@@ -47,8 +47,8 @@ def question(shorter: int, taller: int, lighter: int, heavier: int) -> Question:
                 flaw=flaw,
                 components=["height", "weight"],
                 weight=4,
-                explanation="The feature with the largest numbers decides. That is why features "
-                "without a common unit are standardised first.",
+                explanation="The feature with the largest differences has the most say. That is "
+                "why features without a common unit are standardised first.",
             ),
             Choice(
                 "both_scaled",

@@ -55,8 +55,8 @@ def question(shift: int, scale: int, pattern: Sequence[int]) -> Question:
                 "cost",
                 "The sum of the points' squared distances from their nearest centres, at the end.",
                 cost,
-                explanation="Neither half of a round can raise this sum, "
-                "which is why k-means stops.",
+                explanation="Neither half of a round can raise this sum, and the points can be "
+                "split in only finitely many ways. That is why k-means stops.",
             ),
         ],
         [

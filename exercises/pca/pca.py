@@ -160,8 +160,8 @@ exercise = CodeExercise(
         Mistake(
             "not-centred",
             "Does not centre the data",
-            "Your first direction points from the origin towards the cloud. Moving the cloud "
-            "should change nothing.",
+            "Your directions are drawn towards the line from the origin to the cloud's mean. "
+            "Moving the cloud should change nothing.",
             edit={" - X.mean(axis=0)": ""},
         ),
         Mistake(

@@ -60,7 +60,8 @@ def question(a: int, b: int) -> Question:
                 flaw=flaw,
                 any_rows=True,
                 explanation="$X^T X$ is the scatter about the mean $m$, plus $n\\,m m^T$. Far "
-                "enough from the origin the second term wins, and the program just points at $m$.",
+                "enough from the origin the second term wins, and the program points almost "
+                "straight at $m$.",
             )
         ],
         [

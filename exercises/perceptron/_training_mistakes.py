@@ -67,7 +67,7 @@ MISTAKES = [
     Mistake(
         "unchanged-weights-stop",
         "Takes unchanged weights for convergence",
-        "Within one pass, updates can cancel. On XOR the weights come back with every row "
+        "Within one pass, updates can cancel. On XOR the weights can come back with every row "
         "wrong. What else tells you that a pass went well?",
         edit={"mistakes = 0\n": "mistakes, old = 0, w\n", "mistakes == 0": "(w == old).all()"},
         suspect=r"array_equal|allclose|\.all\(\)",

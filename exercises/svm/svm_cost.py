@@ -19,7 +19,7 @@ def question() -> Question:
                 "a thin one, squeezed between the stray point and its neighbours. With a modest "
                 "$C$ it is cheaper to pay for that point and keep $w$ short, so the boundary runs "
                 "through the wide gap. That should do better on new data, since no multiplier can "
-                "exceed $C$, and so no one point can pull far.",
+                "exceed $C$, which limits how hard one point can pull.",
                 rubric=[
                     "says that a huge $C$ gives the hard margin, which the stray point decides",
                     "says that a modest $C$ accepts that error in return for a wider margin",

@@ -204,8 +204,8 @@ exercise = CodeExercise(
         Mistake(
             "bias-from-every-point",
             "Finds the bias from the wrong points",
-            r"Your $w$ is right. Only the support vectors have $w \cdot x + b = y$, and the plane "
-            "must lie midway between those of the two classes.",
+            "Your $w$ is right. Only the points on the margin's edges have $w \\cdot x + b = y$, "
+            "and the plane must lie midway between those of the two classes.",
             edit={"return w, b": "return w, np.mean(y - X @ w)"},
             symptom=lambda got, expected: near(got[0], expected[0]),
         ),
