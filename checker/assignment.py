@@ -10,6 +10,7 @@ import msgspec
 
 from lemmata.checker.course.policy import Policy
 from lemmata.checker.errors import CannotRun
+from lemmata.checker.storage import write_atomically
 from lemmata.exercises import bank
 
 if TYPE_CHECKING:
@@ -89,8 +90,7 @@ class Assignment:
         seed = secrets.token_hex(16)
         # Where it cannot be kept, the cases stored with the results still make a regrade exact.
         if file and os.access(file.parent, os.W_OK):
-            file.touch(0o600)
-            file.write_text(f"{seed}\n")
+            write_atomically(file, f"{seed}\n", durable=True, private=True)
         return seed
 
 

@@ -5,6 +5,7 @@ import os
 
 import pytest
 
+from lemmata.checker import assignment_file
 from lemmata.checker.storage import write_atomically
 
 
@@ -30,6 +31,14 @@ def test_a_durable_file_is_synced_then_renamed_then_its_folders_are_synced(tmp_p
 def test_what_can_be_made_again_does_not_wait_for_the_disk(tmp_path, events):
     write_atomically(tmp_path / "page.html", "")
     assert events == ["rename"]
+
+
+def test_the_secret_seed_outlasts_a_power_cut(tmp_path, events):
+    (tmp_path / "a.toml").write_text('title = "T"\nexercises = ["sigmoid"]')
+    assignment_file.load(tmp_path / "a.toml").secret_seed()
+    seed = (tmp_path / "a.seed").stat()
+    assert events[-3:] == [seed.st_ino, "rename", tmp_path.stat().st_ino]
+    assert seed.st_mode & 0o777 == 0o600
 
 
 def fail_on_folders(monkeypatch, number):

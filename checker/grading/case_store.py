@@ -40,5 +40,5 @@ class CaseStore:
         suite = Suite.drawn(exercise, self._seed)
         with contextlib.suppress(*() if self._must_keep else (OSError,)):
             stored = StoredCases(exercise=version, cases=suite.cases)
-            write_atomically(file, msgspec.json.encode(stored))
+            write_atomically(file, msgspec.json.encode(stored), durable=self._must_keep)
         return suite

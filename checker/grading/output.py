@@ -75,7 +75,7 @@ def writing(out: Path, name: str, *, adopt: bool = False) -> Iterator[BinaryIO]:
             raise _not_ours(out, name)
         manifest.files[name] = []
         _save(out, manifest)
-    with drafting(path) as draft:
+    with drafting(path, durable=True) as draft:
         with draft.open("wb") as file:
             yield file
         new, old = _digest_of(draft), _digest_of(path)
@@ -171,7 +171,8 @@ def _keep_if_edited(out: Path, page: Path) -> None:
 
 
 def _keep_copy(out: Path, file: Path) -> None:
-    with drafting(out / KEPT / f"{file.stem}-{_digest_of(file)[:8]}{file.suffix}") as draft:
+    copy = out / KEPT / f"{file.stem}-{_digest_of(file)[:8]}{file.suffix}"
+    with drafting(copy, durable=True) as draft:
         shutil.copy2(file, draft)
 
 
