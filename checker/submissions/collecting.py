@@ -1,21 +1,24 @@
 """Split a class's folder or zip into students, and load one student at a time."""
 
-import posixpath
+import io
 import re
 from collections import defaultdict
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
 
-from lemmata.checker.submissions import kinds, platforms
+from lemmata.checker.submissions import attempts, kinds, platforms
 from lemmata.checker.submissions.downloads import Entry, top_level
 from lemmata.checker.submissions.model import Submission
 from lemmata.checker.submissions.platforms import Claim, Platform
+from lemmata.checker.submissions.receipts import Receipt, read_receipt
 from lemmata.checker.submissions.sources import File, Loader
 from lemmata.reports.record import FileRecord
 
-_SUPERSEDED = "a later attempt replaces it"
+_TYPED = "text.html"  # for Blackboard's text box, as Canvas names its own
+_ONLINE_TEXT = "onlinetext.html"  # Moodle's
 _PASSED_OVER = "hidden files, backups, compiled code and tools' folders are not read"
 
 
@@ -28,30 +31,40 @@ class Handin(Struct, frozen=True):
     in_folder: bool  # whether `prefix` is a folder, or only the start of each name
     entries: list[tuple[Claim, Entry]]
 
+    @property
+    def attempt_times(self) -> list[str]:
+        """In order. Where the platform keeps only one attempt, its time is blank."""
+        return sorted({claim.attempt for claim, _ in self.entries})
+
     def load(self) -> Submission:
-        claims = [claim for claim, _ in self.entries]
-        attempt = max((c.attempt for c in claims if c.file), default=claims[-1].attempt)
-        loader, name = Loader(), self.name
-        files: list[File] = []
-        for claim, entry in self.entries:
-            if claim.attempt and not claim.file:
-                name = platforms.receipt(entry.text())[0] or name
-            elif claim.attempt != attempt:
-                label = f"{claim.file} ({claim.attempt.replace('T', ' ')})"
-                loader.unread.append(FileRecord(label, unread=_SUPERSEDED))
-            elif any(c.file == claim.file and c.upload > claim.upload for c in claims):
-                loader.unread.append(FileRecord(claim.prefix + claim.file, unread=_SUPERSEDED))
-            else:
-                files += entry.files(claim.file)
+        return self.combined().submission
+
+    def combined(self) -> attempts.Combined:
+        submission, work_times = attempts.combine(list(map(self._attempt, self.attempt_times)))
+        if not submission.files and not submission.unread:
+            submission.unread.append(FileRecord(self.prefix, unread="it holds no files"))
+        return attempts.Combined(submission, work_times)
+
+    def _attempt(self, time: str) -> Submission:
+        entries = [(claim, entry) for claim, entry in self.entries if claim.attempt == time]
+        uploads = [(claim, entry) for claim, entry in entries if claim.file or not time]
+        loader, receipt = Loader(), Receipt()
+        files = [file for claim, entry in uploads for file in entry.files(claim.file)]
+        for entry in (entry for claim, entry in entries if time and not claim.file):
+            receipt = read_receipt(entry.text(), has_files=bool(uploads))
+        if typed := receipt.typed.encode():
+            files.append(File(_TYPED, len(typed), partial(io.BytesIO, typed)))
+        if receipt.files > len(uploads):
+            files.append(File("A file on the receipt", refusal="it is not in this download"))
         loader.add(files)
-        _drop_resubmitted(loader, [claim.file for claim in claims if claim.upload])
+        if _is_blank_page(loader.files.get(_ONLINE_TEXT, b"?")):
+            del loader.files[_ONLINE_TEXT]
+        _restore_names(loader.files, [claim.file for claim, _ in uploads if claim.upload])
         if not any(kinds.kind_of(file) in ("script", "notebook") for file in loader.files):
             hidden = sorted(loader.passed_over)[:10]
             loader.unread += (FileRecord(place, unread=_PASSED_OVER) for place in hidden)
-        if not loader.files and not loader.unread:
-            loader.unread.append(FileRecord(self.prefix, unread="it holds no files"))
-        late = any(claim.late for claim in claims)
-        return loader.submission(self.id, name, attempt, late)
+        late = any(claim.late for claim, _ in entries)
+        return loader.submission(self.id, receipt.name or self.name, time, late)
 
 
 class Collection(Struct, frozen=True):
@@ -93,28 +106,18 @@ def collect(path: str | Path) -> Collection:
     return Collection(platform, handins, strays)
 
 
-def _drop_resubmitted(loader: Loader, uploads: list[str]) -> None:
-    """Canvas renames a second `work.py` to `work-1.py`, but `part-2.py` follows `part-1.py`."""
+def _is_blank_page(html: bytes) -> bool:
+    """Moodle adds a page even for a text box that was left empty."""
+    markup = rb"<(?:!doctype|/?(?:html|head|meta|body|p|br|div|span)\b)[^<>]*>|&nbsp;"
+    return not re.sub(markup, b"", html, flags=re.I).strip()
 
-    def original(name: str) -> str:
-        stem, extension = posixpath.splitext(name)
-        return kinds.without_copy_mark(stem) + extension
 
-    def held(upload: str) -> list[str]:
-        return [name for name in loader.files if upload in (name, name.partition("/")[0])]
-
-    def contents(upload: str) -> set[bytes]:
-        defined = re.compile(rb"def +\w+|\[[A-Za-z]+[-_][\w-]+\]")
-        return {found for name in held(upload) for found in defined.findall(loader.files[name])}
-
-    latest = {original(name): name for name in uploads}
-    for name in uploads:
-        newer = latest[original(name)]
-        if name == newer:
-            continue
-        old, new = contents(name), contents(newer)
-        renamed = original(name) in uploads
-        if (old and old <= new) or (renamed and (old & new or not (old and new))):
-            for inner in held(name):
-                del loader.files[inner]
-            loader.unread.append(FileRecord(name, unread=_SUPERSEDED))
+def _restore_names(files: dict[str, bytes], uploads: list[str]) -> None:
+    """Canvas renames a second `data.csv` to `data-1.csv`, but the code still opens `data.csv`."""
+    code = [raw for name, raw in files.items() if kinds.kind_of(name) in ("script", "notebook")]
+    for name in reversed(uploads):  # the latest first
+        original = kinds.original_name(name)
+        if name in files and original not in files:
+            asked = re.compile(rb"(?:['\"/]|run )" + re.escape(original.encode()))
+            if any(map(asked.search, code)) and not any(name.encode() in raw for raw in code):
+                files[original] = files.pop(name)

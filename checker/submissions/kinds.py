@@ -23,7 +23,8 @@ MAX_LISTED = 50_000  # names looked at in one student's folder or archive
 MAX_NESTING = 3  # archives within archives
 WORK: tuple[Kind, ...] = ("script", "notebook", "answers")
 
-_COPY = r"(?: ?\(\d+\)|-\d+)?"
+# Browsers number a second copy. So does Canvas, which gives the eighth and later ones a UUID.
+_COPY = r"(?: ?\(\d+\)|-[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|-\d+){0,3}"
 _KINDS: dict[Kind, re.Pattern[str]] = {
     "other": re.compile(r"^(?:desktop|tox|pytest|mypy|alembic)\.ini$"),
     "script": re.compile(rf"\.py[3w]?(?:{_COPY}\.txt)?$"),
@@ -59,6 +60,15 @@ def stem_of(name: str) -> str:
 def without_copy_mark(stem: str) -> str:
     """`helpers` of `helpers-1` or `helpers (2)`, as platforms and browsers rename a second copy."""
     return re.sub(rf"{_COPY}$", "", stem)
+
+
+def original_name(name: str) -> str:
+    """
+    >>> original_name("data (1)-2.csv"), original_name("hw-1.tar.gz")
+    ('data.csv', 'hw.tar.gz')
+    """
+    stem = stem_of(name)
+    return without_copy_mark(stem) + name[len(stem) :]
 
 
 def is_litter(path: str) -> bool:

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from lemmata.checker.submissions import kinds
 from lemmata.checker.submissions.reading import kind_of_text
+from lemmata.checker.submissions.receipts import read_receipt
 
 Platform = Literal["plain", "canvas", "moodle", "blackboard"]
 
@@ -19,7 +20,7 @@ class Claim(NamedTuple):
     name: str = ""
     prefix: str = ""  # what the platform put before `file`
     late: bool = False
-    attempt: str = ""  # ISO 8601; only the latest is read
+    attempt: str = ""  # ISO 8601
     upload: int = 0  # Canvas numbers its files in the order of arrival
 
 
@@ -29,11 +30,20 @@ _CANVAS = re.compile(
     r"(?:(?P<upload>[1-9]\d{0,19})_|(?=(?:text|link)\.html$)))(?P<file>.+)",
     re.S,
 )
+# In `group_3_101_9001_work.py`, the 3 is part of the group's name.
+_CANVAS_GROUP = re.compile(
+    r"(?P<prefix>(?P<early>)(?P<name>(?:[^\W\d]*_)?(?:group|team|pair)_\d\d?)_(?P<late>LATE_)?"
+    r"(?P<id>[1-9]\d{0,19})_(?:(?P<upload>[1-9]\d{0,19})_|(?=(?:text|link)\.html$)))(?P<file>.+)",
+    re.S,
+)
 # A file's own name, or a student's, may imitate the part that says whose it is.
 _MOODLE = re.compile(r"((.*?)_(\d+)_assignsubmission_(?:file|onlinetext|[a-z]+)_?)(.*)", re.S)
 _MOODLE_FOLDER = re.compile(r"((.*)_(\d+)_assignsubmission_[a-z]+_?)()", re.S)
 _BLACKBOARD = re.compile(r"((.+?)_attempt_(\d{4}-\d\d-\d\d)-(\d\d-\d\d-\d\d))(?:\.txt|_(.+))", re.S)
-_RECEIPT = re.compile(r"\A[^:\n]{1,20}: *+(.*) \((.+)\) *$", re.M)
+_MOODLE_DEFAULT_GROUP = re.compile(r"((([^_]+))_assignsubmission_[a-z]+_?)(.*)", re.S)  # has no id
+GROUP_WORD = re.compile(
+    r"(?i)(?<![^\W\d_])(?:team|pair|groupe?|grp|groep|grupp?[aeo]?|[eé]quip[eo]|группа)(?![^\W\d_])"
+)
 
 
 def recognise(
@@ -59,10 +69,13 @@ def is_litter(name: str) -> bool:
     return not any(pattern.fullmatch(name) for pattern in patterns)
 
 
-def receipt(text: str) -> tuple[str, str]:
-    """The full name and user name on the first line of Blackboard's receipt, or blanks."""
-    match = _RECEIPT.search(text[:500])
-    return (match[1], match[2]) if match else ("", "")
+def is_group_name(name: str) -> bool:
+    """Whether a name reads as a group's, in the languages that say group or team alike.
+
+    >>> [is_group_name(name) for name in ("Gruppe 3", "teamalpha", "Ann Lee", "Grupper")]
+    [True, True, False, False]
+    """
+    return bool(GROUP_WORD.search(name)) or name.startswith(("team", "group"))
 
 
 def _is_most(count: int, names: dict[str, bool]) -> bool:
@@ -71,8 +84,9 @@ def _is_most(count: int, names: dict[str, bool]) -> bool:
 
 
 def _moodle(names: dict[str, bool]) -> dict[str, Claim]:
-    found = (names[n] and _MOODLE_FOLDER.fullmatch(n) or _MOODLE.fullmatch(n) for n in names)
-    claims = {m[0]: Claim(m[3], m[4], m[2], m[1]) for m in found if m}
+    found = [names[n] and _MOODLE_FOLDER.fullmatch(n) or _MOODLE.fullmatch(n) for n in names]
+    found += map(_MOODLE_DEFAULT_GROUP.fullmatch, names)
+    claims = {m[0]: Claim(m[3], m[4], m[2], m[1]) for m in reversed(found) if m}
     return claims if _is_most(len(claims), names) else {}
 
 
@@ -84,9 +98,11 @@ def _blackboard(names: dict[str, bool], text_of: Callable[[str], str]) -> dict[s
     shared = os.path.commonprefix([match[2] for match in found])
     title = shared[: shared.rfind("_") + 1]
     for match in [match for match in found if not match[5]][:1]:
-        user = receipt(text_of(match[0]))[1]
+        user = read_receipt(text_of(match[0])).user
         if user and match[2].endswith(f"_{user}") and shared.startswith(match[2][: -len(user)]):
             title = match[2].removesuffix(user)
+    if GROUP_WORD.fullmatch(last := title[:-1].rpartition("_")[2]) and last != title[:-1]:
+        title = title[: -len(last) - 1]  # `Team_1` and `Team_2` share more than the title
     return {
         m[0]: Claim(
             m[2].removeprefix(title),
@@ -108,7 +124,8 @@ def _canvas(names: dict[str, bool]) -> dict[str, Claim]:
             bool(m["late"] or m["early"]),
             upload=int(m["upload"] or 0),
         )
-        for m in filter(None, map(_CANVAS.fullmatch, names))
+        for m in (_CANVAS_GROUP.fullmatch(name) or _CANVAS.fullmatch(name) for name in names)
+        if m
     }
     # `hw_2026_10_ann.py` and `hw_2026_10_bob.py` fit the pattern, but are not one student's.
     uploads = [(claim.id, claim.upload) for claim in claims.values() if claim.upload]

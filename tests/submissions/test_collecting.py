@@ -78,14 +78,13 @@ def test_canvas(download):
     students = loaded(found)
     assert found.platform == "canvas"
     assert names(found) == {
-        "101": ["work-1.py"],
+        "101": ["work-1.py", "work.py"],
         "102": ["hw_1_2_part-1.py", "hw_1_2_part-2.py"],
         "103": ["answers.ini"],
         "104": ["a.py"],
         "105": ["text.html"],
     }
     assert [id for id, submission in students.items() if submission.late] == ["103", "104"]
-    assert [record.name for record in students["101"].unread] == ["work.py"]
     assert found.handins[2].prefix == "de_la_peña_LATE_103_9004_"
 
 
@@ -95,9 +94,16 @@ def test_names_that_only_resemble_canvas(download, middle):
     assert list(names(download(dict.fromkeys(files, "")))) == [name[:-3] for name in files]
 
 
-def test_the_last_of_three_canvas_attempts_counts_though_it_drops_a_function(download):
-    files = {"a_101_1_w.py": "def f", "a_101_2_w-1.py": "def f\ndef g", "a_101_3_w-2.py": "def f"}
-    assert names(download(files)) == {"101": ["w-2.py"]}
+def test_canvas_gives_back_the_name_by_which_the_code_opens_a_renamed_file(download):
+    code = "open('data.csv'); open('fold-1.csv'); exec(open('h.py').read())"
+    uploads = ["w-2.py", "data-1.csv", "fold-1.csv", "h-0b9d7a52-4c1e-4f0a-9d3b-123456789012.py"]
+    files = {f"a_101_{n}_{name}": code * (n == 1) for n, name in enumerate(uploads, 1)}
+    assert names(download(files)) == {"101": ["data.csv", "fold-1.csv", "h.py", "w-2.py"]}
+
+
+def test_a_number_in_a_canvas_groups_name_is_no_user_id(download):
+    found = download({"group_1_101_9001_a.py": "", "lab_team_2_LATE_102_9002_3_b.py": ""})
+    assert names(found) == {"101": ["a.py"], "102": ["3_b.py"]}
 
 
 def test_a_file_unzipped_or_converted_in_place_leaves_a_canvas_download_one(download):
@@ -157,7 +163,8 @@ def test_moodle(download):
     found = download(
         {
             "Ann Lee_11_assignsubmission_file_/work.py": "",
-            "Ann Lee_11_assignsubmission_onlinetext_/onlinetext.html": "",
+            "Ann Lee_11_assignsubmission_onlinetext_/onlinetext.html": "<p>w = 2</p>",
+            "Ann Lee_12_assignsubmission_onlinetext/onlinetext.html": "<html><p><br></p></html>",
             "Ann Lee_12_assignsubmission_file/work.py": "",
             "Zoë O'Neil_13_assignsubmission_file_my_work.py": "",
         }
