@@ -55,7 +55,8 @@ class ClassSummary:
     alike: list[Group]  # wrong in one unrecognised way
     unlike: list[Group]  # the other unrecognised wrong solutions, by exercise
     reviews: list[Group]  # by reason
-    unread: list[tuple[StudentResult, FileRecord]]  # first, those that may have cost marks
+    unread: list[tuple[StudentResult, FileRecord]]  # that a person has yet to look at
+    other_unread: list[tuple[StudentResult, FileRecord]]  # that cost nothing, or have been marked
     absent: list[StudentResult]  # left out of every figure above
     pending: dict[str, list[StudentResult]]  # by the reason that their total is open
 
@@ -72,6 +73,10 @@ class ClassSummary:
         return sum(len(group.students) for group in self.reviews) + sum(
             map(len, self.pending.values())
         )
+
+    @property
+    def unmarked_absent(self) -> list[StudentResult]:
+        return [student for student in self.absent if not _is_marked_by_hand(student)]
 
     @property
     def bands(self) -> list[int]:
@@ -105,7 +110,20 @@ def _largest_first(groups: Groups) -> list[Group]:
 
 
 def _is_whole(student: StudentResult) -> bool:
-    return all(result.status not in ("missing", "unreadable") for result in student.exercises)
+    return all(result.status not in ("missing", "review") for result in student.exercises)
+
+
+def _is_marked_by_hand(student: StudentResult) -> bool:
+    marked: list[StudentResult | ExerciseResult] = [student, *student.exercises]
+    return any(step.kind == "marker" for each in marked for step in each.adjustments)
+
+
+def _files_need_a_person(student: StudentResult) -> bool:
+    """Whether a file that was not read could still change this student's marks."""
+    statuses = {result.status for result in student.exercises}
+    if "review" in statuses and not student.total_is_set:
+        return True
+    return statuses != {"correct"} and not _is_marked_by_hand(student)
 
 
 def summarise(results: Results) -> ClassSummary:
@@ -123,6 +141,9 @@ def summarise(results: Results) -> ClassSummary:
     for student in results.students:
         if student.pending:
             pending[student.pending].append(student)
+        for result in student.exercises:
+            if result.status == "review" and not student.total_is_set:
+                join("review", review_reason(result), student, result)
 
     present = [student for student in results.students if not student.absent]
     unrecognised = []
@@ -133,8 +154,6 @@ def summarise(results: Results) -> ClassSummary:
             for key in dict.fromkeys(result.mistakes):
                 join("mistake", key, student, result)
             if result.status == "review":
-                if not student.total_is_set:
-                    join("review", review_reason(result), student, result)
                 continue
             difficulty.earned += result.score
             difficulty.available += result.max_score
@@ -148,6 +167,7 @@ def summarise(results: Results) -> ClassSummary:
         else:
             join("unlike", "", student, result)
 
+    unread = [(s, f) for s in sorted(present, key=_is_whole) for f in s.files if f.unread]
     return ClassSummary(
         shares=[s.score / s.max_score for s in present if s.max_score and not is_open(s)],
         difficulties=sorted(difficulties.values(), key=lambda d: (d.mean is None, d.mean)),
@@ -155,7 +175,8 @@ def summarise(results: Results) -> ClassSummary:
         alike=_largest_first(kinds["alike"]),
         unlike=_largest_first(kinds["unlike"]),
         reviews=_largest_first(kinds["review"]),
-        unread=[(s, f) for s in sorted(present, key=_is_whole) for f in s.files if f.unread],
+        unread=[pair for pair in unread if _files_need_a_person(pair[0])],
+        other_unread=[pair for pair in unread if not _files_need_a_person(pair[0])],
         absent=[student for student in results.students if student.absent],
         pending=pending,
     )

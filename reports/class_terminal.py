@@ -35,11 +35,13 @@ def show_class(console: Console, results: Results) -> None:
             console.print(as_grid(*rows))
 
     needs = [f"{counted(summary.open_marks, 'mark')} still open"] * bool(summary.open_marks)
-    needs += [f"{counted(len(summary.absent), 'student')} did not submit"] * bool(summary.absent)
+    absent = len(summary.unmarked_absent)
+    needs += [f"{counted(absent, 'student')} did not submit"] * bool(absent)
     needs += [f"{counted(len(summary.unread), 'file')} not graded"] * bool(summary.unread)
-    needs += [one_line(note, 500) for note in results.notes[:MOST_ROWS]]
+    notes = [one_line(note, 500) for note in results.notes[:MOST_ROWS]]
     if (more := len(results.notes) - MOST_ROWS) > 0:
-        needs.append(f"{counted(more, 'more note')} on the class page")
-    if needs:
-        console.print(Text("\nNeeds a person", "bold yellow"))
-        console.print(as_grid(*((Text("     •"), as_text(need)) for need in needs)))
+        notes.append(f"{counted(more, 'more note')} on the class page")
+    for title, lines in (("Needs a person", needs), ("Notes on this run", notes)):
+        if lines:
+            console.print(Text(f"\n{title}", "bold yellow"))
+            console.print(as_grid(*((Text("     •"), as_text(line)) for line in lines)))

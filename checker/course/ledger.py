@@ -1,7 +1,8 @@
-"""Everything that markers have ever entered. A sheet can add to it, but never take away."""
+"""Everything that markers have ever entered. A later entry replaces a mark, but erases nothing."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from lemmata.checker.course import standings
 from lemmata.checker.course.policy import DAYS_LATE, HumanMark
 from lemmata.checker.course.tables import number
 from lemmata.checker.errors import CannotRun
@@ -18,6 +20,7 @@ from lemmata.reports.text import marks
 
 FORMAT = 1
 FILE = f"{journal.FOLDER}/marks.json"
+UNDECIDED = "?"  # in place of a mark that a person must enter again
 ROUNDING = 0.005  # 0.33 of a third is full marks
 
 
@@ -34,11 +37,24 @@ class Revision(Struct, frozen=True, omit_defaults=True):
     work: str = ""  # what the marker was looking at
     sheet: str = ""  # the name of the file that it came from
     dispute: str = ""
+    for_earlier_work: str = ""  # the mark that was given before the work was replaced
 
 
-class _History(Struct):
+class CopiedRow(Struct, frozen=True):
+    """A row of a marker's own copy, as it was last read. A copy is never issued again, so only
+    this shows whether the marker has changed the row since.
+    """
+
+    issued: int
+    mark: str
+    comment: str
+    since: int = 0  # the revision from which its mark has counted; 0 if it does not count
+
+
+class _History(Struct, omit_defaults=True):
     key: Key
     revisions: list[Revision]
+    copies: dict[str, CopiedRow] = {}
 
 
 class _Stored(Struct):
@@ -77,6 +93,7 @@ class Ledger:
     def __init__(self, out: Path) -> None:
         self._file = out / FILE
         self.histories: dict[Key, list[Revision]] = {}
+        self.copies: dict[Key, dict[str, CopiedRow]] = defaultdict(dict)  # by Revision.sheet
         self._marked_now: set[Key] = set()
         if not self._file.exists():
             return
@@ -90,55 +107,108 @@ class Ledger:
         if stored.format > FORMAT:
             raise CannotRun(f"{self._file} was written by a later Lemmata. Upgrade to read it.")
         self.histories = {history.key: history.revisions for history in stored.marks}
+        self.copies |= {history.key: history.copies for history in stored.marks}
 
     def save(self) -> None:
         if self.histories:
-            stored = _Stored(FORMAT, [_History(*pair) for pair in self.histories.items()])
+            kept = [_History(key, each, self.copies[key]) for key, each in self.histories.items()]
+            stored = _Stored(FORMAT, kept)
             write_atomically(self._file, msgspec.json.encode(stored), durable=True)
 
     def latest(self, key: Key) -> Revision:
         return self.histories[key][-1] if key in self.histories else Revision()
 
-    def enter(self, key: Key, row: Revision, issued: int) -> str:
-        """Take what was changed in a row since it was issued with revision number `issued`.
-
-        An old copy of a sheet thus undoes nothing. Returns what the instructor should know.
-        """
+    def since(self, key: Key, issued: int) -> list[Revision]:
+        """The revision that a row was issued with, and every later one."""
         history = self.histories.get(key, [])
-        issued = issued if issued <= len(history) else 0  # a sheet from another folder
-        base, *later = [Revision(), *history][issued:]
-        now = new = self.latest(key)
+        is_ours = issued <= len(history)  # or else the sheet comes from another folder
+        return [Revision(), *history][issued if is_ours else 0 :]
+
+    def enter(self, key: Key, row: Revision, issued: int, *, is_copy: bool = False) -> str:
+        """Take what was changed in a row since it was issued with revision number `issued`, or,
+        in a marker's own copy, since it was last read.
+
+        An old sheet thus undoes nothing. Returns what the instructor should know.
+        """
+        base, *later = known = self.since(key, issued)
+        revision = len(self.histories.get(key, [])) - len(later)
+        last = self.copies[key].get(row.sheet)
+        last = last if last and last.issued == issued else None
+        before: Sequence[Revision | CopiedRow] = [last] if last else known
+        now, news, since = self.latest(key), "", last.since if last else 0
         by_others = now.sheet != row.sheet or key in self._marked_now
-        news = ""
-        if row.comment not in [each.comment for each in (base, *later)]:
-            both = by_others and now.comment != base.comment
-            comment = f"{now.comment}\n{row.comment}".strip() if both else row.comment
-            if both:  # so that this row is known when it is read again
-                history = [*history, replace(now, comment=row.comment, sheet=row.sheet)]
-            new = replace(new, comment=comment)
-        if not any(_same_mark(row.mark, each.mark) for each in (base, *later)):
-            new = replace(row, comment=new.comment)
-            if not _same_mark(now.mark, base.mark):
-                news = f"{row.mark or 'A blank'} replaces {now.mark}, from another copy."
-                if by_others:
-                    history = [*history, new]
-                    dispute = f"{now.sheet} gave {now.mark}, but {row.sheet} gave {row.mark}."
-                    new, news = replace(new, mark="?", dispute=dispute), ""
-            self._marked_now.add(key)
-        elif not by_others and not any(_same_mark(row.mark, each.mark) for each in (base, now)):
-            news = f"{row.mark} comes from an older copy of the sheet, so {now.mark} stands."
-        if new != now:
-            self.histories[key] = [*history, new if new.sheet else replace(new, sheet=row.sheet)]
+        if not any(_same_mark(row.mark, each.mark) for each in before):
+            news = self._enter_mark(key, row, revision, before[0].mark)
+            since = len(self.histories.get(key, [])) if row.mark else 0
+        elif not last and not _same_mark(row.mark, base.mark):
+            if _same_mark(row.mark, now.mark) or (now.dispute and not now.for_earlier_work):
+                since = revision + len(later)
+            elif not by_others and not now.dispute:
+                news = f"{row.mark} comes from an older copy of the sheet, so {now.mark} stands."
+        if row.comment not in [each.comment for each in before]:
+            self._enter_comment(key, row, before[0].comment, joins=is_copy or by_others)
+        if is_copy:
+            self.copies[key][row.sheet] = CopiedRow(issued, row.mark, row.comment, since)
         return news
 
-    def confirm(self, key: Key, work: str) -> None:
-        """The mark stands for this work too."""
-        if (now := self.latest(key)).mark and now.work != work:
-            self.histories[key].append(replace(now, work=work))
+    def _enter_mark(self, key: Key, row: Revision, seen: int, was: str) -> str:
+        """It replaces the marks up to revision `seen`, and must agree with any given since."""
+        now, copies = self.latest(key), self.copies[key]
+        for sheet, copy in copies.items():
+            if copy.since <= seen:
+                copies[sheet] = replace(copy, since=0)
+        rivals = {sheet: c.mark for sheet, c in copies.items() if c.since and sheet != row.sheet}
+        is_unseen = not _same_mark(now.mark, self.since(key, seen)[0].mark)
+        is_anothers = now.sheet != row.sheet or key in self._marked_now
+        if is_unseen and is_anothers and now.mark and not now.dispute:
+            rivals[now.sheet] = now.mark
+        self._marked_now.add(key)
+        self._add(key, replace(row, comment=now.comment))
+        given = [*rivals.items(), *([(row.sheet, row.mark)] if row.mark else [])]
+        if not all(_same_mark(mark, given[0][1]) for _, mark in given):
+            dispute = ", but ".join(f"{sheet} gave {mark}" for sheet, mark in given)
+            self._add(key, replace(self.latest(key), mark=UNDECIDED, dispute=f"{dispute}."))
+        elif rivals and not row.mark:  # this marker withdrew theirs, and the others' stands
+            self._add(key, replace(now, sheet=given[0][0], mark=given[0][1], dispute=""))
+        elif not rivals and now.mark and not now.dispute and not _same_mark(now.mark, was):
+            return f"{row.mark or 'A blank'} replaces {now.mark}, from another copy."
+        return ""
+
+    def _enter_comment(self, key: Key, row: Revision, was: str, *, joins: bool) -> None:
+        """It replaces the comment that `was` in this row, and `joins` any that others have made."""
+        now = self.latest(key)
+        comment = row.comment
+        if now.comment != was and joins:
+            whole = f"\n{now.comment}\n"
+            if was and f"\n{was}\n" in whole:
+                comment = whole.replace(f"\n{was}\n", f"\n{comment}\n" if comment else "\n", 1)
+            elif f"\n{comment}\n" in whole:
+                comment = now.comment
+            else:
+                comment = f"{now.comment}\n{comment}"
+            self._add(key, replace(now, comment=row.comment))  # so that it is known if read again
+        self._add(key, replace(now, comment=comment.strip(), sheet=now.sheet or row.sheet))
+
+    def _add(self, key: Key, revision: Revision) -> None:
+        if revision != self.latest(key):
+            self.histories.setdefault(key, []).append(revision)
+
+    def follow(self, key: Key, work: str) -> None:
+        """Reopen a mark that was given for other work, and restore it if that work returns."""
+        now = self.latest(key)
+        if not standings.has_changed(now.work, work):
+            if now.for_earlier_work:
+                mark = now.for_earlier_work
+                self._add(key, replace(now, mark=mark, dispute="", for_earlier_work=""))
+        elif score_of(key, now) is not None:
+            dispute = f"The work has changed since it was given {now.mark}."
+            self._add(key, replace(now, mark=UNDECIDED, dispute=dispute, for_earlier_work=now.mark))
+            self.copies[key] = {s: replace(row, since=0) for s, row in self.copies[key].items()}
 
     def decisions(self) -> Iterator[HumanMark]:
         for key in self.histories:
             now = self.latest(key)
             score = score_of(key, now)
             unclear = score is None and bool(now.mark)
-            yield HumanMark(*key, score, now.out_of, now.comment, unclear)
+            comment = "" if now.for_earlier_work else now.comment
+            yield HumanMark(*key, score, now.out_of, comment, unclear)

@@ -3,10 +3,18 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from lemmata.checker.assignment import Assignment
-from lemmata.checker.course import standings
-from lemmata.checker.course.ledger import Key, Ledger, score_of
-from lemmata.checker.course.policy import DAYS_LATE, TOTAL, HumanMark
+from lemmata.checker.course import lost_characters, standings
+from lemmata.checker.course.ledger import UNDECIDED, Key, Ledger, score_of
+from lemmata.checker.course.policy import (
+    DAYS_LATE,
+    LATENESS_UNKNOWN,
+    TOTAL,
+    HumanMark,
+    open_if_unreadable,
+)
 from lemmata.checker.course.sheet_reading import Reader
 from lemmata.checker.course.sheets import COLUMNS, NAME, Ref, Subject, read_sheets, subject_of, tag
 from lemmata.checker.course.tables import as_csv, contents
@@ -15,11 +23,10 @@ from lemmata.checker.grading import output
 from lemmata.reports.class_summary import review_reason
 from lemmata.reports.grades_csv import inert
 from lemmata.reports.record import ExerciseResult, PartResult, Results, StudentResult
-from lemmata.reports.standing import is_open
-from lemmata.reports.text import marks, visible
+from lemmata.reports.standing import is_open, ungraded_files
+from lemmata.reports.text import marks, one_line, visible
 
 LONGEST_ANSWER = 20_000
-CHANGED = "The work has changed since it was marked."
 
 
 def check_before_grading(out: Path, assignment: Assignment) -> None:
@@ -39,11 +46,17 @@ class Marking:
 
     def __init__(self, out: Path, automatic: Results, published: standings.Standings) -> None:
         self._out, self._ledger = out, Ledger(out)
-        self._students = {student.id: student for student in automatic.students}
+        self._students = {
+            student.id: replace(student, exercises=[*map(open_if_unreadable, student.exercises)])
+            for student in automatic.students
+        }
         self._sheets = read_sheets(out)
         self._reader = Reader(self._ledger, self._students, published)
-        for name, (_, table) in self._sheets.items():
-            self._reader.read(name, table)
+        for name, (raw, table) in self._sheets.items():
+            self._reader.read(name, table, is_unicode=lost_characters.is_unicode(raw))
+        for key in self._ledger.histories:
+            if subject := subject_of(key, self._students):
+                self._ledger.follow(key, subject.work)
         self._ledger.save()
         self.notes = self._reader.notes
         for workbook in sorted(out.glob("[Mm]arking*")):
@@ -87,10 +100,10 @@ class Marking:
 
     def _row(self, key: Key, settled: StudentResult | None) -> dict[str, str]:
         now, subject = self._ledger.latest(key), subject_of(key, self._students)
-        out_of = subject.out_of if subject and not now.mark else now.out_of
+        out_of = subject.out_of if subject and now.mark in ("", UNDECIDED) else now.out_of
         work = subject.work if subject else now.work or "0"
         revision = len(self._ledger.histories.get(key, []))
-        marked = now.work if now.mark else work
+        marked = now.work if now.mark and not now.for_earlier_work else work
         ref = Ref(tag(key.student), tag(*key[1:]), work, marked, revision, out_of)
         problem = self._problem(key, subject)
         if key.exercise == DAYS_LATE and settled and not settled.due:
@@ -102,8 +115,7 @@ class Marking:
         row |= {"mark": now.mark, "comment": now.comment, "note": problem, "ref": str(ref)}
         row["out of"] = marks(out_of, 4) if out_of else ""
         if subject and settled:
-            row |= _context(subject)
-            row["guide"] = row["guide"] or settled.pending
+            row |= _context(subject, settled.pending)
             if key.exercise == DAYS_LATE:
                 row["guide"] = "As the mark, enter how many days late this was, or 0 to excuse it."
         return row | self._reader.extras.get(key, {})
@@ -121,36 +133,39 @@ class Marking:
             earlier = [r.mark for r in self._ledger.histories[key] if score_of(key, r) is not None]
             was = f" It was {earlier[-1]}." if earlier else ""
             return f"{now.mark!r} is not a number{scale}, so the mark is open.{was}"
-        if now.mark and standings.has_changed(now.work, subject.work):
-            return f"{CHANGED} The mark stands: change it, or delete this note to confirm it."
         return ""
 
 
 def _open(final: Results) -> Iterator[Key]:
     for student in filter(is_open, final.students):
         if student.pending:
-            yield Key(student.id, DAYS_LATE if student.late else TOTAL)
+            yield Key(student.id, DAYS_LATE if student.pending == LATENESS_UNKNOWN else TOTAL)
         for result in student.exercises:
             if result.status == "review":
                 parts = [part.name for part in result.parts if part.status == "review"]
                 yield from (Key(student.id, result.id, part) for part in parts or [""])
 
 
-def _context(subject: Subject) -> dict[str, str]:
+def _context(subject: Subject, pending: str) -> dict[str, str]:
     """Enough for a marker not to need the student's page."""
     student, piece, _ = subject
-    answer = guide = ""
+    answer, guide = "", pending
     if isinstance(piece, PartResult):
         answer = piece.typed
         guide = "\n\n".join(filter(None, (piece.prompt, piece.explanation, piece.message)))
     elif isinstance(piece, ExerciseResult):
         texts = [f"# {excerpt.place}\n{excerpt.text}" for excerpt in piece.code]
-        answer = "\n".join([*texts, *(f"{part.name} = {part.typed}" for part in piece.parts)])
-        guide = review_reason(piece)
+        answer = "\n".join([*texts, *(f"{p.name} = {p.typed}" for p in piece.parts if p.typed)])
+        rubrics = (f"{p.name}: {p.prompt}\n{p.explanation}".strip() for p in piece.parts)
+        guide = "\n\n".join(filter(None, (review_reason(piece), *rubrics)))
+    unread = ", ".join(one_line(file.name) for file in student.files if file.unread)
+    if unread and not (piece and piece.status == "correct"):
+        guide = "\n\n".join(filter(None, (f"Look in {unread}.", guide, *ungraded_files(student))))
     automatic = piece or student
+    is_known = piece.status != "review" if piece else not is_open(student)
     return {
         "name": visible(student.name),
         "answer": visible(answer, LONGEST_ANSWER),
         "guide": visible(guide),
-        "automatic": "" if piece and piece.status == "review" else marks(automatic.score, 4),
+        "automatic": marks(automatic.score, 4) if is_known else "",
     }

@@ -22,6 +22,7 @@ from lemmata.reports.record import (
 )
 
 TOTAL, DAYS_LATE = "total", "days late"  # in place of an exercise's id
+LATENESS_UNKNOWN = "It is not yet known how late this was."
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ def settle(automatic: Results, policy: Policy, marks: Iterable[HumanMark] = ()) 
 
 def _student(automatic: StudentResult, policy: Policy, decisions: Decisions) -> StudentResult:
     exercises = [
-        _exercise(_open_if_unreadable(result), result.id in policy.given, decisions)
+        _exercise(open_if_unreadable(result), result.id in policy.given, decisions)
         for result in automatic.exercises
         if result.id not in policy.dropped
     ]
@@ -90,7 +91,7 @@ def _student(automatic: StudentResult, policy: Policy, decisions: Decisions) -> 
     return student
 
 
-def _open_if_unreadable(result: ExerciseResult) -> ExerciseResult:
+def open_if_unreadable(result: ExerciseResult) -> ExerciseResult:
     """A deduction needs evidence, and work that could not be read gives none."""
     if "unreadable" not in (result.status, *(part.status for part in result.parts)):
         return result
@@ -117,7 +118,7 @@ def _exercise(automatic: ExerciseResult, given: bool, decisions: Decisions) -> E
         return automatic
     result = replace(automatic)
     result.parts = [_part(result, part, decisions) for part in automatic.parts]
-    if any(part.status == "review" for part in result.parts):
+    if any(part.status == "review" for part in result.parts) or _awaits_parts(automatic, decisions):
         result.status = "review"
     elif result.adjustments:
         result.status = _status(automatic.status, result.score, result.max_score)
@@ -137,6 +138,15 @@ def _exercise(automatic: ExerciseResult, given: bool, decisions: Decisions) -> E
     if result.adjustments or result.status != automatic.status:
         result.automatic, result.our_fault = Automatic(automatic.status, automatic.score), False
     return result
+
+
+def _awaits_parts(automatic: ExerciseResult, decisions: Decisions) -> bool:
+    """An exercise that is open as a whole is not settled by a mark for only some of its parts."""
+    statuses = {part.name: part.status for part in automatic.parts}
+    if automatic.status != "review" or "review" in statuses.values():
+        return False
+    wanted = (decisions.get((automatic.id, n)) for n, s in statuses.items() if s != "correct")
+    return any(not mark or mark.score is None for mark in wanted)
 
 
 def _part(result: ExerciseResult, part: PartResult, decisions: Decisions) -> PartResult:
@@ -178,7 +188,7 @@ def _charge_lateness(
         return
     student.late = days != 0
     if days is None and deadline.per_day:
-        student.pending = "It is not yet known how late this was."
+        student.pending = LATENESS_UNKNOWN
     elif days and (percent := deadline.penalty(days)):
         late = f"{text.counted(days, 'day')} late" if submitted or decided else "Late"
         reason = f"{late}: {percent:g}% of the marks earned is taken off."

@@ -1,24 +1,26 @@
 """Reads marking sheets back, whatever a spreadsheet has done to them."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
-from lemmata.checker.course import standings
+from lemmata.checker.course import lost_characters, standings
 from lemmata.checker.course.directory import Directory
-from lemmata.checker.course.ledger import ROUNDING, Key, Ledger, Revision, as_number
+from lemmata.checker.course.ledger import ROUNDING, CopiedRow, Key, Ledger, Revision, as_number
 from lemmata.checker.course.matching import Who
 from lemmata.checker.course.policy import DAYS_LATE, TOTAL
 from lemmata.checker.course.roster import Person, loose_id
 from lemmata.checker.course.sheets import COLUMNS, NAME, Ref, subject_of, tag
-from lemmata.checker.course.tables import Table, number, plain
+from lemmata.checker.course.tables import Row, Table, number, plain
 from lemmata.reports.class_summary import way_of_failing
 from lemmata.reports.record import StudentResult
 from lemmata.reports.text import marks, one_line, visible
 
 LIKE = "like "  # before an id, for that student's whole group
 OUT_OF_LINE = "There are more cells than headings: put text with a comma in quotes."
+LOST = "A “?” in the comment may be a sign that was lost. Retype it, and save as “CSV UTF-8”."
 _DATE = re.compile(r"(\d{1,4}|[^\W\d]{3,4})([-/. ]+(\d{1,4}|[^\W\d]{3,4})){1,2}\.?")
 
 
@@ -38,14 +40,26 @@ class Reader:
         ids = {*self.students, *self.published.students, *marked}
         self._by_tag = {tag(each): each for each in ids}
         present = self.students.values()
+        items = {(r.id, p.name) for s in present for r in s.exercises for p in r.parts}
+        items |= {(r.id, "") for s in present for r in s.exercises}
+        self._items = {tag(*item): item for item in items}
+        self._rows_about: Counter[tuple[str, Key]] = Counter()
+        self._is_lossy = False  # whether the sheet in hand may have lost characters
         self._directory = Directory(
             [Who(s.id, s.name, known_as=Person(s.id, email=s.email)) for s in present]
         )
 
-    def read(self, name: str, table: Table) -> None:
+    def read(self, name: str, table: Table, *, is_unicode: bool = True) -> None:
+        self._is_lossy = not is_unicode
         columns = {heading: table.column(plain(heading)) for heading in COLUMNS}
         own = {h.strip(): i for i, h in enumerate(table.header) if i not in columns.values() and h}
-        for row in sorted(table.rows, key=lambda row: self._is_group(row.text(columns["id"]))):
+
+        def order(row: Row) -> tuple[bool, bool]:
+            """Of two rows about one mark, the filled one is the first, wherever it is moved."""
+            is_blank = not (row.text(columns["mark"]) or row.text(columns["comment"]))
+            return self._is_group(row.text(columns["id"])), is_blank
+
+        for row in sorted(table.rows, key=order):
             cells = {heading: visible(row.text(i), None) for heading, i in columns.items()}
             extra = {heading: row.text(i) for heading, i in own.items()}
             overflows = table.overflows(row)
@@ -55,7 +69,7 @@ class Reader:
                 if self._is_group(cells["id"]):
                     self._enter_group(name, cells)
                     continue
-                key, news = self._enter(name, cells, has_note=columns["note"] is not None)
+                key, news = self._enter(name, cells)
             except LookupError as problem:
                 key, news = None, f"{problem.args[0]} The row was kept, but not used."
                 if not (cells["mark"] or cells["comment"] or overflows):
@@ -71,19 +85,27 @@ class Reader:
                     stray |= {"mark": "?", "comment": "", "as found": ",".join(row.cells)}
                 self.strays.append(stray)
 
-    def _enter(self, sheet: str, cells: dict[str, str], has_note: bool) -> tuple[Key, str]:
+    def _enter(self, sheet: str, cells: dict[str, str]) -> tuple[Key, str]:
         ref = Ref.read(cells["ref"])
         key = ref and self._issued_key(ref, cells)
         if not (ref and key):
             key, ref = self._added_by_hand(cells)
+        self._rows_about[sheet, key] += 1
+        count = self._rows_about[sheet, key]
+        source = sheet if count == 1 or sheet == NAME else f"{sheet} (row {count} about this)"
         known = len(self.ledger.histories.get(key, []))
         work = ref.marked_work if ref.revision > known else ref.work
-        mark = as_number(cells["mark"], ref.out_of)
-        row = Revision(mark, cells["comment"], ref.out_of, work, sheet)
-        news = self.ledger.enter(key, row, ref.revision)
-        flagged = standings.has_changed(ref.marked_work, ref.work)
-        if flagged and has_note and not cells["note"] and ref.revision == known:
-            self.ledger.confirm(key, ref.work)
+        earlier = [each.comment for each in self.ledger.since(key, ref.revision)]
+        if (last := self.ledger.copies[key].get(source)) and last.issued == ref.revision:
+            earlier.insert(0, last.comment)
+        comment = cells["comment"]
+        if self._is_lossy:
+            unchanged = (each for each in earlier if self._is_saved_as(each, comment))
+            comment = lost_characters.restored(comment, next(unchanged, earlier[0]))
+        row = Revision(as_number(cells["mark"], ref.out_of), comment, ref.out_of, work, source)
+        news = self.ledger.enter(key, row, ref.revision, is_copy=sheet != NAME)
+        if self._is_lossy and comment not in earlier and lost_characters.shows_a_loss(comment):
+            news = f"{news} {LOST}".strip()
         return key, news
 
     def _is_group(self, text: str) -> bool:
@@ -101,22 +123,30 @@ class Reader:
         if not ways.get(model.student):
             raise LookupError(f"{model.student} is in no group for {model.exercise}.")
         used = False
+        source = sheet if sheet == NAME else f"{sheet} ({LIKE}{model.student})"
         for student in (each for each, way in ways.items() if way == ways[model.student]):
-            now = self.ledger.latest(model._replace(student=student))
-            own = {"mark": "" if now.mark else cells["mark"]}
-            own["comment"] = "" if now.comment else cells["comment"]
+            key = model._replace(student=student)
+            now = self.ledger.latest(key)
+            last = self.ledger.copies[key].get(source, CopiedRow(0, "", ""))
+            own = {"mark": last.mark if now.mark and not last.since else cells["mark"]}
+            own["comment"] = cells["comment"] if now.comment in ("", last.comment) else last.comment
             used |= any(own.values())
-            self._enter(sheet, cells | own | {"id": student, "name": "", "ref": ""}, has_note=False)
+            self._enter(source, cells | own | {"id": student, "name": "", "ref": ""})
         if not used and sheet == NAME:  # a marker's own copy is read again by every run
             raise LookupError("Each of them has a row already: change those.")
 
     def _issued_key(self, ref: Ref, cells: dict[str, str]) -> Key | None:
         """None for a row that was copied, and then made to be about something else."""
         student = self._by_tag.get(ref.student, cells["id"])
-        fits = tag(student) == ref.student and _may_be_shown_as(student, cells["id"])
-        if fits and tag(cells["exercise"], cells["part"]) == ref.item:
-            return Key(student, cells["exercise"], cells["part"])
-        return None
+        shown = cells["exercise"], cells["part"]
+        item = self._items.get(ref.item, shown)
+        if (tag(student), tag(*item)) != (ref.student, ref.item):
+            return None
+        fits = _may_be_shown_as(student, cells["id"]) or self._is_saved_as(student, cells["id"])
+        return Key(student, *item) if fits and all(map(self._is_saved_as, item, shown)) else None
+
+    def _is_saved_as(self, text: str, cell: str) -> bool:
+        return text == cell or (self._is_lossy and lost_characters.may_have_become(text, cell))
 
     def _added_by_hand(self, cells: dict[str, str]) -> tuple[Key, Ref]:
         student = self.students[self._student(cells)]

@@ -35,6 +35,8 @@ def work_of(student: StudentResult, piece: ExerciseResult | PartResult | None = 
     texts = [piece.typed] if isinstance(piece, PartResult) else []
     if isinstance(piece, ExerciseResult):
         texts = [*(excerpt.text for excerpt in piece.code), *(part.typed for part in piece.parts)]
+    if any(texts):  # the piece may only point to a file, as "see essay.pdf" does
+        texts += (file.name + file.sha256 for file in student.files if file.unread)
     whole = student.digest[:WORK_DIGITS].ljust(WORK_DIGITS, "0")
     return whole + (digest(*map(str.encode, texts))[:WORK_DIGITS] if any(texts) else whole)
 

@@ -84,8 +84,6 @@ class Regrade:
         variants.hold_back_shared(results.students, varying)
         if left_out := len(handins) - len(results.students):
             results.notes.append(f"Not graded yet: {counted(left_out, 'other submission')}.")
-        if faults := sum(r.our_fault for student in results.students for r in student.exercises):
-            results.notes.append(f"The checker itself failed on {counted(faults, 'open mark')}.")
         self._journal.forget_all_but(handin.id for handin in handins)
         return results
 

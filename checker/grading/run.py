@@ -15,6 +15,7 @@ from lemmata.checker.grading.regrade import Regrade
 from lemmata.checker.submissions import collect
 from lemmata.reference.workers import cores
 from lemmata.reports.record import Results
+from lemmata.reports.text import counted
 
 
 class Run(NamedTuple):
@@ -62,6 +63,9 @@ def grade_class(
         results = settle(automatic, course.policy, sheet.decisions)
         sheet.write(results)
         results.notes[:0] = sheet.notes
+        unsettled = (r for s in results.students if not s.total_is_set for r in s.exercises)
+        if faults := sum(result.our_fault for result in unsettled):
+            results.notes.append(f"The checker itself failed on {counted(faults, 'open mark')}.")
         current = standings.of(results)
         results.moves = standings.moves(published, current)
 

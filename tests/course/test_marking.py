@@ -142,15 +142,105 @@ def test_the_marks_of_a_vanished_student_wait_for_them(desk):
     assert desk.run() == [None, 2.5]
 
 
-def test_a_mark_for_work_that_has_changed_stands_but_is_flagged(desk):
-    desk.enter(0, mark="2")
+def test_a_mark_is_open_again_once_its_work_is_replaced(desk):
+    desk.enter(0, mark="2", comment="Well put.")
     desk.enter(2, id="s1", exercise="Code", mark="0")
-    desk.code = "return 1"
-    assert desk.run() == desk.run() == [2, None]
-    assert desk.notes.count("has changed") == 1  # the written answer is as it was
-    assert "s1, code: The work has changed" in desk.notes
-    desk.enter(2, note="")
-    assert (desk.run(), desk.notes) == ([2, None], "")
+    assert desk.run() == [2, None]
+    old_sheet, desk.answers["s1"] = rows(desk.sheet), "Another essay"
+    assert desk.run() == desk.run() == [None, None]
+    assert desk.notes.count("has changed since it was given 2") == 1  # the code is as it was
+    assert desk.final.students[0].exercises[0].parts[0].comment == ""
+    save_rows(desk.sheet, old_sheet)
+    assert desk.run() == [None, None]
+    assert rows(desk.sheet)[0]["answer"] == "Another essay"
+    desk.enter(0, mark="2")
+    assert (desk.run(), desk.run(), desk.notes) == ([2, None], [2, None], "")
+
+
+@pytest.mark.parametrize("exercise", ["why", "total"])
+def test_a_mark_returns_with_its_work(desk, exercise):
+    desk.enter(2, to=desk.out / "marking-ann.csv", id="s1", exercise=exercise, mark="1")
+    marked = desk.run()
+    desk.answers["s1"] = "From the wrong download"
+    assert desk.run() == desk.run() == [None, None] != marked
+    desk.answers["s1"] = "=Because"
+    assert desk.run() == marked
+
+
+def test_a_marker_can_change_their_own_copy_back_and_forth_or_empty_it(desk):
+    issued = rows(desk.sheet)
+    for mark, total in [("1", 2.5), ("0.5", 2), ("1", 2.5), ("", None), ("0.5", 2)]:
+        desk.enter(0, issued, desk.out / "marking-ann.csv", mark=mark, comment=mark and f"{mark}!")
+        assert desk.run() == desk.run() == [total, None]
+        assert (rows(desk.sheet)[0]["comment"], desk.notes) == (mark and f"{mark}!", "")
+
+
+def test_markers_can_settle_a_disagreement_in_their_own_copies(desk):
+    issued = rows(desk.sheet)
+    steps = [
+        *[("ann", "1", 2.5), ("bo", "1", 2.5), ("ann", "2", None), ("bo", "2", 3.5)],
+        *[("bo", "0", None), ("bo", "", 3.5), ("ann", "", None)],
+    ]
+    for marker, mark, total in steps:
+        comment = mark and f"{marker}: {mark}"
+        desk.enter(0, issued, desk.out / f"marking-{marker}.csv", mark=mark, comment=comment)
+        assert desk.run() == desk.run() == [total, None]
+    assert (rows(desk.sheet)[0]["mark"], rows(desk.sheet)[0]["comment"]) == ("", "")
+
+
+def test_a_copy_does_not_undo_the_instructors_decision(desk):
+    issued, copy = rows(desk.sheet), desk.out / "marking-ann.csv"
+    desk.enter(0, issued, copy, mark="1")
+    desk.run()
+    desk.enter(0, mark="2")
+    assert desk.run() == desk.run() == [3.5, None]
+    desk.enter(0, issued, copy, mark="")
+    assert desk.run() == desk.run() == [3.5, None]
+    desk.enter(0, issued, copy, mark="0.5")
+    assert desk.run() == desk.run() == [None, None]
+
+
+def test_a_row_added_to_a_copy_is_not_emptied_by_the_row_that_was_issued(desk):
+    row = {"id": "s1", "exercise": "why", "part": "reason", "mark": "1"}
+    desk.enter(2, to=desk.out / "marking-ann.csv", **row)
+    assert desk.run() == desk.run() == desk.run() == [2.5, None]
+
+
+@pytest.mark.parametrize("name", ["marking.csv", "marking-ann.csv"])
+@pytest.mark.parametrize(
+    ("saved", "kept"),
+    [
+        ("??(z) ? 0, Zoë ??", "σ′(z) ≥ 0, Zoë 👍"),
+        ("s'(z) = 0, Zoë ?", "σ′(z) ≥ 0, Zoë 👍"),  # Windows puts look-alikes
+        ("Good. ??(z) ? 0, Zoë ? Why?", "Good. σ′(z) ≥ 0, Zoë 👍 Why?"),
+        ("Fine.", "Fine."),
+    ],
+)
+def test_a_sheet_saved_as_windows_1252_loses_no_character(desk, name, saved, kept):
+    desk.enter(0, to=desk.out / name, mark="1", comment="σ′(z) ≥ 0, Zoë 👍")
+    desk.run()
+    table = rows(desk.out / name)
+    table[0] |= {"comment": saved, "mark": "2"}
+    save_rows(desk.out / name, table, ";", "cp1252")
+    assert desk.run() == desk.run() == [3.5, None]
+    assert (desk.final.students[0].exercises[0].parts[0].comment, desk.notes) == (kept, "")
+
+
+def test_windows_1252_moves_no_mark_and_a_sign_that_was_never_stored_is_pointed_out(desk):
+    desk.answers = {"李明": "Because", "王伟": "Since"}
+    desk.run()
+    table = [row | {"id": "??", "mark": mark} for row, mark in zip(rows(desk.sheet), "12")]
+    table[0]["comment"] = "Use ?(z)"
+    save_rows(desk.sheet, table, encoding="cp1252")
+    assert desk.run() == [2.5, 3.5]
+    assert desk.notes.count("a sign that was lost") == 1
+
+
+def test_in_utf_8_a_sign_can_be_replaced(desk):
+    for comment in ("z ≥ 0", "z = 0"):
+        save_rows(desk.sheet, [rows(desk.sheet)[0] | {"comment": comment}], encoding="utf-8-sig")
+        desk.run()
+        assert rows(desk.sheet)[0]["comment"] == comment
 
 
 def test_a_mark_keeps_its_share_when_the_points_change(desk):
@@ -197,3 +287,13 @@ def test_one_row_serves_a_group_and_replaces_nothing_given_singly(tmp_path):
         assert len(results.notes) == 1 and "s5 is in no group" in results.notes[0]
     write_files(tmp_path, {"out/marking.csv": "id,exercise,mark\nlike s1,double,1"})
     assert "has a row already" in grade(tmp_path).results.notes[0]
+
+
+def test_a_row_for_a_group_can_be_changed_in_a_markers_own_copy(tmp_path):
+    set_up(tmp_path, {f"class/{name}.py": WRONG for name in ("s1", "s2")})
+    for mark in (0.5, 0.25, 0.5):
+        sheet = f"id,exercise,mark,comment\nlike s1,double,{mark},Worth {mark}\ns2,double,0.1,"
+        write_files(tmp_path, {"out/marking-ann.csv": sheet})
+        for _ in range(2):
+            marked = [(s.score, s.exercises[0].comment) for s in grade(tmp_path).results.students]
+            assert marked == [(mark, f"Worth {mark}"), (0.1, f"Worth {mark}")]
