@@ -133,7 +133,7 @@ def test_every_step_is_kept_and_shown_and_the_automatic_marks_are_untouched():
     assert automatic == before
     assert [(r.status, r.score, r.automatic) for r in student.exercises] == [
         ("correct", 2, Automatic("wrong", 1.5)),
-        ("wrong", 0.75, Automatic("wrong", 0.5)),
+        ("wrong", 0.75, Automatic("review", 0.5)),
         ("correct", 2, Automatic("review", 0)),
     ]
     assert (student.score, student.max_score) == (4.75, 6)
