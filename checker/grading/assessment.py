@@ -9,11 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lemmata.checker.grading import wording
+from lemmata.checker.grading import doubts, wording
 from lemmata.checker.grading.suite import Suite
 from lemmata.checker.grading.trial import Trial, Verdict, joint_flaw
 from lemmata.checker.grading.wrong_solutions import ENDLESS
-from lemmata.checker.sandbox import launch
 from lemmata.checker.sandbox.interpreters import Transcript
 from lemmata.checker.sandbox.messages import Raised, Returned, Skipped, Stopped, frames, read_event
 from lemmata.exercises.kit import Mistake
@@ -29,7 +28,6 @@ PRINTS_INSTEAD = Mistake(
     "End with a `return` statement.",
     suspect=r"\bprint\(",
 )
-OUR_PACKAGES = ("lemmata", "reference", "exercises", "checker", "reports")
 MOST_SKIPPED = 1000
 REMEMBERED_BYTES = 2**16
 
@@ -43,6 +41,7 @@ class Assessment(NamedTuple):
     blamed: Raised | Stopped | None = None  # what knows the failing line
     figure: Figure | None = None
     behaviour: str = ""
+    verdicts: Sequence[Verdict] = ()  # of a failing function, for the cases that were run
 
 
 class Assessor:
@@ -53,9 +52,10 @@ class Assessor:
         self._remembered_run = lru_cache(256)(self._assess)
         self._remembered_frame = lru_cache(16 * len(suite.trials))(self._read)
 
-    def assess(self, transcript: Transcript) -> Assessment:
+    def assess(self, transcript: Transcript, *, sliced: bool = True) -> Assessment:
+        """A failed top-level statement is blamed only in a slice: the function may need it."""
         small = len(transcript.answers) < REMEMBERED_BYTES
-        return (self._remembered_run if small else self._assess)(transcript)
+        return (self._remembered_run if small else self._assess)(transcript, sliced)
 
     def _read(self, index: int, frame: bytes) -> Verdict | Skipped | Stopped:
         event = read_event(frame)
@@ -64,24 +64,31 @@ class Assessor:
         trials = self._suite.trials
         return trials[index].judge(event) if index < len(trials) else Stopped("garbled")
 
-    def _assess(self, transcript: Transcript) -> Assessment:
-        trials = self._suite.trials
+    def events(
+        self, transcript: Transcript, first: int = 0
+    ) -> tuple[list[Verdict], list[Raised], Stopped]:
+        """The verdicts from case `first` on, the statements that failed, and how the run ended."""
         verdicts: list[Verdict] = []
         skipped: list[Raised] = []
-        stop = Stopped(transcript.ending)
         if not transcript.overruled:
             read = self._remembered_frame if len(transcript.answers) < 2**20 else self._read
-            for frame in islice(frames(transcript.answers), len(trials) + MOST_SKIPPED):
-                event = read(len(verdicts), frame)
+            for frame in islice(frames(transcript.answers), len(self._suite.trials) + MOST_SKIPPED):
+                event = read(first + len(verdicts), frame)
                 if isinstance(event, Stopped):
-                    stop = event
-                    break
+                    return verdicts, skipped, event
                 if isinstance(event, Skipped):
                     skipped.append(event.error)
                 else:
                     verdicts.append(event)
+        return verdicts, skipped, Stopped(transcript.ending)
+
+    def _assess(self, transcript: Transcript, sliced: bool) -> Assessment:
+        trials = self._suite.trials
+        verdicts, skipped, stop = self.events(transcript)
+        skipped = skipped if sliced else []
         finished = len(verdicts) == len(trials)
-        if finished and all(verdict.right for verdict in verdicts):
+        all_right = all(verdict.right for verdict in verdicts)
+        if finished and all_right:
             if flaw := joint_flaw(trials, verdicts):
                 last_check = 1 << len(self._exercise.all_checks) - 1
                 return Assessment("wrong", last_check, flaw, self._suite.recognise(verdicts))
@@ -93,19 +100,24 @@ class Assessor:
         for trial in trials[len(verdicts) :]:
             failed |= trial.tested
         errors = [v.outcome for v in verdicts if isinstance(v.outcome, Raised)]
-        library = _missing_library(errors, skipped, stop)
-        if library in self._banned:  # installing it would only lead to this
+        is_undefined = stop.reason == "undefined"
+        lacking = errors + skipped * (is_undefined or any(e.kind == "NameError" for e in errors))
+        for library in set(map(doubts.missing_library, lacking)).intersection(self._banned):
+            # Installing it would only lead to this.
             refusal = wording.stopped(Stopped("refused", detail=library), self._exercise)
             return Assessment("error", failed, refusal)
-        if library:
-            message = (
-                f"This code needs {library}, which cannot be imported on the machine that ran it. "
-                "If it is a library, install it and run again; if it is a file, it was not found."
-            )
-            return Assessment("review", failed, message)
+        if stop.reason != "refused":
+            doubt = doubts.doubt(self._exercise.function, errors, skipped, is_undefined)
+            is_slow = stop.reason == "time" and stop.detail and (sliced or verdicts)
+            if not doubt and all_right and (is_slow or stop.reason == "threads"):
+                doubt = wording.stopped(stop, self._exercise)
+            if doubt:
+                return Assessment("review", failed, doubt)
         if finished:
-            return self._wrong(verdicts, skipped)._replace(failed=failed)
-        return self._cut_short(verdicts, skipped, stop)._replace(failed=failed)
+            found = self._wrong(verdicts, skipped)
+        else:
+            found = self._cut_short(verdicts, skipped, stop)
+        return found._replace(failed=failed, verdicts=verdicts)
 
     def _cut_short(
         self, verdicts: list[Verdict], skipped: list[Raised], stop: Stopped
@@ -155,21 +167,8 @@ class Assessor:
         return None
 
 
-def _missing_library(errors: list[Raised], skipped: list[Raised], stop: Stopped) -> str:
-    """A library that this machine lacks is for the instructor to install, not a zero."""
-    at_import = stop.reason == "undefined" or any(e.kind == "NameError" for e in errors)
-    for error in [*errors, *(skipped if at_import else [])]:
-        package = error.name.partition(".")[0]
-        if error.kind == "ModuleNotFoundError" and package.isidentifier():
-            if package not in OUR_PACKAGES and not launch.can_import(package):
-                return package
-        elif error.kind == "ImportError" and "shared object" in error.message:
-            return error.name or "a compiled library"
-    return ""
-
-
 def _top_level(error: Raised) -> str:
-    return wording.raised(error, f"Line {error.line} of {error.place}, which it depends on,")
+    return wording.raised(error, wording.statement(error))
 
 
 def _only_prints(verdicts: list[Verdict]) -> bool:

@@ -19,6 +19,7 @@ from lemmata.checker.grading import digests, variants
 from lemmata.checker.grading.assessment import PRINTS_INSTEAD
 from lemmata.checker.grading.case_store import CaseStore
 from lemmata.checker.grading.code import CodeGrader
+from lemmata.checker.grading.elsewhere import unless_elsewhere
 from lemmata.checker.sandbox.runner import Sandbox, Task
 from lemmata.checker.submissions import find_function, read
 from lemmata.checker.submissions.model import Submission, Work
@@ -57,6 +58,8 @@ class Studied(NamedTuple):
 
 class Grader:
     """Does once whatever is the same for every student."""
+
+    final = True  # its marks count, unlike those of a student's own check
 
     def __init__(self, assignment: Assignment, store: CaseStore) -> None:
         self.assignment = assignment
@@ -134,7 +137,7 @@ class Grader:
         with sandbox.expecting(tasks):
             results = [
                 _never_a_zero_for_our_fault(
-                    partial(self.grade_one, entry, work, variant, sandbox), entry
+                    partial(self._grade_or_locate, entry, work, variant, sandbox), entry
                 )
                 for entry in self.assignment.entries
             ]
@@ -147,6 +150,12 @@ class Grader:
     def _tasks(self, entry: Entry, exercise: CodeExercise, work: Work) -> list[Task]:
         """What `grade_one` will ask of the sandbox."""
         return list(map(self.code[entry.id].task, find_function(work, exercise.function).plans))
+
+    def _grade_or_locate(
+        self, entry: Entry, work: Work, variant: str, sandbox: Sandbox
+    ) -> ExerciseResult:
+        result = self.grade_one(entry, work, variant, sandbox)
+        return unless_elsewhere(result, entry.exercise, work, final=self.final)
 
     def grade_one(self, entry: Entry, work: Work, variant: str, sandbox: Sandbox) -> ExerciseResult:
         exercise = entry.exercise

@@ -53,5 +53,10 @@ def raised(error: Raised, subject: str) -> str:
     return sentence
 
 
+def statement(error: Raised) -> str:
+    """The subject of a sentence about a top-level statement that failed."""
+    return f"Line {error.line} of {error.place}, which it depends on,"
+
+
 def summary(error: Raised) -> str:
     return f"{error.kind}: {error.message}" if error.message else error.kind

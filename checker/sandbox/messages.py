@@ -35,6 +35,7 @@ class Job(Struct, frozen=True):
     banned: list[str]
     seconds: float  # CPU, for one call
     imports_libraries: bool
+    script: str = ""  # the path of `module`, if it is to run as `__main__` in its own folder
 
 
 class Event(Struct, frozen=True, tag=True, array_like=True):
@@ -51,8 +52,9 @@ class Raised(Event, frozen=True):
     message: str
     place: str = ""
     line: int = 0
-    name: str = ""  # what a NameError or ImportError could not find
+    name: str = ""  # what a NameError or ImportError could not find, or an OSError's file
     printed: str = ""
+    from_system: bool = False  # the operating system refused something, or lacks a file
 
 
 class Skipped(Event, frozen=True):

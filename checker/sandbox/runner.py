@@ -58,6 +58,7 @@ class Task(NamedTuple):
             banned=self.banned,
             seconds=self.seconds,
             imports_libraries=bool(libraries - {"numpy"} - sys.stdlib_module_names),
+            script=plan.script,
         )
 
 

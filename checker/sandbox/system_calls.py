@@ -17,7 +17,7 @@ ALLOWED = """
     futex rseq set_robust_list set_tid_address sched_yield sched_getaffinity getcpu exit exit_group
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall setitimer getitimer alarm
     clock_gettime clock_getres gettimeofday time times getrusage nanosleep clock_nanosleep
-    poll ppoll select pselect6 pause
+    pipe pipe2 poll ppoll select pselect6 pause
     getpid getppid gettid getuid geteuid getgid getegid getrandom uname sysinfo getrlimit
 """
 

@@ -9,6 +9,7 @@ from lemmata.checker.errors import CannotRun
 from lemmata.checker.student.handout import Handout, packed
 from lemmata.checker.student.paper import Paper
 from lemmata.checker.student.stand_ins import is_stand_in
+from lemmata.checker.submissions.notebooks import handed_out
 from lemmata.exercises.kit import CodeExercise
 from lemmata.reports.text import worth
 from lemmata.reports.tryout import NOT_A_MARK
@@ -88,11 +89,15 @@ def _installer(source: str) -> str:
 
 
 def _prose(text: str) -> Cell:
-    return {"cell_type": "markdown", "metadata": {}, "source": text.splitlines(keepends=True)}
+    return _cell("markdown", handed_out(text))
 
 
 def _code(text: str) -> Cell:
-    return _prose(text) | {"cell_type": "code", "execution_count": None, "outputs": []}
+    return _cell("code", text) | {"execution_count": None, "outputs": []}
+
+
+def _cell(kind: str, text: str) -> Cell:
+    return {"cell_type": kind, "metadata": {}, "source": text.splitlines(keepends=True)}
 
 
 def _answers(section: str) -> Cell:

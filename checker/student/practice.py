@@ -37,6 +37,8 @@ class Memory:
 
 
 class PracticeGrader(Grader):
+    final = False
+
     def __init__(self, assignment: Assignment, memory: Memory) -> None:
         self._memory, self._store = memory, CaseStore.for_practice()
         super().__init__(assignment, self._store)
@@ -65,7 +67,7 @@ class PracticeGrader(Grader):
 
     def _tasks(self, entry: Entry, exercise: CodeExercise, work: Work) -> list[Task]:
         search = find_function(work, exercise.function)
-        if self._unchanged(entry.id, work, search):
+        if self._unchanged(entry.id, exercise.function, work, search):
             return []
         return [self.code_grader(entry, exercise).task(plan) for plan in search.plans]
 
@@ -88,21 +90,27 @@ class PracticeGrader(Grader):
     def grade_code(
         self, entry: Entry, exercise: CodeExercise, work: Work, search: Search, sandbox: Sandbox
     ) -> ExerciseResult:
-        if not search.plans:  # nothing will run, so no cases are drawn
+        if not search.plans and not work.finder.whole_files(exercise.function, None):
+            # Nothing will run, so no cases are drawn.
             result = CodeGrader(Suite(exercise, []), entry.points, []).grade(work, search, sandbox)
-        elif known := self._unchanged(entry.id, work, search):
+        elif known := self._unchanged(entry.id, exercise.function, work, search):
             result = known
         else:
             result = self.code_grader(entry, exercise).grade(work, search, sandbox)
-            self._memory.last[entry.id] = _meaning(work, search), search, result
+            if _rests_on_slice_alone(exercise.function, work, search, result):
+                self._memory.last[entry.id] = _meaning(work, search), search, result
         if isinstance(exercise, CodeStandIn):
             return trying.unmarked_code(exercise, result)
         return replace(result)  # a copy, since the caller may reword it
 
-    def _unchanged(self, exercise_id: str, work: Work, search: Search) -> ExerciseResult | None:
+    def _unchanged(
+        self, exercise_id: str, name: str, work: Work, search: Search
+    ) -> ExerciseResult | None:
         """The last result, if the code has at most moved up or down its file since."""
         meaning, before, result = self._memory.last.get(exercise_id, (None, None, None))
         if not (before and result) or meaning != _meaning(work, search):
+            return None
+        if not _rests_on_slice_alone(name, work, search, result):
             return None
         if before == search:
             return result
@@ -120,6 +128,12 @@ class PracticeGrader(Grader):
             for old, new in zip(result.code, search.plans[0].excerpts)
         ]
         return replace(result, code=moved)
+
+
+def _rests_on_slice_alone(name: str, work: Work, search: Search, result: ExerciseResult) -> bool:
+    if result.status == "correct" and search.plans and result.code == search.plans[0].excerpts:
+        return True
+    return not any(work.finder.whole_files(name, plan) for plan in search.plans or [None])
 
 
 def _meaning(work: Work, search: Search) -> Hashable:

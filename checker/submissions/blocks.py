@@ -9,6 +9,7 @@ from contextlib import suppress
 from types import CodeType
 
 from lemmata.checker.submissions.model import Cell, SyntaxProblem
+from lemmata.checker.submissions.new_syntax import without_new_syntax
 from lemmata.reports.record import Excerpt
 
 # What the compiler raises on source that is wrong, or nested past its limits.
@@ -39,9 +40,9 @@ _DEFINES = re.compile(
 _RETURNS = re.compile(r"^[ \t]*+return\b", re.M)
 
 
-def compile_statements(nodes: list[ast.stmt], place: str) -> CodeType:
-    """Annotations stay unevaluated, so that a name missing from one fails nothing."""
-    flags = __future__.annotations.compiler_flag
+def compile_statements(nodes: list[ast.stmt], place: str, *, annotations: bool = False) -> CodeType:
+    """By default annotations stay unevaluated, so that a name missing from one fails nothing."""
+    flags = 0 if annotations else __future__.annotations.compiler_flag
     code: CodeType = compile(ast.Module(nodes, []), place, "exec", flags, True, optimize=0)
     return code
 
@@ -64,7 +65,16 @@ def problem(place: str, lines: list[str], first: int, last: int, error: Exceptio
     shown = lines[start - 1 : min(last, start + EXCERPT_LINES)]
     text = "\n".join(row[:500] for row in shown).rstrip()
     excerpt = Excerpt(place, start, text, line, message)
-    return SyntaxProblem(message, excerpt, _defines("\n".join(lines[first - 1 : last])))
+    block = "\n".join(lines[first - 1 : last])
+    older = without_new_syntax(block)
+    newer_python = older != block and _compiles(older)
+    return SyntaxProblem(message, excerpt, _defines(older if newer_python else block), newer_python)
+
+
+def _compiles(text: str) -> bool:
+    with suppress(*REFUSED):
+        return bool(compile_statements(_parse(text), ""))
+    return False
 
 
 def is_stray_tail(lines: list[str]) -> bool:

@@ -1,16 +1,28 @@
 """Find where a submission defines a function."""
 
 import ast
+import re
 import warnings
 from difflib import get_close_matches
 
-from lemmata.checker.submissions import blocks
+from lemmata.checker.submissions import blocks, whole_files
 from lemmata.checker.submissions.imports import Modules
 from lemmata.checker.submissions.model import Plan, Search, SyntaxProblem, Work
 from lemmata.checker.submissions.names import root
 from lemmata.checker.submissions.plans import make_plan
-from lemmata.checker.submissions.program import FUNCTIONS, Program, Statement, may_define, wraps
+from lemmata.checker.submissions.program import (
+    FUNCTIONS,
+    Program,
+    Statement,
+    is_stub,
+    may_define,
+    wraps,
+)
 from lemmata.checker.submissions.slicer import Slicer
+from lemmata.reports.record import Excerpt
+
+MOST_WHOLE_FILES = 4
+MOST_OTHER_NAMES = 12
 
 
 class Finder:
@@ -22,11 +34,75 @@ class Finder:
             self.programs = [Program(path, cells) for path, cells in work.programs.items()]
         self.modules = Modules(self.programs)
         self._found: dict[str, Search] = {}
+        self._whole: dict[Program, Plan] = {}
 
     def find(self, name: str) -> Search:
         if name not in self._found:
             self._found[name] = self._search(name)
         return self._found[name]
+
+    def whole_files(self, name: str, plan: Plan | None) -> list[Plan]:
+        """The files to run whole if the slice `plan` fails, or if there is no slice at all."""
+        modules = self.modules
+        home = next((p for p in self.programs if plan and modules.keys[p] == plan.module), None)
+        chosen = []
+        if plan and home and not (plan.traceless and whole_files.only_defines(modules, home)):
+            chosen.append(home)
+        for program in self.programs:
+            if plan is None:
+                is_wanted = whole_files.may_bind(program, name)
+            else:
+                is_wanted = program is not home and self._may_set_up(program, home, name)
+            if is_wanted:
+                chosen.append(program)
+        return list(map(self._whole_plan, chosen[:MOST_WHOLE_FILES]))
+
+    def _may_set_up(self, program: Program, home: Program | None, name: str) -> bool:
+        """Whether the author may run this file, and have it prepare and use the one in `home`."""
+        last = _last_definition(program, name)
+        if not home or (last and not self._repeats_another_file(program, last, name)):
+            return False
+        uses_home = home in whole_files.imported_by(self.modules, program)
+        return uses_home or whole_files.is_dynamic(program)
+
+    def _whole_plan(self, program: Program) -> Plan:
+        if program not in self._whole:
+            with warnings.catch_warnings(action="ignore"):
+                self._whole[program] = whole_files.whole_plan(self.modules, program, self._data)
+        return self._whole[program]
+
+    def text_without(self, plan: Plan, names: list[str]) -> str:
+        """The file that `plan` slices, less what is outside the slice and spells any of `names`."""
+        program = next(p for p in self.programs if self.modules.keys[p] == plan.module)
+        sliced = {
+            (excerpt.place, excerpt.first_line + offset)
+            for excerpt in plan.excerpts
+            for offset in range(excerpt.text.count("\n") + 1)
+        }
+        kept = set(sliced)
+        for node, place in program.top_level:
+            first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
+            numbers = range(first, (node.end_lineno or first) + 1)
+            text = "\n".join(program.lines[place][number - 1] for number in numbers)
+            if set(re.findall(r"\w+", text)).isdisjoint(names):
+                kept.update((place, number) for number in numbers)
+        return "\n".join(
+            line
+            for place, lines in program.lines.items()
+            for number, line in enumerate(lines, 1)
+            if (place, number) in kept or (not line.strip() and (place, number + 1) in kept)
+        ).strip()
+
+    def other_names(self, name: str, arguments: int) -> list[str]:
+        """The functions that could be `name` misnamed: similar names, then the right arity."""
+        fitting = (
+            node.name
+            for program in self.programs
+            for node in (statement.node for statement in program.statements)
+            if isinstance(node, FUNCTIONS) and node.name not in program.stubs
+            if len(node.args.args) - len(node.args.defaults) <= arguments <= len(node.args.args)
+        )
+        return list(dict.fromkeys([*self.find(name).similar_names, *fitting]))[:MOST_OTHER_NAMES]
 
     def _search(self, name: str) -> Search:
         defining: list[tuple[Program, Statement]] = []
@@ -48,7 +124,7 @@ class Finder:
         if plans or broken:
             return Search(plans, broken, others, [])
         only_stub = any(name in program.stubs for program in self.programs)
-        return Search([], [], others, self._similar(name), only_stub)
+        return Search([], [], others, self._similar(name), only_stub, self._nested(name))
 
     def _is_borrowed(self, program: Program, statement: Statement) -> bool:
         """`from scipy.special import softmax` or `pca = PCA(2)`, perhaps only to compare with."""
@@ -103,25 +179,29 @@ class Finder:
                 broken.append(blocks.problem(last.place, lines, last.first_line, end, error))
         return list(plans.values())
 
+    def _nested(self, name: str) -> list[Excerpt]:
+        """Definitions that cannot be called from outside their class or function."""
+        return [
+            Excerpt(place, node.lineno, "\n".join(lines[node.lineno - 1 : node.end_lineno]))
+            for program in self.programs
+            for outer, place in program.top_level
+            for lines in [program.lines[place]]
+            if any(name in line for line in lines[outer.lineno - 1 : outer.end_lineno])
+            for node in ast.walk(outer)
+            if isinstance(node, FUNCTIONS) and node.name == name and not is_stub(node)
+        ]
+
     def _similar(self, name: str) -> list[str]:
-        """Functions with nearly that name, and ones that have it but are out of reach."""
+        """Functions with nearly that name."""
         spellings: dict[str, str] = {}
-        inner: list[str] = []
         for program in self.programs:
             half_written = (n for _, problem in program.problems for n in problem.defines)
             for other in sorted({*program.callables, *half_written} - program.stubs - {name}):
                 spellings[_plain(other[:100])] = other
-            inner += (
-                f"{getattr(statement.node, 'name', '')}.{name}"
-                for statement in program.statements
-                if statement.is_definition
-                for node in getattr(statement.node, "body", ())
-                if isinstance(node, FUNCTIONS) and node.name == name
-            )
         wanted = _plain(name)
         close = get_close_matches(wanted, list(spellings)[:2000], cutoff=0.7)
         close += [s for s in spellings if len(s) > 3 and (s in wanted or wanted in s)]
-        return list(dict.fromkeys([*inner, *(spellings[s] for s in close)]))[:3]
+        return list(dict.fromkeys(spellings[s] for s in close))[:3]
 
 
 def find_function(work: Work, name: str) -> Search:

@@ -33,6 +33,11 @@ _KINDS: dict[Kind, re.Pattern[str]] = {
     "archive": re.compile(r"\.(?:zip|tar|tgz|tar\.gz|rar|7z)$"),
     "document": re.compile(r"\.(?:pdf|docx?|odt|rtf|pages|html?)$"),
 }
+_NO_ANSWERS = re.compile(
+    r"\.(?:[ct]sv|data?|h5|hdf5|joblib|json|mat|np[yz]|parquet|pickle|pkl|pth?|db|sqlite3?"
+    r"|cfg|conf|ini|iml|lock|log|toml|xml|ya?ml)$"
+    r"|^(?:requirements.*\.txt|licen[cs]e.*|makefile|dockerfile|pipfile)$"
+)
 _NEVER_WORK = re.compile(
     r"\._.*|\.DS_Store|\.git\w*|__MACOSX|Thumbs\.db|desktop\.ini|~\$.*|worksheet\.html", re.DOTALL
 )
@@ -50,6 +55,11 @@ def kind_of(path: str) -> Kind:
 
 def holds_work(path: str) -> bool:
     return kind_of(path) in (*WORK, "archive")
+
+
+def may_hold_answers(path: str) -> bool:
+    """Whether a person might find work in it: any file but data, settings and the like."""
+    return not _NO_ANSWERS.search(path.rpartition("/")[2].casefold())
 
 
 def stem_of(name: str) -> str:

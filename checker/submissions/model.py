@@ -47,6 +47,8 @@ class Work(Struct, frozen=True, dict=True):
     files: list[FileRecord]
     damaged: list[str]  # files that should have held work, but could not be read
     notes: list[str]
+    documents: list[str] = []  # files such as PDFs and photos, which only a person can read
+    prose: list[Cell] = []  # the Markdown cells that the student wrote or changed
 
     @cached_property
     def finder(self) -> "Finder":
@@ -54,12 +56,6 @@ class Work(Struct, frozen=True, dict=True):
         from lemmata.checker.submissions.finder import Finder
 
         return Finder(self)
-
-    @property
-    def where_else(self) -> str:
-        """For something that was not found, though files are damaged."""
-        names = ", ".join(self.damaged[:3]) + " or others" * (len(self.damaged) > 3)
-        return f"It may be in {names}, which could not be read."
 
 
 class Step(Struct, frozen=True):
@@ -70,7 +66,7 @@ class Step(Struct, frozen=True):
 
 
 class Plan(Struct, frozen=True):
-    """The least that must run to define a function."""
+    """What must run to define a function: a slice of the student's files, or all of them."""
 
     module: str  # the key of `modules` that defines it
     modules: dict[str, list[Step]]  # the student's own, by the name that imports them
@@ -78,6 +74,7 @@ class Plan(Struct, frozen=True):
     imports: list[str]  # dotted names of the other modules that this code may import
     excerpts: list[Excerpt]  # the code to show, in order
     traceless: bool = False  # it only computes, so it can change nothing for another exercise
+    script: str = ""  # the path of `module`, if it is run whole, as `python script` would run it
 
 
 class SyntaxProblem(Struct, frozen=True):
@@ -86,6 +83,7 @@ class SyntaxProblem(Struct, frozen=True):
     message: str
     excerpt: Excerpt
     defines: list[str]  # the names that it seems meant to bind
+    newer_python: bool = False  # a later version of Python than this one may accept it
 
 
 class Search(Struct, frozen=True):
@@ -96,3 +94,4 @@ class Search(Struct, frozen=True):
     other_problems: list[SyntaxProblem]  # these may explain a NameError
     similar_names: list[str]  # for "did you mean"
     only_stub: bool = False  # nothing but the starter's empty body was found
+    nested: list[Excerpt] = []  # definitions of it inside a class or another function

@@ -2,6 +2,7 @@
 
 import json
 import re
+import zlib
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -160,6 +161,15 @@ def restore_exported(text: str) -> tuple[str, list[str]]:
         return match[0] if magic.name else "\n" + to_python(magic.body)
 
     return _COLAB_EXPORT.sub(restore, text), answers
+
+
+def handed_out(markdown: str) -> str:
+    """The text of a hand-out's Markdown cell, with a hidden checksum to show later edits."""
+    return f"{markdown}\n\n<!-- {zlib.crc32(''.join(markdown.split()).encode()):08x} -->"
+
+
+def is_as_handed_out(text: str) -> bool:
+    return text.split() == handed_out(text.rpartition("<!--")[0]).split()
 
 
 def answers_text(magic: Magic) -> str:

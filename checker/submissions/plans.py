@@ -28,7 +28,7 @@ def make_plan(slicer: Slicer, program: Program, data: dict[str, bytes]) -> Plan:
         excerpts += _excerpts(part.program, outermost)
         names += (statement.names for statement in kept)
     texts = [text for each in names for text in each.texts]
-    named = _named_files(data, texts, posixpath.dirname(program.path))
+    named = named_files(data, texts, posixpath.dirname(program.path))
     traceless = len(modules) == 1 and not named and leaves_no_trace(names, slicer.libraries)
     return Plan(keys[program], modules, named, sorted(slicer.libraries), excerpts, traceless)
 
@@ -57,8 +57,13 @@ def _pruned(part: Slice, statement: Statement) -> list[ast.stmt]:
         return [with_suites(node, suites)]
     if not _imports_own(part, statement):
         return [node]
+    return with_flat_imports(node, part.modules, part.program)
+
+
+def with_flat_imports(node: ast.stmt, modules: Modules, program: Program) -> list[ast.stmt]:
+    """A copy of the statement that imports the student's own files by their flat names."""
     module = ast.Module([deepcopy(node)], [])
-    _Rewriter(part.modules, part.program).visit(module)
+    _Rewriter(modules, program).visit(module)
     return module.body
 
 
@@ -91,7 +96,7 @@ def _excerpts(program: Program, statements: list[Statement]) -> list[Excerpt]:
     ]
 
 
-def _named_files(data: dict[str, bytes], texts: list[str], folder: str) -> dict[str, bytes]:
+def named_files(data: dict[str, bytes], texts: list[str], folder: str) -> dict[str, bytes]:
     """Files whose name, stem or folder a string spells, where the code will look for them."""
     if not data:
         return {}

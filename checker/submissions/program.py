@@ -55,6 +55,7 @@ class Program:
     def __init__(self, path: str, cells: list[Cell]) -> None:
         self.path = path
         self.statements: list[Statement] = []
+        self.top_level: list[tuple[ast.stmt, str]] = []  # as written, each with its place
         self.problems: list[tuple[int, SyntaxProblem]] = []  # after how many statements
         self.lines = {cell.place: cell.text.split("\n") for cell in cells}
         for cell in cells:
@@ -76,6 +77,7 @@ class Program:
             count = len(self.statements)
             try:
                 self._add(item, cell.place, None, False, 0)
+                self.top_level.append((item, cell.place))
             except blocks.REFUSED as error:
                 del self.statements[count:]
                 self._add_problem(cell.place, item.lineno, item.end_lineno or len(lines), error)

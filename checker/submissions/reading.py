@@ -27,6 +27,17 @@ def read(submission: Submission, parts: Parts | None = None) -> Work:
     """Read every file, or say why not. `parts` is as for `parse_answers`."""
     reader = _Reader(parts, set(map(kinds.kind_of, submission.files)))
     records = [reader.read(name, raw) for name, raw in sorted(submission.files.items())]
+    code = "\n".join(cell.text for cells in reader.programs.values() for cell in cells)
+    holds_work = bool(code.strip() or reader.answers)
+    documents = [
+        record.name
+        for record in records
+        if record.name in reader.data and record.name not in reader.read_as_work
+        if submission.files[record.name].strip()
+        # Beside work that was read, a file that the code names is its data or its plot.
+        if not holds_work
+        or (kinds.may_hold_answers(record.name) and not _is_named(record.name, code))
+    ]
     return Work(
         reader.programs,
         reader.answers,
@@ -34,7 +45,13 @@ def read(submission: Submission, parts: Parts | None = None) -> Work:
         sorted([*records, *submission.unread], key=lambda record: record.name),
         [*submission.damaged, *reader.damaged],
         [*reader.notes, *misspelt_headings(reader.answers, parts or {})],
+        documents,
+        reader.prose,
     )
+
+
+def _is_named(path: str, code: str) -> bool:
+    return re.search(rf"['\"/\\]{re.escape(posixpath.basename(path))}['\"]", code) is not None
 
 
 class _Reader:
@@ -45,6 +62,8 @@ class _Reader:
         self.answers: Answers = {}
         self.data: dict[str, bytes] = {}
         self.damaged: list[str] = []
+        self.read_as_work: set[str] = set()
+        self.prose: list[Cell] = []
         self.notes: list[str] = []
         self.characters = 0
 
@@ -87,6 +106,7 @@ class _Reader:
         return ""
 
     def _text(self, name: str, text: str, kind: kinds.Kind) -> None:
+        self.read_as_work.add(name)
         if kind == "answers" or (
             name.casefold().endswith("answers.py") and looks_like_answers(text)
         ):
@@ -118,7 +138,8 @@ class _Reader:
                 text = magic.body if written else notebooks.answers_text(magic)
                 merge(typed, self._parse(text, place), replace=True)
             elif cell.cell_type not in ("code", None):
-                continue
+                if not notebooks.is_as_handed_out(cell.text):
+                    self.prose.append(Cell(place, cell.text))
             elif written:
                 path = posixpath.join(posixpath.dirname(name), written)
                 if kinds.kind_of(written) != "script":

@@ -215,7 +215,7 @@ class Loader:
     def _refuse(self, file: File, reason: str) -> None:
         # A refused name with no extension may be a whole folder.
         folder = bool(file.refusal) and not posixpath.splitext(file.name)[1]
-        holds_work = folder or kinds.holds_work(file.name)
+        holds_work = folder or kinds.holds_work(file.name) or kinds.may_hold_answers(file.name)
         if holds_work:
             self.damaged.append(file.name)
         if len(self.unread) < 100 or (holds_work and len(self.unread) < 200):

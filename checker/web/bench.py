@@ -111,8 +111,8 @@ class Bench:
     def code_in(self, name: str, raw: bytes, function: str, others: list[str]) -> tuple[str, str]:
         """The code of an uploaded script or notebook, or else why there is none.
 
-        Of a file that holds other exercises too, only what `function` needs is taken: a copy of
-        their code would go stale here, and compete with the one in its own box.
+        Other exercises' code is left out unless `function` needs it: a copy would go stale here,
+        and compete with the one in its own box.
         """
         work = read(Submission("", {name: raw}))
         whole = all_code(work)
@@ -122,7 +122,7 @@ class Bench:
         plans = find_function(work, function).plans
         is_simple = len(plans) == 1 and len(plans[0].modules) == 1
         if is_simple and any(drafts.defines(whole, other) for other in others):
-            return "\n\n\n".join(excerpt.text for excerpt in plans[0].excerpts), ""
+            return work.finder.text_without(plans[0], [*others, "lemmata"]), ""
         return whole, ""
 
     def close(self) -> None:

@@ -29,6 +29,8 @@ from lemmata.reference.plots import Figure
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
+NEARLY_RIGHT = 85  # per cent of the cases that no constant passes, which earns half the marks
+
 
 @dataclass(eq=False, repr=False)
 class Check:
@@ -135,6 +137,8 @@ class CodeExercise(Listed):
             f"An error of {tolerance} is allowed." if tolerance and not self.accepts else "",
             f"Write it yourself, without `{'` or `'.join(self.banned)}`." if self.banned else "",
             "Each property below earns its share if it holds on all the inputs that test it.",
+            f"You earn at least half the marks if you are right on {NEARLY_RIGHT}% of the inputs, "
+            "not counting those that a constant answer gets right.",
         ]
         return "\n\n".join(
             [

@@ -33,9 +33,6 @@ def grade(exercise: TypedExercise, variant: int, work: Work, points: float) -> E
         result.statement = question.full_statement
     if not typed:
         result.message = f"No answer was found under [{exercise.id}] in answers.ini."
-        if work.damaged:
-            result.status = "unreadable"
-            result.message += f" {work.where_else}"
     if strangers := section.keys() - {answer_key(part.name) for part in question.parts}:
         names = ", ".join(part.name for part in question.parts)
         advice = f"There is no part called {min(strangers)[:60]!r}; the parts are {names}."

@@ -3,6 +3,7 @@
 import builtins
 import importlib
 import sys
+from _thread import allocate_lock
 from collections.abc import Callable, Sequence
 from types import FrameType, ModuleType
 from typing import Any
@@ -65,6 +66,9 @@ class ImportWatch:
         if pools := sys.modules.get("threadpoolctl"):
             # scikit-learn's helper takes a /proc that it can see for one that it may read.
             vars(pools)["_HAS_PROCFS"] = False
+        if contexts := getattr(sys.modules.get("multiprocessing.context"), "BaseContext", None):
+            # Its ThreadPool takes a lock in shared memory, though only threads will use it.
+            contexts.Lock = staticmethod(allocate_lock)
         for name in sorted(self._unseen):
             module, _, attribute = name.rpartition(".")
             if name in sys.modules:

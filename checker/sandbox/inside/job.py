@@ -52,13 +52,15 @@ class Run:
         self._world = Surroundings(self._overstepped)
         self._imports = ImportWatch(job.banned, self._clock, lambda n: self._stop("refused", n))
         self._modules = OwnModules(job.modules, self._execute)  # its finder goes before the watch's
-        self._main = self._modules.new_module(job.module)
+        self._main = self._modules.new_module(job.module, job.script)
 
     def finish(self) -> None:
         """Returns only if every case was run. Otherwise it ends the process."""
         cases = pickle.loads(self._job.cases)
         self._clock.allow(limits.STATEMENT_SECONDS, limits.LOADING_SECONDS, self._loading_overran)
-        self._modules.exec_module(self._main)
+        self._modules.run(self._job.module, self._main)
+        if self._job.script:  # it may have prepared and used a function of another file
+            self._function = self._function or self._modules.function_called(self._job.function)
         if self._function is None:
             self._stop("undefined")
 
@@ -80,19 +82,23 @@ class Run:
         gc.collect(1)
         rewind()
 
-    def _execute(self, code: CodeType, module: ModuleType) -> None:
+    def _execute(self, code: CodeType, module: ModuleType) -> bool:
+        """Run one top-level statement, and tell whether to go on to the next."""
         # A student's own module is imported like a library, but its statements are on the clock.
         paused, self._clock.paused, self._clock.lap = self._clock.paused, 0, 0.0
         self._world.start_afresh(totals=True)
+        has_ended = False
         try:
             exec(code, vars(module))
         except BaseException as error:
+            has_ended = isinstance(error, SystemExit) and bool(self._job.script and self._function)
             self._send(Skipped(self._described(error)))
         finally:
             self._clock.paused, self._clock.lap = paused, 0.0
         # `sigmoid = sigmoid(z)` in a later experiment does not undo the definition.
         if module is self._main and callable(bound := vars(module).get(self._job.function)):
             self._function = bound
+        return not has_ended
 
     def _call(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Event:
         self._clock.lap = 0.0
@@ -119,13 +125,16 @@ class Run:
         except Exception:
             message = ""
         name = error.name if isinstance(error, NameError | ImportError) else None
+        chain = (error, error.__cause__, error.__context__)
+        refusal = next((each for each in chain if isinstance(each, OSError)), None)
         return Raised(
             kind=sendable(type(error).__name__, 80),
             message=sendable(message, 300),
             place=place,
             line=line,
-            name=sendable(name or "", 80),
+            name=sendable(str(name or getattr(refusal, "filename", None) or ""), 300),
             printed=self._printed(),
+            from_system=refusal is not None,
         )
 
     def _own_line(self, frames: Iterable[tuple[FrameType, int]]) -> tuple[str, int]:

@@ -1,6 +1,7 @@
 """Makes the student's own modules importable from their compiled statements."""
 
 import marshal
+import os
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from importlib.machinery import ModuleSpec
@@ -8,7 +9,7 @@ from types import CodeType, ModuleType
 
 from lemmata.checker.sandbox.messages import Statement
 
-Execute = Callable[[CodeType, ModuleType], None]
+Execute = Callable[[CodeType, ModuleType], bool]
 
 
 class OwnModules:
@@ -33,16 +34,27 @@ class OwnModules:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        name = module.__name__
-        module.__file__ = f"{name.rpartition('.')[2]}.py"
-        for code, _ in self._modules.get(name, ()):
-            self._execute(marshal.loads(code), module)
+        self.run(module.__name__, module)
 
-    def new_module(self, name: str) -> ModuleType:
-        """An empty module to run the graded file in, even if a library has taken its name."""
-        module = ModuleType(name)
-        module.__package__ = name.rpartition(".")[0]
-        if any(other.startswith(f"{name}.") for other in self._modules):
-            module.__package__, module.__path__ = name, []
-        sys.modules.setdefault(name, module)
+    def run(self, name: str, module: ModuleType) -> None:
+        vars(module).setdefault("__file__", f"{name}.py")
+        for code, _ in self._modules.get(name, ()):
+            if not self._execute(marshal.loads(code), module):
+                break
+
+    def new_module(self, name: str, script: str) -> ModuleType:
+        """An empty module to run the graded file in. With `script`, as Python would start it."""
+        module = ModuleType("__main__" if script else name)
+        sys.modules[module.__name__] = module
+        if script:
+            folder, file = os.path.split(os.path.abspath(script))
+            os.makedirs(folder, exist_ok=True)
+            os.chdir(folder)
+            sys.path.append(folder)
+            module.__file__, sys.argv = os.path.join(folder, file), [file]
         return module
+
+    def function_called(self, name: str) -> Callable[..., object] | None:
+        """A function of any of the student's modules that has been imported."""
+        found = (getattr(sys.modules.get(module), name, None) for module in self._modules)
+        return next(filter(callable, found), None)
