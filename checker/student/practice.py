@@ -133,7 +133,8 @@ class PracticeGrader(Grader):
 def _rests_on_slice_alone(name: str, work: Work, search: Search, result: ExerciseResult) -> bool:
     if result.status == "correct" and search.plans and result.code == search.plans[0].excerpts:
         return True
-    return not any(work.finder.whole_files(name, plan) for plan in search.plans or [None])
+    plans: list[Plan | None] = [*search.plans] or [None]
+    return not any(work.finder.whole_files(name, plan) for plan in plans)
 
 
 def _meaning(work: Work, search: Search) -> Hashable:

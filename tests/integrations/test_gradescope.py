@@ -170,7 +170,7 @@ def test_a_hog_and_a_borrowed_variant_are_left_to_a_person(root):
 
 def test_code_cannot_read_the_assignment(root):
     prying = f"def double(x):\n    open({str(root / 'source' / terms.FILE)!r})\n    return 2 * x"
-    assert submit(root, {"work.py": prying})["tests"]["Double"]["score"] == 0
+    assert submit(root, {"work.py": prying})["score"] == 0
 
 
 def test_marks_can_be_shown_at_once_but_an_unknown_time_leaves_the_total_open(root, contents):

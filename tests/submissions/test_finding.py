@@ -348,7 +348,8 @@ def test_different_definitions_are_different_plans():
 def test_a_missing_function():
     source = "def Sigmoid(z): return z\nclass Net:\n  def sigmoid(self): return 1\ndef plot(): 1"
     found = search(source, "sigmoid")
-    assert (found.plans, found.similar_names) == ([], ["Net.sigmoid", "Sigmoid"])
+    assert (found.plans, found.similar_names) == ([], ["Sigmoid"])
+    assert [excerpt.first_line for excerpt in found.nested] == [3]
     assert not found.only_stub
     stub = search("import numpy as np\ndef f(z):\n  'Doc.'\n  pass\nf = np.vectorize(f)")
     assert stub.only_stub and not stub.plans

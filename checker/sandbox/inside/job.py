@@ -119,7 +119,8 @@ class Run:
         return self._world.printed and sendable(self._world.printed, KEPT_CHARACTERS)
 
     def _described(self, error: BaseException) -> Raised:
-        place, line = self._own_line(reversed(list(traceback.walk_tb(error.__traceback__))))
+        frames = list(traceback.walk_tb(error.__traceback__))
+        place, line = self._own_line(reversed(frames))
         try:
             message = str(error)
         except Exception:
@@ -127,14 +128,17 @@ class Run:
         name = error.name if isinstance(error, NameError | ImportError) else None
         chain = (error, error.__cause__, error.__context__)
         refusal = next((each for each in chain if isinstance(each, OSError)), None)
+        file = getattr(refusal, "filename", None)
+        # Ordinary code meets the system through a file or a library, and not by a bare os.kill.
+        in_library = not self._own_line(frames[-1:])[0]
         return Raised(
             kind=sendable(type(error).__name__, 80),
             message=sendable(message, 300),
             place=place,
             line=line,
-            name=sendable(str(name or getattr(refusal, "filename", None) or ""), 300),
+            name=sendable(str(name or file or ""), 300),
             printed=self._printed(),
-            from_system=refusal is not None,
+            from_system=refusal is not None and (in_library or bool(file)),
         )
 
     def _own_line(self, frames: Iterable[tuple[FrameType, int]]) -> tuple[str, int]:
