@@ -4,11 +4,14 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from types import MappingProxyType
 from typing import Any
+
+import sympy as sp
 
 from lemmata.checker.maths import shapes
 from lemmata.checker.maths.arithmetic import intervals
-from lemmata.checker.maths.arithmetic.exact import differentiated
+from lemmata.checker.maths.arithmetic.exact import differentiated, from_sympy
 from lemmata.checker.maths.arithmetic.intervals import Budget, Exhausted
 from lemmata.checker.maths.judgement.findings import UNDECIDED, Comparison, Finding, different
 from lemmata.checker.maths.judgement.judge import Judge
@@ -49,6 +52,7 @@ def compare(
     up_to_scale: bool = False,
     either_sign: Sequence[str] = (),
     components: Sequence[str] = (),
+    defines: Mapping[str, Any] = MappingProxyType({}),
     explain: bool = True,
 ) -> Comparison:
     """Judge whether the typed `answer` means `expected`.
@@ -57,7 +61,8 @@ def compare(
     `variables` says of each name whether it is "real", "positive" or "unit" (between 0 and 1).
     Numbers are exact unless `significant_figures` or `decimal_places` allows rounding.
     `up_to_scale` accepts any multiple but zero, `either_sign` names variables whose sign is a
-    convention, and `components` names the entries of a vector or of each solution. Without
+    convention, and `components` names the entries of a vector or of each solution. `defines` gives
+    other names that the answer may use, each with the SymPy expression that it stands for. Without
     `explain` it is quicker, but any verdict other than "equivalent" means only "not that".
 
     >>> import sympy as sp
@@ -69,9 +74,10 @@ def compare(
     """
     question = question_of(expected, variables, either_sign, components)
     rounding = Rounding(significant_figures, decimal_places)
-    return compare_with(
-        answer, question, Latitude(rounding, up_to_scale, components, explain), Budget()
-    )
+    names = names_of(tuple(question.variables))
+    meanings = {name: from_sympy(sp.S(value), names) for name, value in defines.items()}
+    latitude = Latitude(rounding, up_to_scale, components, explain, abbreviations=meanings)
+    return compare_with(answer, question, latitude, Budget())
 
 
 def compare_with(answer: str, question: Question, latitude: Latitude, budget: Budget) -> Comparison:
@@ -123,7 +129,9 @@ def _reading(answer: str, question: Question, latitude: Latitude) -> Parse:
     """A comma between digits is decimal if only that gives the answer the size that is wanted."""
     target, names = question.targets[0], names_of((*question.variables, *latitude.abbreviations))
     components = latitude.components
-    attempt = partial(parse, answer, names, target.wanted, calculus=latitude.calculus)
+    attempt = partial(
+        parse, answer, names, target.wanted, calculus=latitude.calculus, subjects=target.bounded
+    )
     if not has_tight_comma(answer):
         return attempt()
     try:

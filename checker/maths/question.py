@@ -29,6 +29,12 @@ class Target:
         return len(self.tables[0].entries) if self.tables else 1
 
     @property
+    def bounded(self) -> list[str]:
+        """The variables of its inequalities."""
+        gaps = (condition.gap for condition in self.conditions if condition.sign != "=")
+        return sorted({name for gap in gaps for name in gap.names()})
+
+    @property
     def wanted(self) -> Wanted:
         if self.kind == "conditions":
             return "equations"
@@ -51,6 +57,11 @@ def question_of(
     if isinstance(expected, list | tuple):
         expected = sp.Tuple(*expected)
     frozen = sp.sympify(expected, strict=True)
+    if unordered := sorted(str(s) for s in frozen.free_symbols if not s.is_commutative):
+        raise ValueError(
+            f"Every variable must be a number, but these do not commute: {', '.join(unordered)}. "
+            "Write the matrices out entry by entry."
+        )
     return _question(frozen, tuple(variables.items()), tuple(either_sign), tuple(components))
 
 

@@ -42,6 +42,9 @@ class PublicPart(Struct, frozen=True, omit_defaults=True):
     significant_figures: Size | None = None
     decimal_places: Size | None = None
     any_rows: bool = False
+    bound: Literal["upper", "lower", "neither"] | None = None
+    side: bool | None = None
+    units: list[str] | None = None
     options: dict[str, str] = {}
     several: bool = False  # whether more than one option may be picked
     steps: Size = 0

@@ -27,7 +27,7 @@ from lemmata.exercises.kit.parts import Part
 # Fields of a part that say how to write an answer, and nothing of its value.
 FORM = (
     "variables", "components", "significant_figures", "decimal_places", "any_rows", "options",
-    "steps", "columns", "rows",
+    "steps", "columns", "rows", "bound", "side", "units",
 )  # fmt: skip
 
 

@@ -96,12 +96,13 @@ def _part(held: public.PublicPart) -> kit.parts.Part:
     places = held.decimal_places
     match held.kind:
         case "formula":
-            return kit.Formula(**numeric, variables=held.variables)
+            return kit.Formula(**numeric, variables=held.variables, bound=held.bound)
         case "number":
             figures = held.significant_figures
+            numeric |= {"bound": held.bound, "side": held.side, "units": held.units}
             return kit.Number(**numeric, significant_figures=figures, decimal_places=places)
         case "witness":
-            return kit.Witness(**numeric, flaw=lambda: "", any_rows=held.any_rows)
+            return kit.Witness(**numeric, flaw=lambda: "", any_rows=held.any_rows, units=held.units)
         case "choice":
             return kit.Choice(**common, expected=() if held.several else "", options=held.options)
         case "derivation":

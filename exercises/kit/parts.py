@@ -1,10 +1,12 @@
 """The kinds of typed answer. Each part is one key in the exercise's section of `answers.ini`."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, ClassVar, Literal
 
 Variables = Mapping[str, Literal["real", "positive", "unit"]]
+Bound = Literal["upper", "lower", "neither"]
 
 
 @dataclass(eq=False, repr=False)
@@ -32,8 +34,13 @@ class Formula(Part):
     components: Sequence[str] = ()  # names for the entries of a vector, or of each tuple in a set
     up_to_scale: bool = False
     either_sign: Sequence[str] = ()  # multipliers whose sign is a convention
+    defines: Mapping[str, Any] = field(default_factory=dict)  # other names that an answer may use
+    bound: Bound | None = None  # if "upper", `k <= 25` and `at most 25` both give 25
 
     kind = "formula"
+
+    def __post_init__(self) -> None:
+        self.bound = self.bound or _default_bound(self)
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -43,8 +50,17 @@ class Number(Part):
     components: Sequence[str] = ()
     significant_figures: int | None = None
     decimal_places: int | None = None
+    defines: Mapping[str, Any] = field(default_factory=dict)  # as for a `Formula`
+    bound: Bound | None = None  # likewise
+    side: bool | None = None  # whether it is the side of a square, so that `13 x 13` gives 13
+    units: Sequence[str] | None = None  # of its entries, in order, as in ("m", "kg")
 
     kind = "number"
+
+    def __post_init__(self) -> None:
+        self.bound = self.bound or _default_bound(self)
+        self.side = _is_called(self, "side", "size") if self.side is None else self.side
+        self.units = _default_units(self) if self.units is None else self.units
 
     @property
     def rule(self) -> str:
@@ -66,8 +82,12 @@ class Witness(Part):
     flaw: Callable[..., str]
     components: Sequence[str] = ()
     any_rows: bool = False
+    units: Sequence[str] | None = None  # as for a `Number`
 
     kind = "witness"
+
+    def __post_init__(self) -> None:
+        self.units = _default_units(self) if self.units is None else self.units
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -75,6 +95,7 @@ class Choice(Part):
     """`expected` is one key of `options`, or a set of keys if the student picks all that apply."""
 
     options: Mapping[str, str] = field(default_factory=lambda: {"yes": "", "no": ""})
+    synonyms: Mapping[str, Sequence[str]] = field(default_factory=dict)  # other words, by option
 
     kind = "choice"
 
@@ -148,6 +169,24 @@ class Written(Part):
     @property
     def rule(self) -> str:
         return "Write a few sentences; a person marks them."
+
+
+def _is_called(part: Part, *nouns: str) -> bool:
+    return any(word in nouns for word in re.findall("[a-z]+", part.name.lower()))
+
+
+def _default_bound(part: Part) -> Bound:
+    """For a part that declares none: one called `bound` or `limit` takes its prompt's side."""
+    is_upper = re.search(r"(?i)largest|greatest|upper|at most|max|<", part.prompt)
+    is_lower = re.search(r"(?i)smallest|least|lower|\bmin|>", part.prompt)
+    if not _is_called(part, "bound", "limit") or bool(is_upper) == bool(is_lower):
+        return "neither"
+    return "upper" if is_upper else "lower"
+
+
+def _default_units(part: Part) -> Sequence[str]:
+    """For a part that declares none: those that follow a number in its prompt."""
+    return tuple(dict.fromkeys(re.findall(r"(?<=[0-9]) ?([kcm]?m|k?g|m?s)\b", part.prompt)))
 
 
 def _places(decimal_places: int | None) -> str:

@@ -48,3 +48,18 @@ def test_verdict(case):
         assert 0 <= result.position <= len(answer)
     else:
         assert "<math" in convert(result.latex)
+
+
+@pytest.mark.parametrize(
+    "symbol", [lambda name: sp.Symbol(name, commutative=False), lambda n: sp.MatrixSymbol(n, 2, 2)]
+)
+def test_symbols_that_do_not_commute_are_refused(symbol):
+    with pytest.raises(ValueError, match="do not commute: A, B"):
+        lemmata.compare("B A", symbol("A") * symbol("B"), {"A": "real", "B": "real"})
+
+
+def test_an_answer_may_use_a_defined_name():
+    x = sp.Symbol("x")
+    for answer, verdict in [("2u x", "equivalent"), ("u x", "different")]:
+        found = lemmata.compare(answer, 2 * x * sp.exp(x), {"x": "real"}, defines={"u": sp.exp(x)})
+        assert found.verdict == verdict

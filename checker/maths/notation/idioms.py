@@ -7,6 +7,8 @@ from lemmata.checker.maths.notation.names import Names
 from lemmata.checker.maths.tree import Token
 
 _ANGLES = {"<": "OPEN", ">": "CLOSE"}
+_BRACKETS = ("OPEN", "CLOSE")
+_WORD = re.compile(r"[A-Za-z]+")
 _OPERANDS = ("NUMBER", "NAME")
 _EDGES = ("OPEN", "CLOSE", "LABEL", "COMMA", "BREAK")
 _ESTIMATE = re.compile(r"(.+?)(?:_?hat|_?star|_(?:mle?|map|opt))", re.IGNORECASE)
@@ -88,6 +90,26 @@ def with_arrow_as_equals(tokens: list[Token]) -> list[Token]:
         return tokens
     is_arrow = not tokens[2].spaced and tokens[3].spaced
     return [tokens[0], replace(tokens[1], text="="), *tokens[3:]] if is_arrow else tokens
+
+
+def with_intervals_spelt_out(tokens: list[Token], typed: str, subjects: list[str]) -> list[Token]:
+    """`x in A U B` is `x ∈ A ∪ B`. So is `A U B`, if x alone of the `subjects` is not in it."""
+    spelt: list[Token] = []
+    for token, after in zip(tokens, [*tokens[1:], None]):
+        word = _WORD.match(typed, token.position)
+        if word and spelt and after and after.type in _BRACKETS:
+            if word[0].lower() in ("u", "union") and spelt[-1].type in _BRACKETS:
+                token = replace(token, type="BREAK", text="or") if token.type != "NAME" else token
+            elif word[0] == "in" and spelt[-1].type == "NAME":
+                token = replace(token, type="RELATION", text="∈")
+        spelt.append(token)
+    unnamed = [name for name in subjects if all(token.text != name for token in spelt)]
+    is_bare = spelt and spelt[0].type in _BRACKETS and all(t.type != "RELATION" for t in spelt)
+    if is_bare and len(unnamed) == 1:
+        named = [Token("NAME", unnamed[0], 0), Token("RELATION", "∈", 0), *spelt]
+        if all(token.text != "∈" for token in with_intervals_as_inequalities(named)):
+            return named
+    return spelt
 
 
 def with_intervals_as_inequalities(tokens: list[Token]) -> list[Token]:

@@ -1,7 +1,7 @@
 """Parses typed text. Nothing typed is ever executed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -16,6 +16,7 @@ from lemmata.checker.maths.notation.idioms import (
     with_arrow_as_equals,
     with_estimates_as_variables,
     with_intervals_as_inequalities,
+    with_intervals_spelt_out,
     without_idioms,
 )
 from lemmata.checker.maths.notation.labels import Wanted, with_labels
@@ -64,9 +65,18 @@ def has_tight_comma(text: str) -> bool:
 
 
 def parse(
-    text: str, names: Names, wanted: Wanted, *, decimal_comma: bool = False, calculus: bool = False
+    text: str,
+    names: Names,
+    wanted: Wanted,
+    *,
+    decimal_comma: bool = False,
+    calculus: bool = False,
+    subjects: Sequence[str] = (),
 ) -> Parse:
-    """Raises `Unreadable`. Without `calculus`, d/dx is refused as a restatement."""
+    """Raises `Unreadable`. Without `calculus`, d/dx is refused as a restatement.
+
+    `subjects` are the variables that an interval with no name before it may be about.
+    """
     text = without_numbering(text) if wanted == "equations" else text
     tokens = [
         token
@@ -75,6 +85,7 @@ def parse(
         for token in tokens_of(text, names)
     ]
     if wanted == "equations":
+        tokens = with_intervals_spelt_out(tokens, text, list(subjects))
         tokens = with_intervals_as_inequalities(with_estimates_as_variables(tokens, names))
     else:
         tokens = with_arrow_as_equals(tokens)

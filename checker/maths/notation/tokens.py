@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from lemmata.checker.maths.limits import MAX_CHARACTERS, Unreadable
 from lemmata.checker.maths.notation.layout import with_commas_read
@@ -28,6 +29,8 @@ _TOKEN = re.compile(
     | (?P<slope>    {_SLOPE} )
     | (?P<number>   (?:[0-9]+(?:_[0-9]{{3}})*(?:\.[0-9]+…|\.[0-9]*|(?:\{{,\}}[0-9]+)+)? | \.[0-9]+)
                     (?:(?<!…)[eE][-+]?[0-9]+)? )
+    | (?P<exponent> (?<=[0-9]\ )[eE]\ ?[-+][0-9]+(?![\w.^(]) | (?<=[0-9])[eE]\ [-+][0-9]+(?![\w.^(]) )
+    | (?P<cross>    (?:(?<=[0-9)])|(?<=[0-9)]\ ))[xX](?=[0-9]) )
     | (?P<turned>   \^{BOUNDARY}?T\b | \^\{{{BOUNDARY}?T{BOUNDARY}?\}} | \.T\b | (?<=[\])])' )
     | (?P<positive> (?<=[\])]){BOUNDARY}?[_^](?:\{{\+\}}|(?<=_)\+) )
     | (?P<choose>   C(?=\([^(),]+,[^(),]+\)(?!\s*=)) )
@@ -42,6 +45,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
+_WORD = re.compile(r"(?P<word>\w+)")
 _INDEX = re.compile(r"\[([0-9]+)\]")
 _END = re.compile(rf"[\s.$}}{BOUNDARY}]*\Z")
 _BRACKET = re.compile(rf"[{BOUNDARY}]*\(")
@@ -60,6 +64,13 @@ def tokens_of(typed: str, names: Names) -> list[Token]:
         if match.lastgroup in ("space", "remark", "nothing"):
             spaced = spaced or match.lastgroup == "space"
             continue
+        if match.lastgroup in ("exponent", "cross") and not _joins_numbers(match, tokens, names):
+            match = _WORD.match(text, match.start()) or match
+            at = match.end()
+        elif match.lastgroup == "exponent":
+            tokens.append(_with_exponent(tokens.pop(), match[0]))
+            spaced = False
+            continue
         found = list(_meaning(match, names))
         index = _INDEX.match(text, at) if match.lastgroup == "word" else None
         if index and not names.find(match[0]) and (entry := names.find(match[0] + index[1])):
@@ -77,6 +88,28 @@ def tokens_of(typed: str, names: Names) -> list[Token]:
             tokens.append(Token(kind, meaning, origins[match.start() + offset], spaced))
             spaced = False
     return tokens
+
+
+def _joins_numbers(match: re.Match[str], before: list[Token], names: Names) -> bool:
+    """Whether the letter in `2.5 e-3` or `2.5x10^-3` belongs to the number, and is no variable."""
+    letter = match[0][0].lower()
+    if not before or any(name.lower().startswith(letter) for name in _letters(names)):
+        return False
+    return letter == "x" or re.fullmatch(r"[0-9.]+", before[-1].text) is not None
+
+
+def _letters(names: Names) -> Iterator[str]:
+    """The variables that are one letter, with or without an index."""
+    return (name for name in names.variables if len(name.rstrip("_0123456789")) == 1)
+
+
+def _with_exponent(number: Token, exponent: str) -> Token:
+    """`2.5 e-3` is 0.0025, but `2 e-3` may as well be 2e − 3."""
+    exponent = exponent.replace(" ", "")
+    if "." in number.text or exponent[0] == "E" or number.text == "1":
+        return replace(number, text=number.text + exponent)
+    options = f"{number.text}{exponent} or {number.text}*{exponent}"
+    return Token("ERROR", f"This can be read in two ways. Write {options}.", number.position)
 
 
 def _with_braced_commas(text: str) -> _Found:
@@ -109,6 +142,8 @@ def _meaning(match: re.Match[str], names: Names) -> Iterator[_Found]:
             yield _with_braced_commas(text)
         case "number":
             yield "NUMBER", text.replace("_", ""), 0
+        case "cross":
+            yield "TIMES", "*", 0
         case "positive":
             yield "POSTFIX", "₊", 0
         case "choose":

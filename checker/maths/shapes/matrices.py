@@ -11,6 +11,7 @@ from lemmata.checker.maths.tree import Node, norm, number
 
 _NOT_SCALAR = frozenset(["list", "transposed", "labelled", "signs"])
 _OF_TABLES = frozenset(["diag", "eye", "outer"])
+_NO_TRANSPOSE = "This is a single number here, so it has no transpose. Write out the entries."
 
 
 class WrongShape(Unreadable):
@@ -94,8 +95,8 @@ def table(node: Node, components: Sequence[str] = ()) -> Table:
     if node.kind in ("group", "labelled"):
         return parts[0]
     if node.kind == "transposed":
-        if node.text == "'" and parts[0].shape == (1, 1):
-            raise Unreadable(RESTATED, node.position)
+        if parts[0].shape == (1, 1):
+            raise Unreadable(RESTATED if node.text == "'" else _NO_TRANSPOSE, node.position)
         return parts[0].transposed()
     if node.kind == "call" and node.text in _OF_TABLES:
         return _built(node, parts)
