@@ -7,9 +7,9 @@ from functools import cache
 
 from markupsafe import Markup
 
-from lemmata.reports import likeness, moves
+from lemmata.reports import likeness, moves, withheld
 from lemmata.reports.class_summary import OUTCOMES, review_reason, summarise
-from lemmata.reports.names import page_name
+from lemmata.reports.names import FOLDER, INSTRUCTOR_FOLDER, page_name
 from lemmata.reports.pages import environment, render
 from lemmata.reports.record import ExerciseResult, Results, StudentResult
 from lemmata.reports.standing import display_name
@@ -22,7 +22,8 @@ def class_page(results: Results) -> str:
     # A large class has 100,000 cells and links, but few distinct ones: render each once.
     cell_macro = environment().get_template("class_cell.html").module.cell  # type: ignore[attr-defined]
     rendered: dict[object, str] = {}
-    pages = {student.id: page_name(student.id) for student in results.students}
+    folder = INSTRUCTOR_FOLDER if results.withheld else FOLDER
+    pages = {student.id: page_name(student.id, folder) for student in results.students}
     names = {student.id: Markup.escape(display_name(student)) for student in results.students}
 
     def cell(result: ExerciseResult | None) -> str:
@@ -51,6 +52,7 @@ def class_page(results: Results) -> str:
         outcomes=OUTCOMES,
         review_reason=review_reason,
         moves=moves,
+        withheld=results.withheld and withheld.for_instructor(results.withheld),
         circles=likeness.near_identical(results),
         crowd=likeness.crowd(sum(not student.absent for student in results.students)),
         most_quoted=MOST_QUOTED,

@@ -3,6 +3,7 @@
 from rich.console import Console
 from rich.text import Text
 
+from lemmata.reports import withheld
 from lemmata.reports.class_summary import summarise
 from lemmata.reports.record import Results
 from lemmata.reports.terminal import as_grid, as_text
@@ -41,7 +42,9 @@ def show_class(console: Console, results: Results) -> None:
     notes = [one_line(note, 500) for note in results.notes[:MOST_ROWS]]
     if (more := len(results.notes) - MOST_ROWS) > 0:
         notes.append(f"{counted(more, 'more note')} on the class page")
-    for title, lines in (("Needs a person", needs), ("Notes on this run", notes)):
+    kept_back = [withheld.for_instructor(results.withheld)] if results.withheld else []
+    sections = {"Needs a person": needs, "Notes on this run": notes, "Withheld": kept_back}
+    for title, lines in sections.items():
         if lines:
             console.print(Text(f"\n{title}", "bold yellow"))
             console.print(as_grid(*((Text("     •"), as_text(line)) for line in lines)))

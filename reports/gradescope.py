@@ -14,37 +14,47 @@ from lemmata.reports.text import one_line, visible
 Visibility = Literal["visible", "hidden", "after_due_date", "after_published"]
 Test = dict[str, Any]
 
-WHEN = {"after_due_date": "after the due date", "after_published": "once they are published"}
+WHEN = {
+    "after_due_date": "appear after the due date",
+    "after_published": "appear once they are published",
+    "hidden": "are not shown here",
+}
 NOT_FINAL = "NOT A FINAL MARK"
 
 
-def not_graded(reason: str) -> bytes:
+def not_graded() -> bytes:
     """Gradescope has no blank mark, so this zero says loudly what it is."""
     output = (
         f"{NOT_FINAL}. The autograder failed, through no fault of yours, and nothing was graded. "
         "Please tell your instructor."
     )
-    tests = [
-        _test(f"{NOT_FINAL}: the autograder failed", output, "visible"),
-        _test("For the instructor", reason, "hidden"),
-    ]
-    return _encoded(0, output, tests)
+    return _encoded(0, output, [_test(f"{NOT_FINAL}: the autograder failed", output, "visible")])
 
 
 def as_gradescope(
-    results: Results, practice: Mapping[str, ExerciseResult], visibility: Visibility
+    results: Results, first_look: StudentResult, views: Mapping[Visibility, StudentResult]
 ) -> bytes:
-    """`practice` is how the code that failed does on inputs that may be shown at any time."""
-    student = results.students[0]
+    """`views` holds what the student may see at each time, the earliest first, and `first_look`
+    what gives nothing away. One hidden test hides the total, so none is, unless the marks are.
+    """
+    (visibility, student), *later = views.items()
     pairs = standing.paired(results.exercises, student)
     lines, tests = [], []
     if still_open := _still_open(pairs, student):
         lines.append(f"{NOT_FINAL}. A person has yet to settle part of this submission.")
-        tests.append(_test(f"{NOT_FINAL}: needs a person", "\n".join(still_open), "hidden"))
+        tests.append(_test(f"{NOT_FINAL}: needs a person", "\n".join(still_open), visibility))
     if visibility != "visible":
-        lines.append(f"Your marks and the full feedback appear {WHEN[visibility]}.")
-        tests += (_early(info, result, practice.get(info.id)) for info, result in pairs)
+        lines.append(f"Your marks {WHEN[visibility]}.")
+        tests += (_early(*pair) for pair in standing.paired(results.exercises, first_look))
     tests += (_final(info, result, visibility) for info, result in pairs)
+    for when, fuller in later:
+        # Gradescope may hide its own total until these are shown.
+        lines.append(f"Your total is {standing.total(student)}. More details {WHEN[when]}.")
+        tests += (
+            _test(f"{info.title} (full feedback)", feedback_text(info, result), when)
+            for (info, before), result in zip(pairs, fuller.exercises)
+            if result != before
+        )
     for step in student.adjustments:
         lines.append(step.reason)
         tests.append(_test("Late", step.reason, visibility, score=step.change, max_score=0))
@@ -52,8 +62,16 @@ def as_gradescope(
     facts = {**results.versions, "Sandbox": results.sandbox, "Variant": student.variant}
     facts |= {one_line(file.name): file.sha256 for file in student.files}
     record = "\n".join(f"{name}: {fact}" for name, fact in facts.items() if fact)
-    tests.append(_test("For the instructor", record, "hidden"))
-    return _encoded(student.score, "\n".join(lines), tests)
+    tests.append(_test("How this was graded", record, visibility))
+    return _encoded(results.students[0].score, "\n".join(lines), tests)
+
+
+def for_instructor(results: Results) -> str:
+    """All the feedback, whatever students are shown of it."""
+    return "\n\n".join(
+        visible(f"{info.title}: {standing.mark(result)}\n{feedback_text(info, result)}")
+        for info, result in standing.paired(results.exercises, results.students[0])
+    )
 
 
 def _still_open(
@@ -77,7 +95,7 @@ def _final(info: ExerciseInfo, result: ExerciseResult, visibility: Visibility) -
     return _test(info.title, text, visibility, **marks)
 
 
-def _early(info: ExerciseInfo, result: ExerciseResult, practice: ExerciseResult | None) -> Test:
+def _early(info: ExerciseInfo, result: ExerciseResult) -> Test:
     """Shown at once, to someone who may hand in again and again."""
     if given := [step.reason for step in result.adjustments if step.kind == "given"]:
         text = given[0]
@@ -90,15 +108,10 @@ def _early(info: ExerciseInfo, result: ExerciseResult, practice: ExerciseResult 
     elif result.status == "correct":
         text = "Your code is right on every input."
     elif result.status == "review":
-        text = "This could not be graded automatically, so a person will look at it."
-    elif practice and practice.status not in ("correct", "review"):
-        # Code can quote its input in an error, so only the graded run's diagnosis is taken.
-        shown = replace(practice, mistakes=result.mistakes, credits=[])
-        text = feedback_text(replace(info, cases=0), shown)
+        text = f"{result.message} A person will look at it."
     else:
-        message = "Your code fails on inputs that are kept back for now."
-        shown = ExerciseResult(info.id, "wrong", 0, result.max_score, result.mistakes, message)
-        text = feedback_text(info, shown)
+        unmarked = replace(result, status="wrong", score=0, credits=[])
+        text = feedback_text(replace(info, cases=0), unmarked)
     return _test(f"{info.title} (first look)", text, "visible")
 
 

@@ -5,13 +5,14 @@ import re
 import unicodedata
 
 FOLDER = "students"
+INSTRUCTOR_FOLDER = "instructor"  # for the same pages in full, while the students' leave things out
 
 _ORDINARY = re.compile(r"[a-z0-9][a-z0-9_.@-]{0,63}")
 # Windows' devices, whatever the extension; and the page a web server shows for the whole folder.
 _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d|index)(\..*)?")
 
 
-def page_name(student_id: str) -> str:
+def page_name(student_id: str, folder: str = FOLDER) -> str:
     """The path of a student's page from the output folder, which also serves as its URL.
 
     Any id but a plain lower-case one gains a digest, so no two share a file where case is ignored.
@@ -22,8 +23,8 @@ def page_name(student_id: str) -> str:
     'students/Zoe-Ng'
     """
     if _ORDINARY.fullmatch(student_id) and not _RESERVED.fullmatch(student_id):
-        return f"{FOLDER}/{student_id}.html"
+        return f"{folder}/{student_id}.html"
     letters = unicodedata.normalize("NFKD", student_id[:200]).encode("ascii", "ignore").decode()
     readable = "-".join(re.findall(r"\w+", letters))[:48] or "student"
     digest = hashlib.sha256(student_id.encode("utf-8", "surrogatepass")).hexdigest()[:16]
-    return f"{FOLDER}/{readable}~{digest}.html"
+    return f"{folder}/{readable}~{digest}.html"

@@ -5,7 +5,7 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
-from lemmata.reports import standing
+from lemmata.reports import standing, withheld
 from lemmata.reports.drawing import draw
 from lemmata.reports.pages import environment, render
 from lemmata.reports.record import Excerpt, ExerciseInfo, ExerciseResult, Results, StudentResult
@@ -49,4 +49,5 @@ def student_page(results_header: Results, student: StudentResult) -> str:
         pairs=pairs,
         first=standing.next_to_fix(pairs),
         feedback=exercise_feedback,
+        withheld=results_header.withheld and withheld.for_student(results_header.withheld),
     )

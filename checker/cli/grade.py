@@ -34,6 +34,11 @@ from lemmata.checker.errors import CARRY_ON, CannotRun
 )
 @click.option("--afresh", is_flag=True, help="Grade everything again, even what has not changed.")
 @click.option(
+    "--release",
+    is_flag=True,
+    help="No more work will be taken: put the answers on students' pages now.",
+)
+@click.option(
     "--workers",
     type=click.IntRange(1),
     metavar="N",
@@ -56,6 +61,7 @@ def grade(
     gradebook: Path | None,
     student: tuple[str, ...],
     afresh: bool,
+    release: bool,
     workers: int | None,
     sandbox: bool,
     scheduler: str,
@@ -101,6 +107,7 @@ def grade(
                 students=student,
                 afresh=afresh,
                 scheduler=scheduler,
+                closed=release,
             )
             write_for_ci(run.results, junit, summary)
         except KeyboardInterrupt:

@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from contextlib import closing, suppress
+from functools import cached_property
 from pathlib import Path
 from typing import NoReturn
 
@@ -16,18 +17,19 @@ import msgspec
 from msgspec.structs import replace
 
 from lemmata.checker.course.policy import settle
+from lemmata.checker.course.release import Release, as_shown
 from lemmata.checker.gradescope.small_machine import SmallSandbox
 from lemmata.checker.gradescope.terms import FILE, Metadata, Terms
 from lemmata.checker.grading import variants
 from lemmata.checker.grading.batch import grade_share
-from lemmata.checker.grading.code import CodeGrader
 from lemmata.checker.grading.grader import Grader
-from lemmata.checker.grading.suite import Suite
+from lemmata.checker.grading.parcel import CarriedCases
+from lemmata.checker.grading.withholding import needs_practice_run
 from lemmata.checker.storage import write_atomically
 from lemmata.checker.submissions import collect_one
 from lemmata.checker.submissions.model import Submission
-from lemmata.reports.gradescope import as_gradescope, not_graded
-from lemmata.reports.record import ExerciseResult, StudentResult
+from lemmata.reports.gradescope import as_gradescope, for_instructor, not_graded
+from lemmata.reports.record import ExerciseResult, Results, StudentResult
 
 SHARE_OF_TIME = 0.85  # Gradescope gives no marks at all to a run that outlasts its limit
 NOT_REACHED = "The autograder ran out of time, or was stopped, before it had graded this."
@@ -43,6 +45,7 @@ class Autograder:
     def __init__(self, root: Path, terms: Terms, grader: Grader, sandbox: SmallSandbox) -> None:
         self._root, self._terms, self._grader, self._sandbox = root, terms, grader, sandbox
         self._metadata = Metadata.read(root / "submission_metadata.json")
+        self._releases = terms.releases(self._metadata)
         self._results = {
             info.id: ExerciseResult(
                 info.id, "review", 0, info.max_score, [], NOT_REACHED, our_fault=True
@@ -56,20 +59,23 @@ class Autograder:
     def grade(self, submission: Submission) -> None:
         # Typed answers first: they are quick, whatever the code does.
         for name in sorted(self._results, key=self._grader.code.__contains__):
-            self._student = self._graded(name, submission)
+            self._student = self._graded(self._grader, name, submission)
             self._results[name] = self._student.exercises[0]
             self.write()
-        allowed = self._grader.assignment.settings.allow_imports
-        for name, cases in self._terms.practice.items():
-            if (result := self._results[name]).status in ("wrong", "error", "timeout") and cases:
-                suite = Suite(self._grader.code[name].suite.exercise, cases)
-                self._grader.code[name] = CodeGrader(suite, result.max_score, allowed)
-                self._practice[name] = self._graded(name, submission).exercises[0]
-                self.write()
+        print(for_instructor(self._settled()), flush=True)  # students are not shown this stream
+        if self._releases.get("visible") == Release.EVERYTHING:
+            return
+        for name in (name for name, result in self._results.items() if needs_practice_run(result)):
+            self._practice[name] = self._graded(self._for_practice, name, submission).exercises[0]
+            self.write()
 
-    def _graded(self, name: str, submission: Submission) -> StudentResult:
+    @cached_property
+    def _for_practice(self) -> Grader:
+        return Grader(self._grader.assignment, CarriedCases(self._terms.practice))
+
+    def _graded(self, grader: Grader, name: str, submission: Submission) -> StudentResult:
         self._sandbox.starved = False
-        (student,) = grade_share(self._grader.only(frozenset([name])), self._sandbox, [submission])
+        (student,) = grade_share(grader.only(frozenset([name])), self._sandbox, [submission])
         result = student.exercises[0]
         borrowed = self._terms.is_anothers(student.variant, self._metadata)
         if self._sandbox.starved and result.status != "correct":
@@ -78,7 +84,7 @@ class Autograder:
             result = variants.held_back(result, NOT_THEIRS)
         return replace(student, exercises=[result])
 
-    def write(self) -> None:
+    def _settled(self) -> Results:
         when = self._metadata.created_at
         policy = self._terms.policy_for(self._student.id, self._metadata)
         student = replace(
@@ -87,9 +93,15 @@ class Autograder:
             submitted_at=when.isoformat() if when else "",
             late=not when,  # which leaves the total open, if lateness costs anything
         )
-        results = settle(replace(self._header, students=[student]), policy)
-        visibility = self._terms.visibility(self._metadata)
-        _write(self._root, as_gradescope(results, self._practice, visibility))
+        return settle(replace(self._header, students=[student]), policy)
+
+    def write(self) -> None:
+        results = self._settled()
+        first_look, *views = (
+            as_shown(results.students[0], release, self._practice)
+            for release in (Release.MARKS, *self._releases.values())
+        )
+        _write(self._root, as_gradescope(results, first_look, dict(zip(self._releases, views))))
 
 
 def _write(root: Path, results: bytes) -> None:
@@ -115,9 +127,9 @@ def main(root: Path, load_only: bool = False) -> None:
             try:
                 autograder = Autograder(root, terms, terms.parcel.grader(Path(folder)), sandbox)
                 submission = collect_one(root / "submission")
-            except Exception as error:
-                _write(root, not_graded(f"{type(error).__name__}: {error}"))
-                raise
+            except Exception:
+                _write(root, not_graded())
+                raise  # for the instructor, who alone is shown the traceback
             autograder.grade(submission)
         signal.setitimer(signal.ITIMER_REAL, 0)
 

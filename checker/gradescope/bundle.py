@@ -12,19 +12,18 @@ from pathlib import Path
 import msgspec
 
 from lemmata.checker import assignment_file
-from lemmata.checker.assignment import Assignment
+from lemmata.checker.assignment import Assignment, Settings
 from lemmata.checker.course.policy import Policy
 from lemmata.checker.course.roster import Roster, read_roster
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.gradescope import requirements
 from lemmata.checker.gradescope.terms import FILE, Terms
-from lemmata.checker.grading.case_store import CaseStore
+from lemmata.checker.grading.case_store import CaseStore, ShowableCases
 from lemmata.checker.grading.grader import Grader
 from lemmata.checker.grading.parcel import Parcel, imported_by
 from lemmata.checker.grading.variants import variant_id
 from lemmata.checker.installation import PACKAGE
 from lemmata.checker.storage import drafting
-from lemmata.exercises.kit.arguments import Case
 from lemmata.reports.gradescope import not_graded
 
 STAMP = b"A Lemmata autograder"
@@ -41,14 +40,18 @@ def write_zip(
     roster = read_roster(assignment.roster_path) if assignment.roster_path else None
     policy = _by_email(assignment, roster)
     with tempfile.TemporaryDirectory() as folder:
-        grader = Grader(assignment, CaseStore(Path(folder), assignment.secret_seed()))
+        graded = CaseStore(Path(folder), assignment.secret_seed())
+        grader = Grader(assignment, graded)
+        practice = Grader(assignment, ShowableCases(Path(folder, "practice"), graded))
+    written = assignment.settings
     parcel = Parcel.of(grader)
     terms = Terms(
         parcel=parcel,
-        practice={} if reveal else _practice(grader),
+        practice={name: code.suite.cases for name, code in practice.code.items()},
         policy=policy,
         zone=getattr(policy.deadline and policy.deadline.due.tzinfo, "key", ""),
         owners=_owners(assignment.variant_key, roster),
+        settings=Settings("", [], show_marks=written.show_marks, show_answers=written.show_answers),
         reveal=reveal,
         megabytes=megabytes,
         seconds=60 * minutes,
@@ -60,7 +63,7 @@ def write_zip(
         **{name: (Path(__file__).parent / name).read_text("utf-8").encode() for name in SCRIPTS},
         "requirements.txt": requirements.pinned(libraries, modules).encode(),
         "python-version": "{}.{}\n".format(*sys.version_info).encode(),
-        "not-graded.json": not_graded("It stopped before it had graded anything."),
+        "not-graded.json": not_graded(),
         FILE: msgspec.msgpack.encode(terms),
         **dict(_own_source()),
     }
@@ -89,17 +92,6 @@ def _own_source() -> Iterator[tuple[str, bytes]]:
         children[:] = sorted(set(children) - unwanted)
         for file in (Path(parent, name) for name in sorted(names) if not name.startswith(".")):
             yield f"lemmata/{file.relative_to(PACKAGE).as_posix()}", file.read_bytes()
-
-
-def _practice(grader: Grader) -> dict[str, list[Case]]:
-    """Inputs that may be shown at any time. The edges are always graded, so they are not here."""
-    store, cases = CaseStore.for_practice(), {}
-    for entry in grader.assignment.entries:
-        if code := grader.code.get(entry.id):
-            secret = {repr(t.case) for t in code.suite.trials if not code.suite.is_example(t)}
-            drawn = store.suite(code.suite.exercise, entry.file).cases
-            cases[entry.id] = [case for case in drawn if repr(case) not in secret]
-    return cases
 
 
 def _by_email(assignment: Assignment, roster: Roster | None) -> Policy:

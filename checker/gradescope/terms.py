@@ -2,14 +2,16 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
 import msgspec
 from msgspec import Struct
 
+from lemmata.checker.assignment import Settings
 from lemmata.checker.course.policy import Policy
+from lemmata.checker.course.release import Release, released
 from lemmata.checker.grading.parcel import Parcel
 from lemmata.exercises.kit.arguments import Case
 from lemmata.reports.gradescope import Visibility
@@ -58,7 +60,8 @@ class Terms(Struct, kw_only=True):
     policy: Policy  # its extensions are by email address
     zone: str  # the deadline's, if it has a name: a stored time keeps only its offset
     owners: dict[str, str]  # by variant id, the email address of whoever was given it
-    reveal: bool
+    settings: Settings  # only those that say what is shown when
+    reveal: bool  # as if the assignment were closed already
     megabytes: int
     seconds: float
 
@@ -79,10 +82,22 @@ class Terms(Struct, kw_only=True):
         known = not metadata.emails.isdisjoint(self.owners.values())
         return known and variant in self.owners and self.owners[variant] not in metadata.emails
 
+    def releases(self, metadata: Metadata) -> dict[Visibility, Release]:
+        """What is released at once, and what on closing, wherever that adds something.
+
+        Gradescope keeps the clock, so the rule is not given the deadline.
+        """
+        at_once, at_last = (
+            released(self.settings, None, datetime.now(UTC), closed=closed)
+            for closed in (self.reveal, True)
+        )
+        releases: dict[Visibility, Release] = {"visible": at_once} if at_once else {}
+        if at_last > at_once:
+            releases[self.visibility(metadata)] = at_last
+        return releases or {"hidden": Release.EVERYTHING}
+
     def visibility(self, metadata: Metadata) -> Visibility:
-        """When answers may be shown: not while anyone is known to be able to hand in still."""
-        if self.reveal:
-            return "visible"
+        """When the assignment closes: not while anyone is known to be able to hand in still."""
         dates, deadline = metadata.assignment, self.policy.deadline
         if not dates or not dates.due_date or dates.late_due_date or metadata.extensions:
             return "after_published"

@@ -37,8 +37,28 @@ class CaseStore:
             stored = msgspec.json.decode(file.read_bytes(), type=StoredCases)
             if stored.exercise == version and stored.cases:
                 return Suite(exercise, stored.cases)
-        suite = Suite.drawn(exercise, self._seed)
+        suite = self._drawn(exercise, source)
         with contextlib.suppress(*() if self._must_keep else (OSError,)):
             stored = StoredCases(exercise=version, cases=suite.cases)
-            write_atomically(file, msgspec.json.encode(stored), durable=self._must_keep)
+            write_atomically(
+                file, msgspec.json.encode(stored), durable=self._must_keep, private=True
+            )
         return suite
+
+    def _drawn(self, exercise: CodeExercise, source: Path) -> Suite:
+        return Suite.drawn(exercise, self._seed)
+
+
+class ShowableCases(CaseStore):
+    """The cases that a student may be shown before the graded ones are released."""
+
+    def __init__(self, folder: Path, graded: CaseStore) -> None:
+        super().__init__(folder, PRACTICE_SEED)
+        self._graded = graded
+
+    def _drawn(self, exercise: CodeExercise, source: Path) -> Suite:
+        """The practice cases, less the graded ones. The statement's examples are public."""
+        graded = self._graded.suite(exercise, source)
+        secret = {repr(trial.case) for trial in graded.trials if not graded.is_example(trial)}
+        practice = super()._drawn(exercise, source).cases
+        return Suite(exercise, [case for case in practice if repr(case) not in secret])

@@ -65,7 +65,7 @@ class Journal:
         return _read(self._folder / "exercises", Setting)
 
     def keep_setting(self, setting: Setting) -> Setting:
-        write_atomically(self._folder / "exercises", _encode(setting))
+        write_atomically(self._folder / "exercises", _encode(setting), private=True)
         return self.setting() or setting
 
     def graded(self, student_id: str) -> Graded | None:
@@ -85,7 +85,7 @@ class Journal:
                 stored.figures[result.id] = msgspec.Raw(_encode(result.figure))
                 result = replace(result, figure=Figure(result.figure.caption, []))
             stored.student.exercises.append(result)
-        write_atomically(self._file(fresh.id), written := _encode(stored))
+        write_atomically(self._file(fresh.id), written := _encode(stored), private=True)
         # As the next run will read it, where 0 is 0.0, so that no page seems to have changed.
         return _decoded(written, Graded) or stored
 

@@ -17,12 +17,13 @@ from lemmata.checker.grading import digests, journal, pool
 from lemmata.checker.storage import drafting, write_atomically
 from lemmata.reports.class_page import class_page
 from lemmata.reports.grades_csv import grades_csv
-from lemmata.reports.names import FOLDER, page_name
+from lemmata.reports.names import FOLDER, INSTRUCTOR_FOLDER, page_name
 from lemmata.reports.record import Results, StudentResult
 
 MARKER, LOCK, KEPT = ".lemmata", ".lemmata.lock", "kept"
 FILES = ("index.html", "grades.csv", "results.json")
-FOLDERS = ("cases", FOLDER, journal.FOLDER, KEPT)
+CASES = "cases"
+FOLDERS = (CASES, FOLDER, journal.FOLDER, KEPT)
 PAGES_PER_WORKER = 25
 STAMP_BYTES = 300
 
@@ -48,6 +49,16 @@ def claim(out: Path, *more: str) -> None:
     (out / MARKER).touch()
 
 
+def make_private(out: Path) -> None:
+    """The cases, and the journal that quotes them, are for the owner alone, as the seed is."""
+    for folder in (out / CASES, out / journal.FOLDER):
+        folder.mkdir(0o700, exist_ok=True)
+        with suppress(PermissionError):  # some shared drives have no modes to set
+            if folder.stat().st_mode & 0o077:  # as an earlier Lemmata left it
+                for path in [*folder.iterdir(), folder]:
+                    path.chmod(path.stat().st_mode & 0o700)
+
+
 @contextmanager
 def locked(out: Path) -> Iterator[None]:
     """SQLite's lock works on every system, and ends with its process however that ends."""
@@ -60,7 +71,7 @@ def locked(out: Path) -> Iterator[None]:
                 raise CannotRun(f"Cannot write to {out}: {error}.") from None
             raise CannotRun(f"Another run is writing to {out}. Let it finish first.") from None
         names = [f".{name}" for name in (MARKER, *_manifest(out).files)]
-        names += [f"{folder}/.*" for folder in FOLDERS]
+        names += [f"{folder}/.*" for folder in (*FOLDERS, INSTRUCTOR_FOLDER)]
         for draft in [draft for name in names for draft in out.glob(f"{name}.[0-9]*.part")]:
             draft.unlink(missing_ok=True)
         yield
@@ -123,17 +134,32 @@ def write_summaries(
         file.write(after)
 
 
-def write_pages(out: Path, results: Results, whole: Whole, workers: int) -> dict[str, str]:
-    """Write the pages that would differ, and remove those of anyone else. Gives each one's key."""
+def write_instructors_pages(out: Path, results: Results, whole: Whole, workers: int) -> None:
+    """The pages in full, for as long as the students' own leave something out."""
+    in_full = replace(results, withheld=None, students=results.students if results.withheld else [])
+    write_pages(out, in_full, whole, workers, INSTRUCTOR_FOLDER)
+    with suppress(OSError):
+        (out / INSTRUCTOR_FOLDER).rmdir()  # only if it is empty
+
+
+def write_pages(
+    out: Path, results: Results, shown: Whole, workers: int, folder: str = FOLDER
+) -> dict[str, str]:
+    """Write the pages that would differ, and remove those of anyone else. Gives each one's key.
+
+    `shown` gives what a page is to show of a student's result.
+    """
     header = results.title, results.versions, results.sandbox, results.exercises, results.dropped
-    common = digests.digest(_encode(header), digests.of_source("reports"), digests.of_checker())
+    common = digests.digest(
+        _encode([header, results.withheld]), digests.of_source("reports"), digests.of_checker()
+    )
     keys = {student.id: digests.digest(common, _encode(student)) for student in results.students}
-    present = {f"{FOLDER}/{file.name}": _stamp(file) for file in (out / FOLDER).glob("*.html")}
+    present = {f"{folder}/{file.name}": _stamp(file) for file in (out / folder).glob("*.html")}
     changed = []
     for student in results.students:
-        stamp = present.pop(page_name(student.id), [""])
+        stamp = present.pop(page_name(student.id, folder), [""])
         if not stamp:
-            raise _not_ours(out, page_name(student.id))
+            raise _not_ours(out, page_name(student.id, folder))
         if stamp[0] != keys[student.id]:
             changed.append(student)
     for name in (name for name, stamp in present.items() if stamp):
@@ -143,7 +169,8 @@ def write_pages(out: Path, results: Results, whole: Whole, workers: int) -> dict
         from lemmata.reports.student_page import student_page, warm_up
 
         def write_page(student: StudentResult) -> None:
-            path, page = out / page_name(student.id), student_page(results, whole(student)).encode()
+            path = out / page_name(student.id, folder)
+            page = student_page(results, shown(student)).encode()
             stamp = f"\n<!-- Lemmata {path.name} {keys[student.id]} {digests.digest(page)} -->\n"
             _keep_if_edited(out, path)
             write_atomically(path, page + stamp.encode())

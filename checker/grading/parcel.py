@@ -57,10 +57,10 @@ class Parcel(Struct, frozen=True):
                 entries.append(Entry(exercise, file, points))
             else:
                 entries.append(Entry(name, bank_files()[name], points))
-        return Grader(Assignment(self.settings, entries), _Carried(self.cases))
+        return Grader(Assignment(self.settings, entries), CarriedCases(self.cases))
 
 
-class _Carried(CaseStore):
+class CarriedCases(CaseStore):
     """Never draws: another machine's Hypothesis might draw other cases."""
 
     def __init__(self, cases: dict[str, list[Case]]) -> None:

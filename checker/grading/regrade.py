@@ -14,8 +14,10 @@ from lemmata.checker.assignment import Assignment
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading import digests, pool, variants
 from lemmata.checker.grading.journal import Graded, Journal, Prepared, Setting
+from lemmata.checker.grading.output import CASES
+from lemmata.checker.grading.withholding import needs_practice_run
 from lemmata.checker.submissions import Handin
-from lemmata.reports.record import Results, StudentResult
+from lemmata.reports.record import ExerciseResult, Results, StudentResult
 from lemmata.reports.text import counted
 
 if TYPE_CHECKING:
@@ -45,6 +47,7 @@ class Regrade:
     confined: bool
     on_progress: Callable[[int, int], None]
     scheduler: str = ""  # the address of a Dask cluster, if one is to do the grading
+    secret_cases: Path | None = None  # for a practice run: the folder of the cases to avoid
     graded: int = 0  # how many students needed any grading
 
     def __post_init__(self) -> None:
@@ -87,10 +90,38 @@ class Regrade:
         self._journal.forget_all_but(handin.id for handin in handins)
         return results
 
+    def practice(
+        self, handins: Sequence[Handin], automatic: Results, afresh: bool
+    ) -> Callable[[StudentResult], dict[str, ExerciseResult]]:
+        """Runs the code that fell short again, on inputs that may be shown at any time.
+
+        Returns a function that gives a student's results there, by exercise.
+        """
+        short = [(s, r) for s in automatic.students for r in s.exercises if needs_practice_run(r)]
+        students, exercises = {s.id for s, _ in short}, {r.id for _, r in short}
+        if not (handins := [handin for handin in handins if handin.id in students]):
+            return lambda student: {}
+        entries = [entry for entry in self.assignment.entries if entry.id in exercises]
+        again = replace(
+            self,
+            assignment=replace(self.assignment, entries=entries),
+            out=self.out / CASES / "practice",
+            secret_cases=self.out / CASES,
+            graded=0,
+        )
+        by_work = {each.digest: each for each in again.results(handins, [], afresh).students}
+
+        def of(student: StudentResult) -> dict[str, ExerciseResult]:
+            found = by_work.get(student.digest)
+            whole = Journal(again.out).with_figures(found).exercises if found else []
+            return {result.id: result for result in whole}
+
+        return of
+
     def _keys(self) -> dict[str, str]:
         return {
             entry.id: digests.of_exercise(
-                entry, self.assignment, self.out / "cases" / f"{entry.id}.json", self.confined
+                entry, self.assignment, self.out / CASES / f"{entry.id}.json", self.confined
             )
             for entry in self.assignment.entries
         }
@@ -156,11 +187,13 @@ class Regrade:
     def _prepare(
         self, wanted: set[str], old: Setting | None, sandbox: "Sandbox | Cluster"
     ) -> tuple["Grader", Setting]:
-        from lemmata.checker.grading.case_store import CaseStore
+        from lemmata.checker.grading.case_store import CaseStore, ShowableCases
         from lemmata.checker.grading.grader import Grader
 
         entries = [entry for entry in self.assignment.entries if entry.id in wanted]
-        store = CaseStore(self.out / "cases", self.assignment.secret_seed())
+        store = CaseStore(self.secret_cases or self.out / CASES, self.assignment.secret_seed())
+        if self.secret_cases:
+            store = ShowableCases(self.out / CASES, store)
         grader = Grader(replace(self.assignment, entries=entries), store)
         keys = self._keys()  # now that every exercise has its cases
         prepared = {k: v for k, v in old.exercises.items() if k in keys} if old else {}

@@ -1,12 +1,16 @@
 """One run of `grade`, from the submissions to the output folder."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from lemmata.checker.assignment import Assignment
 from lemmata.checker.assignment_file import load as load_assignment
-from lemmata.checker.course import feedback_zip, marking, standings
+from lemmata.checker.course import feedback_zip, marking, release, standings
 from lemmata.checker.course.course import Course
+from lemmata.checker.course.deadlines import Deadline
 from lemmata.checker.course.policy import settle
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading import output
@@ -36,8 +40,12 @@ def grade_class(
     students: Sequence[str] = (),
     afresh: bool = False,
     scheduler: str = "",
+    closed: bool = False,
 ) -> Run:
-    """`students` are graded again, and alone. `afresh` takes nothing from the journal."""
+    """`students` are graded again, and alone. `afresh` takes nothing from the journal.
+
+    `closed` means that no more work will be taken, which releases what waits for the deadline.
+    """
     assignment = load_assignment(assignment_file)
     if out.resolve().is_relative_to(submissions.resolve()):
         raise CannotRun("--out must lie outside the submissions, which are never changed.")
@@ -53,8 +61,17 @@ def grade_class(
     output.claim(out, feedback_zip.NAME, *filter(None, [course.gradebook_name]))
     with output.locked(out):
         marking.check_before_grading(out, assignment)
+        output.make_private(out)
         regrade = Regrade(assignment, out, private, workers, confined, on_progress, scheduler)
         automatic = regrade.results(collection.handins, only, afresh)
+        shown, automatic.withheld = release.for_written_pages(
+            assignment.settings,
+            _every_deadline(assignment, course),
+            datetime.now(UTC),
+            closed=closed,
+        )
+        has_practice = release.Release.NOTHING < shown < release.Release.EVERYTHING
+        practice = regrade.practice(collection.handins if has_practice else [], automatic, afresh)
         course.enrol(automatic)
         automatic.notes += collection.notes
 
@@ -70,9 +87,21 @@ def grade_class(
         results.moves = standings.moves(published, current)
 
         whole = Journal(out).with_figures
-        pages = output.write_pages(out, results, whole, workers)
+        output.write_instructors_pages(out, results, whole, workers)
+        pages = output.write_pages(
+            out, results, lambda s: release.as_shown(whole(s), shown, practice(s)), workers
+        )
         feedback_zip.write(out, collection.handins, pages)
         course.write_gradebook(out, results)
         output.write_summaries(out, results, whole)
         standings.save(out, current)  # last, so that a run cut short hides no move from the next
     return Run(results, regrade.graded, course.gradebook_name)
+
+
+def _every_deadline(assignment: Assignment, course: Course) -> Deadline | None:
+    """With the extensions that fit nobody too, since their work may be yet to come."""
+    written, matched = assignment.policy.deadline, course.policy.deadline
+    if not (written and matched):
+        return matched
+    dues = [*written.extensions.values(), *matched.extensions.values()]
+    return replace(matched, extensions={due.isoformat(): due for due in dues})

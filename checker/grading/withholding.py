@@ -1,8 +1,11 @@
-"""Feedback for someone who may yet try again."""
+"""Feedback for someone who may yet try again, or whose classmates may."""
 
 from msgspec.structs import replace
 
-from lemmata.reports.record import ExerciseResult
+from lemmata.reports.record import ExerciseResult, PartResult, Status
+
+KEPT_BACK = "Your code fails on inputs that are kept back."
+LEFT_OPEN = "This could not be graded automatically."
 
 
 def without_answers(result: ExerciseResult) -> ExerciseResult:
@@ -14,3 +17,71 @@ def without_answers(result: ExerciseResult) -> ExerciseResult:
         for part in result.parts
     ]
     return replace(result, parts=parts)
+
+
+def needs_practice_run(result: ExerciseResult) -> bool:
+    """Whether this is code that fell short, whose feedback may therefore quote a graded input."""
+    was_run = bool(result.code or result.credits or result.counterexample)
+    return was_run and not result.parts and (result.automatic or result).status != "correct"
+
+
+def marks_only(result: ExerciseResult, practice: ExerciseResult | None = None) -> ExerciseResult:
+    """The marks, with nothing that gives away an answer or a graded input.
+
+    `practice` is the same code on inputs that may be shown. Code can quote any input that it has
+    seen in an error or a result, so all the text about a run is taken from that one.
+    """
+    # Built up rather than cut down, so that a field added later cannot slip through.
+    shown = ExerciseResult(
+        result.id,
+        result.status,
+        result.score,
+        result.max_score,
+        mistakes=[] if result.parts else result.mistakes,
+        message=result.message,
+        credits=result.credits,
+        code=[replace(excerpt, marked_line=None, mark="") for excerpt in result.code],
+        parts=[_as_read(part) for part in result.parts],
+        statement=result.statement,
+        our_fault=result.our_fault,
+        automatic=result.automatic,
+        adjustments=result.adjustments,
+        comment=result.comment,
+    )
+    if result.our_fault:  # the message quotes our own exception
+        return replace(shown, message=LEFT_OPEN)
+    if not needs_practice_run(result):
+        return shown
+    is_open = _is_open(result.automatic.status if result.automatic else result.status)
+    is_alike = practice and not practice.our_fault and _is_open(practice.status) == is_open
+    if not practice or not is_alike or practice.status == "correct":
+        return replace(shown, message=LEFT_OPEN if is_open else KEPT_BACK)
+    return replace(
+        shown,
+        message=practice.message,
+        counterexample=practice.counterexample and replace(practice.counterexample, failing=0),
+        code=practice.code,
+        figure=practice.figure,
+    )
+
+
+def _is_open(status: Status) -> bool:
+    return status in ("review", "unreadable")
+
+
+def _as_read(part: PartResult) -> PartResult:
+    """Why an answer could not be read says nothing of the right one. Any other message may."""
+    is_unread = part.unreadable or part.status in ("unreadable", "missing")
+    return PartResult(
+        part.name,
+        part.prompt,
+        part.status,
+        part.score,
+        part.max_score,
+        part.typed,
+        part.read_as,
+        message=part.message if is_unread else "",
+        position=part.position if is_unread else None,
+        comment=part.comment,
+        unreadable=part.unreadable,
+    )

@@ -6,8 +6,9 @@ from functools import cached_property
 
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading import digests
-from lemmata.checker.grading.case_store import PRACTICE_SEED, CaseStore
+from lemmata.checker.grading.case_store import PRACTICE_SEED, CaseStore, ShowableCases
 from lemmata.checker.grading.grader import Grader
+from lemmata.checker.grading.withholding import marks_only, needs_practice_run
 from lemmata.checker.own_work import all_code
 from lemmata.checker.sandbox.runner import Sandbox
 from lemmata.checker.sandbox.watchdog import SandboxFault
@@ -38,6 +39,13 @@ class Bench:
         return Grader(self._assignment, self._cases(self._assignment.secret_seed()))
 
     @cached_property
+    def _showable(self) -> Grader:
+        """For a course: it runs code on those practice cases that are not graded."""
+        seed = self._assignment.secret_seed()
+        folder = self._setup.cases / digests.digest(seed) / "practice"
+        return Grader(self._assignment, ShowableCases(folder, self._cases(seed)))
+
+    @cached_property
     def _keys(self) -> dict[str, str]:
         folder = self._setup.cases / digests.digest(self._assignment.secret_seed())
         confined = self._setup.confinement != "none"
@@ -66,7 +74,7 @@ class Bench:
                 "from WSL or a Linux virtual machine.\n"
                 "Only if you trust every student, repeat this command with --no-sandbox."
             ) from None
-        for exercise in self._grader.code:
+        for exercise in self._showable.code:
             self._checker(exercise)
         return self._grader.header(confinement), self._keys
 
@@ -75,7 +83,14 @@ class Bench:
         return key, self._grader.only(frozenset([exercise])).grade(submission, self._sandbox)
 
     def check(self, exercise: str, submission: Submission) -> ExerciseResult:
-        return self._checker(exercise).grade(submission, self._sandbox).exercises[0]
+        """The practice cases hold the edges, so they test what is graded. But in a course the
+        edges are secret, so a failing input comes from a second run without them.
+        """
+        (result,) = self._checker(exercise).grade(submission, self._sandbox).exercises
+        if not (self._setup.roster and needs_practice_run(result)):
+            return result
+        again = self._showable.only(frozenset([exercise])).grade(submission, self._sandbox)
+        return marks_only(result, again.exercises[0])
 
     def info(self, exercise: str) -> ExerciseInfo:
         """As the feedback of `check` needs it."""

@@ -13,6 +13,7 @@ from lemmata.checker.course import enrolment
 from lemmata.checker.course.directory import with_extensions
 from lemmata.checker.course.matching import Matching, Who
 from lemmata.checker.course.policy import settle
+from lemmata.checker.course.release import when_shown
 from lemmata.checker.course.roster import Roster
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading.journal import is_lasting
@@ -48,7 +49,7 @@ class Classroom:
             deadline = with_extensions(self.policy.deadline, everyone)
             self.policy = replace(self.policy, deadline=deadline)
         self.deadline = self.policy.deadline
-        self.show_marks, self.show_answers = rules.when_shown(self.settings)
+        self.show_marks, self.show_answers = when_shown(self.settings)
 
     async def open(self, url: str) -> None:
         """Raises CannotRun if code cannot be confined. Takes up whatever has no current mark."""

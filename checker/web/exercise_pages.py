@@ -10,10 +10,10 @@ from starlette.datastructures import UploadFile
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
+from lemmata.checker.course.release import Release
 from lemmata.checker.grading.withholding import without_answers
 from lemmata.checker.web import drafts, limits
 from lemmata.checker.web.drafts import CODE, Sheet
-from lemmata.checker.web.rules import Sight
 from lemmata.checker.web.store import Fields
 from lemmata.checker.web.visit import Visit
 
@@ -23,7 +23,7 @@ WAIT_SECONDS = 4  # for feedback, before a page says that it is on its way
 async def tells_answers(visit: Visit) -> bool:
     """Whether a typed draft may be marked. If not, it is only read back."""
     room = visit.site.room
-    return not room or (await to_thread(room.standing, visit.person.id)).sight >= Sight.ANSWERS
+    return not room or (await to_thread(room.standing, visit.person.id)).release >= Release.ANSWERS
 
 
 async def _sheet(visit: Visit) -> Sheet:

@@ -7,8 +7,9 @@ from starlette.exceptions import HTTPException
 from starlette.responses import HTMLResponse, Response
 
 from lemmata.checker.course import gradebooks
+from lemmata.checker.course.release import is_past_for_all
 from lemmata.checker.errors import CannotRun
-from lemmata.checker.web import downloads, rendering, rules
+from lemmata.checker.web import downloads, rendering
 from lemmata.checker.web.classroom import UNGRADED, Classroom
 from lemmata.checker.web.visit import Visit
 from lemmata.reports.class_page import class_page
@@ -53,7 +54,7 @@ def _progress(room: Classroom) -> dict[str, object]:
 
 async def manage(visit: Visit) -> Response:
     progress = await to_thread(_progress, visit.room)
-    past = rules.is_past_for_all(visit.room.deadline, datetime.now(UTC))
+    past = is_past_for_all(visit.room.deadline, datetime.now(UTC))
     return await visit.page("manage.html", 200, past=past, page_name=page_name, **progress)
 
 

@@ -5,13 +5,12 @@ from asyncio import to_thread
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
+from lemmata.checker.course.release import Release, as_shown
 from lemmata.checker.grading import digests
 from lemmata.checker.web import drafts, limits
 from lemmata.checker.web.classroom import UNGRADED, Refused
 from lemmata.checker.web.exercise_pages import tells_answers
-from lemmata.checker.web.rules import Sight
 from lemmata.checker.web.visit import Visit
-from lemmata.reports.record import ExerciseResult, PartResult
 
 
 async def home(visit: Visit) -> Response:
@@ -51,10 +50,8 @@ async def receipt(visit: Visit) -> Response:
         raise HTTPException(404)
     this = receipts[number - 1]
     files = await to_thread(room.store.files, this)
-    sight = (await to_thread(room.standing, student)).sight
-    marked = await to_thread(room.result, this) if sight else None
-    if marked:
-        marked.exercises = [_as_far_as(sight, result) for result in marked.exercises]
+    release = (await to_thread(room.standing, student)).release
+    marked = as_shown(await to_thread(room.result, this), release, {}) if release else None
     return await visit.page(
         "receipt.html",
         receipt=this,
@@ -63,14 +60,6 @@ async def receipt(visit: Visit) -> Response:
         digest=digests.of_submission(drafts.submission_of(student, files)),
         marked=marked,
         grading=marked and marked.pending == UNGRADED,
-        explained=sight >= Sight.ANSWERS,
-        graded_cases=sight == Sight.EVERYTHING,
+        explained=release >= Release.ANSWERS,
+        graded_cases=release == Release.EVERYTHING,
     )
-
-
-def _as_far_as(sight: Sight, result: ExerciseResult) -> ExerciseResult:
-    """Built up from the marks, not cut down, so that a field added later cannot slip through."""
-    if sight == Sight.EVERYTHING or (sight == Sight.ANSWERS and result.parts):
-        return result
-    parts = [PartResult(p.name, p.prompt, p.status, p.score, p.max_score) for p in result.parts]
-    return ExerciseResult(result.id, result.status, result.score, result.max_score, parts=parts)

@@ -16,6 +16,7 @@ import pytest
 from helpers import write_files
 from small_course import ANSWER, DOUBLE, RIGHT, WRONG, grade, set_up
 
+from lemmata.checker.assignment import Settings
 from lemmata.checker.course.policy import Policy
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.gradescope import terms
@@ -110,12 +111,14 @@ def submit(root, files, who="ann", when=ON_TIME):
     metadata = {"created_at": when, "assignment": {"due_date": DUE}, "users": users}
     (root / "submission_metadata.json").write_text(json.dumps(metadata))
     variables = {"PATH": os.environ["PATH"], "AUTOGRADER": str(root)}
-    subprocess.run(
-        root / "run_autograder", cwd=root, env=variables, preexec_fn=without_landlock, check=True
+    log = subprocess.check_output(
+        root / "run_autograder", cwd=root, env=variables, preexec_fn=without_landlock
     )
     results = json.loads((root / "results/results.json").read_text())
     assert {each["output_format"] for each in [results, *results["tests"]]} == {"text"}
-    return results | {"tests": {test["name"]: test for test in results["tests"]}}
+    assert results["stdout_visibility"] == "hidden"
+    tests = {test["name"]: test for test in results["tests"]}
+    return results | {"tests": tests, "log": log.decode()}
 
 
 def seen_at_once(results):
@@ -141,7 +144,7 @@ def test_the_marks_and_the_cases_are_those_of_grade(course, marked, contents):
     assert contents.parcel.cases["double"] == stored["cases"]
     assert "2 days late" in marked["bob"]["output"] and "late" not in marked["cy"]["output"]
     method = JAIL if os.geteuid() == 0 else LANDLOCK
-    assert method in marked["cy"]["tests"]["For the instructor"]["output"]
+    assert method in marked["cy"]["tests"]["How this was graded"]["output"]
 
 
 def test_nothing_is_given_away_at_first(marked, contents):
@@ -153,6 +156,38 @@ def test_nothing_is_given_away_at_first(marked, contents):
     assert re.search("246914|370371", marked["ann"]["tests"]["Times"]["output"])
     looks = {marked[who]["tests"]["Times (first look)"]["output"] for who in CLASS}
     assert looks == {"product: received as 1", "product: received as 246914"}
+
+
+def test_no_hidden_test_hides_the_total(marked):
+    for results in marked.values():
+        assert {t["visibility"] for t in results["tests"].values()} == {
+            "visible",
+            "after_published",
+        }
+
+
+@pytest.mark.parametrize(
+    ("settings", "marks", "answers", "inputs"),
+    [
+        ({"show_answers": "never"}, "after_published", None, None),
+        ({"show_marks": "never"}, "hidden", "hidden", "hidden"),
+        ({"show_marks": "at once"}, "visible", "after_published", "after_published"),
+        ({"show_answers": "at once"}, "visible", "visible", "after_published"),
+    ],
+)
+def test_the_assignment_says_what_is_shown_when(root, contents, settings, marks, answers, inputs):
+    contents.settings = Settings("", [], **settings)
+    (root / "source" / terms.FILE).write_bytes(msgspec.msgpack.encode(contents))
+    results = submit(root, CLASS["ann"] | {"work.py": f"{RIGHT[:-1]} if x == 2 else 0\n"})
+    smallest = min(case["x"] for case in contents.parcel.cases["double"] if case["x"] != 2)
+
+    def when(secret):
+        assert re.search(secret, results["log"])
+        telling = [test for test in results["tests"].values() if re.search(secret, test["output"])]
+        return telling[0]["visibility"] if telling else None
+
+    assert results["tests"]["Double"]["visibility"] == marks
+    assert (when("246914|370371"), when(rf"double\({smallest}\)")) == (answers, inputs)
 
 
 def test_an_open_mark_is_not_a_zero(marked):

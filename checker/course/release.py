@@ -1,0 +1,99 @@
+"""The one rule for what students may be shown, under `grade`, under `serve` and on Gradescope."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from enum import IntEnum
+
+from msgspec.structs import replace
+
+from lemmata.checker.assignment import Settings, When
+from lemmata.checker.course.deadlines import Deadline
+from lemmata.checker.grading.withholding import marks_only
+from lemmata.reports.record import ExerciseResult, StudentResult, Withheld
+
+
+class Release(IntEnum):
+    """How much of a result its student is shown. Each includes those before it."""
+
+    NOTHING = 0
+    MARKS = 1  # right or wrong; for code, also the mistake and a practice input that fails
+    ANSWERS = 2  # typed answers in full
+    EVERYTHING = 3  # the graded inputs too
+
+
+def released(
+    settings: Settings, deadline: Deadline | None, now: datetime, *, closed: bool
+) -> Release:
+    """`closed` means that nobody can hand in any more, whatever the deadline says.
+
+    Marks wait for everyone's deadline. Answers also wait while late work could earn something,
+    and so do the graded inputs, even where answers are shown at once.
+    """
+    marks, answers = when_shown(settings)
+    is_past = closed or is_past_for_all(deadline, now)
+    if answers != "never" and is_past and (closed or not late_work_counts(deadline, now)):
+        return Release.EVERYTHING
+    if answers == "at once":
+        return Release.ANSWERS
+    return (
+        Release.MARKS if marks == "at once" or (is_past and marks != "never") else Release.NOTHING
+    )
+
+
+def when_shown(settings: Settings) -> tuple[When, When]:
+    """When the marks are shown, and when the expected answers, which give the marks away."""
+    if settings.show_marks == "never":
+        return "never", "never"
+    answers = settings.show_answers
+    return answers if answers == "at once" else settings.show_marks, answers
+
+
+def late_work_counts(deadline: Deadline | None, now: datetime) -> bool:
+    if not deadline or not deadline.per_day:
+        return False
+    return deadline.penalty(_fewest_days_late(deadline, now)) < 100
+
+
+def is_past_for_all(deadline: Deadline | None, now: datetime) -> bool:
+    return deadline is not None and _fewest_days_late(deadline, now) > 0
+
+
+def _fewest_days_late(deadline: Deadline, now: datetime) -> int:
+    return min(deadline.days_late(student, now) for student in ["", *deadline.extensions])
+
+
+def for_written_pages(
+    settings: Settings, deadline: Deadline | None, now: datetime, *, closed: bool
+) -> tuple[Release, Withheld | None]:
+    """The rule for `grade`, whose pages reach nobody until the instructor hands them out.
+
+    So the marks wait for nothing else, and without a deadline neither does the rest.
+    """
+    release = released(settings, deadline, now, closed=closed or not deadline)
+    marks, answers = when_shown(settings)
+    if release == Release.EVERYTHING:
+        return release, None
+    if marks == "never":
+        return release, Withheld("marks", "never")
+    if answers == "never" or not deadline:
+        return Release.MARKS, Withheld("answers", "never")
+    return max(release, Release.MARKS), Withheld(
+        "inputs" if release == Release.ANSWERS else "answers",
+        "late work" if deadline.per_day else "deadline",
+        max([deadline.due, *deadline.extensions.values()]).isoformat(),
+    )
+
+
+def as_shown(
+    student: StudentResult, release: Release, practice: Mapping[str, ExerciseResult]
+) -> StudentResult:
+    """What a student may see of their result. `practice` is their code on the practice inputs."""
+    if release == Release.NOTHING:
+        return replace(student, score=0, exercises=[], adjustments=[], pending="")
+    exercises = [
+        result
+        if release >= (Release.ANSWERS if result.parts else Release.EVERYTHING)
+        else marks_only(result, practice.get(result.id))
+        for result in student.exercises
+    ]
+    return replace(student, exercises=exercises)

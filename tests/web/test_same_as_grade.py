@@ -1,0 +1,76 @@
+"""A course's `serve` and `grade` come to one record, and neither shows a graded input early."""
+
+import asyncio
+import json
+import re
+from contextlib import closing
+
+import msgspec
+from helpers import write_files
+from small_course import DOUBLE, grade, set_up
+
+from lemmata.checker.course.roster import read_roster
+from lemmata.checker.web import downloads, drafts
+from lemmata.checker.web.bench import Bench
+from lemmata.checker.web.classroom import Classroom
+from lemmata.checker.web.desk import Desk
+from lemmata.checker.web.setup import Setup
+from lemmata.checker.web.store import Store
+from lemmata.exercises.bank import from_bank
+from lemmata.exercises.kit.source import standalone
+from lemmata.reports.likeness import near_identical
+
+
+def setup_of(folder):
+    return Setup(folder / "a.toml", folder / "roster.csv", folder / "a.sqlite", "required")
+
+
+async def served(setup, work):
+    with closing(Store(setup.database)) as store, closing(Desk(setup, store, 1)) as desk:
+        room = Classroom(desk, read_roster(setup.roster))
+        await room.open("http://127.0.0.1/")
+        for student, saved in work.items():
+            for exercise, fields in saved.items():
+                await desk.writer.run(desk.save, student, exercise, fields)
+            await room.submit(student)
+        await asyncio.gather(*desk._tasks)
+        return room.results(list(room.people)), downloads.submissions_zip(room)
+
+
+def test_the_records_are_equal(tmp_path):
+    exercise = from_bank("perceptron-train")
+    textbook = {drafts.CODE: standalone(exercise.solution, exercise.function)}
+    work = {
+        "ann": {exercise.id: textbook, "why": {"reason": "Lines"}},
+        "bo": {exercise.id: textbook, "and-gate": {"weights": "(1, ?"}},
+        "cy": {exercise.id: {drafts.CODE: textbook[drafts.CODE].replace(" + ", " - ")}},
+    }
+    settings = 'roster = "roster.csv"\ndeadline = "2020-03-01 UTC"\nlate_penalty = "10%"\n'
+    roster = {"roster.csv": "id,name\nann,Ann\nbo,Bo\ncy,Cy\ndi,Di\n"}
+    set_up(tmp_path, roster, f"{settings}late_cap = 30", [exercise.id, "and-gate", "why.py"])
+    live, submissions = asyncio.run(served(setup_of(tmp_path), work))
+    write_files(tmp_path, {"s.zip": submissions})
+    grade(tmp_path, "s.zip", closed=True)
+
+    written = json.loads((tmp_path / "out/results.json").read_text())
+    shown = json.loads(msgspec.json.encode(live, enc_hook=lambda array: array.tolist()))
+    for record in (written, shown):
+        del record["graded_at"], record["notes"]  # these are about the run, not the class
+    assert shown == written
+    assert live.exercises[0].usual and not near_identical(live)
+
+
+def test_a_course_shows_no_graded_input_on_saving(tmp_path):
+    edged = DOUBLE.replace("examples=", 'edges=[{"x": 123456}], examples=').replace("999", "40")
+    set_up(tmp_path, {"double.py": edged, "roster.csv": "id\nann\n"})
+    telling = "def double(x):\n    assert x == 2 or x > 40, f'saw {x}'\n    return 2 * x\n"
+    capped = "def double(x):\n    return 2 * min(x, 9999)\n"
+    with closing(Bench(setup_of(tmp_path))) as bench:
+        told, edge = (
+            bench.check("double", drafts.submission_of("ann", {"double.py": code}))
+            for code in (telling, capped)
+        )
+    graded = {case["x"] for case in bench._grader.code["double"].suite.cases}
+    quoted = set(map(int, re.findall(r"saw (\d+)", repr(told))))
+    assert quoted and not quoted & graded
+    assert edge.status == "wrong" and "123456" not in repr(edge)
