@@ -11,6 +11,9 @@ _REWRITES = {
     r"^([ \t]*+(?:async +)?(?:def|class) +\w++) *\[(?:[^][]|\[[^][]*+\])*+\]": r"\1",
     r"^([ \t]*+)type +(\w++) *(?:\[[^=\n]*\])? *=": r"\1\2 =",
     r"^([ \t]*+except\*?) +([\w.]++(?: *, *[\w.]++)++) *:": r"\1 (\2):",
+    # Lazy imports and unpacking in comprehensions came in 3.15.
+    r"^([ \t]*+)lazy +(?=import|from)": r"\1",
+    r"([\[(] *)\*(?=.*\bfor\b)": r"\1",
 }
 _STRING_OR_COMMENT = re.compile(r"""#.*|(?<!\w)([a-zA-Z]{0,2})('{3}|"{3}|['"])""")
 _IN_FORMATTED = re.compile(r"""\\[^{}]|[{}\n]|'{3}|"{3}|['"]""", re.S)

@@ -94,6 +94,8 @@ NEW_SYNTAX = {
     "nested-quotes": doing('print(f"{ {"n": 1}["n"] }")'),
     "type-parameters": SIGMOID.replace("(z)", "[T](z: T)", 1),
     "alias": "type Vector = list[float]\nK = 1 if Vector else 0\n" + SCALED,
+    "lazy-import": "lazy " + SIGMOID,
+    "unpacking-comprehension": doing("rows = [*row for row in [[1], [2]]]"),
     "in-a-helper": 'def log(d): print(f"{d["a"]}")\n' + doing("log({'a': 1})"),
 }
 ZERO = {
