@@ -30,6 +30,7 @@ class Settings(msgspec.Struct, frozen=True):
     drop: list[str] = []
     give: list[str] = []
     roster: str = ""  # a path from the assignment file
+    groups: bool | None = None  # whether its groups hand in together; by default the work shows
     deadline: Any = None
     timezone: str = ""
     late_penalty: float | str = 0

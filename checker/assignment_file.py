@@ -32,6 +32,7 @@ _EXAMPLES = {
     "drop": '["sigmoid"]',
     "give": '["sigmoid"]',
     "roster": '"roster.csv"',
+    "groups": "true",
     "timezone": '"Europe/London"',
     "late_penalty": '"10%"',
     "late_cap": '"50%"',

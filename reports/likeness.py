@@ -140,7 +140,9 @@ def crowd(class_size: int) -> int:
 
 def near_identical(results: Results) -> list[Circle]:
     """The strongest evidence first."""
-    students = [student for student in results.students if not student.absent]
+    # A group's submission counts once, so that its members do not make its code look common.
+    present = (student for student in reversed(results.students) if not student.absent)
+    students = [*{(s.group, s.shared_submission or s.id): s for s in present}.values()][::-1]
     infos = {info.id: info for info in results.exercises}
     known = {run for info in results.exercises for run in info.usual}
     # Tuples, since thousands of sets would take several times the memory.
@@ -163,6 +165,8 @@ def near_identical(results: Results) -> list[Circle]:
             break
         newcomers = [index for index in pair if index not in home]
         one, other = (students[index] for index in pair)
+        if one.group and one.group == other.group:
+            continue
         if newcomers and (matches := _matches(one, other, infos, rare)):
             if len(newcomers) == 2:
                 circles.append(Circle([], (one, other), matches))

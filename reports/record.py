@@ -141,6 +141,9 @@ class StudentResult(Struct):
     comment: str = ""  # a marker's
     pending: str = ""  # why the total is open, whatever the exercises' marks
     total_is_set: bool = False  # by a marker, so that it is final though an exercise is open
+    late_unknown: bool = False  # its time could not be read, or only part of it was late
+    group: str = ""  # the group with which they hand in
+    shared_submission: str = ""  # the id of their group's submission, which all members share
 
 
 class Move(Struct, frozen=True):

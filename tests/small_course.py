@@ -57,6 +57,11 @@ def totals(folder):
     return {student["id"]: student["score"] for student in students}
 
 
+def feedback(folder):
+    with zipfile.ZipFile(folder / "out" / "feedback.zip") as archive:
+        return {name: archive.read(name).decode() for name in archive.namelist()}
+
+
 def rows(path):
     with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))

@@ -2,20 +2,28 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from datetime import datetime
 from difflib import get_close_matches
 
 from lemmata.checker.course.deadlines import Deadline
 from lemmata.checker.course.matching import Who
 from lemmata.checker.course.roster import Person, loose_id, spellings
+from lemmata.checker.course.tables import plain
 from lemmata.checker.errors import CannotRun
 
 
 class Directory:
-    """A student's own id comes first, then any other id or email of theirs, then their name."""
+    """A student's own id comes first, then any other id or email of theirs, then their name.
 
-    def __init__(self, everyone: Sequence[Who]) -> None:
+    `groups` gives each student's group.
+    """
+
+    def __init__(self, everyone: Sequence[Who], groups: Mapping[str, str] | None = None) -> None:
+        self._by_group: dict[str, set[str]] = defaultdict(set)
+        for student, group in (groups or {}).items():
+            self._by_group[plain(group)].add(student)
         self.ids = {who.id for who in everyone}
         self._by_id: dict[str, set[str]] = defaultdict(set)
         self._by_name: dict[str, set[str]] = defaultdict(set)
@@ -28,6 +36,9 @@ class Directory:
 
     def find(self, text: str) -> set[str]:
         return set({text} & self.ids or self._by_id.get(loose_id(text)) or self.named(text))
+
+    def members(self, group: str) -> set[str]:
+        return set(self._by_group.get(plain(group), ()))
 
     def named(self, name: str) -> set[str]:
         return {who for spelling in spellings(name) for who in self._by_name.get(spelling, ())}
@@ -42,19 +53,26 @@ def named_in(paths: Sequence[str], everyone: Sequence[Who]) -> set[str]:
 
 
 def with_extensions(
-    deadline: Deadline, everyone: Sequence[Who], notes: list[str] | None = None
+    deadline: Deadline,
+    everyone: Sequence[Who],
+    notes: list[str] | None = None,
+    groups: Mapping[str, str] | None = None,
 ) -> Deadline:
     """The deadline with each extension under its student's id, whichever way it named them.
 
     One that fits nobody raises CannotRun, unless there are `notes` to list it in.
     """
-    directory, extensions = Directory(everyone if deadline.extensions else []), {}
+    directory = Directory(everyone if deadline.extensions else [], groups)
+    extensions: dict[str, datetime] = {}
     for name, due in deadline.extensions.items():
         found = directory.find(name)
         if len(found) > 1:
             raise CannotRun(f"The extension for {name} fits {' and '.join(sorted(found))}.")
         if found:
             extensions[found.pop()] = due
+            continue
+        if members := directory.members(name):
+            extensions = dict.fromkeys(members, due) | extensions
             continue
         problem = f"The extension for {name} fits nobody."
         if near := get_close_matches(name.lower(), directory.ids, n=1):

@@ -1,26 +1,84 @@
 """Every student's page in one zip, under the names that their platform gave their work."""
 
+import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
+from lemmata.checker.course.group_uploads import group_key
 from lemmata.checker.grading import output
 from lemmata.checker.grading.digests import digest
-from lemmata.checker.submissions import Handin
+from lemmata.checker.submissions import Collection, Handin
+from lemmata.checker.submissions.platforms import Platform
 from lemmata.reports.names import page_name
+from lemmata.reports.record import StudentResult
 
 NAME = "feedback.zip"
+# Canvas delivers feedback under the name of the student's own file, such as `work.py`.
+_RENAME = b"<!-- This is your feedback. Rename this file to feedback.html, and then open it. -->\n"
 
 
-def _member(handin: Handin) -> str:
-    prefix = handin.prefix.replace("/", "_")
+def names(
+    collection: Collection, students: Sequence[StudentResult], platform_ids: Mapping[str, str]
+) -> tuple[dict[str, str], list[str]]:
+    """Whose page goes under each name, and the students whom the platform cannot send theirs.
+
+    `platform_ids` are by student, for members of a group who uploaded nothing themselves.
+    """
+    platform, handins = collection.platform, {h.id: h for h in collection.handins}
+    owners, groups = {}, defaultdict(list)
+    for student in (student for student in students if not student.absent):
+        if student.shared_submission:
+            groups[student.shared_submission].append(student)
+        else:
+            owners[student.id] = _name(handins[student.id], platform)
+    for submission, members in groups.items():
+        handin = handins[submission]
+        if platform in ("canvas", "moodle") and all(
+            group_key(member.group) == group_key(handin.name) for member in members
+        ):
+            # The platform sends one page to them all, so it must hold nothing personal.
+            common = [s.id for s in members if not (s.comment or s.total_is_set)]
+            name = _name(handin, platform) if common else ""
+            owners |= {s.id: "" for s in members if s.id not in common or not name}
+            owners |= dict.fromkeys(common[:1], name)
+            continue
+        for member in members:
+            if member.id in handins:
+                owners[member.id] = _name(handins[member.id], platform)
+            else:
+                owners[member.id] = _partners_name(member, platform, platform_ids.get(member.id))
+    left_out = [student for student, name in owners.items() if not name]
+    return {name: student for student, name in owners.items() if name}, left_out
+
+
+def _name(handin: Handin, platform: Platform) -> str:
+    prefix = handin.prefix
+    if platform == "canvas":  # which ignores a file that names no upload, as after a text entry
+        uploads = [claim for claim, _ in handin.entries if claim.upload]
+        pages = [claim for claim in uploads if claim.file.endswith(".html")]
+        if not uploads:
+            return ""
+        prefix = (pages or uploads)[-1].prefix
     joint = "/" if handin.in_folder else "" if prefix.endswith("_") else "_"
-    return f"{prefix}{joint}feedback.html"
+    return f"{prefix.replace('/', '_')}{joint}feedback.html"
 
 
-def write(out: Path, handins: Sequence[Handin], page_keys: Mapping[str, str]) -> None:
-    members = [(_member(handin), handin.id) for handin in handins if handin.id in page_keys]
+def _partners_name(member: StudentResult, platform: Platform, platform_id: str | None) -> str:
+    if platform == "moodle" and platform_id:
+        name = re.sub(r"[_/\\]", " ", member.name)
+        return f"{name}_{platform_id}_assignsubmission_file_/feedback.html"
+    if platform in ("canvas", "moodle"):
+        return ""
+    return f"{PurePosixPath(page_name(member.id)).stem}_feedback.html"
+
+
+def write(
+    out: Path, owners: Mapping[str, str], page_keys: Mapping[str, str], platform: Platform
+) -> None:
+    members = list(owners.items())
     key = digest([(name, page_keys[student]) for name, student in members]).encode()
     with suppress(OSError, BadZipFile), ZipFile(out / NAME) as present:
         if present.comment == key:
@@ -32,4 +90,5 @@ def write(out: Path, handins: Sequence[Handin], page_keys: Mapping[str, str]) ->
     ):
         archive.comment = key
         for name, student in members:
-            archive.writestr(name, (out / page_name(student)).read_bytes())
+            page = (out / page_name(student)).read_bytes()
+            archive.writestr(name, _RENAME + page if platform == "canvas" else page)

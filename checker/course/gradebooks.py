@@ -1,12 +1,14 @@
 """The file that each platform imports: the instructor's own download, filled in, or a new one."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from lemmata.checker.assignment import Settings
+from lemmata.checker.course import worksheets
 from lemmata.checker.course.roster import Roster, is_canvas_setting
-from lemmata.checker.course.tables import Table, as_csv, number, plain
+from lemmata.checker.course.tables import Row, Table, as_csv, number, plain
+from lemmata.checker.course.written_dates import written_time
 from lemmata.checker.errors import CannotRun, suggestion
 from lemmata.checker.submissions.platforms import Platform
 from lemmata.reports.grades_csv import inert
@@ -20,10 +22,17 @@ _COLUMNS = {
     "blackboard": re.compile(r"(.+?)\s*(?:\[[^\[\]]*\])?\s*\|\s*(\d+)", re.S),
 }
 _IDENTITIES = {
-    "canvas": ("student", "id", "sisuserid", "sisloginid", "section"),
+    "canvas": ("id", "sisuserid", "sisloginid", "section"),
     "blackboard": ("lastname", "firstname", "username", "studentid"),
 }
 _NO_MARK = ("", "needsgrading", "inprogress")
+_EXCUSED = ("ex", "exempt")
+MOODLE_SKIPS = (
+    "Moodle skips a student whose grade has changed since the worksheet was downloaded, as it has "
+    "after any upload of marks or of feedback.zip. To correct a mark, download the worksheet again "
+    "and repeat this command, or tick “Allow updating records that have been modified more "
+    "recently in Moodle than in the spreadsheet” when you upload."
+)
 
 
 def file_name(platform: Platform) -> str:
@@ -39,27 +48,69 @@ class Gradebook:
     maximum: float
     decimal_comma: bool = False
 
+    def awaiting_marks(self) -> set[str]:
+        """The ids of those whose cell on Blackboard says "Needs Grading", in whatever language."""
+        if self.roster.platform != "blackboard":
+            return set()
+        cells = {row.line: row.text(self.column) for row in self.roster.table.rows}
+        return {
+            person.id
+            for person in self.roster.people
+            if plain(cell := cells[person.line]) not in ("", "inprogress", *_EXCUSED)
+            and number(cell.removesuffix("%")) is None
+        }
+
     def filled(self, students: Mapping[str, StudentResult]) -> bytes:
-        """`students` is by the download's ids. Other columns go, so that none is uploaded stale."""
-        table, platform = self.roster.table, self.roster.platform
-        kept = list(range(len(table.header)))
-        if platform != "moodle":
-            wanted = (table.column(heading) for heading in _IDENTITIES[platform])
-            kept = [*(column for column in wanted if column is not None), self.column]
+        """`students` is by the download's ids. The cell of an open mark is left as it is."""
         ids = {person.line: person.id for person in self.roster.people}
-        rows = [[table.header[column].strip() for column in kept]]
-        if platform == "canvas":
-            rows.append(["Points Possible", *[""] * (len(kept) - 2), marks(self.maximum)])
-        for row in (row for row in table.rows if row.line in ids):
-            cells = [row.text(column) for column in range(len(table.header))]
-            if platform != "moodle":
-                cells[self.roster.id_column or 0] = ids[row.line]
-            student = students.get(ids[row.line])
-            if student and not _is_excused(student, cells[self.column], self.maximum):
+        rows = [(row, ids[row.line]) for row in self.roster.table.rows if row.line in ids]
+        new = {}
+        for row, id in rows:
+            student, present = students.get(id), row.text(self.column)
+            if student and not is_open(student) and not _is_excused(student, present, self.maximum):
                 mark = _scaled(student, self.maximum)
-                cells[self.column] = mark.replace(".", ",") if self.decimal_comma else mark
-            rows.append([cells[column] for column in kept])
-        return _encoded(rows, platform)
+                new[row.line] = mark.replace(".", ",") if self.decimal_comma else mark
+        if self.roster.platform == "moodle":
+            return self._worksheet([row for row, _ in rows], new)
+        return self._one_column(rows, new)
+
+    def _one_column(self, rows: list[tuple[Row, str]], new: Mapping[int, str]) -> bytes:
+        """The other assignments' columns go, so that none is uploaded stale."""
+        table, platform = self.roster.table, self.roster.platform
+        kept = [c for c in map(table.column, _IDENTITIES[platform]) if c is not None]
+        header = [table.header[column].strip() for column in (*kept, self.column)]
+        lines = [
+            [id if column == self.roster.id_column else row.text(column) for column in kept]
+            + [new.get(row.line, row.text(self.column))]
+            for row, id in rows
+        ]
+        if platform == "canvas":
+            # Every site imports "Student", even one that exports "LastName" and "FirstName".
+            names = {person.id: person.name for person in self.roster.people}
+            header.insert(0, "Student")
+            lines = [[names[id], *line] for (_, id), line in zip(rows, lines)]
+            lines.insert(0, ["Points Possible", *[""] * len(kept), marks(self.maximum)])
+        return _encoded([header, *lines], platform)
+
+    def _worksheet(self, rows: list[Row], new: Mapping[int, str]) -> bytes:
+        """Moodle takes any difference in a feedback cell for an edit, so those stay as they are."""
+        table = self.roster.table
+        width, graded = len(table.header), worksheets.columns(table).graded
+        feedback = {*range((graded or width) + 1, width), table.column("feedbackcomments")}
+        lines = [[heading.strip() for heading in table.header]]
+        for row in rows:
+            cells = [row.cells[c] if c in feedback else row.text(c) for c in range(width)]
+            if row.line in new:
+                cells[self.column] = new[row.line]
+                # Moodle reads this date back in English only, and skips the row if it cannot.
+                if (
+                    graded
+                    and table.column("grade") is None
+                    and (when := written_time(cells[graded]))
+                ):
+                    cells[graded] = f"{when:%Y-%m-%d %H:%M}"
+            lines.append(cells)
+        return _encoded(lines, "moodle", as_is=feedback)
 
 
 def _is_excused(student: StudentResult, present: str, maximum: float) -> bool:
@@ -67,7 +118,7 @@ def _is_excused(student: StudentResult, present: str, maximum: float) -> bool:
     decided = student.absent and not student.total_is_set and plain(present) not in _NO_MARK
     if decided and (held := number(present)) is not None:
         return held >= (number(_scaled(student, maximum)) or 0)
-    return decided or plain(present) in ("ex", "exempt")
+    return decided or plain(present) in _EXCUSED
 
 
 def find_column(roster: Roster, settings: Settings) -> Gradebook:
@@ -156,7 +207,7 @@ def from_scratch(
     elif platform == "moodle":
         rows = [["Identifier", "Full name", "Grade", "Maximum Grade", "Last modified (grade)"]]
         rows += ([f"Participant {s.id}", s.name, _scaled(s, maximum), most, "-"] for s in students)
-        caution = "suits only an English site with that maximum grade"
+        caution = "suits only individual work on an English site with that maximum grade"
     else:
         rows = [["Username", title], *([s.id, _scaled(s, maximum)] for s in students)]
         caution = "makes a new column"
@@ -171,7 +222,11 @@ def _scaled(student: StudentResult, maximum: float) -> str:
     return "" if is_open(student) else marks(maximum * student.score / student.max_score)
 
 
-def _encoded(rows: list[list[str]], platform: Platform) -> bytes:
+def _encoded(rows: list[list[str]], platform: Platform, as_is: Container[int | None] = ()) -> bytes:
+    """Cells are kept from being taken for formulas, but for the columns that go `as_is`."""
     # Moodle writes a lone dash for "never", and reads it back.
-    safe = ([cell if cell == "-" else inert(cell) for cell in row] for row in rows)
+    safe = (
+        [cell if cell == "-" or column in as_is else inert(cell) for column, cell in enumerate(row)]
+        for row in rows
+    )
     return as_csv(safe, quoted=platform == "blackboard").encode("utf-8-sig")

@@ -137,13 +137,22 @@ class Marking:
 
 
 def _open(final: Results) -> Iterator[Key]:
+    """A row for each open mark. One serves a whole group, but for a total."""
+    rows: dict[tuple[str, ...], Key] = {}
     for student in filter(is_open, final.students):
-        if student.pending:
-            yield Key(student.id, DAYS_LATE if student.pending == LATENESS_UNKNOWN else TOTAL)
-        for result in student.exercises:
-            if result.status == "review":
-                parts = [part.name for part in result.parts if part.status == "review"]
-                yield from (Key(student.id, result.id, part) for part in parts or [""])
+        for key in _open_marks(student):
+            shared = student.shared_submission if key.exercise != TOTAL else ""
+            rows.setdefault((shared, "" if shared else student.id, *key[1:]), key)
+    return iter(rows.values())
+
+
+def _open_marks(student: StudentResult) -> Iterator[Key]:
+    if student.pending:
+        yield Key(student.id, DAYS_LATE if student.pending == LATENESS_UNKNOWN else TOTAL)
+    for result in student.exercises:
+        if result.status == "review":
+            parts = [part.name for part in result.parts if part.status == "review"]
+            yield from (Key(student.id, result.id, part) for part in parts or [""])
 
 
 def _context(subject: Subject, pending: str) -> dict[str, str]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from lemmata.checker.course.roster import Person, Roster, loose_id, spellings
 from lemmata.checker.course.tables import plain
 from lemmata.checker.errors import CannotRun
-from lemmata.checker.submissions.platforms import Platform
+from lemmata.checker.submissions.platforms import Platform, is_group_name
 
 MOST_STRANGERS = 50  # with more, any absence may be a failure to match
 
@@ -34,7 +34,10 @@ class Matching:
         return [person for person in self.roster.people if person.id not in present]
 
 
-def match(roster: Roster, everyone: Sequence[Who], handed_in: set[str]) -> Matching:
+def match(
+    roster: Roster, everyone: Sequence[Who], handed_in: set[str], *, known_to_fit: bool = False
+) -> Matching:
+    """Raises CannotRun for a list that fits nobody, unless it is `known_to_fit` by its groups."""
     matching, file = Matching(roster), roster.table.name
     claims: dict[Person, list[Who]] = defaultdict(list)
     strangers = []
@@ -49,7 +52,7 @@ def match(roster: Roster, everyone: Sequence[Who], handed_in: set[str]) -> Match
             matching.notes.append(f"{_called(who)} could be lines {lines} of {file}: not matched.")
         elif who.id in handed_in:
             strangers.append(who)
-    if not claims:
+    if not claims and not known_to_fit:
         raise CannotRun(
             f"Nobody in {file} matches a submission. Is it this assignment's? Its first id is "
             f"{roster.people[0].id!r}, and the first submission is {_called(everyone[0])}."
@@ -87,17 +90,19 @@ def _by_id(roster: Roster, who: Who) -> list[Person]:
             found = [person for person in found if person.id != loose_id(text)]
         if same_kind and who.source != "plain":
             found = [person for person in found if person.id.casefold() == text.casefold()]
-        if who.source == "moodle" or who.source == "canvas" and not same_kind:
-            found = [person for person in found if _may_be(person.name, who.name)]
+        anonymous = same_kind and plain(who.name) == roster.anonymous_name
+        if who.source == "moodle" and not anonymous or who.source == "canvas" and not same_kind:
+            found = [person for person in found if may_be(person.name, who.name)]
         if found:
             return found
     return []
 
 
-def _may_be(listed: str, downloaded: str) -> bool:
+def may_be(listed: str, downloaded: str) -> bool:
     """Whether two spellings of a name share a word. Numbers alone coincide between systems."""
     words = filter(None, map(plain, listed.split()))
-    return not listed or not downloaded or any(word in plain(downloaded) for word in words)
+    enough = all if is_group_name(downloaded) else any  # Di is not in Team Discovery
+    return not listed or not downloaded or enough(word in plain(downloaded) for word in words)
 
 
 def _called(who: Who) -> str:

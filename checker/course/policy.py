@@ -176,7 +176,7 @@ def _charge_lateness(
         student.submitted_at = submitted.isoformat()
     if decided and decided.score is not None:
         days = math.ceil(decided.score)
-    elif decided and decided.unclear:
+    elif (decided and decided.unclear) or student.late_unknown:
         days = None
     elif submitted:
         days = deadline.days_late(student.id, submitted)

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from lemmata.checker.course import worksheets
 from lemmata.checker.course.tables import Row, Table, contents, parse_table, plain
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.submissions.platforms import Platform
 
 IDS = (
-    *("id", "studentid", "studentnumber", "studentno", "idnumber", "sid", "userid"),
+    *("id", "canvasuserid", "studentid", "studentnumber", "studentno", "idnumber", "sid", "userid"),
     *("username", "login", "loginid", "netid", "sisuserid", "sisloginid", "identifier"),
     *("uid", "matriculationnumber", "candidatenumber"),
 )
@@ -20,8 +21,10 @@ NAMES = ("name", "fullname", "studentname", "student")
 FIRST_NAMES = ("firstname", "givenname", "forename", "first")
 LAST_NAMES = ("lastname", "surname", "familyname", "last")
 TIMES = ("submitted", "submittedat", "submissiontime", "lastmodifiedsubmission")
+TEAMS = ("team", "teamname", "pair", "projectteam", "projectgroup", "assignmentgroup")
+GROUPS = ("group", "groupname", "groups", "groupid", "groupnumber", "groupno")  # may be tutorials
 
-_PARTICIPANT = re.compile(r"[^\W\d][^\d@]{2,30}?(\d+)")  # "Participant 12", in any language
+_NO_GROUP = ("", "0", "na", "no", "none", "nogroup", "solo", "alone", "individual", "tbc", "tbd")
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+")
 
 
@@ -33,6 +36,8 @@ class Person:
     aliases: tuple[str, ...] = ()  # their other ids
     submitted: str = ""  # when they handed in, as written, where the roster says
     line: int = 0
+    group: str = ""
+    status: str = ""  # of their submission on Moodle, as `plain` spells it
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,25 @@ class Roster:
     platform: Platform  # whose download it is
     table: Table
     id_column: int | None
+
+    @property
+    def has_groups(self) -> bool:
+        return any(person.group for person in self.people)
+
+    @cached_property
+    def anonymous_name(self) -> str:
+        """What Moodle calls everyone under anonymous marking, as `plain` spells it."""
+        rows = self.table.rows if self.platform == "moodle" else []
+        found = filter(
+            None, (worksheets.IDENTIFIER.fullmatch(r.text(self.id_column)) for r in rows)
+        )
+        return next((plain(identifier[1]) for identifier in found), "")
+
+    def has_ids_of(self, platform: Platform) -> bool:
+        """Whether a platform knows these people by the ids that they have here."""
+        heading = plain(self.table.header[self.id_column or 0])
+        named = {"canvasuserid": "canvas", "username": "blackboard"}.get(heading)
+        return platform in (self.platform, named)
 
     def find(self, text: str, *, any_column: bool = False) -> list[Person]:
         """Everyone whom an id or email could mean, by its strictest reading that means anyone."""
@@ -94,19 +118,23 @@ def parse_roster(raw: bytes, name: str = "The roster") -> Roster:
     platform = _platform(table)
     email, full = table.column(*EMAILS), table.column(*NAMES)
     first, last = table.column(*FIRST_NAMES), table.column(*LAST_NAMES)
-    time = table.column(*TIMES)
+    time, group, status = table.column(*TIMES), table.column(*TEAMS, *GROUPS), None
     others = [column for column in map(table.column, IDS) if column is not None]
     own = table.column("username") if platform == "blackboard" else table.column(*IDS, *EMAILS)
     if own is None:  # beside a name, "Student" or "Student #" is an id
         own, full = table.column("student"), table.column(*NAMES[:-1])
     if platform == "moodle":
         own = table.column("identifier") or 0
-        if table.column("identifier") is None and _differ(table, 1):  # anonymous sheets have none
-            full = 1
+        full, status, time, _ = worksheets.columns(table)
+    groups: dict[str, str] = {}  # each as it is first spelt
     people: dict[str, Person] = {}
     for row in table.rows:
         who = row.text(full) or f"{row.text(first)} {row.text(last)}"
-        if _is_nobody(table, row, platform):
+        if platform == "moodle" and not who.strip():
+            who = row.text(own)
+        elif platform == "canvas" and full is None:
+            who = f"{row.text(last)}, {row.text(first)}".strip(", ")
+        if _is_nobody(table, row, platform, who):
             continue
         if table.overflows(row):
             table.refuse(row, "There are more cells than headings. Put a name's comma in quotes.")
@@ -117,6 +145,8 @@ def parse_roster(raw: bytes, name: str = "The roster") -> Roster:
             aliases=tuple(filter(None, (row.text(column) for column in others if column != own))),
             submitted=row.text(time) if re.search(r"\d.*\d", row.text(time)) else "",
             line=row.line,
+            group=_group(row.text(group), groups),
+            status=worksheets.status_of(row, status),
         )
         earlier = people.setdefault(person.id, person)
         if (earlier.name, earlier.email) != (person.name, person.email):
@@ -126,32 +156,33 @@ def parse_roster(raw: bytes, name: str = "The roster") -> Roster:
     return Roster(list(people.values()), platform, table, own)
 
 
+def _group(cell: str, spelt: dict[str, str]) -> str:
+    """One name for `Team 1` and `team1`, though not for `1.11` and `11.1`."""
+    pieces = re.findall(r"\d+|[^\W\d_]+", loose_id(cell))
+    key = " ".join(map(loose_id, pieces))
+    return "" if plain(key) in _NO_GROUP else spelt.setdefault(key, " ".join(cell.split()))
+
+
 def _is_header(cells: list[str], below: list[str]) -> bool:
     headings = set(map(plain, cells))
     numbered = "student" in headings and not headings.isdisjoint((*NAMES[:-1], *LAST_NAMES))
-    return numbered or not headings.isdisjoint((*IDS, *EMAILS)) or _is_worksheet(cells, below)
-
-
-def _is_worksheet(header: list[str], first: list[str]) -> bool:
-    """Moodle's headings are in the teacher's language, but two always end in brackets."""
-    bracketed = sum(cell.strip().endswith((")", "）")) for cell in header)
-    return len(header) > 5 and bracketed > 1 and bool(_PARTICIPANT.fullmatch("".join(first[:1])))
+    has_ids = numbered or not headings.isdisjoint((*IDS, *EMAILS))
+    return has_ids or worksheets.is_worksheet(cells, below)
 
 
 def _platform(table: Table) -> Platform:
     headings = list(map(plain, table.header))
     first = [row.text(0) for row in table.rows[:1]]
-    if {"student", "id", "section"} <= {*headings}:
+    # Only an assignment's column tells the export with two name columns from anyone's own list.
+    has_marks = any(re.search(r" \(\d+\)\s*$", heading) for heading in table.header)
+    has_names = "student" in headings or (has_marks and "lastname" in headings)
+    if has_names and {"id", "section"} <= {*headings}:
         return "canvas"
     if "username" in headings and any(re.search(r"\|\s*\d+\s*$", h) for h in table.header):
         return "blackboard"
-    if {"identifier", "grade"} <= {*headings} or _is_worksheet(table.header, first):
+    if {"identifier", "grade"} <= {*headings} or worksheets.is_worksheet(table.header, first):
         return "moodle"
     return "plain"
-
-
-def _differ(table: Table, column: int) -> bool:
-    return 2 * len({row.text(column) for row in table.rows}) > len(table.rows)
 
 
 def is_canvas_setting(table: Table, row: Row) -> bool:
@@ -159,10 +190,10 @@ def is_canvas_setting(table: Table, row: Row) -> bool:
     return not any(row.text(table.column(heading)) for heading in ("id", "section"))
 
 
-def _is_nobody(table: Table, row: Row, platform: Platform) -> bool:
+def _is_nobody(table: Table, row: Row, platform: Platform, name: str) -> bool:
     """Canvas's settings and its stand-in student; a rule, a comment or a total below a list."""
     if platform == "canvas":
-        stand_in = plain(row.text(table.column("student"))) in ("studenttest", "teststudent")
+        stand_in = plain(name) in ("studenttest", "teststudent")
         return stand_in or is_canvas_setting(table, row)
     remark = re.match(r"#\s|(?i:(grand )?totals?:?( |$))", row.text(0))
     return bool(remark) or not plain("".join(row.cells))
@@ -175,6 +206,6 @@ def _checked_id(table: Table, row: Row, text: str, platform: Platform) -> str:
         table.refuse(row, f"A spreadsheet has rounded an id to {text}. Format that column as text.")
     if platform != "moodle":
         return re.sub(r"^(\d+)[.,]0{1,2}$", r"\1", text)
-    if not (participant := _PARTICIPANT.fullmatch(text)):
+    if not (participant := worksheets.IDENTIFIER.fullmatch(text)):
         table.refuse(row, f"Expected an identifier such as “Participant 12”, not {text!r}.")
-    return participant[1]
+    return participant[2]

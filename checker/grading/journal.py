@@ -92,7 +92,7 @@ class Journal:
     def with_figures(self, student: StudentResult) -> StudentResult:
         if not any(result.figure for result in student.exercises):
             return student
-        figures = self._figures(student.id)
+        figures = self._figures(student.shared_submission or student.id)
 
         def whole(result: ExerciseResult) -> ExerciseResult:
             with suppress(KeyError, msgspec.DecodeError):

@@ -12,7 +12,7 @@ from msgspec import structs
 
 from lemmata.checker.assignment import Assignment
 from lemmata.checker.errors import CannotRun
-from lemmata.checker.grading import digests, pool, variants
+from lemmata.checker.grading import digests, pool
 from lemmata.checker.grading.journal import Graded, Journal, Prepared, Setting
 from lemmata.checker.grading.output import CASES
 from lemmata.checker.grading.withholding import needs_practice_run
@@ -53,6 +53,7 @@ class Regrade:
     def __post_init__(self) -> None:
         self._journal = Journal(self.out)
         self._known: dict[str, Graded] = {}
+        self.varying: set[str] = set()  # the exercises whose numbers differ between students
         self._ids = [entry.id for entry in self.assignment.entries]
 
     def results(self, handins: Sequence[Handin], only: Sequence[str], afresh: bool) -> Results:
@@ -83,8 +84,7 @@ class Regrade:
             students=[self._student(h.id) for h in handins if h.id in self._known],
             notes=[],
         )
-        varying = {name for name in self._ids if setting.exercises[name].varies}
-        variants.hold_back_shared(results.students, varying)
+        self.varying = {name for name in self._ids if setting.exercises[name].varies}
         if left_out := len(handins) - len(results.students):
             results.notes.append(f"Not graded yet: {counted(left_out, 'other submission')}.")
         self._journal.forget_all_but(handin.id for handin in handins)

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from lemmata.checker.assignment import Assignment
 from lemmata.checker.assignment_file import load as load_assignment
-from lemmata.checker.course import feedback_zip, marking, release, standings
+from lemmata.checker.course import feedback_zip, groups, marking, release, standings
 from lemmata.checker.course.course import Course
 from lemmata.checker.course.deadlines import Deadline
 from lemmata.checker.course.policy import settle
 from lemmata.checker.errors import CannotRun
-from lemmata.checker.grading import output
+from lemmata.checker.grading import output, variants
 from lemmata.checker.grading.journal import Journal
 from lemmata.checker.grading.regrade import Regrade
 from lemmata.checker.submissions import collect
@@ -73,11 +73,13 @@ def grade_class(
         has_practice = release.Release.NOTHING < shown < release.Release.EVERYTHING
         practice = regrade.practice(collection.handins if has_practice else [], automatic, afresh)
         course.enrol(automatic)
+        variants.hold_back_shared(automatic.students, regrade.varying)
         automatic.notes += collection.notes
 
         published = standings.load(out)
         sheet = marking.Marking(out, automatic, published)
-        results = settle(automatic, course.policy, sheet.decisions)
+        decisions = groups.with_shared_marks(sheet.decisions, automatic.students)
+        results = settle(automatic, course.policy, decisions)
         sheet.write(results)
         results.notes[:0] = sheet.notes
         unsettled = (r for s in results.students if not s.total_is_set for r in s.exercises)
@@ -91,7 +93,7 @@ def grade_class(
         pages = output.write_pages(
             out, results, lambda s: release.as_shown(whole(s), shown, practice(s)), workers
         )
-        feedback_zip.write(out, collection.handins, pages)
+        feedback_zip.write(out, course.feedback_names(results), pages, collection.platform)
         course.write_gradebook(out, results)
         output.write_summaries(out, results, whole)
         standings.save(out, current)  # last, so that a run cut short hides no move from the next

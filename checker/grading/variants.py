@@ -38,8 +38,9 @@ def held_back(result: ExerciseResult, reason: str) -> ExerciseResult:
 
 
 def hold_back_shared(students: Sequence[StudentResult], varying: set[str]) -> None:
-    """Two students cannot both have been given one variant."""
-    claims = Counter(student.variant for student in students)
+    """Two students cannot both have been given one variant, but a group may use one member's."""
+    claimants = {(student.variant, student.group or student.id) for student in students}
+    claims = Counter(variant for variant, _ in claimants)
     for student in students:
         if student.variant and claims[student.variant] > 1:
             student.exercises = [

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 
 from msgspec import structs
 
-from lemmata.checker.course import enrolment
+from lemmata.checker.course import enrolment, groups
 from lemmata.checker.course.directory import with_extensions
 from lemmata.checker.course.matching import Matching, Who
 from lemmata.checker.course.policy import settle
@@ -44,9 +44,10 @@ class Classroom:
         self.people = {person.id: person for person in roster.people}
         self.links = Links(self.store, roster.people, desk.setup.links)
         self.settings, self.policy = desk.assignment.settings, desk.assignment.policy
+        self._groups = {person.id: person.group for person in roster.people if person.group}
         if self.policy.deadline:
             everyone = [Who(p.id, p.name, roster.platform, p) for p in roster.people]
-            deadline = with_extensions(self.policy.deadline, everyone)
+            deadline = with_extensions(self.policy.deadline, everyone, groups=self._groups)
             self.policy = replace(self.policy, deadline=deadline)
         self.deadline = self.policy.deadline
         self.show_marks, self.show_answers = when_shown(self.settings)
@@ -138,17 +139,27 @@ class Classroom:
     def results(self, only: Sequence[str] = ()) -> Results:
         """The class as `grade` would give it; or `only` some of it, with their figures."""
         latest, now = self.latest(), datetime.now(UTC).isoformat(timespec="seconds")
-        roster = replace(self.roster, people=[self.people[name] for name in only or self.people])
+        teams = self._groups
+        # Whether groups hand in together shows only in the whole class.
+        wanted = only if only and not teams else self.people
+        roster = replace(self.roster, people=[self.people[name] for name in wanted])
         present = {person.id: person for person in roster.people if person.id in latest}
-        students = [self._automatic(latest[name], figures=bool(only)) for name in sorted(present)]
+        shown = {teams.get(name, name) for name in only}
+        students = [
+            self._automatic(latest[name], figures=teams.get(name, name) in shown)
+            for name in sorted(present)
+        ]
         results = structs.replace(self.header, students=students, notes=[], graded_at=now)
         enrolment.enrol(results, Matching(roster, present), set(present))
-        if self.deadline:
-            enrolment.await_extensions(results, self.deadline)
+        groups.Groups(teams, groups.declared(roster, self.settings.groups)).share(results)
+        deadline = self.deadline and groups.with_shared_extensions(self.deadline, results.students)
+        if deadline:
+            enrolment.await_extensions(results, deadline)
+        results.students = [s for s in results.students if not only or s.id in only]
         if gone := sorted({each.student for each in self.store.receipts()} - self.people.keys()):
             who = f"{counted(len(gone), 'student')} no longer on the roster"
             results.notes.append(f"Kept but not shown: the work of {who} ({', '.join(gone)}).")
-        return settle(results, self.policy)
+        return settle(results, replace(self.policy, deadline=deadline))
 
     def _automatic(self, receipt: Receipt, *, figures: bool) -> StudentResult:
         marks = self.store.marks(receipt, figures=figures)

@@ -3,11 +3,10 @@
 import re
 import shlex
 import textwrap
-import zipfile
 
 import pytest
 from helpers import ROOT, lemmata, write_files
-from small_course import DOUBLE, RIGHT, WRONG, grade, rows, set_up, zipped
+from small_course import DOUBLE, RIGHT, WRONG, feedback, grade, rows, set_up, zipped
 
 from lemmata.checker.assignment import Settings
 from lemmata.checker.course.gradebooks import find_column
@@ -39,11 +38,6 @@ BLACKBOARD = """\
 "Lee"\t"Ann"\t"a_lee"\t""\t"Needs Grading"
 "Ng"\t"Zoë"\t"zng"\t""\t"Needs Grading"
 """  # noqa: E501
-
-
-def feedback(folder):
-    with zipfile.ZipFile(folder / "out" / "feedback.zip") as archive:
-        return {name: archive.read(name).decode() for name in archive.namelist()}
 
 
 def column(folder, platform, key, heading):
@@ -135,7 +129,8 @@ def test_marks_never_go_in_a_column_that_is_only_guessed():
 
 
 def test_the_guide(tmp_path):
-    guide = (ROOT / "docs" / "instructors.md").read_text()
+    guide, marking = ((ROOT / "docs" / f"{n}.md").read_text() for n in ("instructors", "marking"))
+    guide = guide.replace("## Regrades", f"{marking}\n## Regrades")
     blocks = [(k, textwrap.dedent(t)) for k, t in re.findall(r"```(\w+)\n(.*?) *```", guide, re.S)]
     right = "import numpy as np\ndef sigmoid(z):\n    return 1 / (1 + np.exp(-z))\n"
     work = {
@@ -153,7 +148,7 @@ def test_the_guide(tmp_path):
             assert run.returncode == 0, run.stderr
     marks = [row["Week 1 (77)"] for row in rows(tmp_path / "week1" / "gradebook-canvas.csv")]
     assert marks == ["20", "12.5", "12", "15", "EX", "0"]
-    assert "Lee, Ann (101): from 0 / 4 to 2.5 / 4 (sigmoid)" in run.stdout
+    assert "Lee, Ann (101): from open to 2.5 / 4 (sigmoid)" in run.stdout
     assert "Come and see me." in (tmp_path / "week1" / "students" / "103.html").read_text()
 
 

@@ -1,0 +1,110 @@
+"""Which submissions in a download are a group's, and which group's."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from lemmata.checker.course import worksheets
+from lemmata.checker.course.matching import Matching, may_be
+from lemmata.checker.course.roster import Roster, loose_id
+from lemmata.checker.course.tables import plain
+from lemmata.checker.submissions import Collection, Handin, kinds
+from lemmata.checker.submissions.platforms import is_group_name
+
+
+def group_key(name: str) -> str:
+    """What is left of a group's name in any platform's file names.
+
+    >>> {group_key(name) for name in ("Group 03", "group3", "team_3", "3")}
+    {'3'}
+    """
+    return loose_id(re.sub(r"^(?:team|group|gruppe|grp)(?=.)", "", plain(name))) or name
+
+
+def _label(handin: Handin) -> str:
+    return handin.name or handin.id
+
+
+def with_group_column(roster: Roster, collection: Collection) -> Roster:
+    """A worksheet in another language, with the column that names the download's folders."""
+    if (roster.platform, collection.platform) != ("moodle", "moodle") or roster.has_groups:
+        return roster
+    folders, table = {group_key(handin.name) for handin in collection.handins}, roster.table
+    for column in range((worksheets.columns(table).name or 0) + 1, len(table.header)):
+        cells = {row.line: row.text(column) for row in table.rows}
+        if 2 * len(folders & {*map(group_key, cells.values())}) > len(folders):
+            return replace(roster, people=[replace(p, group=cells[p.line]) for p in roster.people])
+    return roster
+
+
+def named_for_groups(collection: Collection, rosters: Sequence[Roster]) -> dict[str, str]:
+    """By submission: the group whose name it has. Moodle's id for it is then no student's."""
+    sizes = Counter(person.group for person in listing_groups(rosters).people if person.group)
+    by_key = defaultdict(list)
+    for name in sizes:
+        by_key[group_key(name)].append(name)
+    found = {}
+    for handin in collection.handins:
+        label = _label(handin)
+        names = by_key.get(group_key(label), [])
+        if len(names) > 1:  # such as 1-11 and 11-1
+            names = [name for name in names if _words(name) == _words(label)]
+        is_id = collection.platform in ("plain", "blackboard")
+        if len(names) != 1 or any(r.named(label) or is_id and r.find(handin.id) for r in rosters):
+            continue
+        if collection.platform == "plain" and _is_a_folder_of_students(handin, rosters[0]):
+            continue
+        # Moodle puts everyone who has no group in one, which has no id, though they never met.
+        if collection.platform != "moodle" or handin.id.isdigit() or sizes[names[0]] == 1:
+            found[handin.id] = names[0]
+    uploads = Counter(found.values())
+    return {handin: name for handin, name in found.items() if uploads[name] == 1}
+
+
+def _is_a_folder_of_students(handin: Handin, roster: Roster) -> bool:
+    """Such as a tutorial group's, which holds a file or a folder for each of them."""
+    paths = (file.name for claim, entry in handin.entries for file in entry.files(claim.file))
+    stems = {kinds.stem_of(path.partition("/")[0]) for path in paths}
+    pieces = {piece for stem in stems for piece in (stem, stem.partition("_")[0])}
+    return len({p for piece in pieces for p in roster.find(piece) or roster.named(piece)}) > 1
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+", name.casefold())
+
+
+def listing_groups(rosters: Sequence[Roster]) -> Roster:
+    """The platform knows best who hands in together, so its download comes before the roster."""
+    return next((roster for roster in reversed(rosters) if roster.has_groups), rosters[0])
+
+
+def sharing_files(collection: Collection) -> dict[str, str]:
+    """By submission, a name for its group: Canvas repeats a group's upload under each member."""
+    owners = defaultdict(set)
+    for handin in collection.handins:
+        owners[frozenset(claim.upload for claim, _ in handin.entries)].add(handin.id)
+    shared = (ids for uploads, ids in owners.items() if len(ids) > 1 and all(uploads))
+    return {member: " + ".join(sorted(ids)) for ids in shared for member in ids}
+
+
+def of_unknown_groups(handins: Sequence[Handin], lists: Sequence[Matching]) -> list[Handin]:
+    """Those that seem to be a group's, though no list says who is in it."""
+    others, renamed = [], []
+    for handin in handins:
+        people = [each.people[handin.id] for each in lists if handin.id in each.people]
+        if not people:
+            others.append(handin)
+        elif not any(may_be(person.name, handin.name) for person in people):
+            renamed.append(handin)
+    # Canvas gives a group's upload one member's id, and the group's name in place of theirs.
+    is_canvas = any(claim.upload for handin in renamed for claim, _ in handin.entries)
+    if is_canvas and 2 * len({handin.name for handin in renamed}) > len(handins):
+        return renamed
+    listed = {group_key(p.group) for each in lists for p in each.roster.people if p.group}
+    return [h for h in others + renamed if seems_a_groups(h) or group_key(_label(h)) in listed]
+
+
+def seems_a_groups(handin: Handin) -> bool:
+    """Going by its name alone. Older Moodles name each member's copy `Group 1-Ann Lee`."""
+    return is_group_name(_label(handin)) and not re.search(r"\w-\w+ \w", handin.name)

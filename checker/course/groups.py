@@ -1,0 +1,157 @@
+"""Group work: who hands in together, and each member's share in the one submission."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from msgspec import structs
+
+from lemmata.checker.course.deadlines import Deadline
+from lemmata.checker.course.policy import DAYS_LATE, TOTAL, HumanMark
+from lemmata.checker.course.roster import TEAMS, Roster
+from lemmata.reports.record import Results, StudentResult
+from lemmata.reports.text import counted
+
+LARGEST_TEAM = 6  # without other evidence, a larger group is a tutorial's
+IN_DOUBT = "A submission from their group may be theirs too."
+
+
+@dataclass
+class Groups:
+    names: dict[str, str]  # by student: the group that a list puts them in
+    are_teams: bool | None = None  # whether members hand in together; None to judge by the work
+    uploads: dict[str, StudentResult] = field(default_factory=dict)  # handed in under its name
+    times: Mapping[str, str] = field(default_factory=dict)  # by student, where only a list says
+    withheld: set[str] = field(default_factory=set)  # groups whose work has yet to be graded
+
+    def share(self, results: Results) -> None:
+        """Give each member who handed in nothing the group's work, or leave their total open."""
+        members = defaultdict(list)
+        for student in results.students:
+            if name := self.names.get(student.id):
+                members[name].append(student)
+        are_teams = _are_teams(members.values()) if self.are_teams is None else self.are_teams
+        if are_teams is False:
+            return
+        shares: dict[str, StudentResult] = {}
+        for name, group in members.items():
+            uploads = [student for student in group if not student.absent]
+            uploads += filter(None, [self.uploads.get(name)])
+            for student in group:
+                student.group = name if are_teams else ""
+                if student.absent and (uploads or name in self.withheld):
+                    student.pending = IN_DOUBT
+            if are_teams and len({*map(_contents, uploads)}) == 1:
+                first = min(uploads, key=self._arrival)
+                shares |= {student.id: _share_of(first, student) for student in group}
+            elif are_teams and uploads:
+                _hold_divided_work(group, uploads)
+                results.notes.append(
+                    f"The group {name} handed in {counted(len(uploads), 'submission')} that are "
+                    "not the same. Each member who handed one in was marked on their own."
+                )
+        results.students = [shares.get(student.id, student) for student in results.students]
+        shown = {student.shared_submission or student.id for student in results.students}
+        results.students += (upload for upload in self.uploads.values() if upload.id not in shown)
+        if are_teams is None and any(s.pending == IN_DOUBT for s in results.students):
+            results.notes.append(
+                "It is not clear whether the roster's groups hand in together. If they do, add "
+                "groups = true to the assignment; if not, add groups = false."
+            )
+
+    def _arrival(self, upload: StudentResult) -> tuple[bool, str]:
+        return upload.late, upload.submitted_at or self.times.get(upload.id) or "unknown"
+
+
+def declared(roster: Roster, setting: bool | None) -> bool | None:
+    """Whether groups hand in together, where the assignment or the column's heading says."""
+    return True if setting is None and roster.table.column(*TEAMS) is not None else setting
+
+
+def _contents(student: StudentResult) -> frozenset[str]:
+    """Equal for the same files, whatever they are called."""
+    return frozenset({file.sha256 for file in student.files if file.sha256} or {student.id})
+
+
+def _are_teams(groups: Iterable[Sequence[StudentResult]]) -> bool | None:
+    """A team hands in one piece of work; a tutorial group, one a student. None if in doubt."""
+    single, several = [], []
+    for group in groups:
+        pieces = len({_contents(student) for student in group if not student.absent})
+        if pieces > 1:
+            several.append((len(group), pieces))
+        elif pieces and len(group) > 1:
+            single.append(len(group))
+    sharing, alone = sum(single) - len(single), sum(pieces - 1 for _, pieces in several)
+    if alone >= 2 * max(1, sharing):
+        return False
+    # A pair who both upload is no sign of a tutorial.
+    outnumbers = len(single) > len(several) or {*several} == {(2, 2)} and len(single) >= alone
+    return True if outnumbers and max(single) <= LARGEST_TEAM else None
+
+
+def _share_of(upload: StudentResult, member: StudentResult) -> StudentResult:
+    marked = upload if member.absent else member
+    return structs.replace(
+        marked,
+        id=member.id,
+        name=member.name,
+        email=member.email,
+        group=member.group,
+        shared_submission=upload.id,
+        submitted_at=upload.submitted_at,
+        late=upload.late,
+    )
+
+
+def _hold_divided_work(group: Sequence[StudentResult], uploads: Sequence[StudentResult]) -> None:
+    """Members may have handed in a part each, so what one lacks and another has is not missing."""
+    done = {
+        result.id for each in uploads for result in each.exercises if result.status != "missing"
+    }
+    for student in group:
+        if any(result.status == "missing" and result.id in done for result in student.exercises):
+            student.pending = IN_DOUBT
+
+
+def with_shared_extensions(deadline: Deadline, students: Sequence[StudentResult]) -> Deadline:
+    """A group hands in once, so the longest extension of any member is everyone's."""
+    longest = {}
+    for student in sorted(students, key=lambda student: deadline.due_for(student.id)):
+        if student.group and student.id in deadline.extensions:
+            longest[student.group] = deadline.extensions[student.id]
+    shared = {
+        student.id: longest[student.group] for student in students if student.group in longest
+    }
+    return replace(deadline, extensions=deadline.extensions | shared)
+
+
+def with_shared_marks(
+    marks: Iterable[HumanMark], students: Sequence[StudentResult]
+) -> list[HumanMark]:
+    """A mark for one member's exercise is also that of each member who has none of their own."""
+    submissions = {student.id: student.shared_submission for student in students}
+    members = defaultdict(list)
+    for student, submission in submissions.items():
+        members[submission].append(student)
+    result: list[HumanMark] = []
+    given: dict[tuple[str, str, str], dict[str, HumanMark]] = defaultdict(dict)
+    for mark in marks:
+        if (shared := submissions.get(mark.student)) and mark.exercise != TOTAL:
+            given[shared, mark.exercise, mark.part][mark.student] = mark
+        else:
+            result.append(mark)
+    for (submission, _, _), entered in given.items():
+        result += (_mark_for(student, entered) for student in members[submission])
+    return result
+
+
+def _mark_for(student: str, entered: Mapping[str, HumanMark]) -> HumanMark:
+    decided = {who: m for who, m in entered.items() if m.score is not None or m.unclear}
+    mark = decided.get(student) or next(iter((decided or entered).values()))
+    if student not in decided and len({each.score for each in decided.values()}) > 1:
+        mark = structs.replace(mark, score=None, unclear=True)
+    # Why one student was excused is not the others' business.
+    remarks = [each.comment for each in entered.values() if each.exercise != DAYS_LATE]
+    own = entered[student].comment if student in entered else ""
+    return structs.replace(mark, student=student, comment=own or next(filter(None, remarks), ""))

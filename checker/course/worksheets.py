@@ -1,0 +1,70 @@
+"""Moodle's grading worksheet, whose headings and dates are in the teacher's own language."""
+
+import re
+from collections import Counter
+from contextlib import suppress
+from datetime import datetime, tzinfo
+from typing import NamedTuple
+
+from lemmata.checker.course.deadlines import moment
+from lemmata.checker.course.tables import Row, Table, plain
+from lemmata.checker.course.written_dates import written_time
+
+IDENTIFIER = re.compile(r"([^\W\d][^\d@]{2,30}?)(\d+)")  # "Participant 12", in any language
+NO_SUBMISSION = "nosubmission"
+_STATUS = re.compile(
+    "stat|estad|estat|stav|stan$|tila|durum|allapot|статус|состояние|状態|状态|상태"
+)
+
+
+class Columns(NamedTuple):
+    name: int | None
+    status: int | None
+    submitted: int | None  # "Last modified (submission)"
+    graded: int | None  # "Last modified (grade)"; what follows it is feedback
+
+
+def is_worksheet(header: list[str], first: list[str]) -> bool:
+    """In every language, two of the headings end in brackets."""
+    has_identifier = bool(IDENTIFIER.fullmatch("".join(first[:1]).strip()))
+    return len(header) > 5 and len(_bracketed(header)) > 1 and has_identifier
+
+
+def _bracketed(header: list[str]) -> list[int]:
+    return [index for index, cell in enumerate(header) if cell.strip().endswith((")", "）"))]
+
+
+def columns(table: Table) -> Columns:
+    status = next((i for i, h in enumerate(table.header) if _STATUS.match(plain(h))), None)
+    if table.column("identifier") is not None:
+        times = map(table.column, ("lastmodifiedsubmission", "lastmodifiedgrade"))
+        return Columns(table.column("fullname", "name"), status, *times)
+    submitted, graded = [None, None, *_bracketed(table.header)][-2:]
+    # Under anonymous marking the second column is the status, which many rows share.
+    seconds = {row.text(1).partition(" - ")[0] for row in table.rows}
+    has_names = status != 1 and (status is not None or 2 * len(seconds) > len(table.rows))
+    return Columns(1 if has_names else None, status if has_names else 1, submitted, graded)
+
+
+def status_of(row: Row, column: int | None) -> str:
+    """Without what follows it, such as how late the work was."""
+    return plain(row.text(column).partition(" - ")[0])
+
+
+def extensions(table: Table) -> dict[int, str]:
+    """By line: the date of an extension, which ends the status, or of an override."""
+    status, due = columns(table).status, table.column("duedate")
+    usual = Counter(row.text(due) for row in table.rows).most_common(1)[0][0]
+    found = {row.line: row.text(due) for row in table.rows if row.text(due) != usual}
+    for row in table.rows:
+        if written_time(last := row.text(status).rpartition(" - ")[2]):
+            found[row.line] = last
+    return found
+
+
+def time_in(cell: str, zone: tzinfo | None) -> datetime | None:
+    if when := written_time(cell):
+        return when.replace(tzinfo=zone)
+    with suppress(ValueError):  # a spreadsheet may have rewritten it
+        return moment(cell, zone)
+    return None
