@@ -10,8 +10,8 @@ _CLOCK = re.compile(r"(?<![\d.])(\d\d?)(?:[:.h]|[時时시] ?)(\d\d)(?::\d\d)?(?
 _YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
 _NUMBERED_MONTH = re.compile(r"(\d\d?) ?[月월]|tháng (\d\d?)(?!\d)")
 _WORD = re.compile(r"[^\s\d.,:;()'’-]+")
-_MORNING = {"am", "上午", "午前", "오전", "öö", "πμ", "ص", "sa", "fm"}
-_AFTERNOON = {"pm", "下午", "午後", "오후", "ös", "μμ", "م", "ch", "em"}
+_MORNING = {"am", "上午", "凌晨", "清晨", "早上", "午前", "오전", "öö", "πμ", "ص", "sa", "fm"}
+_AFTERNOON = {"pm", "下午", "中午", "晚上", "午後", "오후", "ös", "μμ", "م", "ch", "em"}
 _OCLOCK = {"uhr", "uur", "h", "hs", "hrs", "hod", "horas", "分", "분", "น"}
 # Listopad is October in Croatia, and November in Poland and Czechia.
 _CROATIAN_DAYS = {"ponedjeljak", "utorak", "srijeda", "četvrtak", "petak", "subota", "nedjelja"}
@@ -28,6 +28,7 @@ def written_time(text: str) -> datetime | None:
     text = " ".join(unicodedata.normalize("NFKC", text[:200]).lower().split())
     text = re.sub("[\u200e\u200f]", "", text)
     text = re.sub(r"\b([ap]|[πμ])\. ?([mμ])\b", r"\1\2", text)
+    text = re.sub("[上中下]午|午[前後]|[凌清]晨|[早晚]上", r" \g<0>", text)
     clock, year = _CLOCK.search(text), _YEAR.search(text)
     if not (clock and year):
         return None
