@@ -12,9 +12,9 @@ _WHAT = {
 
 
 def for_student(withheld: Withheld) -> str:
-    if withheld.why == "never":
-        return f"This page leaves out {_WHAT[withheld.what]}."
-    return f"This page leaves out {_WHAT[withheld.what]}, since others may still hand in work."
+    why = "" if withheld.why == "never" else ", since others may still hand in work"
+    inputs = "" if withheld.what == "marks" else " Any failing input shown is a practice one."
+    return f"This page leaves out {_WHAT[withheld.what]}{why}.{inputs}"
 
 
 def for_instructor(withheld: Withheld) -> str:

@@ -94,7 +94,7 @@ class Ledger:
         self._file = out / FILE
         self.histories: dict[Key, list[Revision]] = {}
         self.copies: dict[Key, dict[str, CopiedRow]] = defaultdict(dict)  # by Revision.sheet
-        self._marked_now: set[Key] = set()
+        self._marked_now: set[tuple[Key, str]] = set()
         if not self._file.exists():
             return
         try:
@@ -136,10 +136,14 @@ class Ledger:
         last = last if last and last.issued == issued else None
         before: Sequence[Revision | CopiedRow] = [last] if last else known
         now, news, since = self.latest(key), "", last.since if last else 0
-        by_others = now.sheet != row.sheet or key in self._marked_now
-        if not any(_same_mark(row.mark, each.mark) for each in before):
+        by_others = self._is_anothers(key, row)
+        # A new copy that differs from another marker's disagrees, whoever gave that mark before.
+        is_second_opinion = is_copy and by_others and now.sheet in self.copies[key]
+        stale = before[:1] if is_second_opinion else before
+        if not any(_same_mark(row.mark, each.mark) for each in stale):
             news = self._enter_mark(key, row, revision, before[0].mark)
             since = len(self.histories.get(key, [])) if row.mark else 0
+            self._marked_now.add((key, row.sheet))
         elif not last and not _same_mark(row.mark, base.mark):
             if _same_mark(row.mark, now.mark) or (now.dispute and not now.for_earlier_work):
                 since = revision + len(later)
@@ -151,6 +155,10 @@ class Ledger:
             self.copies[key][row.sheet] = CopiedRow(issued, row.mark, row.comment, since)
         return news
 
+    def _is_anothers(self, key: Key, row: Revision) -> bool:
+        """Whether the latest mark comes from another sheet, or another row of this one."""
+        return self.latest(key).sheet != row.sheet or (key, row.sheet) in self._marked_now
+
     def _enter_mark(self, key: Key, row: Revision, seen: int, was: str) -> str:
         """It replaces the marks up to revision `seen`, and must agree with any given since."""
         now, copies = self.latest(key), self.copies[key]
@@ -159,10 +167,8 @@ class Ledger:
                 copies[sheet] = replace(copy, since=0)
         rivals = {sheet: c.mark for sheet, c in copies.items() if c.since and sheet != row.sheet}
         is_unseen = not _same_mark(now.mark, self.since(key, seen)[0].mark)
-        is_anothers = now.sheet != row.sheet or key in self._marked_now
-        if is_unseen and is_anothers and now.mark and not now.dispute:
+        if is_unseen and self._is_anothers(key, row) and now.mark and not now.dispute:
             rivals[now.sheet] = now.mark
-        self._marked_now.add(key)
         self._add(key, replace(row, comment=now.comment))
         given = [*rivals.items(), *([(row.sheet, row.mark)] if row.mark else [])]
         if not all(_same_mark(mark, given[0][1]) for _, mark in given):

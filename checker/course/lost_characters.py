@@ -14,6 +14,11 @@ def is_unicode(raw: bytes) -> bool:
     return not raw.isascii() and raw.decode(errors="ignore").encode() == raw
 
 
+def narrowed(text: str) -> str:
+    """The text with "?" for each character that Windows-1252 lacks."""
+    return text.encode("cp1252", "replace").decode("cp1252")
+
+
 def may_have_become(original: str, saved: str) -> bool:
     """Whether saving alone could have turned `original` into `saved`.
 
@@ -42,10 +47,9 @@ def restored(saved: str, original: str) -> str:
     """
     if may_have_become(original, saved):
         return original
-    narrowed = original.encode("cp1252", "replace").decode("cp1252")
-    if narrowed == original or max(len(saved), len(original)) > LONGEST_ALIGNED:
+    if narrowed(original) == original or max(len(saved), len(original)) > LONGEST_ALIGNED:
         return saved
-    blocks = SequenceMatcher(None, narrowed, saved, autojunk=False).get_opcodes()
+    blocks = SequenceMatcher(None, narrowed(original), saved, autojunk=False).get_opcodes()
     pairs = ((original[a:b], saved[c:d]) for _, a, b, c, d in blocks)
     return "".join(old if may_have_become(old, new) else new for old, new in pairs)
 

@@ -99,9 +99,10 @@ class Reader:
         if (last := self.ledger.copies[key].get(source)) and last.issued == ref.revision:
             earlier.insert(0, last.comment)
         comment = cells["comment"]
-        if self._is_lossy:
-            unchanged = (each for each in earlier if self._is_saved_as(each, comment))
-            comment = lost_characters.restored(comment, next(unchanged, earlier[0]))
+        if unchanged := [each for each in earlier if self._is_saved_as(each, comment)]:
+            comment = unchanged[0]
+        elif self._is_lossy:
+            comment = lost_characters.restored(comment, earlier[0])
         row = Revision(as_number(cells["mark"], ref.out_of), comment, ref.out_of, work, source)
         news = self.ledger.enter(key, row, ref.revision, is_copy=sheet != NAME)
         if self._is_lossy and comment not in earlier and lost_characters.shows_a_loss(comment):
@@ -146,7 +147,9 @@ class Reader:
         return Key(student, *item) if fits and all(map(self._is_saved_as, item, shown)) else None
 
     def _is_saved_as(self, text: str, cell: str) -> bool:
-        return text == cell or (self._is_lossy and lost_characters.may_have_become(text, cell))
+        if self._is_lossy:
+            return lost_characters.may_have_become(text, cell)
+        return cell in (text, lost_characters.narrowed(text))  # it may have been, on the way
 
     def _added_by_hand(self, cells: dict[str, str]) -> tuple[Key, Ref]:
         student = self.students[self._student(cells)]

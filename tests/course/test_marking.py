@@ -1,5 +1,7 @@
 """Nothing that happens to a marking sheet loses a marker's work, or gives it to someone else."""
 
+import random
+
 import made_up_results as made_up
 import pytest
 from helpers import write_files
@@ -188,6 +190,20 @@ def test_markers_can_settle_a_disagreement_in_their_own_copies(desk):
     assert (rows(desk.sheet)[0]["mark"], rows(desk.sheet)[0]["comment"]) == ("", "")
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_mark_is_what_the_markers_copies_now_agree_on(desk, seed):
+    rng, issued, given = random.Random(seed), rows(desk.sheet), {}
+    for _ in range(25):
+        for marker in rng.sample(["ann", "bo", "cy"], rng.randint(1, 3)):
+            given[marker] = mark = rng.choice(["", "", "1", "2"])
+            comment = mark and f"{marker}: {mark}"
+            desk.enter(0, issued, desk.out / f"marking-{marker}.csv", mark=mark, comment=comment)
+        marks = {int(mark) + 1.5 for mark in given.values() if mark}
+        assert desk.run() == desk.run() == [marks.pop() if len(marks) == 1 else None, None]
+        comments = [f"{marker}: {mark}" for marker, mark in sorted(given.items()) if mark]
+        assert sorted(rows(desk.sheet)[0]["comment"].splitlines()) == comments
+
+
 def test_a_copy_does_not_undo_the_instructors_decision(desk):
     issued, copy = rows(desk.sheet), desk.out / "marking-ann.csv"
     desk.enter(0, issued, copy, mark="1")
@@ -241,6 +257,13 @@ def test_in_utf_8_a_sign_can_be_replaced(desk):
         save_rows(desk.sheet, [rows(desk.sheet)[0] | {"comment": comment}], encoding="utf-8-sig")
         desk.run()
         assert rows(desk.sheet)[0]["comment"] == comment
+
+
+def test_a_sheet_that_passed_through_windows_1252_loses_no_character(desk):
+    for comment in ("σ ≥ 0", "? ? 0"):
+        save_rows(desk.sheet, [rows(desk.sheet)[0] | {"comment": comment}], encoding="utf-8-sig")
+        desk.run()
+        assert rows(desk.sheet)[0]["comment"] == "σ ≥ 0"
 
 
 def test_a_mark_keeps_its_share_when_the_points_change(desk):

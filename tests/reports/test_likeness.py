@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -119,6 +120,15 @@ def test_the_page_shows_both_sides_as_text():
     assert (len(page.all("figure")), len(page.all("script")), page.all("img")) == (2, 1, [])
     marked = [each["data-line"] for each in page.all("mark")]
     assert "5" in marked and "1" not in marked
+
+
+def test_over_a_group_the_figure_names_its_pair():
+    edited = f"{ORIGINAL}    print(sorted(w)[::-1], max(t) - min(t) if len(t) else None)\n"
+    results = results_of(ORIGINAL, DISGUISED, edited)
+    (circle,) = likeness.near_identical(results)
+    assert len(circle.students) == 3
+    one, other = (student.id for student in circle.closest)
+    assert re.search(rf"{one} and {other} are \d+% alike", Page(class_page(results)).text)
 
 
 def test_only_the_instructor_sees_it_and_no_mark_changes(tmp_path):
