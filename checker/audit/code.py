@@ -5,7 +5,9 @@ from contextlib import closing
 from functools import partial
 
 from lemmata.checker.audit.findings import Findings
+from lemmata.checker.audit.magnitudes import try_planted_faults
 from lemmata.checker.audit.mutants import try_mutants
+from lemmata.checker.audit.single_precision import in_single_precision
 from lemmata.checker.grading.assessment import PRINTS_INSTEAD
 from lemmata.checker.grading.code import CodeGrader
 from lemmata.checker.grading.suite import Suite
@@ -34,8 +36,10 @@ def audit_code(
                 findings.require(False, weakness)
             submit = partial(graded, CodeGrader(suite, 1, []), sandbox)
             _right_earns_all(suite, submit, findings)
+            _single_precision_is_right(exercise, submit, findings)
             _nothing_earns_nothing(suite, submit, findings)
             _mistakes_are_named(exercise, submit, findings, with_endless=seed == seeds[0])
+    try_planted_faults(suite, findings)
     if thorough:
         try_mutants(suite, findings)
     right, wrong = 1 + len(exercise.alternatives), len(exercise.mistakes)
@@ -51,10 +55,7 @@ def _right_earns_all(suite: Suite, submit: Submit, findings: Findings) -> None:
     exercise = suite.exercise
     for function in (exercise.solution, *exercise.alternatives):
         result = submit(standalone(function, exercise.function))
-        example = result.counterexample
-        where = f" {example.call} gives {example.got}, not {example.expected}" if example else ""
-        problem = f"{function.__name__} is marked {result.status}: {result.message}{where}"
-        findings.require(result.status == "correct", problem)
+        findings.require(result.status == "correct", f"{function.__name__} {_as_marked(result)}")
     if not exercise.reference:
         return
     for trial in suite.trials:
@@ -62,6 +63,24 @@ def _right_earns_all(suite: Suite, submit: Submit, findings: Findings) -> None:
         if not trial.judge(outcome).right:
             findings.require(False, f"the reference gives {outcome.value} on {trial.case}")
             break
+
+
+def _single_precision_is_right(exercise: CodeExercise, submit: Submit, findings: Findings) -> None:
+    if exercise.about_precision:
+        return
+    result = submit(in_single_precision(exercise.source, exercise.function))
+    if result.status != "correct":
+        findings.shortfall(
+            f"in single precision, the solution {_as_marked(result)}. Change such cases, allow "
+            "for `rounding`, or declare an exercise about precision with a `relative` below 1e-6",
+            is_problem=exercise.scales is not None,
+        )
+
+
+def _as_marked(result: ExerciseResult) -> str:
+    example = result.counterexample
+    where = f" {example.call} gives {example.got}, not {example.expected}" if example else ""
+    return f"is marked {result.status}: {result.message}{where}"
 
 
 def _nothing_earns_nothing(suite: Suite, submit: Submit, findings: Findings) -> None:

@@ -8,6 +8,7 @@ class Findings:
     id: str
     summary: str = ""
     problems: list[str] = field(default_factory=list)
+    advice: list[str] = field(default_factory=list)  # would make it better; no fault
     killed: int = 0  # mutants of the solution that lose marks
     missed: list[str] = field(default_factory=list)  # full marks, though further cases fail them
     harmless: list[str] = field(default_factory=list)  # right on every further case too
@@ -15,3 +16,8 @@ class Findings:
     def require(self, holds: object, problem: str) -> None:
         if not holds and problem not in self.problems:
             self.problems.append(problem)
+
+    def shortfall(self, text: str, *, is_problem: bool) -> None:
+        notes = self.problems if is_problem else self.advice
+        if text not in notes:
+            notes.append(text)

@@ -93,6 +93,8 @@ def _shown(findings: "Findings", width: int) -> "Findings":
     click.echo(f"{findings.id:<{width}}  {click.style(verdict, fg=colour)}  {findings.summary}")
     for problem in findings.problems[:12]:
         click.echo(f"    {problem[:1000]}")
+    for advice in findings.advice[:12]:
+        click.echo(f"    advice: {advice[:1000]}")
     for change in findings.missed:
         click.echo(f"    survives, though it is wrong on other cases:  {change}")
     for change in findings.harmless:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import combinations
 
+from lemmata.checker.grading.extreme_cases import extreme_trials
 from lemmata.checker.grading.trial import Trial, Verdict
 from lemmata.checker.grading.wrong_solutions import Program, stubs
 from lemmata.exercises.kit import CodeExercise, Mistake
@@ -26,8 +27,9 @@ class Suite:
 
     @classmethod
     def drawn(cls, exercise: CodeExercise, seed: str) -> "Suite":
-        """The examples, the edges and fresh cases, with more until the suite has no weakness."""
+        """The examples, edges, extremes and fresh cases, with more until no weakness is left."""
         suite = cls(exercise, map(exercise.plain, [*exercise.examples, *exercise.edges]))
+        suite._add(trial.case for trial in extreme_trials(exercise))
         for round_ in range(MOST_ROUNDS):
             # Derived from the id, so that mending one exercise changes no other's cases.
             digest = hashlib.sha256(f"{seed} {exercise.id} {round_}".encode()).digest()
@@ -39,10 +41,10 @@ class Suite:
         suite.trials.sort(key=suite._running_order)
         return suite
 
-    def _running_order(self, trial: Trial) -> tuple[bool, tuple[int, float]]:
+    def _running_order(self, trial: Trial) -> tuple[bool, bool, tuple[int, float]]:
         """Smallest first. A time-out ends the run, so cases that may cause one come last."""
         traps = [mistake.endless for mistake in self.exercise.mistakes if mistake.endless]
-        return any(call_by_name(trap, trial.known) for trap in traps), trial.size
+        return trial.extreme, any(call_by_name(trap, trial.known) for trap in traps), trial.size
 
     def _add(self, cases: Iterable[Case]) -> None:
         for case in cases:
@@ -81,17 +83,27 @@ class Suite:
 
     def recognise(self, verdicts: Sequence[Verdict]) -> Mistake | None:
         """The one mistake that behaves like this on every case. A wrong name is worse than none."""
-        alike = [
-            mistake
-            for mistake in self.exercise.mistakes
-            if self.program(mistake).behaves_like(verdicts, self.trials)
-        ]
-        alike = alike or list(self._by_symptom(verdicts))
-        return alike[0] if len(alike) == 1 else None
+        # Two forms of one mistake can part on extreme cases, so the ordinary ones may decide alone.
+        ordinary = [pair for pair in zip(self.trials, verdicts) if not pair[0].extreme]
+        evidence = [(self.trials, verdicts)]
+        if len(ordinary) < len(verdicts) and not all(verdict.right for _, verdict in ordinary):
+            evidence.append(([trial for trial, _ in ordinary], [each for _, each in ordinary]))
+        for search in (self._by_behaviour, self._by_symptom):
+            for trials, seen in evidence:
+                if alike := list(search(trials, seen)):
+                    return alike[0] if len(alike) == 1 else None
+        return None
 
-    def _by_symptom(self, verdicts: Sequence[Verdict]) -> Iterator[Mistake]:
+    def _by_behaviour(
+        self, trials: Sequence[Trial], verdicts: Sequence[Verdict]
+    ) -> Iterator[Mistake]:
+        return (m for m in self.exercise.mistakes if self.program(m).behaves_like(verdicts, trials))
+
+    def _by_symptom(
+        self, trials: Sequence[Trial], verdicts: Sequence[Verdict]
+    ) -> Iterator[Mistake]:
         """Some mistakes, such as stopping too soon, have more forms than can be written out."""
-        wrong = [(t, v.fitted) for t, v in zip(self.trials, verdicts) if not v.right]
+        wrong = [(t, v.fitted) for t, v in zip(trials, verdicts) if not v.right]
         for mistake in self.exercise.mistakes if wrong else ():
             if mistake.symptom and all(t.ask(mistake.symptom, fitted) for t, fitted in wrong):
                 yield mistake

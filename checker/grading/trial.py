@@ -7,12 +7,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from lemmata.checker.grading.rounding import fits_single_precision, single_precision_error
 from lemmata.checker.grading.shapes import Fitted, fit
 from lemmata.checker.sandbox.messages import Raised, Returned
 from lemmata.exercises.kit import Check, CodeExercise
 from lemmata.exercises.kit.arguments import Case, fresh_arguments, size
+from lemmata.exercises.kit.code import LEAST_SHARE_OF_ABSOLUTE
 from lemmata.exercises.kit.common import call_by_name, parameters
+from lemmata.exercises.kit.scales import ORDINARY, peaks, scaled_names
 from lemmata.reference.arrays import Floats, everywhere
+
+EXTREME_READS_LIKE = 30  # further numbers: of two failing cases, the ordinary one is shown
+# The share of the rounding error that is allowed in a double-precision result, where an exercise
+# has no tiny cases to expose the small faults that the whole of it would hide.
+CAUTIOUS_SHARE = 1 / 30
 
 
 class Verdict(NamedTuple):
@@ -45,15 +53,29 @@ class Trial:
         arguments = dict(zip(case, fresh_arguments(case)))
         self.known = Known(exercise, {**arguments, "expected": self.whole(self.pieces)})
 
-    # A right result needs none of these four, so they wait until they are asked for.
+    # A right result needs none of these, so they wait until they are asked for.
 
     @cached_property
     def checks(self) -> list[tuple[int, Check]]:
         return [
             (1 << index, check)
             for index, check in enumerate(self.exercise.all_checks)
-            if not check.when or call_by_name(check.when, self.known)
+            if self._tests(check)
         ]
+
+    def _tests(self, check: Check) -> bool:
+        if self.extreme:
+            return not (check.when or check.part or check.holds)
+        return not check.when or bool(call_by_name(check.when, self.known))
+
+    @cached_property
+    def extreme(self) -> bool:
+        """Whether an argument that the exercise scales is very small or very large here."""
+        return any(not ORDINARY[0] <= peak <= ORDINARY[1] for peak in self._peaks)
+
+    @cached_property
+    def _peaks(self) -> list[float]:
+        return peaks(self.case, scaled_names(self.exercise.scales))
 
     @cached_property
     def tested(self) -> int:
@@ -61,11 +83,31 @@ class Trial:
 
     @cached_property
     def size(self) -> tuple[int, float]:
-        return size(self.case)
+        numbers, length = size(self.case)
+        return numbers + EXTREME_READS_LIKE * self.extreme, length
 
     @cached_property
     def _allowed(self) -> list[Floats]:
         return [self._allowance(piece) for piece in self.pieces]
+
+    @cached_property
+    def _rounding(self) -> list[Floats]:
+        exercise = self.exercise
+        if exercise.about_precision:
+            return [np.zeros_like(piece) for piece in self.pieces]
+        further = call_by_name(exercise.rounding, self.known) if exercise.rounding else 0
+        return [each + further for each in single_precision_error(exercise, self.case, self.pieces)]
+
+    def _close(self, fitted: Fitted, index: int) -> bool:
+        """Whether a part of a result is right, to the tolerance or to single precision."""
+        if (got := fitted.pieces[index]) is None:
+            return False
+        error, allowed = abs(got - self.pieces[index]), self._allowed[index]
+        if everywhere(error <= allowed):
+            return True
+        in_full = self.exercise.scales is not None or fits_single_precision(got)
+        rounding = self._rounding[index] * (1 if in_full else CAUTIOUS_SHARE)
+        return everywhere(error <= np.maximum(allowed, rounding))
 
     def whole(self, pieces: Sequence[Any]) -> Any:
         """A result as an author's functions see it: a number, an array or a tuple of those."""
@@ -80,19 +122,16 @@ class Trial:
         if not accepts and outcome.value == self._exactly:
             return Verdict(outcome, Fitted([*self.pieces]), True, 0)
         fitted = fit(outcome.value, self.pieces, self.exercise.returns)
-        close = [
-            got is not None and everywhere(abs(got - expected) <= allowed)
-            for got, expected, allowed in zip(fitted.pieces, self.pieces, self._allowed)
-        ]
-        right = bool(self.ask(accepts, fitted)) if accepts else all(close)
+        parts = range(len(self.pieces))
+        right = self.ask(accepts, fitted) if accepts else all(self._close(fitted, i) for i in parts)
         # A right result passes every check, however an author has phrased them.
-        failed = 0 if right else sum(b for b, c in self.checks if not self._holds(c, fitted, close))
-        return Verdict(outcome, fitted, right, failed)
+        failed = 0 if right else sum(b for b, c in self.checks if not self._holds(c, fitted))
+        return Verdict(outcome, fitted, bool(right), failed)
 
-    def _holds(self, check: Check, fitted: Fitted, close: list[bool]) -> bool:
+    def _holds(self, check: Check, fitted: Fitted) -> bool:
         if check.holds:
             return bool(self.ask(check.holds, fitted))
-        return bool(check.part) and close[self.exercise.returns.index(check.part)]
+        return bool(check.part) and self._close(fitted, self.exercise.returns.index(check.part))
 
     def ask(self, question: Callable[..., Any], fitted: Fitted, **more: Any) -> Any:
         """Put an author's question about a result. One that does not fit has the answer None."""
@@ -131,7 +170,12 @@ class Trial:
         return bool(one == other)
 
     def _allowance(self, expected: Floats) -> Floats:
-        return np.maximum(self.exercise.absolute, self.exercise.relative * abs(expected))
+        absolute = self.exercise.absolute
+        if any(peak < ORDINARY[0] for peak in self._peaks):
+            # Otherwise 0 would pass for a tiny result.
+            least = absolute * LEAST_SHARE_OF_ABSOLUTE
+            absolute = min(absolute, max(least, abs(expected).max() / 100))
+        return np.maximum(absolute, self.exercise.relative * abs(expected))
 
     def _near(self, got: Floats, theirs: Floats) -> bool:
         # A mistake's results can be far larger than the right ones that the tolerance was set for.

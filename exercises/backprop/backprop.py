@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded, written_value
+from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, Scale, seeded, written_value
 from lemmata.reference import backprop as reference
 from lemmata.reference.arrays import Floats
 
@@ -115,6 +115,14 @@ exercise = CodeExercise(
     alternatives=[in_columns, by_nudging],
     returns=["dW1", "db1", "dW2", "db2"],
     inputs=seeded(network),
+    scales=[
+        Scale(W1=1, x=-1, only="large"),
+        Scale(x=1, only="small"),
+        Scale(W1=1, b1=1, only="small"),
+        Scale(W2=1, b2=1, only="small"),
+        Scale(t=1, only="small"),
+    ],
+    rounding=lambda t: 1e-9 * t @ t,
     examples=[
         {"W1": [[1, -1], [2, 0]], "b1": [1, -2], "W2": [[2, -4]], "b2": [1], "x": [1, 2], "t": [1]}
     ],
@@ -131,6 +139,15 @@ exercise = CodeExercise(
             ([[0.125]], [0], [[8]], [-6], [8], [-4]),  # large gradients
             ([[1]], [0], [[1]], [10], [1], [-1]),  # saturated units
             ([[1]], [0], [[1]], [-17], [1], [9]),
+            ([[2**-21, 2**-22]], [0], [[0]], [0], [2**21, -(2**21)], [1]),  # huge inputs
+            (
+                [[0, 0], [0, 0]],
+                [0, 0],
+                [[1, -1], [-1, 1]],
+                [0, 0],
+                [8, -8],
+                [2**21, -(2**21)],
+            ),  # huge targets
             ([[0.5], [-0.5], [0.3]], [0, 0, 0], [[3, 2, -4]], [1], [40], [1]),
         ]
     ]

@@ -81,6 +81,7 @@ exercise = CodeExercise(
     absolute=1e-12,
     relative=0,
     inputs=seeded(array),
+    scales=[],
     examples=[{"z": [-2, 0, 2]}],
     edges=[
         {"z": z}

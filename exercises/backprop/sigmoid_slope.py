@@ -63,6 +63,8 @@ exercise = CodeExercise(
     absolute=0,
     relative=1e-9,
     inputs=seeded(sums),
+    scales=[],
+    bounded=["z"],
     examples=[{"z": [0, 2, 37]}],
     edges=[{"z": [side * size]} for size in (0, 20, 37, 400, 700) for side in (1, -1)]
     + [{"z": TAILS}],

@@ -64,6 +64,9 @@ exercise = CodeExercise(
     reference=backprop.softmax,
     alternatives=[with_lists, through_logarithms],
     inputs=seeded(scores),
+    scales=[],
+    bounded=["Z"],
+    rounding=lambda Z: 3e-7 * abs(Z).max(axis=1, keepdims=True),
     examples=[{"Z": [[0, 1, 2], [5, 5, 5]]}],
     edges=[
         {"Z": Z}

@@ -29,6 +29,12 @@ def best(scores: Floats) -> Any:
     return scores >= top - 1e-12 * (1 + abs(top))
 
 
+def clear_despite_a_floor(X: Floats, y: Integers, Q: Floats, winners: Any) -> bool:
+    """Whether the highest floor that the statement allows leaves every query its class."""
+    highest = FLOOR * max(1, X.var(axis=0).max())
+    return all(np.array_equal(best(log_joint(X, y, Q, k * highest)), winners) for k in (1, 2))
+
+
 def problem(rng: np.random.Generator) -> Case:
     classes, d = rng.choice([2, 2, 2, 3, 4]), rng.choice([1, 1, 2, 2, 3, 5])
     uneven = rng.random() < 0.75

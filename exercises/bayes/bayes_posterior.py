@@ -81,6 +81,8 @@ exercise = CodeExercise(
     reference=bayes.posterior,
     alternatives=[from_a_table, by_way_of_the_negatives],
     inputs=seeded(rates),
+    scales=[],
+    bounded=RATES,
     examples=[{"prior": 0.1, "sensitivity": 0.9, "specificity": 0.7}],
     edges=[
         dict(zip(RATES, (p, s, t)))
@@ -89,6 +91,7 @@ exercise = CodeExercise(
             *product((0.0001, 0.9999), (0.05, 0.9999), (0.9999, 1.0)),
             (0.00001, 0.95, 0.9999),
             (0.001, 0.9, 0.9),
+            (1e-6, 0.05, 1.0),
         ]
         if p * s > 0 or max(p, t) < 1
     ],

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded
+from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, Scale, seeded
 from lemmata.reference import bayes
 from lemmata.reference.arrays import Floats
 from lemmata.reference.plots import Curve, Figure, Layer, Panel, Points
@@ -77,6 +77,7 @@ exercise = CodeExercise(
     alternatives=[value_by_value, from_moments],
     returns=["mean", "variance"],
     inputs=seeded(sample),
+    scales=[Scale(x=1)],
     examples=[{"x": [1, 2, 6, 9]}],
     edges=[
         {"x": x}

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from lemmata.exercises.bayes._chance import ROUNDING, plausible_wins, same_chance, wins_behind
+from lemmata.exercises.bayes._games import why_no_game
 from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, generator_argument, seeded
 from lemmata.reference import bayes
 from lemmata.reference.arrays import Integers
@@ -139,6 +140,7 @@ exercise = CodeExercise(
     reference=bayes.monty_hall,
     alternatives=[game_by_game, without_a_host],
     inputs=seeded(short_run),
+    scales=[],
     examples=[call(20, 3, True, 1)],
     edges=[call(*run, seed) for seed, run in enumerate(LONG_RUNS + SINGLE_GAMES)],
     cases=130,
@@ -148,6 +150,7 @@ exercise = CodeExercise(
     },
     accepts=accepts,
     together=together,
+    doubt=why_no_game,
     alike=alike,
     checks=[
         Check(

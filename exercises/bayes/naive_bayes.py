@@ -5,8 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from lemmata.exercises.bayes._gaussian_classes import EDGES, FAR, best, log_joint, problem
-from lemmata.exercises.kit import Check, CodeExercise, Mistake, seeded, written_value
+from lemmata.exercises.bayes._gaussian_classes import (
+    EDGES,
+    FAR,
+    best,
+    clear_despite_a_floor,
+    log_joint,
+    problem,
+)
+from lemmata.exercises.kit import Check, CodeExercise, Mistake, Scale, seeded, written_value
 from lemmata.reference import bayes
 from lemmata.reference.arrays import Floats, Integers
 from lemmata.reference.plots import Figure, Layer, Panel, Points, Regions
@@ -113,6 +120,7 @@ exercise = CodeExercise(
     alternatives=[with_lists, with_a_floor],
     integers=["y"],
     inputs=seeded(problem),
+    scales=[Scale(X=1, Q=1, when=clear_despite_a_floor)],
     examples=[{"X": [[0], [2], [5], [9], [7]], "y": [3, 3, 7, 7, 7], "Q": [[2], [4]]}],
     edges=EDGES,
     facts={

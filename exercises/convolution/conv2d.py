@@ -10,7 +10,7 @@ from lemmata.exercises.convolution._images import (
     image_and_kernel,
     patterned,
 )
-from lemmata.exercises.kit import Check, CodeExercise, Mistake, seeded, written_value
+from lemmata.exercises.kit import Check, CodeExercise, Mistake, Scale, seeded, written_value
 from lemmata.reference import convolution
 from lemmata.reference.arrays import Floats
 
@@ -71,6 +71,7 @@ exercise = CodeExercise(
     reference=convolution.conv2d,
     alternatives=[weight_by_weight, by_fourier_transform],
     inputs=seeded(image_and_kernel),
+    scales=[Scale(image=1), Scale(kernel=1)],
     examples=[
         {
             "image": [[1, 2, 0, 3], [4, 0, 1, 2], [0, 5, 2, 1]],

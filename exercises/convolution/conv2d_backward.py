@@ -3,7 +3,7 @@
 import numpy as np
 
 from lemmata.exercises.convolution._images import AUTODIFF, image_and_kernel, pixels
-from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded
+from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, Scale, seeded
 from lemmata.reference import convolution
 from lemmata.reference.arrays import Floats
 
@@ -67,6 +67,7 @@ exercise = CodeExercise(
     alternatives=[weight_by_weight, by_fourier_transform],
     returns=["d_image", "d_kernel"],
     inputs=seeded(problem),
+    scales=[Scale(image=1), Scale(kernel=1), Scale(upstream=1)],
     examples=[{"image": [[1, 2, 4]], "kernel": [[-1, 3]], "upstream": [[1, 10]], "stride": 1}],
     edges=[
         {"image": [[2]], "kernel": [[3]], "upstream": [[0.5]], "stride": 1},

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from lemmata.exercises.convolution._images import LIBRARIES, comparison, patterned, pixels
-from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded, written_value
+from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, Scale, seeded, written_value
 from lemmata.reference import convolution
 from lemmata.reference.arrays import Floats
 
@@ -63,6 +63,7 @@ exercise = CodeExercise(
     reference=convolution.max_pool,
     alternatives=[one_axis_at_a_time, with_a_view],
     inputs=seeded(problem),
+    scales=[Scale(image=1)],
     examples=[
         {
             "image": [[1, 3, 0, 2, 9], [4, 2, 1, 0, 9], [-5, -2, 6, 1, 9], [-3, -7, 0, 8, 9]],

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from lemmata.exercises.convolution._images import AUTODIFF, comparison, pixels
-from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded
+from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, Scale, seeded
 from lemmata.reference import convolution
 from lemmata.reference.arrays import Floats
 
@@ -68,6 +68,7 @@ exercise = CodeExercise(
     reference=convolution.max_pool_backward,
     alternatives=[with_lists, all_at_once],
     inputs=seeded(problem),
+    scales=[Scale(image=1), Scale(upstream=1)],
     examples=[
         {"image": [[1, 5, 2, 0], [4, 3, 7, 6]], "upstream": [[10, -2]], "size": 2, "stride": 2}
     ],
@@ -76,6 +77,12 @@ exercise = CodeExercise(
         {"image": [[1, 9, 2], [0, 3, 4]], "upstream": [[1, 10]], "size": 2, "stride": 1},
         # One pixel short of another window, both ways.
         {"image": np.eye(10), "upstream": [[2]], "size": 1, "stride": 10},
+        {
+            "image": np.array([[-4, -3], [-2, -5]]) * 2**20,
+            "upstream": [[7]],
+            "size": 2,
+            "stride": 2,
+        },
     ],
     facts={"distinct": lambda image: len(set(image.flat)) == image.size},
     checks=[

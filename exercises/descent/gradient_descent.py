@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded, written_value
+from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, Scale, seeded, written_value
 from lemmata.reference import descent
 from lemmata.reference.arrays import Floats
 from lemmata.reference.plots import Curve, Figure, Layer, Panel, Points
@@ -109,6 +109,11 @@ exercise = CodeExercise(
     reference=descent.gradient_descent,
     alternatives=[with_lists, summing_gradients],
     inputs=seeded(descent_problem),
+    scales=[
+        Scale(x0=1, only="small"),
+        Scale(x0=1, only="large", when=lambda steps: steps <= 1),
+        Scale(eta=1, when=lambda steps: steps == 1),
+    ],
     examples=[{"grad": gradient_of("2*x[0]", "x[1]"), "x0": [8, -4], "eta": 0.25, "steps": 3}],
     edges=[
         {"grad": gradient_of(*entries), "x0": x0, "eta": eta, "steps": steps}
@@ -126,7 +131,7 @@ exercise = CodeExercise(
             (["3"], [0], 0.5, 4),  # a gradient that never changes
             (["x[0] / 100"], [5], 20.0, 3),
             (["x[0]"], [7], 0.0001, 101),
-            (["x[0] - 1"], [5], 0.003, 300),
+            (["x[0] - 1"], [5], 0.001, 1050),
             (["-x[0]"], [2**-28], 1.0, 30),  # slow to leave a hilltop
             (["-2*x[0]", "2*x[1]"], [0, 1], 0.25, 10),  # on the saddle's ridge
             (["4*x[0]**3 - 4*x[0]"], [0.1], 0.05, 25),

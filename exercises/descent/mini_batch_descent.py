@@ -3,7 +3,7 @@
 import numpy as np
 
 from lemmata.exercises.descent._regressions import regression
-from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded, written_value
+from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, Scale, seeded, written_value
 from lemmata.reference import descent
 from lemmata.reference.arrays import Floats
 
@@ -69,10 +69,12 @@ exercise = CodeExercise(
     reference=lambda *arguments: path(*arguments)[-1],
     alternatives=[accumulating, as_one_matrix],
     inputs=seeded(schedule),
+    scales=[Scale(y=1), Scale(X=1, eta=-2), Scale(eta=1, only="small")],
     examples=[{"X": [[1], [1], [2]], "y": [2, 6, 5], "eta": 0.25, "size": 2, "epochs": 1}],
     edges=[
-        {"X": [[1]], "y": [4], "eta": 0.002, "size": 1, "epochs": 120},
+        {"X": [[1]], "y": [4], "eta": 0.0002, "size": 1, "epochs": 1050},
         {"X": [[k % 3] for k in range(41)], "y": range(41), "eta": 0.1, "size": 20, "epochs": 2},
+        {"X": [[1, -1]], "y": [2**21], "eta": 0.125, "size": 1, "epochs": 1},
     ],
     facts={"path": path},
     checks=[

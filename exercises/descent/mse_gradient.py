@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from lemmata.exercises.descent._regressions import regression
-from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded, written_value
+from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, Scale, seeded, written_value
 from lemmata.reference import descent
 from lemmata.reference.arrays import Floats
 
@@ -48,6 +48,7 @@ exercise = CodeExercise(
     reference=descent.mse_gradient,
     alternatives=[sample_by_sample, from_the_moments],
     inputs=seeded(model),
+    scales=[Scale(X=1, w=-1), Scale(y=1, w=1), Scale(w=1)],
     examples=[{"w": [1, 0], "X": [[1, 0], [1, 1], [1, 2]], "y": [1, 2, 6]}],
     edges=[
         {"w": [2], "X": [[1], [2]], "y": [2, 4]},  # a perfect fit

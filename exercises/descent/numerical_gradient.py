@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded, written_value
+from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, Scale, seeded, written_value
 from lemmata.reference import descent
 from lemmata.reference.arrays import Floats
 
@@ -49,6 +49,12 @@ def point_on_a_surface(rng: np.random.Generator) -> Case:
     return {"f": surface(" + ".join(terms)), "x": rng.integers(-6, 7, n) / 2, "h": h}
 
 
+def rounding(f: Surface, x: Floats, h: float, expected: Floats) -> float:
+    """Single precision rounds the point and the values of f, and then they are divided by h."""
+    reach = abs(x) + h
+    return float(5e-7 * (abs(f(x)) + abs(f(reach)) + reach @ abs(expected)) / h)
+
+
 def explain(f: Surface, x: Floats, h: float) -> str:
     nudge = h * np.eye(len(x))[0]
     ends = [f"$f$(`{written_value(p)}`) is {f(p):.8g}" for p in (x + nudge, x - nudge)]
@@ -75,11 +81,16 @@ exercise = CodeExercise(
     reference=descent.finite_differences,
     alternatives=[in_place, both_sides_averaged],
     inputs=seeded(point_on_a_surface),
+    scales=[Scale(x=1, only="small")],
+    rounding=rounding,
     examples=[{"f": surface("x[0]**3 + x[0]*x[1]"), "x": [1, 2], "h": 0.5}],
     edges=[
         {"f": surface("x[0]"), "x": [0], "h": 1.0},
         {"f": surface("abs(x[0])"), "x": [0], "h": 0.5},  # a kink
         {"f": surface("7"), "x": [1, 2], "h": 0.1},
+        {"f": surface("(1000*x[0])**3"), "x": [0], "h": 2**-14},
+        {"f": surface("x[0]**3"), "x": [0], "h": 2.0**21},
+        {"f": surface("x[0]*x[1]"), "x": [2**21, -(2**21)], "h": 1024.0},
     ],
     checks=[
         Check("Right in one dimension", 2, when=lambda x: len(x) == 1),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded, written_value
+from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, Scale, seeded, written_value
 from lemmata.reference import generalisation
 from lemmata.reference.arrays import Floats
 
@@ -60,6 +60,7 @@ exercise = CodeExercise(
     alternatives=[as_the_remainder, point_by_point],
     returns=["squared_bias", "variance"],
     inputs=seeded(models),
+    scales=[Scale(predictions=1, truth=1), Scale(truth=1)],
     examples=[{"predictions": [[1, 4], [3, 0]], "truth": [0, 3]}],
     checks=[
         Check("Right at a single point", when=lambda truth: len(truth) == 1),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded, written_value
+from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, Scale, seeded, written_value
 from lemmata.reference import generalisation
 from lemmata.reference.arrays import Floats
 
@@ -69,6 +69,12 @@ exercise = CodeExercise(
     reference=lambda X, y, penalties: [np.mean((held_out(X, y, p) - y) ** 2) for p in penalties],
     alternatives=[by_leverage, by_downdating],
     inputs=seeded(regression),
+    scales=[
+        Scale(y=1),
+        Scale(X=1, penalties=2, only="large"),
+        Scale(penalties=2, X=1),
+        Scale(X=1, y=1, penalties=2, only="small"),
+    ],
     cases=100,
     examples=[{"X": [[1], [1], [1]], "y": [0, 3, 6], "penalties": [1, 4]}],
     edges=[{"X": [[1], [1], [1]], "y": [2, 2, 5], "penalties": [2]}],  # twin rows

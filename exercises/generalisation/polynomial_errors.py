@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded, written_value
+from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, Scale, seeded, written_value
 from lemmata.reference import generalisation
 from lemmata.reference.arrays import Floats
 from lemmata.reference.plots import Curve, Figure, Layer, Panel, Points
@@ -81,7 +81,22 @@ exercise = CodeExercise(
     alternatives=[normal_equations, by_qr],
     returns=["training", "test"],
     inputs=seeded(points),
+    scales=[
+        Scale(y=1, y_test=1),
+        Scale(y_test=1),
+        Scale(x=1, x_test=1, only="large", when=lambda degree: degree == 1),
+    ],
+    bounded=["degree"],
     examples=[{"x": [0, 1, 2], "y": [0, 3, 0], "x_test": [3], "y_test": [3], "degree": 1}],
+    edges=[
+        {
+            "x": np.array([1, -2, 5, 12]) / 2**13,
+            "y": [0, 3, -1, 2],
+            "x_test": [-(2**-12)],
+            "y_test": [1],
+            "degree": 1,
+        },
+    ],
     checks=[
         Check("The training error is right", part="training"),
         Check("The test error is right", 2, part="test"),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded, written_value
+from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, Scale, seeded, written_value
 from lemmata.reference import generalisation
 from lemmata.reference.arrays import Floats
 
@@ -47,6 +47,12 @@ exercise = CodeExercise(
     reference=generalisation.ridge,
     alternatives=[in_dual_form, with_invented_rows],
     inputs=seeded(regression),
+    scales=[
+        Scale(y=1),
+        Scale(penalty=2, X=1),
+        Scale(X=1, penalty=2, only="large"),
+        Scale(X=1, only="small"),
+    ],
     examples=[{"X": [[1, 0], [1, 1], [0, 1]], "y": [4, 6, 2], "penalty": 2.0}],
     edges=[
         {"X": [[1, 1], [2, 2]], "y": [1, 3], "penalty": 0.5},  # twin features

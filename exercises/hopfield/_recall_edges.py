@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from lemmata.exercises.hopfield._counter import COUNTER
 from lemmata.exercises.hopfield._networks import spins, symmetric
 from lemmata.exercises.kit import Case
 from lemmata.reference import hopfield
@@ -30,7 +31,7 @@ EDGES = [
     *({"W": np.zeros((len(s), len(s))), "s": s} for s in ([1], [-1], [1, -1])),
     *({"W": [[0, w], [w, 0]], "s": [1, v]} for w in (1, -1, 2**-14) for v in (1, -1)),
     _network([1, -1, 1], [1, 1], [1]),
-    *(_dominoes(n, step) for n in (5, 36) for step in (1, -1)),
+    *(_dominoes(n, step) for n in (5, 12) for step in (1, -1)),
     _noisy_memory(30, 0),
     _noisy_memory(30, 29),
     _noisy_memory(16, 3, 8, 9),
@@ -47,21 +48,5 @@ EDGES = [
     _network([-1, -1, -1, -1], [5, -5, -5], [3, 3], [-3]),
     _network([-1, 1, 1, -1], [-3, -1, 1], [1, -3], [5]),
     _network([-1, -1, -1, 1, -1, -1], [-5, -1, 5, 3, 5], [5, -1, -3, 5], [3, 5, -1], [-3, -3], [1]),
-    # In order, these take 66 sweeps. A row of dominoes that long could time out slow, sound code.
-    _network(
-        [1] * 14,
-        [57, -9, -109, 17, 17, -49, -1, 29, 63, 63, -49, 13, 113],
-        [5, -141, 5, 5, 1, 5, 85, -1, -1, 1, 5, 1],
-        [-13, -13, -13, 13, 9, 17, -23, 5, 19, -23, -15],
-        [145, 5, -5, 13, 123, -13, -1, 1, 1, 1],
-        [-187, 45, 9, 21, 11, -15, -15, 25, 1],
-        [199, -5, 21, 3, -13, -15, 29, -1],
-        [9, -165, 17, 7, 1, -29, 3],
-        [-25, 13, 5, 9, -13, -5],
-        [169, 17, 15, -17, 3],
-        [-173, 67, -31, -155],
-        [13, 47, -177],
-        [63, 87],
-        [-17],
-    ),
+    COUNTER,
 ]

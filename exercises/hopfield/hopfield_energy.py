@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from lemmata.exercises.hopfield._networks import spins, symmetric
-from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded, written_value
+from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, Scale, seeded, written_value
 from lemmata.reference import hopfield
 from lemmata.reference.arrays import Floats
 
@@ -55,6 +55,8 @@ exercise = CodeExercise(
     reference=hopfield.hopfield_energy,
     alternatives=[over_pairs, across_the_cut],
     inputs=seeded(network),
+    scales=[Scale(W=1)],
+    bounded=["s"],
     examples=[{"W": [[0, 2, -1], [2, 0, 4], [-1, 4, 0]], "s": [1, -1, 1]}],
     edges=[
         {"W": [[0]], "s": [1]},

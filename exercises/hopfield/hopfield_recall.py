@@ -7,7 +7,7 @@ import numpy as np
 from lemmata.exercises.hopfield._networks import spins, symmetric, written
 from lemmata.exercises.hopfield._recall import Paths, State, paths, synchronous_states
 from lemmata.exercises.hopfield._recall_edges import EDGES
-from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded
+from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, Scale, seeded
 from lemmata.reference import hopfield
 from lemmata.reference.arrays import Floats
 
@@ -75,6 +75,10 @@ def settled(got: Floats, reach: Paths) -> bool:
     return tuple(got.round()) in reach.endings and abs(abs(got) - 1).max() <= 1e-6
 
 
+def is_on_the_way(got: Floats, reach: Paths) -> bool:
+    return tuple(got) in reach.visited if reach.visited else set(got) <= {1, -1}
+
+
 def may_cycle(W: Floats, at_once: set[State]) -> bool:
     """Whether updating all at once may never settle, under some rule for a zero input."""
     support = [state * (W @ state) for state in at_once]
@@ -83,6 +87,8 @@ def may_cycle(W: Floats, at_once: set[State]) -> bool:
 
 def explain(reach: Paths) -> str:
     first, *others = sorted(reach.endings)
+    if not reach.visited:
+        return f"In any order, it takes over 100 sweeps to reach {written(first)}."
     if not others:
         return f"In any order, updating one neuron at a time ends at {written(first)}."
     listed = ", ".join(map(written, [first, *others[:3]])) + ", …" * (len(others) > 3)
@@ -111,9 +117,12 @@ exercise = CodeExercise(
     reference=hopfield.hopfield_recall,
     alternatives=[at_random, last_first],
     inputs=seeded(network),
+    scales=[Scale(W=1)],
+    bounded=["s"],
     examples=[{"W": hopfield.hebbian_weights([1, -1, 1, -1]), "s": [1, -1, 1, 1]}],
     edges=EDGES,
     cases=160,
+    seconds=6,
     facts={
         "reach": paths,
         "at_once": synchronous_states,
@@ -166,7 +175,7 @@ exercise = CodeExercise(
             "and no pause in the energy shows that *every* neuron is content. What does?",
             code=in_sweeps,
             edit={"range(100)": "range(3)"},
-            symptom=lambda got, reach: tuple(got) in reach.visited,
+            symptom=is_on_the_way,
         ),
         Mistake(
             "first-quiet-update",

@@ -90,6 +90,8 @@ exercise = CodeExercise(
     reference=hopfield.hebbian_weights,
     alternatives=[averaged, by_counting_agreements],
     inputs=seeded(memories),
+    scales=[],
+    bounded=["patterns"],
     examples=[{"patterns": [[1, -1, 1, 1], [1, 1, -1, 1], [1, -1, -1, 1]]}],
     edges=[
         {"patterns": patterns}

@@ -17,6 +17,7 @@ from lemmata.exercises.kit.parts import (
     Witness,
     Written,
 )
+from lemmata.exercises.kit.scales import Scale
 from lemmata.exercises.kit.typed import Question, Reading, TypedExercise, WrongAnswer, grid
 
 Exercise = CodeExercise | TypedExercise
@@ -33,6 +34,7 @@ __all__ = [
     "Number",
     "Question",
     "Reading",
+    "Scale",
     "Trace",
     "TypedExercise",
     "Witness",

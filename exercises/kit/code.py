@@ -6,6 +6,7 @@ solution's result), `got` (the student's, already finite and shaped like `expect
 the exercise's `facts`. They must not change what they receive.
 """
 
+import ast
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
@@ -23,6 +24,7 @@ from lemmata.exercises.kit.arguments import (
     written_value,
 )
 from lemmata.exercises.kit.common import Listed, Named, parameters, shares
+from lemmata.exercises.kit.scales import Scale
 from lemmata.exercises.kit.source import edited, standalone
 from lemmata.reference.plots import Figure
 
@@ -30,6 +32,8 @@ if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
 NEARLY_RIGHT = 85  # per cent of the cases that no constant passes, which earns half the marks
+TOLERANCE = 1e-6
+LEAST_SHARE_OF_ABSOLUTE = 0.01  # how far the absolute tolerance shrinks with tiny results
 
 
 @dataclass(eq=False, repr=False)
@@ -67,6 +71,8 @@ class CodeExercise(Listed):
     examples: Sequence[Mapping[str, Any]]  # shown in the statement
     edges: Sequence[Mapping[str, Any]] = ()  # always among the cases, never shown beforehand
     cases: int = 120
+    scales: Sequence[Scale] | None = None  # how cases are made very small and very large
+    bounded: Sequence[str] = ()  # the arguments whose size the statement limits
     integers: Sequence[str] = ()  # the array arguments that hold labels; the others are floats
     returns: Sequence[str] = ()  # the names of a tuple's parts
     facts: Mapping[str, Callable[..., Any]] = field(default_factory=dict)  # found once a case
@@ -74,12 +80,14 @@ class CodeExercise(Listed):
     mistakes: Sequence[Mistake] = ()
     alternatives: Sequence[Callable[..., Any]] = ()  # right in other ways
     reference: Callable[..., Any] | None = None  # verified code that the audit holds the rest to
-    absolute: float = 1e-6
-    relative: float = 1e-6
+    absolute: float = TOLERANCE  # less than this, in either, makes the exercise about precision
+    relative: float = TOLERANCE
+    rounding: Callable[..., Any] | None = None  # further error that single precision can cause
     accepts: Callable[..., Any] | None = None  # where more than one result is right
     alike: Callable[..., Any] | None = None  # whether `got` is in effect a mistake's `other`
     degenerate: Callable[..., Any] | None = None  # cases on which any two failures are alike
     together: Callable[..., str] | None = None  # what is wrong with results that each look right
+    doubt: Callable[[ast.Module], str] | None = None  # why a person should read the source
     explain: Callable[..., str] | None = None  # why `expected` is right
     figure: Callable[..., Figure | None] | None = None
     banned: Sequence[str] = ()  # packages or functions that would do the whole job
@@ -90,6 +98,11 @@ class CodeExercise(Listed):
     @property
     def function(self) -> str:
         return self.solution.__name__
+
+    @property
+    def about_precision(self) -> bool:
+        """Whether the author asks for more digits than single precision has."""
+        return min(self.absolute, self.relative) < TOLERANCE
 
     @cached_property
     def source(self) -> str:
@@ -118,6 +131,15 @@ class CodeExercise(Listed):
         purpose = inspect.getdoc(self.solution) or self.title
         return f'def {self.signature}:\n    """{purpose}"""\n    raise NotImplementedError\n'
 
+    @property
+    def _rules_for_extremes(self) -> list[str]:
+        least = self.absolute * LEAST_SHARE_OF_ABSOLUTE
+        return [
+            "Some inputs are as small as 1e-4 or as large as 1e6, or beyond;",
+            "they count only towards the last property.",
+            "" if self.accepts else f"On tiny ones, the absolute error allowed falls to {least:g}.",
+        ]
+
     @cached_property
     def full_statement(self) -> str:
         """The author's words, then the example and the rules that every code exercise states."""
@@ -135,6 +157,8 @@ class CodeExercise(Listed):
             "Arrays arrive as NumPy arrays that you may change." if takes_arrays else "",
             "" if all(map(np.isscalar, results)) else "Return lists, tuples or arrays.",
             f"An error of {tolerance} is allowed." if tolerance and not self.accepts else "",
+            "Use double precision." if self.about_precision else "Single precision is enough.",
+            *(self._rules_for_extremes if self.scales else []),
             f"Write it yourself, without `{'` or `'.join(self.banned)}`." if self.banned else "",
             "Each property below earns its share if it holds on all the inputs that test it.",
             f"You earn at least half the marks if you are right on {NEARLY_RIGHT}% of the inputs, "

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded, written_value
+from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, Scale, seeded, written_value
 from lemmata.reference.arrays import Floats
 
 
@@ -67,6 +67,7 @@ exercise = CodeExercise(
     alternatives=[one_constraint_at_a_time, with_norms],
     returns=["stationarity", "feasibility", "signs", "slackness"],
     inputs=seeded(candidate),
+    scales=[Scale(grad_f=1, lam=1), Scale(g=1), Scale(G=1, grad_f=1), Scale(lam=1)],
     examples=[{"grad_f": [2, 1], "g": [0, 3], "G": [[1, 1], [0, 1]], "lam": [2, -0.5]}],
     checks=[
         Check(f"`{part}` is right", part=part)

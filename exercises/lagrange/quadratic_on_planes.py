@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded, written_value
+from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, Scale, seeded, written_value
 from lemmata.reference import lagrange
 from lemmata.reference.arrays import Floats
 
@@ -69,6 +69,7 @@ exercise = CodeExercise(
     alternatives=[multipliers_first, along_the_planes],
     returns=["x", "multipliers"],
     inputs=seeded(bowl_and_planes),
+    scales=[Scale(b=1, c=1), Scale(c=1), Scale(Q=1, c=1, A=1, b=1), Scale(A=1, Q=1, c=1, b=1)],
     examples=[{"Q": [[2, 0], [0, 4]], "c": [0, 0], "A": [[1, 1]], "b": [3]}],
     checks=[
         Check("The point is right when $c = 0$", part="x", when=lambda c: not c.any()),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded
+from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, Scale, seeded
 from lemmata.reference.arrays import Floats
 from lemmata.reference.plots import Arrow, Figure, Panel
 
@@ -68,6 +68,7 @@ exercise = CodeExercise(
     alternatives=[by_least_squares, with_a_unit_normal],
     returns=["multiplier", "along"],
     inputs=seeded(gradients),
+    scales=[Scale(grad_f=1), Scale(grad_g=1)],
     examples=[{"grad_f": [3, 1], "grad_g": [1, 1]}],
     edges=[{"grad_f": [0, 4], "grad_g": [0, 2]}, {"grad_f": [1, 2], "grad_g": [2**-8, 0]}],
     checks=[

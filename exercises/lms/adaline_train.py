@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded
+from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, Scale, seeded
 from lemmata.exercises.kit.pictures import decision_boundaries
 from lemmata.reference import lms
 from lemmata.reference.arrays import Floats, Integers
@@ -74,12 +74,17 @@ exercise = CodeExercise(
     alternatives=[bias_apart, labels_folded_in],
     integers=["y"],
     inputs=seeded(labelled_points),
+    scales=[
+        Scale(X=1, only="small"),
+        Scale(X=1, mu=-2, only="large"),
+        Scale(mu=1, when=lambda X, epochs: len(X) * epochs <= 2),
+    ],
     examples=[
         {"X": [[-1, -1], [-1, 1], [1, -1], [1, 1]], "y": [-1, 1, 1, 1], "mu": 0.125, "epochs": 2}
     ],
     edges=[
         {"X": [[-1], [1], [4]], "y": [-1, 1, 1], "mu": 0.05, "epochs": 3},  # a sum that overshoots
-        {"X": [[0]], "y": [1], "mu": 0.002, "epochs": 120},
+        {"X": [[0]], "y": [1], "mu": 0.0002, "epochs": 1050},
     ],
     checks=[
         Check("Right after one pass over one row", 2, when=lambda X, epochs: len(X) == epochs == 1),

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded, written_value
+from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, Scale, seeded, written_value
 from lemmata.reference import lms
 from lemmata.reference.arrays import Floats
 from lemmata.reference.plots import Curve, Figure, Panel
@@ -91,10 +91,16 @@ exercise = CodeExercise(
     alternatives=[by_index, oldest_first],
     returns=["w", "errors"],
     inputs=seeded(recording),
+    scales=[
+        Scale(desired=1),
+        Scale(signal=1, mu=-2),
+        Scale(mu=1, when=lambda signal: len(signal) <= 2),
+    ],
     examples=[{"signal": [1, 0, 2], "desired": [3, 2, 5], "taps": 2, "mu": 0.25}],
     edges=[
         {"signal": [1, 0, 0], "desired": [3, 2, 1], "taps": 3, "mu": 0.5},  # an impulse
         {"signal": NOISE, "desired": np.convolve(NOISE, [2, -1])[:-1], "taps": 2, "mu": 0.1},
+        {"signal": [1], "desired": [3], "taps": 101, "mu": 0.25},
     ],
     checks=[
         Check("The weight is right with one tap", 2, part="w", when=lambda taps: taps == 1),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded, written_value
+from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, Scale, seeded, written_value
 from lemmata.reference import lms as reference
 from lemmata.reference.arrays import Floats
 
@@ -65,6 +65,7 @@ exercise = CodeExercise(
     reference=reference.lms,
     alternatives=[with_lists, all_errors_at_once],
     inputs=seeded(stream),
+    scales=[Scale(d=1), Scale(X=1, mu=-2), Scale(mu=1, when=lambda X: len(X) <= 2)],
     examples=[{"X": [[1, 0], [1, 2], [0, -1]], "d": [2, 3, 1], "mu": 0.25}],
     edges=[
         {"X": X, "d": d, "mu": mu}

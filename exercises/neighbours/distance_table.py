@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded, written_value
+from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, Scale, seeded, written_value
 from lemmata.reference import neighbours
 from lemmata.reference.arrays import Floats
 
@@ -60,6 +60,8 @@ exercise = CodeExercise(
     reference=lambda A, B, p: neighbours.distances(A, B, "euclidean" if p == 2 else "manhattan"),
     alternatives=[pair_by_pair, column_by_column],
     inputs=seeded(two_sets),
+    scales=[Scale(A=1, B=1), Scale(B=1, A=1)],
+    bounded=["p"],
     examples=[{"A": [[0, 0], [3, 0]], "B": [[3, 4], [0, 0], [-5, 0]], "p": 2}],
     edges=[
         {"A": A, "B": B, "p": p}

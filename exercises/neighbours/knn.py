@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from lemmata.exercises.kit import Check, CodeExercise, Mistake, seeded, written_value
+from lemmata.exercises.kit import Check, CodeExercise, Mistake, Scale, seeded, written_value
 from lemmata.exercises.neighbours._problems import EDGES, MANY_QUERIES, problem
 from lemmata.exercises.neighbours._votes import (
     Winners,
@@ -109,6 +109,7 @@ exercise = CodeExercise(
     alternatives=[later_rows_first, all_equally_near_vote],
     integers=["y"],
     inputs=seeded(problem),
+    scales=[Scale(X=1, Q=1), Scale(Q=1, X=1)],
     examples=[
         {"X": [[0, 0], [3, 0], [0, 2], [5, 5]], "y": [2, 7, 2, 7], "Q": [[0, 0], [6, 6]], "k": 3}
     ],

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded, written_value
+from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, Scale, seeded, written_value
 from lemmata.reference import neighbours
 from lemmata.reference.arrays import Floats, Integers
 
@@ -74,6 +74,7 @@ exercise = CodeExercise(
     alternatives=[by_deleting, by_counting_allies],
     integers=["y"],
     inputs=seeded(sample),
+    scales=[Scale(X=1)],
     examples=[{"X": [[0], [1], [3], [7], [8]], "y": [0, 0, 1, 1, 1], "k": 1}],
     edges=[{"X": [[4], [4]], "y": y, "k": 1} for y in ([0, 1], [1, 1])],
     facts={"apart": lambda X: len(np.unique(X, axis=0)) == len(X)},

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded
+from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, Scale, seeded
 from lemmata.reference import neurons
 from lemmata.reference.arrays import Floats
 
@@ -51,6 +51,8 @@ exercise = CodeExercise(
     reference=neurons.mcp_neuron,
     alternatives=[by_counting, with_a_step],
     inputs=seeded(neuron),
+    scales=[Scale(threshold=1)],
+    bounded=["x", "w"],
     examples=[
         {"x": [1, 1, 0], "w": [1, 1, -1], "threshold": 1},
         {"x": [1, 0, 1], "w": [1, 1, -1], "threshold": 1},

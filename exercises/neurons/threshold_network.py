@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded, written_value
+from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, Scale, seeded, written_value
 from lemmata.reference import neurons
 from lemmata.reference.arrays import Floats, Integers, with_bias_input
 
@@ -60,12 +60,14 @@ exercise = CodeExercise(
     reference=lambda X, W, v: neurons.threshold_network(X, [W, [v]]),
     alternatives=[unit_by_unit, in_columns],
     inputs=seeded(network),
+    scales=[Scale(W=1), Scale(v=1), Scale(X=1)],
     examples=[
         {"X": [[0, 0], [0, 1], [1, 0], [1, 1]], "W": [[1, -2, 0], [-1, 0, 2]], "v": [-3, 2, 2]}
     ],
     edges=[
         {"X": [[0], [1]], "W": [[0, 1]], "v": [-1, 2]},
         {"X": [[0], [1]], "W": [[-1, 2]], "v": [0, 1]},
+        {"X": [[-(2**21), 2**19]], "W": [[0, -1, -3]], "v": [-1, 2]},
     ],
     facts={"hidden": lambda X, W: neurons.threshold_layer(X, W), "no_ties": no_ties},
     checks=[

@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 
-from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded
+from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, Scale, seeded
 from lemmata.reference import neurons
 from lemmata.reference.arrays import Floats
 
@@ -55,6 +55,7 @@ exercise = CodeExercise(
     reference=lambda w, b: neurons.threshold_layer(neurons.boolean_inputs(len(w)), [[b, *w]]),
     alternatives=[by_doubling, from_binary_numerals],
     inputs=seeded(unit),
+    scales=[Scale(w=1, b=1), Scale(b=1, w=1)],
     examples=[{"w": [2, -1], "b": -0.5}],
     edges=[{"w": [1], "b": 0.0}, {"w": [1, -2, 3, 1, -1, 2], "b": -2.0}],
     facts={"sums": lambda w, b: b + neurons.boolean_inputs(len(w)) @ w},

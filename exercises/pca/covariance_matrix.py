@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded, written_value
+from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, Scale, seeded, written_value
 from lemmata.reference import pca
 from lemmata.reference.arrays import Floats
 
@@ -50,6 +50,7 @@ exercise = CodeExercise(
     reference=pca.covariance,
     alternatives=[pair_by_pair, without_a_mean],
     inputs=seeded(table),
+    scales=[Scale(X=1)],
     examples=[{"X": [[1, 8], [2, 4], [6, 0]]}],
     edges=[{"X": X} for X in ([[0], [2]], [[3, 1], [3, 5]], [[1000, 0.01], [1001, 0.04]])],
     checks=[

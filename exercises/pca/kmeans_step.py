@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded, written_value
+from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, Scale, seeded, written_value
 from lemmata.reference import neighbours, pca
 from lemmata.reference.arrays import Floats
 from lemmata.reference.plots import Arrow, Figure, Layer, Panel, Points
@@ -79,6 +79,7 @@ exercise = CodeExercise(
     alternatives=[with_lists, by_matrix_products],
     returns=["labels", "moved"],
     inputs=seeded(problem),
+    scales=[Scale(X=1, centres=1), Scale(centres=1, X=1)],
     examples=[{"X": [[0, 0], [2, 0], [7, 5], [9, 9]], "centres": [[1, 1], [6, 6]]}],
     edges=[
         {"X": X, "centres": centres}

@@ -4,14 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from lemmata.exercises.kit import Check, CodeExercise, Mistake, seeded, written_value
+from lemmata.exercises.kit import Check, CodeExercise, Mistake, Scale, seeded, written_value
 from lemmata.exercises.pca._clouds import EDGES, MANY_FEATURES, cloud, spectrum
 from lemmata.reference import pca as reference
 from lemmata.reference.arrays import Floats
 from lemmata.reference.plots import Arrow, Figure, Layer, Panel, Points
 
 Axes = tuple[Floats, Floats]
-SLACK = 5e-6  # what an error of 1e-6 in each entry can do to a dot product of unit vectors
+SLACK = 5e-5  # what single precision can do to a variance, or a dot product of unit vectors
+NOISE = 2e-6  # and to any entry of the covariance matrix, as a share of the greatest variance
 
 
 def pca(X: Floats, k: int) -> Any:
@@ -44,7 +45,9 @@ def by_repeated_squaring(X: Floats, k: int) -> object:
 
 
 def close(got: Floats, expected: Floats) -> bool:
-    return bool((abs(got - expected) <= 1e-6 * np.maximum(1, abs(expected))).all())
+    greatest = abs(expected).max()
+    floor = NOISE * greatest + np.clip(greatest / 100, 1e-8, 1e-6)
+    return bool((abs(got - expected) <= SLACK * abs(expected) + floor).all())
 
 
 def orthonormal(W: Floats) -> bool:
@@ -54,8 +57,9 @@ def orthonormal(W: Floats) -> bool:
 def right_directions(got: Axes, axes: Axes) -> bool:
     """Each row may lie anywhere in the space of the directions that share its variance."""
     (W, _), (directions, variances) = got, axes
-    foreign = abs(variances[: len(W), None] - variances) > 1e-9 * variances[0]
-    return orthonormal(W) and bool((abs(W @ directions.T)[foreign] <= SLACK).all())
+    gaps = abs(variances[: len(W), None] - variances) / variances[0]
+    # Noise turns two directions into each other by more, the closer their variances are.
+    return orthonormal(W) and bool(((abs(W @ directions.T) - SLACK) * gaps <= NOISE).all())
 
 
 def alike(got: Axes, other: Axes, X: Floats, axes: Axes) -> bool:
@@ -107,7 +111,7 @@ exercise = CodeExercise(
     dividing by $n - 1$. $k$ is at least 1, and at most the rank of the centred data.
 
     Either sign of a direction is right, and so is any orthonormal basis where variances are equal.
-    An error of $10^{-6}$ is allowed, and negligible imaginary parts are ignored.
+    Five significant figures are enough, and negligible imaginary parts are ignored.
     """,
     hints=[
         "The directions are eigenvectors of the $d \\times d$ covariance matrix, and the variances "
@@ -122,6 +126,7 @@ exercise = CodeExercise(
     alternatives=[by_svd, by_repeated_squaring],
     returns=["components", "variances"],
     inputs=seeded(cloud),
+    scales=[Scale(X=1)],
     examples=[{"X": [[16, 5], [4, -11], [14, -6], [6, 0]], "k": 1}],
     edges=EDGES,
     seconds=6,

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded, written_value
+from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, Scale, seeded, written_value
 from lemmata.reference import pca
 from lemmata.reference.arrays import Floats
 
@@ -73,6 +73,8 @@ exercise = CodeExercise(
     alternatives=[point_by_point, by_least_squares],
     returns=["scores", "restored"],
     inputs=seeded(problem),
+    scales=[Scale(X=1, Q=1), Scale(Q=1, X=1)],
+    bounded=["W"],
     examples=[{"X": [[1, 0], [7, 8]], "W": [[0.6, 0.8]], "Q": [[7, 8], [9, 4]]}],
     checks=[
         Check("Right when X has mean 0", when=lambda X: not X.sum(axis=0).any()),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded, written_value
+from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, Scale, seeded, written_value
 from lemmata.exercises.kit.pictures import decision_boundaries
 from lemmata.reference import perceptron
 from lemmata.reference.arrays import Floats, Integers
@@ -56,6 +56,7 @@ exercise = CodeExercise(
     reference=perceptron.predict,
     alternatives=[row_by_row, against_a_threshold],
     inputs=seeded(rows_and_weights),
+    scales=[Scale(w=1), Scale(X=1)],
     examples=[{"X": [[0, 0], [0, 1], [1, 0], [1, 1]], "w": [-1, 2, 1]}],
     edges=[{"X": [[1]], "w": [bias, 0]} for bias in (0, 2**-12, -(2**-12))],
     facts={"sums": lambda X, w: w[0] + X @ w[1:]},

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lemmata.exercises.kit import Case, Check, CodeExercise, seeded, written_value
+from lemmata.exercises.kit import Case, Check, CodeExercise, Scale, seeded, written_value
 from lemmata.exercises.kit.pictures import decision_boundaries
 from lemmata.exercises.perceptron._signed_mistakes import MISTAKES
 from lemmata.reference import perceptron
@@ -100,6 +100,7 @@ exercise = CodeExercise(
     alternatives=[in_dual_form, with_lists],
     integers=["y"],
     inputs=seeded(training_problem),
+    scales=[Scale(X=1)],
     examples=[{"X": [[1, 2], [2, -1], [1, 1]], "y": [1, -1, -1], "max_epochs": 10}],
     edges=[
         {"X": [[1]], "y": [1], "max_epochs": 1},
@@ -116,6 +117,7 @@ exercise = CodeExercise(
         {"X": [[1, 0], [1, 3], [3, -3], [2, 1], [2, 2]], "y": [-1, 1, -1, -1, -1], "max_epochs": 9},
         {"X": [[3], [1]], "y": [-1, 1], "max_epochs": 4},  # a cycle of three passes
         {"X": [[1, 0, 2, -1, 0, 1], [0, 1, 1, 0, 3, -2]], "y": [1, -1], "max_epochs": 2},
+        {"X": [[1], [2048]], "y": [-1, 1], "max_epochs": 1050},
     ],
     facts={
         "other_endings": under_either_tie_rule,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded
+from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, Scale, seeded
 from lemmata.reference.arrays import Floats
 
 
@@ -51,6 +51,7 @@ exercise = CodeExercise(
     solution=perceptron_sum,
     alternatives=[with_a_constant_input, in_a_loop],
     inputs=seeded(unit),
+    scales=[Scale(x=1), Scale(w=1)],
     examples=[{"x": [2, 3], "w": [-1, 0.5, 2]}],
     edges=[{"x": [0], "w": [2, 1]}, {"x": [1], "w": [-1, 1]}, {"x": [1] * 20, "w": np.arange(21)}],
     checks=[

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lemmata.exercises.kit import Case, Check, CodeExercise, seeded, written_value
+from lemmata.exercises.kit import Case, Check, CodeExercise, Scale, seeded, written_value
 from lemmata.exercises.kit.pictures import decision_boundaries
 from lemmata.exercises.perceptron._training_mistakes import MISTAKES
 from lemmata.reference import perceptron
@@ -115,13 +115,14 @@ exercise = CodeExercise(
     returns=["w", "epochs"],
     integers=["t"],
     inputs=seeded(training_problem),
+    scales=[Scale(w0=1, eta=1), Scale(eta=1, w0=1), Scale(X=1)],
     examples=[{"X": ROWS, "t": [0, 0, 0, 1], "w0": [1, 0, 0], "eta": 0.25, "max_epochs": 20}],
     edges=[
         {"X": X, "t": t, "w0": w0, "eta": eta, "max_epochs": max_epochs}
         for X, t, w0, eta, max_epochs in [
             ([[1]], [0], [0, 0], 1.0, 1),
             ([[1]], [1], [0, 0], 1.0, 5),
-            ([[0]], [0], [1, 0], 2**-7, 500),  # slow to converge
+            ([[0]], [0], [1, 0], 2**-10, 5000),  # slow to converge
             ([[1]], [1], [2**-12, 0], 1.0, 3),  # barely positive
             ([[1]], [0], [2**-11, 0], 2**-13, 5),  # tiny updates
             ([[1, 0, 2, -1, 0, 1]], [0], [-1, 0, 0, 0, 0, 0, 2], 0.5, 2),

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded
+from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, Scale, seeded
 from lemmata.reference import perceptron
 from lemmata.reference.arrays import Floats
 
@@ -59,6 +59,8 @@ exercise = CodeExercise(
     reference=lambda w, x, t, eta: perceptron.train([x], [t], w, eta, 1).weights,
     alternatives=[by_cases, in_place],
     inputs=seeded(sample),
+    scales=[Scale(w=1), Scale(x=1), Scale(eta=1)],
+    bounded=["t"],
     examples=[{"w": [1, 0, 0], "x": [0, 1], "t": 0, "eta": 0.25}],
     edges=[{"w": [bias, 0], "x": [1], "t": t, "eta": 1.0} for bias in (0, 2**-12) for t in (0, 1)],
     facts={"total": lambda w, x: w[0] + w[1:] @ x},

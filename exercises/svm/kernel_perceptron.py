@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded
+from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, Scale, seeded
 from lemmata.reference import svm
 from lemmata.reference.arrays import Floats, Integers
 
@@ -74,12 +74,14 @@ exercise = CodeExercise(
     alternatives=[keeping_scores, remembering_mistakes],
     integers=["y"],
     inputs=seeded(problem),
+    scales=[Scale(K=1)],
     examples=[{"K": (1 + np.inner(CORNERS, CORNERS)) ** 2, "y": [-1, 1, 1, -1], "epochs": 3}],
     edges=[
         {"K": [[1]], "y": [-1], "epochs": 2},
         {"K": [[0]], "y": [1], "epochs": 3},
         {"K": [[2**-12]], "y": [1], "epochs": 3},
         {"K": [[1, 1], [1, 1]], "y": [1, -1], "epochs": 30},
+        {"K": [[0]], "y": [-1], "epochs": 1050},
     ],
     checks=[
         Check("Right after one pass", 2, when=lambda epochs: epochs == 1),

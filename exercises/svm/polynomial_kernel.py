@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded
+from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, Scale, seeded
 from lemmata.exercises.svm._kernels import (
     ANY_KERNEL,
     SHAPE_CHECKS,
@@ -75,6 +75,7 @@ exercise = CodeExercise(
     reference=svm.polynomial_kernel,
     alternatives=[pair_by_pair, by_the_binomial_theorem],
     inputs=seeded(problem),
+    scales=[Scale(A=1, B=-1), Scale(B=1), Scale(c=1)],
     examples=[{"A": [[1, 2], [0, -1]], "B": [[3, 1], [0, 0], [1, 3]], "c": 1.0, "degree": 3}],
     edges=[
         {"A": A, "B": B, "c": c, "degree": degree}
@@ -89,6 +90,7 @@ exercise = CodeExercise(
             ([[30, 40]], [[50, 20], [-10, -70]], 10.0, 6),  # past the range of an int64
             ([[0.1], [1.1]], [[0.9], [-1.2]], 0.25, 7),
             ([[0.5, 1]], [[1, 0.7], [-1, -0.3]], 0.1, 10),
+            ([[1]], [[-1]], 0.0, 101),
             (spread(37, 3), spread(2, 3), 1.0, 3),
             (spread(2, 12), spread(19, 12), 0.5, 2),
         ]

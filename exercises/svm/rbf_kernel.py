@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, seeded
+from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, Scale, seeded
 from lemmata.exercises.svm._kernels import (
     ANY_KERNEL,
     SHAPE_CHECKS,
@@ -87,6 +87,7 @@ exercise = CodeExercise(
     reference=svm.rbf_kernel,
     alternatives=[pair_by_pair, by_expanding],
     inputs=seeded(problem),
+    scales=[Scale(A=1, B=1, gamma=-2), Scale(B=1, A=1, gamma=-2), Scale(gamma=2, A=-1, B=-1)],
     examples=[{"A": [[0, 0], [1, 2]], "B": [[0, 0], [1, 1], [2, 0]], "gamma": 0.5}],
     edges=[
         {"A": A, "B": B, "gamma": gamma}
@@ -96,7 +97,7 @@ exercise = CodeExercise(
             ([[0]], LINE, 0.7),
             ([[0]], [[3], [3.3], [3.6]], 1.0),  # small, but not yet negligible
             ([[0], [30]], [[0], [-25], [29]], 1.0),  # some pairs underflow
-            ([[100, 99.7], [98.9, 100]], [[100.3, 99.1], [100, 99.7]], 0.5),
+            ([[100, 99.75], [98.5, 100]], [[100.25, 99], [100, 99.75]], 0.5),
             ([[0, 40]], [[30, 0], [-10, 25]], 0.0004),
             ([[0.1, 0.2]], [[0.11, 0.17], [0.1, 0.2], [0.3, 0.2], [0.101, 0.2]], 50.0),
             ([[1, 2], [1, 2]], [[1, 2]], 3.0),

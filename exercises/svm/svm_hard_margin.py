@@ -117,8 +117,8 @@ exercise = CodeExercise(
     from both classes:
     $$\text{minimise } \|w\| \text{ subject to } y_i\,(w \cdot x_i + b) \ge 1 \text{ for all } i.$$
     Use any solver; SciPy is allowed. Your result is right if every $y_i (w \cdot x_i + b)$ is at
-    least 0.99, and $\|w\|$ is within 1% of the least possible. Expect up to 40 samples, and classes
-    as little as 0.005 apart.
+    least 0.99, and $\|w\|$ is within 1% of the least possible. Expect up to 40 samples, with
+    coordinates from −50 to 50, and classes as little as 0.005 apart.
     """,
     hints=[
         r"Minimising $\frac12 \|w\|^2$ gives the same plane, and is smooth. $b$ is not part of it.",
@@ -132,6 +132,8 @@ exercise = CodeExercise(
     returns=["w", "b"],
     integers=["y"],
     inputs=seeded(separable),
+    scales=[],
+    bounded=["X"],
     examples=[{"X": [[1, 1], [2, 0], [2, 3]], "y": [-1, -1, 1]}],
     edges=EDGES,
     cases=100,
