@@ -77,7 +77,7 @@ exercise = CodeExercise(
     scales=[
         Scale(X=1, only="small"),
         Scale(X=1, mu=-2, only="large"),
-        Scale(mu=1, when=lambda X, epochs: len(X) * epochs <= 2),
+        Scale(mu=1, when=lambda X, epochs: len(X) == epochs == 1),
     ],
     examples=[
         {"X": [[-1, -1], [-1, 1], [1, -1], [1, 1]], "y": [-1, 1, 1, 1], "mu": 0.125, "epochs": 2}
