@@ -62,6 +62,8 @@ def _live(node: ast.AST, needed: set[str]) -> Iterator[ast.AST]:
     match node:
         case ast.Assert() | ast.Call(ast.Name("print")):
             return
+        case ast.If(_, [ast.Expr(ast.Call(ast.Name("print")))], []):
+            return
         case ast.FunctionDef(name) | ast.ClassDef(name) if name not in needed and name[:2] != "__":
             return
         case ast.Assign(targets) if not any(_names(target) & needed for target in targets):

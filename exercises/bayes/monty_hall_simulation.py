@@ -125,6 +125,8 @@ exercise = CodeExercise(
     goat and that the player did not pick. If `switch` is true, the player moves to one of the
     other closed doors, at random; otherwise the first pick stands.
 
+    Play every game: drawing the wins from their known probability does not count.
+
     `rng` is a NumPy `Generator`. Draw your random numbers in any way you like, but fix no seed
     inside the function: each call must play fresh games. Your results will differ from the
     example's. They are judged statistically, and right code fails less than once in $10^9$ runs.

@@ -74,17 +74,14 @@ exercise = CodeExercise(
     alternatives=[bias_apart, labels_folded_in],
     integers=["y"],
     inputs=seeded(labelled_points),
-    scales=[
-        Scale(X=1, only="small"),
-        Scale(X=1, mu=-2, only="large"),
-        Scale(mu=1, when=lambda X, epochs: len(X) == epochs == 1),
-    ],
+    scales=[Scale(X=1, only="small"), Scale(X=1, mu=-2, only="large"), Scale(mu=1, only="small")],
     examples=[
         {"X": [[-1, -1], [-1, 1], [1, -1], [1, 1]], "y": [-1, 1, 1, 1], "mu": 0.125, "epochs": 2}
     ],
     edges=[
         {"X": [[-1], [1], [4]], "y": [-1, 1, 1], "mu": 0.05, "epochs": 3},  # a sum that overshoots
         {"X": [[0]], "y": [1], "mu": 0.0002, "epochs": 1050},
+        {"X": [[-2]], "y": [1], "mu": 2.0**21, "epochs": 1},
     ],
     checks=[
         Check("Right after one pass over one row", 2, when=lambda X, epochs: len(X) == epochs == 1),
