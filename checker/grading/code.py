@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from lemmata.checker.grading.assessment import Assessment, Assessor
 from lemmata.checker.grading.blame import with_line_marked
 from lemmata.checker.grading.nearly_right import NearlyRight
+from lemmata.checker.grading.source_doubt import with_source_doubt
 from lemmata.checker.grading.suite import Suite
 from lemmata.checker.grading.trial import joint_flaw
 from lemmata.checker.sandbox.messages import Raised, Stopped
@@ -58,7 +59,7 @@ class CodeGrader:
         ):
             message = f"Only part of the file could be read, and in that part: {best.message}"
             return replace(best, status="review", message=message)
-        return best
+        return with_source_doubt(best, self._exercise)
 
     def _nothing(self, status: Status, message: str, code: list[Excerpt]) -> ExerciseResult:
         return ExerciseResult(self._exercise.id, status, 0, self._points, [], message, code=code)

@@ -34,6 +34,11 @@ def labels_folded_in(X: Floats, y: Integers, mu: float, epochs: int) -> object:
     return w[:, None]
 
 
+def by_the_reference(X: Floats, y: Integers, mu: float, epochs: int) -> Floats:
+    """`lms.adaline` refuses a rate at which the weights diverge, so this applies its rule."""
+    return lms.lms(np.tile(np.insert(X, 0, 1, axis=1), (epochs, 1)), np.tile(y, epochs), mu)
+
+
 def labelled_points(rng: np.random.Generator) -> Case:
     rows, features = rng.integers(1, 6), rng.choice([1, 2, 2, 3])
     return {
@@ -70,7 +75,7 @@ exercise = CodeExercise(
     ],
     laws=["lms/adaline-learns-the-gates"],
     solution=train_adaline,
-    reference=lms.adaline,
+    reference=by_the_reference,
     alternatives=[bias_apart, labels_folded_in],
     integers=["y"],
     inputs=seeded(labelled_points),

@@ -43,6 +43,7 @@ def _edges() -> list[Case]:
     cloud, queries = rng.integers(-400, 400, (2, 2 * MANY_QUERIES, 2)) / 4
     return [
         on_a_line([3], [-4], [3, 50], 1),
+        on_a_line([3, -8], [1, 0], [-7, -3, 1], 1),  # earlier queries outvote the last
         on_a_line([0, 1], [0, 1], [0, 1], 1),
         on_a_line([0, 2, 9], [1, 2, 0], [1], 1),  # equally near
         on_a_line([0, 1, 2], [4, 4, 4], [1], 3),

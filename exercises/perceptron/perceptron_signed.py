@@ -118,6 +118,8 @@ exercise = CodeExercise(
         {"X": [[3], [1]], "y": [-1, 1], "max_epochs": 4},  # a cycle of three passes
         {"X": [[1, 0, 2, -1, 0, 1], [0, 1, 1, 0, 3, -2]], "y": [1, -1], "max_epochs": 2},
         {"X": [[1], [2048]], "y": [-1, 1], "max_epochs": 1050},
+        # A right row comes before a wrong one, in a single pass.
+        {"X": [[2], [3], [2], [0]], "y": [1, 1, -1, 1], "max_epochs": 1},
     ],
     facts={
         "other_endings": under_either_tie_rule,
