@@ -39,7 +39,7 @@ class Settings(msgspec.Struct, frozen=True):
     extensions: dict[str, Any] = {}
     gradebook_column: str = ""
     gradebook_maximum: Annotated[float, msgspec.Meta(gt=0, lt=10**6)] | None = None
-    attempts: Annotated[int, msgspec.Meta(ge=1, le=100)] | None = None  # these three are `serve`'s
+    attempts: Annotated[int, msgspec.Meta(ge=1, le=100)] | None = None  # for `serve`
     show_marks: When = "after deadline"
     show_answers: When = "after deadline"
 

@@ -223,7 +223,7 @@ class Course:
             )
         return names
 
-    def write_gradebook(self, out: Path, results: Results) -> None:
+    def write_gradebook(self, out: Path, results: Results, earlier: gradebooks.Shares) -> None:
         for name in {*map(gradebooks.file_name, gradebooks.PLATFORMS)} - {self.gradebook_name}:
             output.remove(out, name)
         if self.gradebook_name == gradebooks.file_name("moodle"):
@@ -231,7 +231,7 @@ class Course:
         if self._gradebook:
             ids = {student: person.id for student, person in self._rows(self._lists[-1]).items()}
             content = self._gradebook.filled(
-                {ids[s.id]: s for s in results.students if s.id in ids}
+                {ids[s.id]: s for s in results.students if s.id in ids}, earlier
             )
         elif self.gradebook_name:
             content = self._gradebook_from_scratch(results)

@@ -34,6 +34,8 @@ MOODLE_SKIPS = (
     "recently in Moodle than in the spreadsheet” when you upload."
 )
 
+Shares = Mapping[str, Sequence[float]]  # by student: marks, as shares of the maximum
+
 
 def file_name(platform: Platform) -> str:
     return f"gradebook-{platform}.csv"
@@ -60,13 +62,19 @@ class Gradebook:
             and number(cell.removesuffix("%")) is None
         }
 
-    def filled(self, students: Mapping[str, StudentResult]) -> bytes:
-        """`students` is by the download's ids. The cell of an open mark is left as it is."""
+    def filled(self, students: Mapping[str, StudentResult], earlier: Shares | None = None) -> bytes:
+        """`students` is by the download's ids. The cell of an open mark is left as it is.
+
+        `earlier` holds what earlier runs gave to absentees, which is ours to take back.
+        """
         ids = {person.line: person.id for person in self.roster.people}
         rows = [(row, ids[row.line]) for row in self.roster.table.rows if row.line in ids]
         new = {}
         for row, id in rows:
             student, present = students.get(id), row.text(self.column)
+            ours = (earlier or {}).get(student.id, []) if student else []
+            if number(present) in [number(marks(self.maximum * share)) for share in ours]:
+                present = ""
             if student and not is_open(student) and not _is_excused(student, present, self.maximum):
                 mark = _scaled(student, self.maximum)
                 new[row.line] = mark.replace(".", ",") if self.decimal_comma else mark

@@ -28,6 +28,7 @@ class Standings(Struct):
     format: int = 1
     title: str = ""
     students: dict[str, Standing] = {}
+    given_while_absent: dict[str, list[float]] = {}  # by any run, as shares of the maximum
 
 
 def work_of(student: StudentResult, piece: ExerciseResult | PartResult | None = None) -> str:
@@ -46,7 +47,7 @@ def has_changed(then: str, now: str) -> bool:
     return then[:WORK_DIGITS] != now[:WORK_DIGITS] and then[WORK_DIGITS:] != now[WORK_DIGITS:]
 
 
-def of(results: Results) -> Standings:
+def of(results: Results, before: Standings | None = None) -> Standings:
     students = {
         s.id: Standing(
             None if is_open(s) else s.score,
@@ -56,7 +57,11 @@ def of(results: Results) -> Standings:
         )
         for s in results.students
     }
-    return Standings(title=results.title, students=students)
+    given = dict(before.given_while_absent) if before else {}
+    for s in results.students:
+        if s.absent and s.score and not is_open(s):
+            given[s.id] = sorted({*given.get(s.id, []), s.score / s.max_score})
+    return Standings(title=results.title, students=students, given_while_absent=given)
 
 
 def load(out: Path) -> Standings:

@@ -85,7 +85,7 @@ def grade_class(
         unsettled = (r for s in results.students if not s.total_is_set for r in s.exercises)
         if faults := sum(result.our_fault for result in unsettled):
             results.notes.append(f"The checker itself failed on {counted(faults, 'open mark')}.")
-        current = standings.of(results)
+        current = standings.of(results, published)
         results.moves = standings.moves(published, current)
 
         whole = Journal(out).with_figures
@@ -94,7 +94,7 @@ def grade_class(
             out, results, lambda s: release.as_shown(whole(s), shown, practice(s)), workers
         )
         feedback_zip.write(out, course.feedback_names(results), pages, collection.platform)
-        course.write_gradebook(out, results)
+        course.write_gradebook(out, results, published.given_while_absent)
         output.write_summaries(out, results, whole)
         standings.save(out, current)  # last, so that a run cut short hides no move from the next
     return Run(results, regrade.graded, course.gradebook_name)

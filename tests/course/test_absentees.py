@@ -21,3 +21,8 @@ def cell(folder, held, more=""):
 @pytest.mark.parametrize(("held", "wanted"), [("0.00", "10"), ("15", "15"), ("EX", "EX")])
 def test_give_raises_an_absentees_cell_and_never_lowers_it(tmp_path, held, wanted):
     assert cell(tmp_path, held, 'give = ["why"]') == wanted
+
+
+def test_what_give_wrote_is_taken_back_with_it(tmp_path):
+    assert cell(tmp_path, "", 'give = ["why"]') == "10"
+    assert [cell(tmp_path, held) for held in ("10.00", "10.00", "7")] == ["0", "0", "7"]
