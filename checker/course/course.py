@@ -243,7 +243,7 @@ class Course:
         """Only for those whose id is the platform's own: any other could be someone else's."""
         platform = self._collection.platform
         known = self._handed_in
-        if platform != "canvas":
+        if platform == "moodle":
             known = {s for s in known if not group_uploads.seems_a_groups(self._handins[s])}
         if self._lists and self._lists[0].roster.has_ids_of(platform):
             known = known | (self._rows(self._lists[0]).keys() - self._handed_in)

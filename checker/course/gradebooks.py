@@ -207,6 +207,8 @@ def from_scratch(
 ) -> tuple[bytes, str]:
     """For want of a download: the file, and what the instructor must check."""
     maximum = settings.gradebook_maximum or sum(info.max_score for info in results.exercises)
+    if platform != "moodle":  # which skips a blank, where the others may clear the cell
+        students = [student for student in students if not is_open(student)]
     title, most = settings.gradebook_column or results.title, marks(maximum)
     if platform == "canvas":
         rows = [["Student", "ID", "Section", title], ["Points Possible", "", "", most]]

@@ -1,5 +1,6 @@
 """Group work: who hands in together, and each member's share in the one submission."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -14,6 +15,10 @@ from lemmata.reports.text import counted
 
 LARGEST_TEAM = 6  # without other evidence, a larger group is a tutorial's
 IN_DOUBT = "A submission from their group may be theirs too."
+_TUTORIAL = re.compile(
+    r"(?i)(?:tut(?:or(?:ial)?)?|lab|section|seminar|class|practical|workshop"
+    r"|mon|tues?|wed(?:nes)?|thu(?:rs)?|fri)(?:day)?(?![a-z])(?!.*(?:team|pair))"
+)
 
 
 @dataclass
@@ -30,7 +35,7 @@ class Groups:
         for student in results.students:
             if name := self.names.get(student.id):
                 members[name].append(student)
-        are_teams = _are_teams(members.values()) if self.are_teams is None else self.are_teams
+        are_teams = _are_teams(members) if self.are_teams is None else self.are_teams
         if are_teams is False:
             return
         shares: dict[str, StudentResult] = {}
@@ -73,10 +78,10 @@ def _contents(student: StudentResult) -> frozenset[str]:
     return frozenset({file.sha256 for file in student.files if file.sha256} or {student.id})
 
 
-def _are_teams(groups: Iterable[Sequence[StudentResult]]) -> bool | None:
+def _are_teams(groups: Mapping[str, Sequence[StudentResult]]) -> bool | None:
     """A team hands in one piece of work; a tutorial group, one a student. None if in doubt."""
     single, several = [], []
-    for group in groups:
+    for group in groups.values():
         pieces = len({_contents(student) for student in group if not student.absent})
         if pieces > 1:
             several.append((len(group), pieces))
@@ -87,7 +92,9 @@ def _are_teams(groups: Iterable[Sequence[StudentResult]]) -> bool | None:
         return False
     # A pair who both upload is no sign of a tutorial.
     outnumbers = len(single) > len(several) or {*several} == {(2, 2)} and len(single) >= alone
-    return True if outnumbers and max(single) <= LARGEST_TEAM else None
+    if not outnumbers or max(single) > LARGEST_TEAM or any(map(_TUTORIAL.match, groups)):
+        return None
+    return True
 
 
 def _share_of(upload: StudentResult, member: StudentResult) -> StudentResult:

@@ -22,7 +22,10 @@ FIRST_NAMES = ("firstname", "givenname", "forename", "first")
 LAST_NAMES = ("lastname", "surname", "familyname", "last")
 TIMES = ("submitted", "submittedat", "submissiontime", "lastmodifiedsubmission")
 TEAMS = ("team", "teamname", "pair", "projectteam", "projectgroup", "assignmentgroup")
-GROUPS = ("group", "groupname", "groups", "groupid", "groupnumber", "groupno")  # may be tutorials
+GROUPS = (  # these may be tutorial groups
+    *("group", "groupname", "groups", "groupid", "groupnumber", "groupno"),
+    *("gruppe", "groupe", "grupo", "gruppo", "groep"),
+)
 
 _NO_GROUP = ("", "0", "na", "no", "none", "nogroup", "solo", "alone", "individual", "tbc", "tbd")
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+")
@@ -173,9 +176,11 @@ def _is_header(cells: list[str], below: list[str]) -> bool:
 def _platform(table: Table) -> Platform:
     headings = list(map(plain, table.header))
     first = [row.text(0) for row in table.rows[:1]]
-    # Only an assignment's column tells the export with two name columns from anyone's own list.
+    # Anyone's own list may have a last name, an id and a section too.
     has_marks = any(re.search(r" \(\d+\)\s*$", heading) for heading in table.header)
-    has_names = "student" in headings or (has_marks and "lastname" in headings)
+    has_names = "student" in headings or (
+        "lastname" in headings and (has_marks or "sisloginid" in headings)
+    )
     if has_names and {"id", "section"} <= {*headings}:
         return "canvas"
     if "username" in headings and any(re.search(r"\|\s*\d+\s*$", h) for h in table.header):

@@ -215,3 +215,16 @@ def test_a_blackboard_groups_attempt(tmp_path, more, wanted):
     grade(tmp_path, "s.zip", gradebook=tmp_path / "g.csv")
     cells = [[*row.values()][-1] for row in rows(tmp_path / "out" / "gradebook-blackboard.csv")]
     assert cells == [*(wanted or ["Needs Grading", "Needs Grading", ""]), "8"]
+
+
+def test_groups_that_are_named_like_tutorials_share_nothing_unasked(tmp_path):
+    listed = "id,group\na,Lab 1\nb,Lab 1\nc,Tue 10:00\nd,Tue 10:00"
+    run = grade(set_up(tmp_path, own_work("ac") | {"r.csv": listed}, ROSTER))
+    assert totals(tmp_path) == {"a": "1", "b": "?", "c": "1", "d": "?"}
+    assert "groups = false" in run.results.notes[0]
+
+
+def test_those_under_whom_canvas_repeats_one_upload_are_a_group(tmp_path):
+    names = ["leeann_101_9001_w.py", "foxbo_102_9001_w.py", "roydi_103_9002_w.py"]
+    run = grade(set_up(tmp_path, {"s.zip": zipped(dict.fromkeys(names, RIGHT))}), "s.zip")
+    assert [student.group for student in run.results.students] == ["101 + 102", "101 + 102", ""]

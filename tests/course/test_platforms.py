@@ -167,3 +167,9 @@ def test_a_missing_library_is_the_instructors_problem_unless_it_is_banned(tmp_pa
     results = {student.id: student.exercises[0] for student in grade(tmp_path).results.students}
     assert [results[name].status for name in ("free", "part")] == ["review", "review"]
     assert "does this exercise's job" in results["whole"].message
+
+
+def test_a_gradebook_made_from_the_zip_alone_has_no_blank_that_would_clear_a_cell(tmp_path):
+    work = {"leeann_101_1_a.py": RIGHT, "foxbo_103_3_scan.pdf": "%PDF"}
+    grade(set_up(tmp_path, {"s.zip": zipped(work)}), "s.zip")
+    assert column(tmp_path, "canvas", "ID", "Week 1") == {"": "1", "101": "1"}
