@@ -122,7 +122,7 @@ def grade(
     results = run.results
     show_class(console(), results)
     lines = ["", *moves_in_words(results), ""] if results.moves else [""]
-    handed_in = sum(not each.absent for each in results.students)
+    handed_in = len({s.shared_submission or s.id for s in results.students if not s.absent})
     if run.graded < handed_in:
         lines.append(
             f"Graded {run.graded:,} of {counted(handed_in, 'submission')}; the rest stand."

@@ -243,8 +243,10 @@ class Course:
         """Only for those whose id is the platform's own: any other could be someone else's."""
         platform = self._collection.platform
         known = self._handed_in
-        if platform == "moodle":
-            known = {s for s in known if not group_uploads.seems_a_groups(self._handins[s])}
+        # On Moodle either every folder is a group's or none is, whatever some groups are called.
+        like_groups = sum(map(group_uploads.seems_a_groups, self._handins.values()))
+        if platform == "moodle" and 4 * like_groups > len(known):
+            known = set()
         if self._lists and self._lists[0].roster.has_ids_of(platform):
             known = known | (self._rows(self._lists[0]).keys() - self._handed_in)
         present = [student for student in results.students if not student.absent]

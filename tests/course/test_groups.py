@@ -163,7 +163,7 @@ def test_moodles_group_ids_are_no_participants(tmp_path, headings):
 
 
 def test_without_the_worksheet_no_groups_mark_goes_to_the_participant_with_its_id(tmp_path):
-    work = {f"Group {n}_1{n}_assignsubmission_file/w.py": RIGHT for n in (1, 2)}
+    work = {f"{n}_assignsubmission_file/w.py": RIGHT for n in ("Group 1_11", "Owls_12")}
     run = grade(set_up(tmp_path, {"s.zip": zipped(work)}), "s.zip")
     assert not rows(tmp_path / "out" / "gradebook-moodle.csv")
     assert "leaves out group work: 11, 12" in run.results.notes[-1]
