@@ -70,8 +70,10 @@ def _is_open(status: Status) -> bool:
 
 
 def _as_read(part: PartResult) -> PartResult:
-    """Why an answer could not be read says nothing of the right one. Any other message may."""
-    is_unread = part.unreadable or part.status in ("unreadable", "missing")
+    """Why an answer could not be read says nothing of the right one. Once any of it has been
+    read, the message may hold a diagnosis, and even the doubt may show that it is not right.
+    """
+    is_unread = not part.read_as and (part.unreadable or part.status in ("unreadable", "missing"))
     return PartResult(
         part.name,
         part.prompt,
@@ -83,5 +85,5 @@ def _as_read(part: PartResult) -> PartResult:
         message=part.message if is_unread else "",
         position=part.position if is_unread else None,
         comment=part.comment,
-        unreadable=part.unreadable,
+        unreadable=part.unreadable and is_unread,
     )

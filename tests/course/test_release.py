@@ -123,7 +123,8 @@ def test_the_cases_and_the_journal_are_as_private_as_the_seed(tmp_path):
 def test_marks_alone_say_nothing_of_why():
     figure = made_up.gate_figure()
     part = PartResult("x", "", "wrong", 0, 1, "", "", "secret", 0, "secret", "secret")
-    typed = ExerciseResult("a", "wrong", 0, 1, ["secret"], parts=[part], figure=figure)
+    doubted = PartResult("y", "", "review", 0, 1, "3 I think", "3", "secret", unreadable=True)
+    typed = ExerciseResult("a", "wrong", 0, 1, ["secret"], parts=[part, doubted], figure=figure)
     code = ExerciseResult("b", "wrong", 0.5, 1, [], "secret", figure=figure)
     code.counterexample, code.code = Counterexample("secret", "", ""), [Excerpt("", 1, "", 1)]
     fault = ExerciseResult("c", "review", 0, 1, [], "secret", our_fault=True)
