@@ -24,8 +24,9 @@ def question(a: int, b: int, c: int) -> Question:
                 "Write the energy after, less the energy before, and simplify it to $s_1$ times a "
                 "bracket. Use only `s1`, `s2` and `s3`, not `h`.",
                 f"{difference}\n{cost}\n{sp.factor(cost)}",
-                start=sp.Add(after, -before, evaluate=False),
+                start=sp.Subs(before, s[0], -s[0]) - before,
                 variables={"s_1": "real", "s_2": "real", "s_3": "real"},
+                defines={"h": W.row(0).dot(s)},
                 finished=lambda form: form.is_Mul and s[0] in form.args,
                 weight=3,
                 explanation="The change is $2 s_1 h$, so a neuron needs only its own input to know "

@@ -119,6 +119,8 @@ class Derivation(Part):
     variables: Variables
     steps: int = 2
     finished: Callable[[Any], bool] | None = None
+    defines: Mapping[str, Any] = field(default_factory=dict)  # other names that a step may use
+    values: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # as in {"y": [1, -1]}
 
     kind = "derivation"
 

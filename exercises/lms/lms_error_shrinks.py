@@ -37,6 +37,7 @@ def question() -> Question:
                 weight=3,
                 start=after,
                 variables={"w": "real", "d": "real", "x": "positive", "mu": "positive"},
+                defines={"e": error},
                 finished=is_factored,
             ),
             Formula(

@@ -26,6 +26,7 @@ def question() -> Question:
                 weight=2,
                 start=growth,
                 variables=dict.fromkeys(["w1", "w2", "x1", "x2", "y"], "real"),
+                values={"y": [1, -1]},
                 finished=lambda form: not any(p.base.has(w1, w2) for p in form.atoms(sp.Pow)),
             ),
             Choice(

@@ -42,6 +42,7 @@ def question(p: int, q: int) -> Question:
                 f"{start}\n{half} + {sp.expand(rest)}\n{dual}".replace("**", "^"),
                 start=half + rest,
                 variables={"alpha": "real", "b": "real"},
+                defines={"w": best},
                 finished=is_factored,
                 weight=3,
                 explanation="In general the data enter the dual only through dot products, and a "

@@ -5,13 +5,15 @@ from pathlib import Path
 import pytest
 from helpers import typed_result
 
+STATUSES = {"=": ["correct"], "!": ["wrong"], "?": ["review"], "-": ["wrong", "review"]}
+
 
 def listed():
     for line in Path(__file__).with_name("working.txt").read_text(encoding="utf-8").splitlines():
         if line.startswith("## "):
             exercise, part = line.split()[1:]
-        elif line.startswith(("=", "!")):
-            yield exercise, part, line[2:], line[0] == "="
+        elif line[:1] in STATUSES:
+            yield exercise, part, line[2:], STATUSES[line[0]]
 
 
 def marked(exercise, part, working):
@@ -19,10 +21,10 @@ def marked(exercise, part, working):
     return next(each for each in result.parts if each.name == part)
 
 
-@pytest.mark.parametrize(("exercise", "part", "working", "is_right"), list(listed()))
-def test_working(exercise, part, working, is_right):
+@pytest.mark.parametrize(("exercise", "part", "working", "statuses"), list(listed()))
+def test_working(exercise, part, working, statuses):
     result = marked(exercise, part, working)
-    assert result.status == ("correct" if is_right else "wrong"), result.message
+    assert result.status in statuses, result.message
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
+from itertools import takewhile
 from typing import Any
 
 import sympy as sp
@@ -15,6 +16,8 @@ from lemmata.checker.maths import (
     compare,
     read,
 )
+from lemmata.checker.maths.derivations.origin import Origin
+from lemmata.checker.maths.derivations.walk import ROUNDED
 from lemmata.exercises.kit import Derivation
 
 
@@ -24,31 +27,86 @@ def stacked(lines: list[str]) -> str:
 
 @lru_cache(256)  # each student meets the model chain, and every mistaken one
 def checked(part: Derivation, text: str) -> maths.Derivation:
-    return maths.check_derivation(text, part.start, part.variables)
+    return maths.check_derivation(
+        text, part.start, part.variables, defines=part.defines, values=part.values
+    )
 
 
 def mark_derivation(part: Derivation, text: str) -> Mark:
+    """Wrong only for what was read as it was meant. What cannot be told is left to a person."""
     chain = checked(part, text)
     shown = stacked([step.latex for step in chain.steps if step.latex])
-    if chain.broken_at is not None:
-        mark = Mark.of(chain.steps[chain.broken_at].comparison)
-        return mark._replace(read_as=shown, message=f"Step {chain.broken_at + 1}: {mark.message}")
+    return _mark(part, chain)._replace(read_as=shown)
+
+
+def _mark(part: Derivation, chain: maths.Derivation) -> Mark:
+    if not chain.steps:
+        return Mark("unreadable", message="No formula was found here. Write the steps as maths.")
     model = checked(part, part.expected).steps
-    goal = model[-1]
-    # Steps are told apart as written: SymPy would make "expand, then cancel" a single one.
-    worked = [step for step in chain.steps if not step.restates and step.value is not None]
+    results = [step for step in chain.steps if _reaches(step, model[-1], part)]
+    unsure = [step for step in chain.steps if not step.holds and step.doubt != "purpose"]
+    unsure += [] if results else [s for s in chain.skipped if s.position > chain.steps[-1].position]
+    if chain.broken and (chain.broken.is_false or not (results or unsure)):
+        return _at_fault(chain, chain.broken)
+    if doubted := next(iter(unsure), chain.broken):
+        if doubted.comparison.verdict == "unreadable" or doubted.comparison.message == ROUNDED:
+            return _at_fault(chain, doubted)
+        message = f"It is not clear how “{doubted.text[:60]}” follows. A person will look at it."
+        return Mark("review", message=message, position=doubted.position)
+    if not results:
+        return _unfinished(chain.steps, model[-1], part)
+    return _working(part, chain, model, results)
+
+
+def _at_fault(chain: maths.Derivation, step: Step) -> Mark:
+    mark = Mark.of(step.comparison)
+    number = next((at for at, each in enumerate(chain.steps, 1) if each is step), None)
+    return mark._replace(message=f"Step {number}: {mark.message}") if number else mark
+
+
+def _unfinished(steps: Sequence[Step], goal: Step, part: Derivation) -> Mark:
+    worked = [step for step in steps if not step.restates and step.value is not None]
     if not worked:
-        return Mark("wrong", shown, "This only restates the question. Work on from there.")
-    if not any(_reaches(step, goal, part) for step in worked):
-        return Mark("wrong", shown, "Every step is sound, but none has the form that is asked for.")
-    if len({step.spelling for step in worked}) < part.steps:
+        return Mark("wrong", message="This only restates the question. Work on from there.")
+    last = worked[-1]
+    if not last.is_aside and not last.value.is_Add and _has_form(last, goal, part):
+        return Mark("review", message="This has the form that is asked for, but can be simplified.")
+    return Mark("wrong", message="Every step is sound, but none has the form that is asked for.")
+
+
+def _working(
+    part: Derivation, chain: maths.Derivation, model: Sequence[Step], results: list[Step]
+) -> Mark:
+    """The mark for sound steps that reach the result."""
+    # Steps are told apart as written: SymPy would make "expand, then cancel" a single one.
+    worked = {s.spelling for s in chain.steps if not s.restates and s.value is not None}
+    ours = list(takewhile(lambda step: not _reaches(step, model[-1], part), model))
+    origin = Origin(part.start, part.variables, ours, [model[-1], results[-1]])
+    # The result may first be announced, as what is to be shown.
+    steps = chain.steps[1:] if chain.steps[0] is results[0] and results[1:] else chain.steps
+    before = list(takewhile(lambda step: not any(step is each for each in results), steps))
+    is_announced = steps is chain.steps or chain.has_words
+    if len(worked) >= part.steps and origin.is_shown_by(before if is_announced else []):
+        return Mark("correct")
+    is_jump = len({step.latex for step in chain.steps if not step.restates}) < part.steps
+    has_more = chain.skipped or (chain.has_words and len(chain.steps) > 1)
+    if is_jump and not has_more:
         message = f"Show how you get there, in at least {part.steps} different steps."
-        if len(worked) < len(chain.steps):
+        if any(step.restates for step in chain.steps):
             message += " Copying the question is not one of them."
-        return Mark("wrong", shown, message)
-    if not _shows_working(chain.steps, goal, part) and _shows_working(model, goal, part):
-        return Mark("wrong", shown, "These are all forms of the result. Show where it comes from.")
-    return Mark("correct", shown)
+        return Mark("wrong", message=message)
+    if (
+        ours
+        and len(results) == len(chain.steps)
+        and origin.are_rearranged(results)
+        and not has_more
+    ):
+        return Mark("wrong", message="These are all forms of the result. Show where it comes from.")
+    message = (
+        "The result is right, but it is not clear that the steps lead to it from the question. "
+        "Begin with the question's own formula, and show each step from there."
+    )
+    return Mark("review", message=message)
 
 
 def mark_slip(part: Derivation, text: str, mistaken: str) -> Mark:
@@ -61,33 +119,13 @@ def mark_slip(part: Derivation, text: str, mistaken: str) -> Mark:
     return Mark("wrong")
 
 
-def _shows_working(steps: Sequence[Step], goal: Step, part: Derivation) -> bool:
-    """Whether any step is more than the result in another form."""
-    return any(
-        not (_reaches(step, goal, part) or _is_rescaled(step, goal, part))
-        if step.value is not None and not step.is_aside
-        else not (step.is_aside and step.restates)
-        for step in steps
-    )
-
-
-def _is_rescaled(step: Step, goal: Step, part: Derivation) -> bool:
-    """`7θ = 4` says no more than `θ = 4/7`, where the equation had first to be worked out."""
-    if not (isinstance(part.start, sp.Eq) and part.start.has(sp.Derivative)):
-        return False
-
-    def terms(value: Any) -> list[Any]:
-        sides = {side for link in value.atoms(sp.Eq) for side in link.args}
-        return [term for side in sides for term in sp.Add.make_args(side) if term != 0]
-
-    mine = terms(step.value)
-    is_short = 0 < len(mine) <= len(terms(goal.value))
-    return step.is_tidy and is_short and not any(term.has(sp.Add) for term in mine)
-
-
 def _reaches(step: Step, goal: Step, part: Derivation) -> bool:
-    if step.is_aside or not (step.is_tidy or step.spelling == goal.spelling):
+    if step.is_aside or step.restates or step.is_astray or step.value is None:
         return False
+    return (step.is_tidy or step.spelling == goal.spelling) and _has_form(step, goal, part)
+
+
+def _has_form(step: Step, goal: Step, part: Derivation) -> bool:
     mine, right = _signings(step.value), _signings(goal.value)
     return bool(mine & right or (part.finished and any(map(part.finished, mine))))
 

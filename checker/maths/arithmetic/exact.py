@@ -27,6 +27,8 @@ _CONSTANT_NAMES = {value: name for name, value in _CONSTANTS.items()} | {sp.true
 RELATIONS = {"=": sp.Eq, "≠": sp.Ne, "<": sp.Lt, "≤": sp.Le, ">": sp.Gt, "≥": sp.Ge}
 RELATION_SIGNS = {relation: sign for sign, relation in RELATIONS.items()}
 
+_UNEVALUATED = (sp.Derivative, sp.Sum, sp.Product, sp.Integral, sp.Subs)
+
 _MAX_PARTS = 1500
 _MAX_DIFFERENTIATED_PARTS = 60
 _MAX_NESTED_FUNCTIONS = 4
@@ -149,7 +151,7 @@ def from_sympy(expression: Any, names: Names) -> Node:
             return Node("constant", text=_CONSTANT_NAMES[x])
         if isinstance(x, sp.Piecewise):
             return Node("cases", [tree(part) for branch in x.args for part in branch])
-        if isinstance(x, sp.Derivative | sp.Sum | sp.Product | sp.Integral) and x.doit() != x:
+        if isinstance(x, _UNEVALUATED) and x.doit() != x:
             return tree(x.doit())
         if isinstance(x, sp.Heaviside):
             return call("heaviside", tree(x.args[0]))

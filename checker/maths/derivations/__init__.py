@@ -1,0 +1,117 @@
+"""Checks a chain of steps, each against the one before.
+
+`lines` cuts the text into formulas and `formulas` reads them. `expressions` and `equations` judge
+the two kinds of derivation, and `origin` says whether sound steps amount to working.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+from typing import Any
+
+import sympy as sp
+
+from lemmata.checker.maths.arithmetic.exact import from_sympy
+from lemmata.checker.maths.derivations.equations import EquationWalk
+from lemmata.checker.maths.derivations.expressions import ExpressionWalk
+from lemmata.checker.maths.derivations.formulas import FormulaReader, Unread
+from lemmata.checker.maths.derivations.lines import Chain, Piece, chains_of
+from lemmata.checker.maths.derivations.steps import Derivation, Step
+from lemmata.checker.maths.derivations.walk import Walk
+from lemmata.checker.maths.judgement.findings import Comparison
+from lemmata.checker.maths.limits import MAX_CHARACTERS, Unreadable
+from lemmata.checker.maths.notation.names import names_of
+from lemmata.checker.maths.notation.spelling import respelt
+from lemmata.checker.maths.question import question_of
+from lemmata.checker.maths.tree import Node
+
+__all__ = ["Derivation", "Step", "check_derivation"]
+
+_ESTIMATES = ("hat", "star", "MAP", "map", "opt")
+
+
+def check_derivation(
+    text: str,
+    start: Any,
+    variables: Mapping[str, str],
+    *,
+    defines: Mapping[str, Any] = MappingProxyType({}),
+    values: Mapping[str, Sequence[Any]] = MappingProxyType({}),
+) -> Derivation:
+    """Check steps that begin from `start`: one to a line or joined by `=`, or successive equations.
+
+    `defines` gives other names that a step may use, each with the expression that it stands for.
+    `values` lists all that a variable can be, such as ±1: a step that relies on it is passed over.
+
+    >>> x = sp.Symbol("x")
+    >>> steps = "(x + 1)(x + 1) = x² + 2x + 1 = x² + 3x"
+    >>> check_derivation(steps, (x + 1) ** 2, {"x": "real"}).broken_at
+    2
+    """
+    question = question_of(start, variables, (), ())
+    names = names_of(tuple(question.variables))
+
+    def tree(value: Any) -> Node:
+        return Node("group", [from_sympy(value, names)], "(")
+
+    given = {name: tree(value) for name, value in defines.items()}
+    walk: Walk
+    try:
+        if question.targets[0].kind == "conditions":
+            walk = _equations(text, EquationWalk(start, question), given)
+        else:
+            slopes = start.atoms(sp.Derivative) if isinstance(start, sp.Basic) else ()
+            sources = [*given.values(), *(tree(slope.expr) for slope in slopes)]
+            cases = {name: list(map(tree, each)) for name, each in values.items()}
+            walk = _expressions(text, ExpressionWalk(start, question, sources, cases), given)
+    except Unreadable as problem:
+        return Derivation((Step(text, 0, Comparison.refusing(problem)),))
+    steps = sorted(walk.steps or walk.skipped[:1], key=lambda step: step.position)
+    words = re.findall("[a-z]{4,}", text)
+    has_words = any(names.split(word, called=False)[0][0] == "ERROR" for word in words)
+    return Derivation(tuple(steps), tuple(walk.skipped), has_words)
+
+
+def _equations(text: str, walk: EquationWalk, given: Mapping[str, Node]) -> Walk:
+    """θ_MAP and θ̂ are θ."""
+    names, spelt = names_of(tuple(walk.variables)), respelt(text[:MAX_CHARACTERS])[0]
+    estimates = {
+        f"{name}_{suffix}": Node("name", text=name)
+        for name in walk.variables
+        for suffix in _ESTIMATES
+        if suffix in spelt and not names.find(f"{name}_{suffix}")
+    }
+    reader = FormulaReader(walk.variables, {**estimates, **given}, "equations")
+    inequalities = any(each.sign != "=" for each in walk.question.targets[0].conditions)
+    walk.follow(reader.lines(chains_of(text, reader.names, inequalities=inequalities)))
+    return walk
+
+
+def _expressions(text: str, walk: ExpressionWalk, given: Mapping[str, Node]) -> Walk:
+    wanted = walk.question.targets[0].wanted
+    reader = FormulaReader(walk.variables, given, wanted)
+    if chains := chains_of(text, reader.names, lists=wanted == "several"):
+        walk.follow(reader.lines(_unwrapped(chains, reader, walk)))
+    return walk
+
+
+def _unwrapped(chains: list[Chain], reader: FormulaReader, walk: ExpressionWalk) -> list[Chain]:
+    """A line that opens with a minus goes on from the one before, if that makes it right."""
+
+    def is_right(piece: Piece) -> bool:
+        found = reader.read(piece)
+        return not isinstance(found, Unread) and walk.agree(found[0].table, walk.start)
+
+    result: list[Chain] = []
+    for chain in chains:
+        first, *rest = chain.pieces
+        if result and first.text.startswith(("-", "−")) and not chain.is_introduced:
+            last = result[-1].pieces[-1]
+            whole = Piece(
+                last.position, last.text.ljust(first.position - last.position) + first.text
+            )
+            if is_right(whole) and not is_right(last):
+                result[-1].pieces[-1:] = [whole, *rest]
+                continue
+        result.append(chain)
+    return result

@@ -1,0 +1,177 @@
+"""Checks a succession of equations or inequalities, each of which must say what the start says."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import takewhile
+from typing import Any
+
+import sympy as sp
+
+from lemmata.checker.maths import shapes
+from lemmata.checker.maths.arithmetic.exact import RELATIONS, differentiated, to_sympy
+from lemmata.checker.maths.derivations.formulas import Formula, Line
+from lemmata.checker.maths.derivations.lines import Piece
+from lemmata.checker.maths.derivations.steps import Doubt, Step
+from lemmata.checker.maths.derivations.walk import ROUNDED, Walk, tree_of
+from lemmata.checker.maths.judgement.findings import Comparison
+from lemmata.checker.maths.judgement.relations import links
+from lemmata.checker.maths.judgement.rounding import Figure
+from lemmata.checker.maths.limits import Unreadable
+from lemmata.checker.maths.notation.names import names_of
+from lemmata.checker.maths.notation.parser import parse
+from lemmata.checker.maths.notation.typeset import latex
+from lemmata.checker.maths.question import Target
+from lemmata.checker.maths.tree import Node, number
+
+_MAX_JOINED = 4
+
+
+@dataclass(frozen=True)
+class _Claim:
+    """An equation that the student writes down."""
+
+    piece: Piece
+    text: str
+    abbreviations: Mapping[str, Node]
+    doubt: Doubt = None
+    value: Formula | None = None
+    """The number that it gives the only variable, if that is all it does."""
+    is_guessed: bool = False
+    """Whether only that number was written, as in `the estimate is 4/7`."""
+
+
+class EquationWalk(Walk):
+    def follow(self, lines: Sequence[Line]) -> None:
+        self.unknowns = sorted(tree_of(self.question.targets[0]).names())
+        self.astray: Target | None = None
+        claims = [claim for line in lines for claim in self._claims(line)]
+        while claims:
+            claim, used = self._joined(claims)
+            self._add(claim)
+            claims = claims[used:]
+
+    def _claims(self, line: Line) -> list[_Claim]:
+        chain, formulas = line.chain, list[Formula]()
+        for readings in line.readings:
+            if not (formulas and self.rounds(readings[0], formulas[-1])):
+                formulas.append(readings[0])
+        is_casual = chain.is_remark or any(piece.is_in_phrase for piece in chain.pieces)
+        doubt: Doubt = "purpose" if chain.is_introduced else None
+        if is_casual or not all(formula.is_sure for formula in formulas):
+            doubt = "reading"
+        # An inequality, or a value with ±, is no formula, and is judged as it stands.
+        others = []
+        for unread in line.unread:
+            if unread.is_foreign or is_casual or not (unread.has_variable or formulas):
+                self.report(unread, is_step=False)
+            else:
+                others.append(unread.piece)
+        if others:
+            pieces = sorted([*others, *(f.piece for f in formulas)], key=lambda p: p.position)
+            text = " = ".join(piece.text for piece in pieces)
+            return [_Claim(pieces[0], text, formulas[0].abbreviations if formulas else {}, doubt)]
+        if not formulas:
+            return []
+        pairs = enumerate(zip(formulas, formulas[1:]))
+        at = next((at for at, (a, b) in pairs if not self.agree(a.table, b.table)), None)
+        if at is None:
+            return self._side_working(formulas)
+        # In `a = b = 0` and `x = 8/14 = 4/7`, one sign makes an equation and the others simplify.
+        sides = [(left, formulas[at + 1]) for left in formulas[: at + 1]]
+        sides += [(formulas[at], right) for right in formulas[at + 2 :]]
+        return [self._claim(left, right, doubt) for left, right in sides]
+
+    def _claim(self, left: Formula, right: Formula, doubt: Doubt) -> _Claim:
+        is_value = left.table.entries[0].ungrouped().kind == "name" and not right.names
+        text = f"{left.text} = {right.text}"
+        return _Claim(left.piece, text, right.abbreviations, doubt, right if is_value else None)
+
+    def _side_working(self, formulas: list[Formula]) -> list[_Claim]:
+        last = formulas[-1]
+        if not last.names and len(self.unknowns) == 1:
+            text = f"{self.unknowns[0]} = {last.text}"
+            return [_Claim(last.piece, text, last.abbreviations, "reading", last, is_guessed=True)]
+        for formula in formulas:
+            if formula.names and not formula.is_variable:
+                piece, comparison = formula.piece, Comparison("equivalent", latex(formula.typed))
+                step = Step(piece.text, piece.position, comparison, is_aside=True)
+                self.steps.append(self.described(step, formula))
+        return []
+
+    def _joined(self, claims: list[_Claim]) -> tuple[_Claim, int]:
+        """The first claim, with as many of the next as it needs: `x = 2 or x = −2` is one step."""
+        first = claims[0]
+        is_system = len(self.question.targets[0].conditions) > 1
+        joinable = list(takewhile(lambda claim: is_system or claim.value, claims[:_MAX_JOINED]))
+        if joinable[1:] and not (first.is_guessed or self._holds(first)):
+            for count in range(2, len(joinable) + 1):
+                text = (", " if is_system else " or ").join(c.text for c in claims[:count])
+                if self._holds(whole := replace(first, text=text, value=None)):
+                    return whole, count
+        # One equation of a system may follow from it, without saying all that it says.
+        return replace(first, doubt="reading") if is_system else first, 1
+
+    def _compared(self, claim: _Claim, target: Target | None) -> Comparison:
+        return self.compare(claim.piece, claim.text, claim.abbreviations, target)
+
+    def _holds(self, claim: _Claim) -> bool:
+        return self._compared(claim, None).verdict == "equivalent"
+
+    def _add(self, claim: _Claim) -> None:
+        comparison = self._compared(claim, None)
+        is_right = comparison.verdict == "equivalent"
+        if not is_right and claim.value:
+            if self._is_rounded_solution(claim.value):
+                return self.skip(claim.value, ROUNDED)
+            if claim.is_guessed or claim.doubt == "reading":
+                return self.skip(claim.value)
+        if not is_right and self.astray:
+            comparison = self._compared(claim, self.astray)
+        step = Step(claim.text, claim.piece.position, comparison, is_astray=not is_right)
+        is_read = comparison.diagnosis not in ("unknown-variable", "shape")
+        step = step if step.holds else replace(step, doubt=claim.doubt if is_read else "reading")
+        with suppress(Unreadable):
+            names = names_of((*self.variables, *claim.abbreviations))
+            parsed = parse(claim.text, names, "equations", calculus=True)
+            tree = parsed.certain().substituted(claim.abbreviations)
+            chains = shapes.conditions(differentiated(tree, self.variables))
+            options = _options(tree)
+            target = Target("conditions", conditions=[c for chain in chains for c in links(chain)])
+            step = self.with_form(step, tree, target, lambda: self._value(options, chains))
+            step = replace(step, spelling=(step.spelling, len(options)))
+            self.astray = None if is_right else target
+        return self.steps.append(step)
+
+    def _value(self, options: Sequence[Node], chains: list[Node]) -> Any:
+        if not options:
+            return self._relations(chains)
+        return sp.FiniteSet(*(self._relations(shapes.conditions(each)) for each in options))
+
+    def _relations(self, chains: list[Node]) -> Any:
+        relations = [
+            RELATIONS[link.sign](*(to_sympy(s, self.variables) for s in sides), evaluate=False)
+            for chain in chains
+            for link, sides in zip(links(chain), zip(chain.children, chain.children[1:]))
+        ]
+        return relations[0] if len(relations) == 1 else sp.Tuple(*relations)
+
+    def _is_rounded_solution(self, formula: Formula) -> bool:
+        figure, conditions = Figure.of(formula.typed), self.question.targets[0].conditions
+        if not figure or figure.places < 1 or len(self.unknowns) != 1:
+            return False
+        name, half = self.unknowns[0], Fraction(1, 2 * 10**figure.places)
+        low, high = (
+            self.sampler.value(conditions[0].gap.substituted({name: number(figure.value + step)}))
+            for step in (-half, half)
+        )
+        return bool(low[0] * high[0] < 0)
+
+
+def _options(tree: Node) -> Sequence[Node]:
+    """The equations of `x = 2 or x = −2`, or of `x = ±2`: a step on from (x − 2)(x + 2) = 0."""
+    if tree.kind == "list" and tree.text.endswith("or"):
+        return tree.children
+    has_signs = any(node.kind == "signs" for node in tree.walk())
+    return shapes.with_signs_chosen(tree, together=False) if has_signs else ()

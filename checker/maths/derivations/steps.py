@@ -1,0 +1,77 @@
+"""What checking a derivation finds."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from lemmata.checker.maths.judgement.findings import Comparison
+from lemmata.checker.maths.tree import Node
+
+Doubt = Literal["reading", "purpose"] | None
+
+
+@dataclass(frozen=True)
+class Step:
+    text: str
+    position: int
+    """Where it starts in the typed text."""
+    comparison: Comparison
+    """With the step before it. Its `position` indexes the whole typed text."""
+    restates: bool = False
+    """Whether it only repeats the question."""
+    spelling: Hashable = None
+    """Equal for steps that differ only in brackets, order, a factor of 1 or a term of 0."""
+    value: Any = None
+    """In SymPy, unless the step cannot be read or still holds a derivative."""
+    is_tidy: bool = False
+    """Whether nothing is left to collect or cancel, so that `value` has the form that was typed."""
+    is_aside: bool = False
+    """Whether it is side working, which need not equal the start."""
+    is_astray: bool = False
+    """Whether it differs from the start, though it may follow from a wrong step before it."""
+    tree: Node | None = None
+    """As one formula, with the student's names written out. For an equation, left less right."""
+    doubt: Doubt = None
+    """Why a step that fails may be no fault: it may have been misread, or be side working."""
+
+    @property
+    def latex(self) -> str:
+        return self.comparison.latex
+
+    @property
+    def holds(self) -> bool:
+        return self.comparison.verdict == "equivalent"
+
+    @property
+    def is_false(self) -> bool:
+        """Whether it was read as it was meant, and does not follow."""
+        return self.comparison.verdict == "different" and not self.doubt
+
+
+@dataclass(frozen=True)
+class Derivation:
+    steps: tuple[Step, ...]
+    skipped: tuple[Step, ...] = ()
+    """What may be maths but was passed over, such as `bias² + variance`."""
+    has_words: bool = False
+
+    @property
+    def broken_at(self) -> int | None:
+        """The index of the first false step, or else of the first that is unread or in doubt."""
+        failing = [at for at, step in enumerate(self.steps) if not step.holds]
+        return min(failing, key=lambda at: not self.steps[at].is_false, default=None)
+
+    @property
+    def broken(self) -> Step | None:
+        return None if self.broken_at is None else self.steps[self.broken_at]
+
+    @property
+    def progress(self) -> int:
+        """How many sound steps precede any broken one. Repeats and restatements do not count."""
+        sound = self.steps[: self.broken_at]
+        return len({step.latex for step in sound if step.holds and not step.restates})
+
+    @property
+    def last(self) -> str:
+        """The last step's text, or "" if there is none or it only restates the question."""
+        return self.steps[-1].text if self.steps and not self.steps[-1].restates else ""

@@ -1,0 +1,143 @@
+"""What checking a chain of expressions and checking a chain of equations have in common."""
+
+from collections.abc import Callable, Hashable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import sympy as sp
+
+from lemmata.checker.maths import shapes
+from lemmata.checker.maths.arithmetic.exact import to_sympy
+from lemmata.checker.maths.arithmetic.intervals import Budget, Exhausted
+from lemmata.checker.maths.comparison import Latitude, compare_with
+from lemmata.checker.maths.derivations.formulas import Formula, Unread
+from lemmata.checker.maths.derivations.lines import Piece
+from lemmata.checker.maths.derivations.steps import Step
+from lemmata.checker.maths.derivations.terms import Sampler, as_one
+from lemmata.checker.maths.forms import can_cancel, form, spread_form
+from lemmata.checker.maths.judgement.findings import Comparison
+from lemmata.checker.maths.judgement.judge import Judge
+from lemmata.checker.maths.judgement.points import domain_of
+from lemmata.checker.maths.judgement.rounding import Figure
+from lemmata.checker.maths.judgement.scalars import same_scalar
+from lemmata.checker.maths.limits import WORK, Unreadable
+from lemmata.checker.maths.notation.typeset import latex
+from lemmata.checker.maths.question import Question, Target
+from lemmata.checker.maths.tree import Node
+
+ROUNDED = "This is rounded. Give the exact value, such as a fraction."
+
+_BUDGETS = 4  # a step is compared with the start and with its neighbours
+
+
+def is_worked_out(start: Any) -> bool:
+    """Whether `start` is a derivative, sum or the like, so that to write it out is a step."""
+    parts = start if isinstance(start, list | tuple) else [start]
+    return bool(sp.Tuple(*parts).has(sp.Derivative, sp.Sum, sp.Integral, sp.Subs))
+
+
+def tree_of(target: Target) -> Node:
+    gaps = [condition.gap for condition in target.conditions]
+    return as_one(gaps or [entry for table in target.tables for entry in table.entries])
+
+
+class Walk:
+    """Collects the steps of one derivation."""
+
+    def __init__(self, start: Any, question: Question) -> None:
+        self.question, self.variables = question, question.variables
+        self.asked = None if is_worked_out(start) else _spelling(question.targets[0], spread_form)
+        self.budget = Budget()
+        self.budget.left = _BUDGETS * WORK
+        self.judge = Judge(domain_of(tuple(self.variables.items())), self.budget, explain=False)
+        self.sampler = Sampler(self.judge.domain)
+        self.steps: list[Step] = []
+        self.skipped: list[Step] = []
+
+    def agree(self, one: shapes.Table, other: shapes.Table) -> bool:
+        both_vectors = one.is_vector and other.is_vector and len(one.entries) == len(other.entries)
+        with suppress(Exhausted, Unreadable):
+            pairs = zip(one.entries, other.entries)
+            fits = both_vectors or one.shape == other.shape
+            return fits and all(same_scalar(a, b, self.judge).agrees for a, b in pairs)
+        return False
+
+    def rounds(self, formula: Formula, before: Formula) -> bool:
+        """Whether it is the decimal for the number before it, as in `4/7 ≈ 0.571`."""
+        figure = Figure.of(formula.typed)
+        with suppress(Exhausted):
+            exact = self.judge.constant(before.table.entries[0])
+            if figure and exact and exact != figure.value:
+                return figure.approximates(exact)
+        return False
+
+    def compare(
+        self, piece: Piece, text: str, abbreviations: Mapping[str, Node], target: Target | None
+    ) -> Comparison:
+        """With `target`, or else with the start."""
+        question = Question(self.variables, [target]) if target else self.question
+        latitude = Latitude(calculus=True, abbreviations=abbreviations)
+        comparison = compare_with(text, question, latitude, self.budget)
+        is_first = not target and all(step.is_aside for step in self.steps)
+        before = "what the question starts from" if is_first else "the step before"
+        message = comparison.message.replace("the right answer", before)
+        offset = (comparison.position or 0) if text == piece.text else 0
+        where = piece.position + offset if message else None
+        return replace(comparison, message=message, position=where)
+
+    def described(self, step: Step, formula: Formula) -> Step:
+        def value() -> Any:
+            rows = [[to_sympy(e, self.variables) for e in row] for row in formula.table.rows]
+            return rows[0][0] if formula.table.shape == (1, 1) else sp.ImmutableMatrix(rows)
+
+        tree = formula.typed.substituted(formula.abbreviations)
+        return self.with_form(step, tree, Target("table", [formula.table]), value)
+
+    def with_form(self, step: Step, tree: Node, target: Target, value: Callable[[], Any]) -> Step:
+        """`step` with its form and value. `tree` is as typed, with names written out."""
+        restates = shapes.unwrapped(tree).kind == "derivative"
+        with suppress(Unreadable):
+            step = replace(
+                step,
+                restates=restates or _spelling(target, spread_form) == self.asked,
+                spelling=_spelling(target, form),
+                tree=tree_of(target),
+            )
+            if not any(node.kind == "derivative" for node in tree.walk()):
+                exact = value()
+                step = replace(step, value=exact, is_tidy=_is_tidy(tree, exact))
+        return step
+
+    def skip(self, formula: Formula, message: str = "") -> None:
+        piece = formula.piece
+        comparison = Comparison("undecided", latex(formula.typed), message, piece.position)
+        self.skipped.append(Step(piece.text, piece.position, comparison))
+
+    def report(self, unread: Unread, *, is_step: bool) -> None:
+        piece, problem = unread.piece, unread.problem
+        where = piece.position + min(problem.position or 0, len(piece.text) - 1)
+        comparison = Comparison.refusing(Unreadable(problem.message, where))
+        step = Step(piece.text, piece.position, comparison, doubt="reading")
+        (self.steps if is_step else self.skipped).append(step)
+
+
+def _spelling(target: Target, form_of: Callable[[Node], Hashable]) -> Hashable:
+    entries = [form_of(entry) for table in target.tables for entry in table.entries]
+    # An equation reads the same from right to left.
+    sides = [
+        frozenset(map(form_of, (c.gap.children[0], c.gap.children[1].children[0])))
+        for c in target.conditions
+    ]
+    return *entries, *sides
+
+
+def _is_tidy(typed: Node, value: Any) -> bool:
+    """SymPy collects like terms as it reads, so it is left with fewer if there were any."""
+    typed = shapes.unwrapped(typed)
+    ends = (typed.children[0], typed.children[-1]) if typed.kind == "relation" else (typed,)
+    sums = [n for end in ends for n in end.walk() if n.kind == "sum"]
+    written = sum(len(n.children) - 1 for n in sums if n.children[-1].text != "vulgar")  # not 1½
+    parts = sp.preorder_traversal(sp.sympify(value, strict=True))
+    kept = sum(len(part.args) - 1 for part in parts if isinstance(part, sp.Add))
+    return written <= kept and not any(map(can_cancel, ends))
