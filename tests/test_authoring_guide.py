@@ -31,6 +31,8 @@ def test_its_commands_succeed(course, command):
         ("hinge.py", '"np.sum"', '"np.average"', "sum gets full marks"),
         ("hinge.py", "when=lambda y: len(y) == 1", "holds=lambda got: got >= 0", "earns"),
         ("hinge.py", '"np.mean":', '"np.meen":', "must occur once"),
+        ("hinge.py", "[Scale(scores=1)]", "[]", "scores clipped from below at -1e6: add the edge"),
+        ("hinge.py", "1 - y * scores", "1 - y * (scores + 1e7 - 1e7)", "in single precision"),
         ("slope.py", "a=[2, 3, 5]", "a=[1]", "chain is recognised as nothing"),
     ],
 )
@@ -38,6 +40,14 @@ def test_the_audit_finds_a_faulty_exercise(course, file, old, new, complaint):
     write_files(course, {file: FILES[file].replace(old, new)})
     run = lemmata("audit", file, "--seeds", 1, cwd=course)
     assert (run.returncode, complaint in run.stdout) == (1, True), run.stdout
+
+
+def test_an_exercise_without_scales_passes_with_advice(course):
+    source = FILES["hinge.py"].replace("    scales=[Scale(scores=1)],\n", "")
+    write_files(course, {"hinge.py": source})
+    run = lemmata("audit", "hinge.py", "--seeds", 1, cwd=course)
+    assert run.returncode == 0, run.stdout
+    assert "advice: the solution keeps full marks with scores clipped" in run.stdout
 
 
 def test_each_student_is_marked_on_their_own_variant_or_not_at_all(course):

@@ -24,11 +24,13 @@ def try_planted_faults(suite: Suite, findings: Findings) -> None:
     """
     exercise = suite.exercise
     probes = sorted(_probes(suite), key=lambda trial: trial.size)
+    suggested: list[Trial] = []
     for fault in planted_faults(exercise, suite.cases):
         program = Program(exercise, fault.source)
-        if program.caught_by(suite.trials):
+        if program.caught_by(suite.trials) or any(_exposes(each, program) for each in suggested):
             continue
         if exposing := next((trial for trial in probes if _exposes(trial, program)), None):
+            suggested.append(exposing)
             gap = (
                 f"the solution keeps full marks with {fault.description}: add the edge "
                 f"{exposing.case} or a Scale, or list what the statement limits in `bounded`"

@@ -26,6 +26,7 @@ def extreme_trials(exercise: CodeExercise) -> list[Trial]:
     candidates = sorted(map(exercise.plain, drawn(exercise.inputs, 0, CANDIDATES)), key=size)
     # The smallest are too plain to show most faults, and the largest too long to read.
     candidates = candidates[CANDIDATES // 3 :] + candidates[: CANDIDATES // 3]
+    candidates.sort(key=_has_long_decimals)
     chosen = []
     with warnings.catch_warnings(action="ignore"):
         for scale in exercise.scales:
@@ -36,6 +37,13 @@ def extreme_trials(exercise: CodeExercise) -> list[Trial]:
                     unused.remove(found[0])
                     chosen.append(found[1])
     return chosen
+
+
+def _has_long_decimals(case: Case) -> bool:
+    """Whole numbers and eighths stay exact in single precision, and read best once scaled."""
+    return any(
+        (np.array(value) * 8 % 1).any() for value in case.values() if isinstance(value, list)
+    )
 
 
 def _best(
@@ -60,11 +68,13 @@ def _best(
 
 
 def _limited(value: object, magnitude: float, side: int) -> object:
-    """A large value clipped from above or below, or a small one pushed away from 0 or onto it."""
+    """A large value clipped from above or below, or a small one raised to a floor or set to 0."""
     x = np.asarray(value)
     if magnitude > 1:
         return (side * np.minimum(side * x, 0.96 * magnitude)).tolist()
-    return np.where(abs(x) < 1e-3, np.sign(x) * 1e-3 * (side > 0), x).tolist()
+    if side > 0:
+        return np.where(x > 0, np.maximum(x, 1e-3), x).tolist()
+    return np.where(abs(x) < 1e-3, 0.0, x).tolist()
 
 
 def _is_spoilt(trial: Trial, limited: Case) -> bool:

@@ -18,7 +18,7 @@ from lemmata.reference.time_limit import FAULTS, cpu_limit
 COARSE, FINE = 2.0**-2, 2.0**-12
 # The share of each movement that rounding may explain. Single precision rounds by 6e-8.
 SHARES = {COARSE: 3e-4, FINE: 2e-2}
-OF_THE_ENTRY, OF_THE_LARGEST_ENTRY = 3e-5, 2e-6
+OF_THE_ENTRY, OF_THE_LARGEST_ENTRY = 1e-4, 2e-6
 TRIES = 3
 
 
@@ -44,9 +44,12 @@ def is_stable(exercise: CodeExercise, case: Case, expected: Sequence[Floats]) ->
     )
 
 
-def fits_single_precision(values: Floats) -> bool:
+def looks_single_precision(got: Floats, expected: Floats) -> bool:
+    """Whether a float32 holds the result, other than because it is a count, which must be exact."""
     with np.errstate(over="ignore"):
-        return bool((values.astype(np.float32) == values).all())
+        return bool(
+            (got.astype(np.float32) == got).all() and ((got % 1).any() or (expected % 1).any())
+        )
 
 
 def _movements(

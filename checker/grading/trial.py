@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lemmata.checker.grading.rounding import fits_single_precision, single_precision_error
+from lemmata.checker.grading.rounding import looks_single_precision, single_precision_error
 from lemmata.checker.grading.shapes import Fitted, fit
 from lemmata.checker.sandbox.messages import Raised, Returned
 from lemmata.exercises.kit import Check, CodeExercise
@@ -102,10 +102,11 @@ class Trial:
         """Whether a part of a result is right, to the tolerance or to single precision."""
         if (got := fitted.pieces[index]) is None:
             return False
-        error, allowed = abs(got - self.pieces[index]), self._allowed[index]
+        expected, allowed = self.pieces[index], self._allowed[index]
+        error = abs(got - expected)
         if everywhere(error <= allowed):
             return True
-        in_full = self.exercise.scales is not None or fits_single_precision(got)
+        in_full = self.exercise.scales is not None or looks_single_precision(got, expected)
         rounding = self._rounding[index] * (1 if in_full else CAUTIOUS_SHARE)
         return everywhere(error <= np.maximum(allowed, rounding))
 

@@ -66,7 +66,7 @@ exercise = CodeExercise(
     scales=[],
     bounded=["z"],
     examples=[{"z": [0, 2, 37]}],
-    edges=[{"z": [side * size]} for size in (0, 20, 37, 400, 700) for side in (1, -1)]
+    edges=[{"z": [side * size]} for size in (0, 1e-4, 20, 37, 400, 700) for side in (1, -1)]
     + [{"z": TAILS}],
     checks=[
         Check("Right from −5 to 5", 3, when=lambda z: abs(z).max() <= 5),

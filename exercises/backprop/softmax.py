@@ -78,7 +78,7 @@ exercise = CodeExercise(
             [[1, 2], [4, 0]],
             [[2, 2, -1]],  # a tie for the largest
             [[0.25, 0.75]],  # already looks like probabilities
-            [[0, 0.0001]],
+            [[0, 0.0009]],
             [[0, -12]],
             [[0, -13] + [-15] * 12 + [-40] * 12],  # small shares that add up
             *([[size, size + 1]] for size in (-1000, -745, 709, 1000)),

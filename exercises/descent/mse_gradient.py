@@ -54,6 +54,7 @@ exercise = CodeExercise(
         {"w": [2], "X": [[1], [2]], "y": [2, 4]},  # a perfect fit
         {"w": [0, 0], "X": [[1, 2], [1, 2]], "y": [3, 3]},
         {"w": [1, -1], "X": [[30, 0], [10, 0]], "y": [-200, 5]},
+        {"w": [2**-13], "X": [[1]], "y": [0]},
     ],
     checks=[
         Check("Right on one sample", 3, when=lambda X: len(X) == 1),

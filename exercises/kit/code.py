@@ -132,11 +132,18 @@ class CodeExercise(Listed):
         return f'def {self.signature}:\n    """{purpose}"""\n    raise NotImplementedError\n'
 
     @property
+    def _rule_for_precision(self) -> str:
+        if self.about_precision:
+            return "Use double precision." if max(self.absolute, self.relative) < TOLERANCE else ""
+        # An author's own `accepts` is known to allow it only if the audit insists.
+        return "Single precision is enough." if self.scales is not None or not self.accepts else ""
+
+    @property
     def _rules_for_extremes(self) -> list[str]:
         least = self.absolute * LEAST_SHARE_OF_ABSOLUTE
         return [
             "Some inputs are as small as 1e-4 or as large as 1e6, or beyond;",
-            "they count only towards the last property.",
+            "they count only towards the property that covers every input.",
             "" if self.accepts else f"On tiny ones, the absolute error allowed falls to {least:g}.",
         ]
 
@@ -157,7 +164,7 @@ class CodeExercise(Listed):
             "Arrays arrive as NumPy arrays that you may change." if takes_arrays else "",
             "" if all(map(np.isscalar, results)) else "Return lists, tuples or arrays.",
             f"An error of {tolerance} is allowed." if tolerance and not self.accepts else "",
-            "Use double precision." if self.about_precision else "Single precision is enough.",
+            self._rule_for_precision,
             *(self._rules_for_extremes if self.scales else []),
             f"Write it yourself, without `{'` or `'.join(self.banned)}`." if self.banned else "",
             "Each property below earns its share if it holds on all the inputs that test it.",

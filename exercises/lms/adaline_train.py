@@ -40,7 +40,7 @@ def by_the_reference(X: Floats, y: Integers, mu: float, epochs: int) -> Floats:
 
 
 def labelled_points(rng: np.random.Generator) -> Case:
-    rows, features = rng.integers(1, 6), rng.choice([1, 2, 2, 3])
+    rows, features = rng.choice([1, 1, 2, 3, 4, 5]), rng.choice([1, 2, 2, 3])
     return {
         "X": rng.integers(-4, 5, (rows, features)) / 2,
         "y": rng.choice([-1, 1], rows),

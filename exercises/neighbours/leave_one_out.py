@@ -76,7 +76,11 @@ exercise = CodeExercise(
     inputs=seeded(sample),
     scales=[Scale(X=1)],
     examples=[{"X": [[0], [1], [3], [7], [8]], "y": [0, 0, 1, 1, 1], "k": 1}],
-    edges=[{"X": [[4], [4]], "y": y, "k": 1} for y in ([0, 1], [1, 1])],
+    edges=[{"X": [[4], [4]], "y": y, "k": 1} for y in ([0, 1], [1, 1])]
+    + [
+        {"X": [[-(2**21)], [2**21]], "y": [0, 1], "k": 1},
+        {"X": [[4], [4], [9], [10]], "y": [1, 1, 0, 0], "k": 1},
+    ],
     facts={"apart": lambda X: len(np.unique(X, axis=0)) == len(X)},
     checks=[
         Check("Right for k = 1, when no rows coincide", 2, when=lambda k, apart: apart and k == 1),

@@ -68,6 +68,7 @@ exercise = CodeExercise(
         {"X": [[0], [1]], "W": [[0, 1]], "v": [-1, 2]},
         {"X": [[0], [1]], "W": [[-1, 2]], "v": [0, 1]},
         {"X": [[-(2**21), 2**19]], "W": [[0, -1, -3]], "v": [-1, 2]},
+        {"X": [[1]], "W": [[0, 1]], "v": [-(2**-13), 2**-12]},
     ],
     facts={"hidden": lambda X, W: neurons.threshold_layer(X, W), "no_ties": no_ties},
     checks=[

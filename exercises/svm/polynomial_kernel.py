@@ -76,6 +76,7 @@ exercise = CodeExercise(
     alternatives=[pair_by_pair, by_the_binomial_theorem],
     inputs=seeded(problem),
     scales=[Scale(A=1, B=-1), Scale(B=1), Scale(c=1)],
+    rounding=lambda A, B, c, degree: 3e-7 * (c + abs(A) @ abs(B).T) ** degree,
     examples=[{"A": [[1, 2], [0, -1]], "B": [[3, 1], [0, 0], [1, 3]], "c": 1.0, "degree": 3}],
     edges=[
         {"A": A, "B": B, "c": c, "degree": degree}
