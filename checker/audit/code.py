@@ -39,7 +39,8 @@ def audit_code(
             _single_precision_is_right(exercise, submit, findings)
             _nothing_earns_nothing(suite, submit, findings)
             _mistakes_are_named(exercise, submit, findings, with_endless=seed == seeds[0])
-    try_planted_faults(suite, findings)
+    # Which gaps are found depends on the cases, and the verdict should not depend on the seed.
+    try_planted_faults(Suite.drawn(exercise, "planted faults"), findings)
     if thorough:
         try_mutants(suite, findings)
     right, wrong = 1 + len(exercise.alternatives), len(exercise.mistakes)

@@ -82,6 +82,7 @@ exercise = CodeExercise(
         {"K": [[2**-12]], "y": [1], "epochs": 3},
         {"K": [[1, 1], [1, 1]], "y": [1, -1], "epochs": 30},
         {"K": [[0]], "y": [-1], "epochs": 1050},
+        {"K": 2**21 * np.array([[1, -1], [-1, 1]]), "y": [1, 1], "epochs": 3},
     ],
     checks=[
         Check("Right after one pass", 2, when=lambda epochs: epochs == 1),

@@ -57,7 +57,8 @@ HONEST = {
             p[list(barred)] = 0
             return rng.choice(doors, p=p / p.sum())
         games = [(draw(), draw()) for _ in range(trials)]
-        return np.mean([car == (draw(me, draw(me, car)) if switch else me) for car, me in games])""",
+        wins = [car == (draw(me, draw(me, car)) if switch else me) for car, me in games]
+        return np.mean(wins)""",
     "normal lots": """
         lots, rows = rng.normal(size=(3, trials, doors)), np.arange(trials)
         car = lots[0].argmax(1)
