@@ -27,6 +27,7 @@ from lemmata.checker.maths.tree import Node
 
 __all__ = ["Derivation", "Step", "check_derivation"]
 
+_MAX_WRAPPED = 4
 _ESTIMATES = ("hat", "star", "MAP", "map", "opt")
 
 
@@ -96,22 +97,27 @@ def _expressions(text: str, walk: ExpressionWalk, given: Mapping[str, Node]) -> 
 
 
 def _unwrapped(chains: list[Chain], reader: FormulaReader, walk: ExpressionWalk) -> list[Chain]:
-    """A line that opens with a minus goes on from the one before, if that makes it right."""
+    """Lines that open with a minus go on from the one before, if that makes it right."""
 
     def is_right(piece: Piece) -> bool:
         found = reader.read(piece)
         return not isinstance(found, Unread) and walk.agree(found[0].table, walk.start)
 
     result: list[Chain] = []
-    for chain in chains:
-        first, *rest = chain.pieces
-        if result and first.text.startswith(("-", "−")) and not chain.is_introduced:
-            last = result[-1].pieces[-1]
+    while chains:
+        chain, *chains = chains
+        last = whole = chain.pieces[-1]
+        for count, following in enumerate(chains[:_MAX_WRAPPED], 1):
+            first, *rest = following.pieces
+            if not first.text.startswith(("-", "−")) or is_right(last):
+                break
             whole = Piece(
-                last.position, last.text.ljust(first.position - last.position) + first.text
+                last.position, whole.text.ljust(first.position - last.position) + first.text
             )
-            if is_right(whole) and not is_right(last):
-                result[-1].pieces[-1:] = [whole, *rest]
-                continue
+            if is_right(whole):
+                chain.pieces[-1:] = [whole, *rest]
+                chains = chains[count:]
+            if rest or chain.pieces[-1] is not last:
+                break
         result.append(chain)
     return result

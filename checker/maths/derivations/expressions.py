@@ -62,9 +62,14 @@ class ExpressionWalk(Walk):
         main = [row for row in rows if row.is_main]
         known = [*self.sources, tree_of(self.question.targets[0])]
         known += [as_one(f.table.entries) for row in main for f in row.formulas]
-        self.parts = self.sampler.parts(known)
+        self.whole = self.sampler.value(as_one(self.start.entries))
+        others = [as_one(r.formulas[0].table.entries) for r in rows if r.formulas and not r.is_main]
+        # Two lines that add up to the start are parts of it too.
+        rests = [self.whole - self.sampler.value(tree) for tree in others]
+        self.parts = np.vstack([self.sampler.parts(known), *rests])
         self.kinds = {kind for tree in known for kind in self.sampler.terms(tree).kinds}
         self.labels = {row.line.label for row in main} - {""}
+        self.slopes = {row.line.label for row in rows if _SLOPE.fullmatch(row.line.label)}
         weighty = [
             row
             for row in rows
@@ -125,18 +130,18 @@ class ExpressionWalk(Walk):
         """A line that does not equal the start is side working, a false step, or not to be told."""
         line, first = row.line, row.formulas[0]
         tree = as_one(first.table.entries)
-        value, whole = map(self.sampler.value, (tree, tree_of(self.question.targets[0])))
+        value = self.sampler.value(tree)
         is_bare = not (line.label or line.chain.is_introduced or line.chain.is_remark)
         is_step = is_bare or line.label in self.labels
         is_identity = len(row.formulas) > 1 and not line.label
-        if kind_of(value) == kind_of(whole):  # a multiple of the whole
+        if kind_of(value) == kind_of(self.whole):  # a multiple of the whole
             is_part = not is_step
         else:
             is_part = is_among(value, self.parts) or kind_of(value) in self.kinds
             is_part = (
                 is_part or not np.abs(value).max() > 1e-12 or first.table.shape != self.start.shape
             )
-        if _SLOPE.fullmatch(line.label) and not self.labels:
+        if self.slopes == {line.label} and not self.labels:
             is_step = is_part = False  # dL/dy names the whole, if nothing else does
         is_mention = line.chain.is_remark or first.piece.is_in_phrase
         is_slope = any(node.kind == "derivative" for node in first.typed.walk())
@@ -150,7 +155,8 @@ class ExpressionWalk(Walk):
             self._add(row.formulas, None, is_aside=True)
         else:
             is_between = has_begun and is_before_main and not line.label and not is_identity
-            is_clear = (is_step or is_between) and not is_part
+            is_related = bool(self.sampler.terms(tree).kinds & self.kinds)
+            is_clear = (is_step or is_between) and is_related and not is_part
             self._add(row.formulas, None if is_clear else "purpose")
 
     def _add(self, formulas: list[Formula], doubt: Doubt, *, is_aside: bool = False) -> None:

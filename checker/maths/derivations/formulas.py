@@ -20,6 +20,7 @@ from lemmata.checker.maths.tree import Node
 
 _NAME = re.compile(r"[^\W\d]\w{0,23}")
 _LETTER = re.compile(r"(?<![A-Za-z_])[a-df-z](?![A-Za-z_])")
+_NAME_LIKE = re.compile(r"[^\W\d]\w?(?:\([\w, ]+\))?|d\w+ ?/ ?d\w+")
 _STAR = re.compile(r"\^?\{?(?:\*|\\star)\}?\Z")
 
 
@@ -77,7 +78,7 @@ class FormulaReader:
         self.abbreviations = dict(given)
         self.phrases: dict[str, str] = {}  # names that are more than a word, and their formulas
         self.labels: set[str] = set()
-        self.reused: set[str] = set()
+        self.doubtful: set[str] = set()  # names with two meanings, or one that may be misread
         self.guessed: set[str] = set()
         self.given = set(given)
 
@@ -91,8 +92,9 @@ class FormulaReader:
         for chain in reversed(chains):
             if len(chain.pieces) == 2 and _word(chain.pieces[0].text) not in self.given:
                 self._line(chain)
+        self.phrases.clear()  # some were formulas, whose names were not yet known
         self.labels.clear()
-        self.reused.clear()
+        self.doubtful.clear()
         return [self._line(chain) for chain in chains]
 
     def _guess_letter(self, chains: Sequence[Chain]) -> None:
@@ -125,10 +127,16 @@ class FormulaReader:
     def _is_label(self, piece: Piece, found: list[Formula] | Unread) -> bool:
         if isinstance(found, Unread):
             return (
-                found.is_foreign or not found.has_variable or bool(re.search("['′’|‖]", piece.text))
+                found.is_foreign
+                or not found.has_variable
+                or bool(re.search(r"['′’|‖]|[+*]$", piece.text))
             )
+        if any(map(_is_open_derivative, found[0].typed.walk())):
+            return True
         if self.wanted == "equations" and found[0].table.entries[0].ungrouped().kind == "name":
             return False
+        if self.wanted != "equations" and _NAME_LIKE.fullmatch(piece.text):
+            return not found[0].is_variable  # `dw`, `f(x)` and `de/dw` are not meant as products
         called = re.fullmatch(r"([^(]+)\([^()]*\)", piece.text)
         is_call = called and self.names.find(_word(called[1])) in self.abbreviations
         is_name = self.names.find(_word(piece.text)) in self.abbreviations
@@ -142,7 +150,8 @@ class FormulaReader:
             word = self.names.find(word) or word
             if word in self.variables:
                 return
-            self.reused |= {word} & self.labels
+            if word in self.labels or not formula.is_sure:
+                self.doubtful.add(word)
             self.labels.add(word)
             self.abbreviations = self.abbreviations | {word: _bracketed(formula.table.entries[0])}
         elif not name[0].isdigit():
@@ -194,11 +203,11 @@ class FormulaReader:
         return shapes.table(differentiated(tree.substituted(self.abbreviations), self.variables))
 
     def _is_doubtful(self, node: Node) -> bool:
-        """`d/dx 2 ln x + 1` may reach to the end of the line, and `E(−s)` may be a function."""
-        if node.kind == "derivative":
-            return node.children[0].kind != "group"
+        """`E(−s)` may be a function, and `i` an index."""
+        if _is_open_derivative(node) or (node.kind, node.text) == ("constant", "i"):
+            return True
         pairs = zip(node.children, node.children[1:]) if node.kind == "product" else ()
-        return (node.kind == "name" and node.text in self.reused | self.guessed) or any(
+        return (node.kind == "name" and node.text in self.doubtful | self.guessed) or any(
             a.text in self.labels and b.kind == "group" and b.ungrouped().kind != "sum"
             for a, b in pairs
         )
@@ -208,6 +217,11 @@ def _word(name: str) -> str:
     """`name` in its plainest spelling, or "" if it is more than one word."""
     plain = respelt(name)[0].replace(BOUNDARY, "")
     return plain if _NAME.fullmatch(plain) else ""
+
+
+def _is_open_derivative(node: Node) -> bool:
+    """Without a bracket, `d/dx 2 ln x + 1` may reach to the end of the line."""
+    return node.kind == "derivative" and node.children[0].kind != "group"
 
 
 def _bracketed(node: Node) -> Node:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from lemmata.checker.maths.limits import MAX_CHARACTERS, MAX_STEPS, Unreadable
 from lemmata.checker.maths.notation.names import Names, names_of
-from lemmata.checker.maths.notation.remarks import as_line_break, as_spaces
+from lemmata.checker.maths.notation.remarks import as_line_break, as_spaces, without_numbering
 from lemmata.checker.maths.notation.vocabulary import words
 
 # What frames the steps without being one.
@@ -14,7 +14,8 @@ _FRAME = re.compile(
     r"\\(?:begin|end)\{(?:align|aligned|gather|gathered|equation|split|eqnarray)\*?\}"
     r"|[$`\"“”]|\\[\[\]()](?<!\\\\[\[\]()])|(?:#|(?<=\s)(?://|%)\s).*|\\q?quad\b"
     r"|(?<!\S)\*\*(?=\S)|(?<=\S)\*\*(?=\.?[ \t\r]*$)"  # Markdown's bold
-    r"|[∎□■✓✔]|\bq\.?e\.?d\b\.?|\\(?:qed|blacksquare|square|checkmark)\b"
+    r"|[∎□■✓✔✅\ufe0f]|^[ \t]*[-_=*]{3,}[ \t\r]*$|(?<=[ \t])\((?:a|i+|iv)\)(?=[ \t\r]*$)"
+    r"|\bq\.?e\.?d\b\.?|\\(?:qed|blacksquare|square|checkmark)\b"
     r"|^[ \t]*(?:(?:step[ \t]*)?\d+[.:](?=\s)|\d+\)|\((?:\d|i+|iv)\)(?=[ \t])|[a-d]\)|•)"
     r"|(?:(?<=\s\s)|\.{3,}[ \t]*)\((?:\d|\*)\)(?=[ \t\r]*$)"  # an equation's number
     r"|(?<=\s)(?:\|[ \t]*[-+−*/:·×÷][^|\n]*|[(\[][*/·×÷].*[)\]][ \t\r]*)$"  # done to both sides
@@ -27,6 +28,7 @@ _TEXT = re.compile(r"(?<![_^])(?<![_^]\{)\\(?:text|textrm|mbox)\{([^{}]*)\}")
 _BRACED = r"(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*"
 _MARKED = re.compile(rf"\\(?:boxed|underbrace)\{{({_BRACED})\}}(?:_\{{{_BRACED}\}})?")
 _BULLET = re.compile(r"^[ \t]*[-*][ \t]", re.MULTILINE)
+_MINUS = re.compile(r"[ \t]*[-−] ")
 _LET_BE = re.compile(r"(?i:(\blet +\S+ +))be\b")
 _OPEN_ENDS = tuple("+-−*/^=·×")
 _SPOKEN = {"times": "*", "plus": "+", "minus": "-", "over": "/", "equals": "="}
@@ -38,7 +40,7 @@ _TOKEN = re.compile(
                  | \\(?:implies|iff|[RL]\w*arrow|rightarrow|to|therefore)\b)
     | (?P<pause>   <-+(?=\s) | ← | ∝ | \\propto\b | :(?!=) | \s(?:--+|—)\s
                  | [.!?]+(?=\s|\Z)(?<![\d)]!) )
-    | (?P<unequal> [<>!]=|[<>≤≥≠]|\\(?:[lg]eq?|neq?)\b )
+    | (?P<unequal> [<>!]=|[<>≤≥≠∈]|\\(?:[lg]eq?|neq?|in)\b )
     | (?P<equals>  :=|==?|~=?|[≈≃≡]|\\(?:approx|equiv|simeq)\b )
     | (?P<comma>   ; | (?<!\\),(?!(?<=\d,)\d) )
     | (?P<line>    \n )
@@ -124,7 +126,7 @@ def _without_frame(text: str) -> str:
     """Every character that is left keeps its position."""
     if not _MATRIX.search(text):
         text = re.sub(r"\\\\", as_line_break, text).replace("&", " ")
-    text = _FRAME.sub(as_spaces, text.replace("&=", " ="))
+    text = _FRAME.sub(as_spaces, without_numbering(text.replace("&=", " =")))
     text = _MARKED.sub(lambda m: (" " * (m.start(1) - m.start()) + m[1]).ljust(len(m[0])), text)
     text = _TEXT.sub(lambda m: f"{m[1]} ".rjust(len(m[0])), text)
     lines = [line for line in text.split("\n") if line.strip()]
@@ -189,9 +191,14 @@ class _Cutter:
 
     def _piece(self, before: _Token, token: _Token, after: _Token) -> Piece:
         is_led = before.kind == "word" and self._said(before)[-1] not in _STATING
-        is_followed = after.kind == "word" and after.start - token.end < 2
+        is_followed = after.kind == "word" and "  " not in self.text[token.end : after.start]
         is_followed = is_followed and self._said(after)[0] not in (_LINKING | _EXPLAINING) - {"and"}
         is_in_phrase = is_led or is_followed or "unequal" in (before.kind, after.kind)
+        # A line that opens with "- " may be the rest of the one before.
+        is_in_phrase |= any(
+            edge.kind == "line" and edge.start < edge.end and _MINUS.match(self.text, edge.end)
+            for edge in (before, after)
+        )
         return Piece(token.start, self.text[token.start : token.end], is_in_phrase)
 
     def _tokens(self, at: int, end: int) -> Iterator[_Token]:
@@ -213,7 +220,8 @@ class _Cutter:
         before = self.text[:opener].rpartition("\n")[2]
         if self.text[opener] == "{" or before[-1:].strip() or before.rstrip().endswith(_OPEN_ENDS):
             return False
-        if self.text[closer + 1 :].lstrip(" \t").startswith((*"+*/^(²·×", "- ")):
+        after = self.text[closer + 1 :]
+        if after.startswith("(") or after.lstrip(" \t").startswith((*"+*/^²·×", "- ")):
             return False
         return any(
             token.lastgroup in ("equals", "arrow")
@@ -248,7 +256,10 @@ class _Cutter:
             ahead = self.text[after.start : after.start + 2] if after else ""
             if token.kind == "line" and last and (is_owed or ahead[:1] == "+") and ahead[:1] != "=":
                 continue  # a long formula wraps
-            if token.kind == "word" and self._said(token)[-1] not in _STATING:
+            ends_line = after is None or after.kind in ("line", "pause")
+            if token.kind == "word" and ends_line and last and self.text[: last.end].endswith(" -"):
+                last.end = len(self.text[: last.end - 1].rstrip())  # a dash, and then a remark
+            elif token.kind == "word" and self._said(token)[-1] not in _STATING:
                 is_operand = ahead[:1] in tuple("+*/^²·×") or ahead in ("- ", "− ")
                 token = replace(token, kind="maths") if is_owed or is_operand else token
             if last and token.kind == "maths":
