@@ -56,13 +56,14 @@ def check_derivation(
         return Node("group", [from_sympy(value, names)], "(")
 
     given = {name: tree(value) for name, value in defines.items()}
+    slopes = start.atoms(sp.Derivative) if isinstance(start, sp.Basic) else ()
+    functions = [tree(slope.expr) for slope in slopes]
     walk: Walk
     try:
         if question.targets[0].kind == "conditions":
-            walk = _equations(text, EquationWalk(start, question), given)
+            walk = _equations(text, EquationWalk(start, question), given, functions)
         else:
-            slopes = start.atoms(sp.Derivative) if isinstance(start, sp.Basic) else ()
-            sources = [*given.values(), *(tree(slope.expr) for slope in slopes)]
+            sources = [*given.values(), *functions]
             cases = {name: list(map(tree, each)) for name, each in values.items()}
             walk = _expressions(text, ExpressionWalk(start, question, sources, cases), given)
     except Unreadable as problem:
@@ -73,7 +74,9 @@ def check_derivation(
     return Derivation(tuple(steps), tuple(walk.skipped), has_words)
 
 
-def _equations(text: str, walk: EquationWalk, given: Mapping[str, Node]) -> Walk:
+def _equations(
+    text: str, walk: EquationWalk, given: Mapping[str, Node], functions: Sequence[Node]
+) -> Walk:
     """θ_MAP and θ̂ are θ."""
     names, spelt = names_of(tuple(walk.variables)), respelt(text[:MAX_CHARACTERS])[0]
     estimates = {
@@ -84,7 +87,7 @@ def _equations(text: str, walk: EquationWalk, given: Mapping[str, Node]) -> Walk
     }
     reader = FormulaReader(walk.variables, {**estimates, **given}, "equations")
     inequalities = any(each.sign != "=" for each in walk.question.targets[0].conditions)
-    walk.follow(reader.lines(chains_of(text, reader.names, inequalities=inequalities)))
+    walk.follow(reader.lines(chains_of(text, reader.names, inequalities=inequalities)), functions)
     return walk
 
 

@@ -7,6 +7,7 @@ from fractions import Fraction
 from itertools import takewhile
 from typing import Any
 
+import numpy as np
 import sympy as sp
 
 from lemmata.checker.maths import shapes
@@ -14,6 +15,7 @@ from lemmata.checker.maths.arithmetic.exact import RELATIONS, differentiated, to
 from lemmata.checker.maths.derivations.formulas import Formula, Line
 from lemmata.checker.maths.derivations.lines import Piece
 from lemmata.checker.maths.derivations.steps import Doubt, Step
+from lemmata.checker.maths.derivations.terms import combinations, is_among, kind_of
 from lemmata.checker.maths.derivations.walk import ROUNDED, Walk, tree_of
 from lemmata.checker.maths.judgement.findings import Comparison
 from lemmata.checker.maths.judgement.relations import links
@@ -43,7 +45,8 @@ class _Claim:
 
 
 class EquationWalk(Walk):
-    def follow(self, lines: Sequence[Line]) -> None:
+    def follow(self, lines: Sequence[Line], functions: Sequence[Node]) -> None:
+        """`functions` are those that the start differentiates."""
         self.unknowns = sorted(tree_of(self.question.targets[0]).names())
         self.astray: Target | None = None
         claims = [claim for line in lines for claim in self._claims(line)]
@@ -51,6 +54,25 @@ class EquationWalk(Walk):
             claim, used = self._joined(claims)
             self._add(claim)
             claims = claims[used:]
+        for function in functions:
+            self._check_written_out(function)
+
+    def _check_written_out(self, function: Node) -> None:
+        """Side working with the terms of `function` must add up to it, but for a constant."""
+        whole, kinds = self.sampler.value(function), self.sampler.terms(function).kinds
+        kinds_with_constant = kinds | {kind_of(np.ones_like(whole))}
+        alike = {
+            at: self.sampler.value(step.tree)
+            for at, step in enumerate(self.steps)
+            if step.is_aside and step.tree
+            if kinds <= self.sampler.terms(step.tree).kinds <= kinds_with_constant
+        }
+        if alike:
+            sums = combinations(np.array(list(alike.values())))
+            if not is_among(np.diff(whole), np.diff(sums)):
+                step = self.steps[max(alike)]
+                unclear = replace(step.comparison, verdict="undecided")
+                self.steps[max(alike)] = replace(step, comparison=unclear, doubt="purpose")
 
     def _claims(self, line: Line) -> list[_Claim]:
         chain, formulas = line.chain, list[Formula]()

@@ -96,7 +96,10 @@ class ExpressionWalk(Walk):
         is_setting = False
         if len(formulas) > 1 and not line.label:
             first, second = formulas[:2]
-            is_name = first.is_variable or not first.is_sure  # the slope of ln y = 1/y
+            # In `the slope of ln y = 1/y`, the first formula is only what is spoken of.
+            value = self.sampler.value(as_one(first.table.entries))
+            is_source = not first.names or is_among(value, self.sampler.parts(self.sources))
+            is_name = first.is_variable or (not first.is_sure and (is_source or not is_main))
             if is_name and not any(self.agree(first.table, t) for t in (second.table, self.start)):
                 formulas, is_setting = formulas[1:], first.is_variable
                 line = replace(line, label=first.text)

@@ -119,6 +119,10 @@ def chains_of(
     if len(pieces) > MAX_STEPS:
         message = f"A derivation may have at most {MAX_STEPS} steps."
         raise Unreadable(message, pieces[MAX_STEPS].position)
+    for chain in chains:
+        first = chain.pieces[0]
+        if typed[: first.position].rpartition("\n")[2].strip() == "-":  # a bullet, or a minus
+            chain.pieces[0] = replace(first, is_in_phrase=True)
     return chains
 
 
@@ -196,8 +200,7 @@ class _Cutter:
         is_in_phrase = is_led or is_followed or "unequal" in (before.kind, after.kind)
         # A line that opens with "- " may be the rest of the one before.
         is_in_phrase |= any(
-            edge.kind == "line" and edge.start < edge.end and _MINUS.match(self.text, edge.end)
-            for edge in (before, after)
+            edge.kind == "line" and _MINUS.match(self.text, edge.end) for edge in (before, after)
         )
         return Piece(token.start, self.text[token.start : token.end], is_in_phrase)
 

@@ -166,6 +166,9 @@ class Origin:
             if step.tree and not is_among(value := self.sampler.value(step.tree), kept)
             if kind_of(value) in multiples
         }
+        values = [self.sampler.value(tree) for tree in pieces.values()]
+        if any(np.allclose(one, -other) for one in values for other in values):
+            return False  # one piece twice, which is how a slip of sign in the other may look
         kinds = {kind for tree in pieces.values() for kind in self.terms(tree).kinds}
         constant = kind_of(np.ones_like(self.whole))
         return len(pieces) > 1 and self.terms(self.start).kinds - {constant} <= kinds

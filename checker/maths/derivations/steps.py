@@ -59,7 +59,7 @@ class Derivation:
     def broken_at(self) -> int | None:
         """The index of the first false step, or else of the first that is unread or in doubt."""
         failing = [at for at, step in enumerate(self.steps) if not step.holds]
-        return min(failing, key=lambda at: not self.steps[at].is_false, default=None)
+        return min(failing, key=lambda at: _how_unclear(self.steps[at]), default=None)
 
     @property
     def broken(self) -> Step | None:
@@ -75,3 +75,7 @@ class Derivation:
     def last(self) -> str:
         """The last step's text, or "" if there is none or it only restates the question."""
         return self.steps[-1].text if self.steps and not self.steps[-1].restates else ""
+
+
+def _how_unclear(step: Step) -> tuple[bool, bool]:
+    return not step.is_false, step.is_aside
