@@ -13,7 +13,7 @@ DOOR_DRAWS = {
     *("choice", "choices", "sample", "shuffle", "permutation", "permuted"),
     *("argmax", "argmin", "argsort", "argpartition", "sorted", "searchsorted", "digitize"),
 }
-Definition = ast.FunctionDef | ast.ClassDef | ast.Assign
+Definition = ast.FunctionDef | ast.ClassDef | ast.Assign | ast.ImportFrom
 
 
 def why_no_game(tree: ast.Module) -> str:
@@ -34,9 +34,8 @@ def why_no_game(tree: ast.Module) -> str:
     for product, sides in products:
         if sides == 2:
             return f"`{ast.unparse(product)}` looks like a formula for the answer. {ending}"
-    draws_a_door = any(
-        _name(call.func) in DOOR_DRAWS or (_name(call.func) == "uniform" and _names(call) & doors)
-        for call in calls
+    draws_a_door = any(_name(node) in DOOR_DRAWS for node in nodes) or any(
+        _name(call.func) == "uniform" and _names(call) & doors for call in calls
     )
     # As in int(rng.random() * doors), or the same with the length of a list of doors.
     scales_a_draw = any(
@@ -50,12 +49,19 @@ def _used(tree: ast.Module, function: str) -> list[ast.AST]:
     """The nodes that the function's result may depend on: not what it only prints or asserts."""
     needed = {function}
     while True:
-        definitions = (each for each in tree.body if isinstance(each, Definition))
-        nodes = [node for each in definitions for node in _live(each, needed)]
+        nodes = [node for each in _definitions(tree) for node in _live(each, needed)]
         read = {_name(n) for n in nodes if isinstance(getattr(n, "ctx", None), ast.Load)}
         if read <= needed:
             return nodes
         needed |= read
+
+
+def _definitions(block: ast.AST) -> Iterator[ast.AST]:
+    for statement in ast.iter_child_nodes(block):
+        if isinstance(statement, Definition):
+            yield statement
+        elif isinstance(statement, ast.If | ast.Try):
+            yield from _definitions(statement)
 
 
 def _live(node: ast.AST, needed: set[str]) -> Iterator[ast.AST]:
@@ -68,6 +74,8 @@ def _live(node: ast.AST, needed: set[str]) -> Iterator[ast.AST]:
             return
         case ast.Assign(targets) if not any(_names(target) & needed for target in targets):
             return
+        case ast.alias(name, other_name) if other_name in needed:
+            yield ast.Name(name, ast.Load())
     yield node
     for child in ast.iter_child_nodes(node):
         yield from _live(child, needed)

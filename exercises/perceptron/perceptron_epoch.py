@@ -3,6 +3,7 @@
 import numpy as np
 
 from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, Scale, seeded, written_value
+from lemmata.exercises.perceptron._sums import survive_rounding
 from lemmata.reference import perceptron
 from lemmata.reference.arrays import Floats, Integers
 
@@ -81,7 +82,7 @@ exercise = CodeExercise(
     returns=["w", "mistakes"],
     integers=["t"],
     inputs=seeded(one_pass),
-    scales=[Scale(w=1, eta=1), Scale(eta=1, w=1), Scale(X=1)],
+    scales=[Scale(w=1, eta=1), Scale(eta=1, w=1), Scale(X=1, when=survive_rounding)],
     examples=[
         {"X": [[0, 0], [0, 1], [1, 0], [1, 1]], "t": [0, 0, 0, 1], "w": [1, 0, 0], "eta": 0.25}
     ],

@@ -58,7 +58,10 @@ exercise = CodeExercise(
     inputs=seeded(rows_and_weights),
     scales=[Scale(w=1), Scale(X=1)],
     examples=[{"X": [[0, 0], [0, 1], [1, 0], [1, 1]], "w": [-1, 2, 1]}],
-    edges=[{"X": [[1]], "w": [bias, 0]} for bias in (0, 2**-12, -(2**-12))],
+    edges=[{"X": [[1]], "w": [bias, 0]} for bias in (0, 2**-12, -(2**-12))]
+    + [
+        {"X": [[-2], [1], [3]], "w": [0, 0.5]},
+    ],
     facts={"sums": lambda X, w: w[0] + X @ w[1:]},
     checks=[
         Check("Right with no bias and no sum of 0", when=lambda w, sums: sums.all() and not w[0]),

@@ -5,6 +5,7 @@ import numpy as np
 from lemmata.exercises.kit import Case, Check, CodeExercise, Scale, seeded, written_value
 from lemmata.exercises.kit.pictures import decision_boundaries
 from lemmata.exercises.perceptron._signed_mistakes import MISTAKES
+from lemmata.exercises.perceptron._sums import survive_rounding
 from lemmata.reference import perceptron
 from lemmata.reference.arrays import Floats, Integers
 from lemmata.reference.plots import Figure
@@ -100,7 +101,7 @@ exercise = CodeExercise(
     alternatives=[in_dual_form, with_lists],
     integers=["y"],
     inputs=seeded(training_problem),
-    scales=[Scale(X=1)],
+    scales=[Scale(X=1, when=lambda run: survive_rounding(run.steps))],
     examples=[{"X": [[1, 2], [2, -1], [1, 1]], "y": [1, -1, -1], "max_epochs": 10}],
     edges=[
         {"X": [[1]], "y": [1], "max_epochs": 1},
@@ -120,6 +121,7 @@ exercise = CodeExercise(
         {"X": [[1], [2048]], "y": [-1, 1], "max_epochs": 1050},
         # A right row comes before a wrong one, in a single pass.
         {"X": [[2], [3], [2], [0]], "y": [1, 1, -1, 1], "max_epochs": 1},
+        {"X": [[-1, -2], [2, -2]], "y": [1, -1], "max_epochs": 1},
     ],
     facts={
         "other_endings": under_either_tie_rule,

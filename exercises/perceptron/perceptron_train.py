@@ -4,6 +4,7 @@ import numpy as np
 
 from lemmata.exercises.kit import Case, Check, CodeExercise, Scale, seeded, written_value
 from lemmata.exercises.kit.pictures import decision_boundaries
+from lemmata.exercises.perceptron._sums import survive_rounding
 from lemmata.exercises.perceptron._training_mistakes import MISTAKES
 from lemmata.reference import perceptron
 from lemmata.reference.arrays import Floats, Integers
@@ -115,7 +116,11 @@ exercise = CodeExercise(
     returns=["w", "epochs"],
     integers=["t"],
     inputs=seeded(training_problem),
-    scales=[Scale(w0=1, eta=1), Scale(eta=1, w0=1), Scale(X=1)],
+    scales=[
+        Scale(w0=1, eta=1),
+        Scale(eta=1, w0=1),
+        Scale(X=1, when=lambda run: survive_rounding(run.steps)),
+    ],
     examples=[{"X": ROWS, "t": [0, 0, 0, 1], "w0": [1, 0, 0], "eta": 0.25, "max_epochs": 20}],
     edges=[
         {"X": X, "t": t, "w0": w0, "eta": eta, "max_epochs": max_epochs}

@@ -12,7 +12,9 @@ from lemmata.exercises.bayes._gaussian_classes import FLOOR, best, log_joint
 GAMES = """
 import random
 def monty_hall(trials, doors, switch, rng):
-    chance = (doors - 1) / doors / (doors - 2) if switch else 1 / doors
+    def won(draw=random.randrange):
+        missed = draw(doors) > 0
+        return missed and draw(doors - 2) == 0 if switch else not missed
     return {wins} / trials
 """
 
@@ -33,9 +35,9 @@ def test_right_simulations_fail_less_than_once_in_a_billion():
 @pytest.mark.parametrize(
     ("wins", "score", "mistakes"),
     [
-        ("sum(random.random() < chance for _ in range(trials))", 1, []),
-        ("sum(random.random() < chance for _ in range(1, trials))", 0.8, ["one-game-short"]),
-        ("round(chance * trials)", 0.8, []),
+        ("sum(won() for _ in range(trials))", 1, []),
+        ("sum(won() for _ in range(1, trials))", 0.8, ["one-game-short"]),
+        ("(random.seed(0) or sum(won() for _ in range(trials)))", 0.8, []),
     ],
 )
 def test_games_are_judged_together(wins, score, mistakes, sandbox):

@@ -68,6 +68,10 @@ HONEST = {
     "a coin for the last step": """
         missed = rng.integers(doors, size=trials) != rng.integers(doors, size=trials)
         return np.mean(missed & (rng.random(trials) < 1 / (doors - 2)) if switch else ~missed)""",
+    "a draw under another name": """
+        from random import randrange as pick
+        missed = [pick(doors) != pick(doors) for _ in range(trials)]
+        return np.mean([m and not pick(doors - 2) if switch else not m for m in missed])""",
     "a class": """
         class Game:
             def __init__(self, n):
