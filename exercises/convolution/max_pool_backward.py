@@ -75,6 +75,7 @@ exercise = CodeExercise(
     edges=[
         {"image": [[1, 4], [4, 3]], "upstream": [[7]], "size": 2, "stride": 2},
         {"image": [[1, 9, 2], [0, 3, 4]], "upstream": [[1, 10]], "size": 2, "stride": 1},
+        {"image": np.array([[64, 65], [1, 2]]) / 2**20, "upstream": [[7]], "size": 2, "stride": 2},
         # One pixel short of another window, both ways.
         {"image": np.eye(10), "upstream": [[2]], "size": 1, "stride": 10},
         {

@@ -55,7 +55,8 @@ def question(a: int, b: int, x0: int) -> Question:
                 r"The number $c$ such that descent converges exactly when $0 < \eta < c$.",
                 2 / greatest,
                 significant_figures=3,
-                explanation="It is $2/L$, where $L$ is the greatest curvature.",
+                explanation="It is $2/L$, where $L$ is the greatest curvature. Above it, each step on this bowl "
+                "overshoots by more than the last. On a loss that flattens out, it need not.",
             ),
             Witness(
                 "deceptive",
@@ -104,7 +105,11 @@ exercise = TypedExercise(
         "A step multiplies $x$ by one number and $y$ by another. Find both in terms of $\\eta$.",
         "A coordinate dies away only if its factor lies strictly between $-1$ and 1.",
     ],
-    laws=["descent/every-step-lowers-the-loss", "descent/descent-needs-eta-below-two-over-l"],
+    laws=[
+        "descent/every-step-lowers-the-loss",
+        "descent/descent-needs-eta-below-two-over-l",
+        "descent/long-steps-overshoot-by-more",
+    ],
     question=question,
     variants=grid(a=[1, 2], b=[5, 8, 10], x0=[5, 6, 8, 10]),
 )

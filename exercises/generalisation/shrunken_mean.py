@@ -36,7 +36,8 @@ def question(n: int, mean: int, noise: int) -> Question:
                 best,
                 significant_figures=3,
                 explanation="It is $\\sigma^2/\\mu^2$, and never 0. At first the squared bias "
-                "grows as $\\lambda^2$, while the variance falls in proportion to $\\lambda$.",
+                "grows as $\\lambda^2$, while the variance falls in proportion to $\\lambda$. "
+                "With several weights, their biases can cancel at a particular input.",
             ),
         ],
         [
@@ -78,7 +79,10 @@ exercise = TypedExercise(
         "Means add, and so do the variances of independent samples. A constant factor is squared "
         "in a variance.",
     ],
-    laws=["generalisation/penalty-trades-variance-for-bias"],
+    laws=[
+        "generalisation/penalty-trades-variance-for-bias",
+        "generalisation/penalty-raises-the-bias-everywhere",
+    ],
     question=question,
     variants=grid(n=[4, 3, 5], mean=[2, 1, 3], noise=[8, 18, 36]),
 )

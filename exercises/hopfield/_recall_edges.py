@@ -29,7 +29,7 @@ def _network(s: list[int], *upper_rows: list[int]) -> Case:
 
 EDGES = [
     *({"W": np.zeros((len(s), len(s))), "s": s} for s in ([1], [-1], [1, -1])),
-    *({"W": [[0, w], [w, 0]], "s": [1, v]} for w in (1, -1, 2**-14) for v in (1, -1)),
+    *({"W": [[0, w], [w, 0]], "s": [1, v]} for w in (1, -1, 2**-14, 2**-24) for v in (1, -1)),
     _network([1, -1, 1], [1, 1], [1]),
     *(_dominoes(n, step) for n in (5, 12) for step in (1, -1)),
     _noisy_memory(30, 0),

@@ -43,7 +43,8 @@ def question(pattern: tuple[int, ...]) -> Question:
                 },
                 weight=3,
                 explanation="Every flip lowers the energy, so a level sweep is a sweep without a "
-                "flip. Nothing less asks every neuron.",
+                "flip. Nothing less asks every neuron. The state is then stable, but need not "
+                "be a stored pattern.",
             ),
             Witness(
                 "state",
@@ -91,7 +92,7 @@ exercise = TypedExercise(
         "An update that changes nothing tells you about one neuron. What about the others?",
         "Spoil the pattern in one place. Which neurons now disagree with their inputs?",
     ],
-    laws=["hopfield/one-quiet-update-ends-recall"],
+    laws=["hopfield/one-quiet-update-ends-recall", "hopfield/recall-restores-the-pattern"],
     question=question,
     # Neuron 1 flips in a state of equal neurons, so that guess is no witness.
     variants=grid(

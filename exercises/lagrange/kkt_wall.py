@@ -35,7 +35,8 @@ def question(p: int, q: int, gap: int) -> Question:
                 solved(far),
                 components=names,
                 explanation="A wall pushes only when the free minimum lies behind it. That is why "
-                "only a support vector has a multiplier other than 0.",
+                "only a support vector has a multiplier other than 0. There is "
+                "just one KKT point because this bowl is strictly convex.",
             ),
         ],
         [
@@ -75,7 +76,10 @@ exercise = TypedExercise(
         "Try $\\lambda = 0$ first, and see whether the point that you get is allowed.",
         "If it is not, then $g = 0$: solve as you would for an equality.",
     ],
-    laws=["lagrange/slack-constraints-have-no-multiplier"],
+    laws=[
+        "lagrange/slack-constraints-have-no-multiplier",
+        "lagrange/a-convex-quadratic-has-one-kkt-point",
+    ],
     question=question,
     variants=grid(p=[1, 2, 3, -1], q=[2, 1, 3], gap=[5, 10]),
 )

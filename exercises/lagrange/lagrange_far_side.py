@@ -62,7 +62,8 @@ def question(p: int, q: int, k: int) -> Question:
                     "c": "The Hessian of $f - \\lambda g$ is positive along the constraint.",
                 },
                 explanation="The constraint bends too, and $-\\lambda g$ accounts for that. The "
-                "sign of an equality's multiplier says nothing: writing $-g$ for $g$ flips it.",
+                "sign of an equality's multiplier says nothing: writing $-g$ for $g$ flips it. "
+                "Where the curvature along the constraint is zero, this test does not decide.",
             ),
         ],
         [
@@ -103,7 +104,11 @@ exercise = TypedExercise(
         "$f$ is the squared distance from a point inside the circle. Draw both.",
         "The conditions hold wherever $f$ is level along the circle. Where is it largest?",
     ],
-    laws=["lagrange/a-solution-is-a-minimum", "lagrange/the-hessian-of-f-decides"],
+    laws=[
+        "lagrange/a-solution-is-a-minimum",
+        "lagrange/the-hessian-of-f-decides",
+        "lagrange/curvature-always-decides",
+    ],
     question=question,
     variants=grid(p=[1, 2, -1], q=[0, 1, -2], k=[2, 4, 5]),
 )

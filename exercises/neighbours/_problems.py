@@ -64,6 +64,7 @@ def _edges() -> list[Case]:
         on_a_line([0, 1, 2], [1, 0, 2], [-50_000, 50_000], 1),
         on_a_line([0, 2**21, -(2**22)], [0, 1, 1], [0], 3),  # voters beyond any stand-in for ∞
         on_a_line([0, 1, 2], [70_000, 70_001, -300], [0, 1, 2], 1),
+        on_a_line([1, 2, 3], [-1, -1, 7], [0], 3),  # -1 is a label, and cannot stand for "none"
         on_a_line(np.arange(41), np.arange(41) % 2, [0, 20], 41),
         on_a_line(np.arange(31), np.arange(31) > 11, [0], 25),
         doubled([[3, 0], [2, 2]], [0, 0]),  # Manhattan distance disagrees

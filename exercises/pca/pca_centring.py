@@ -61,7 +61,7 @@ def question(a: int, b: int) -> Question:
                 any_rows=True,
                 explanation="$X^T X$ is the scatter about the mean $m$, plus $n\\,m m^T$. Far "
                 "enough from the origin the second term wins, and the program points almost "
-                "straight at $m$.",
+                "straight at $m$. Nearer the origin, the scatter can still win.",
             )
         ],
         [
@@ -105,7 +105,7 @@ exercise = TypedExercise(
         "Seen from the origin, a small cloud far away lies in just one direction. "
         "Which do you want?",
     ],
-    laws=["pca/centring-does-not-matter"],
+    laws=["pca/centring-does-not-matter", "pca/uncentred-pca-points-at-the-mean"],
     question=question,
     variants=grid(
         a=[1, 2, 3, 4, 5], b=[2, 1, 3, -1, -2, -3], where=lambda a, b: math.gcd(a, b) == 1

@@ -80,6 +80,7 @@ exercise = CodeExercise(
         {"K": [[1]], "y": [-1], "epochs": 2},
         {"K": [[0]], "y": [1], "epochs": 3},
         {"K": [[2**-12]], "y": [1], "epochs": 3},
+        {"K": [[2**-28]], "y": [1], "epochs": 3},  # the kernel of a sample of size 6e-5
         {"K": [[1, 1], [1, 1]], "y": [1, -1], "epochs": 30},
         {"K": [[0]], "y": [-1], "epochs": 1050},
         {"K": 2**21 * np.array([[1, -1], [-1, 1]]), "y": [1, 1], "epochs": 3},
