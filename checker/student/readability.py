@@ -3,8 +3,11 @@
 from contextlib import suppress
 from typing import get_args
 
+from lemmata.checker.grading.typed.claims import claims_in
 from lemmata.checker.grading.typed.marks import Mark
+from lemmata.checker.grading.typed.phrases import without_units
 from lemmata.checker.grading.typed.sheet import Sheet
+from lemmata.checker.grading.typed.table_rows import plain_rows
 from lemmata.checker.grading.typed.working import stacked
 from lemmata.checker.maths import Comparison, Unreadable, check_derivation, compare, mark_trace
 from lemmata.checker.maths.notation.labels import Wanted
@@ -26,7 +29,7 @@ def tried(exercise: TypedExercise, variant: int, work: Work, points: float) -> E
     for part in question.parts:
         typed = section.get(answer_key(part.name))
         any_shape = any(part.name in other.answers for other in question.also_right)
-        mark = _mark(part, typed, any_shape)
+        mark = _mark(part, typed, any_shape, question.statement)
         if typed and not mark.message and part.kind not in ("choice", "written"):
             mark = _unless_ambiguous(mark, typed.text, tuple(getattr(part, "variables", ())))
         parts.append(
@@ -57,7 +60,7 @@ def tried(exercise: TypedExercise, variant: int, work: Work, points: float) -> E
     )
 
 
-def _mark(part: Part, typed: Typed | None, any_shape: bool) -> Mark:
+def _mark(part: Part, typed: Typed | None, any_shape: bool, statement: str) -> Mark:
     if not typed:
         return Mark("missing", message="This part has no answer.")
     if typed.conflict:
@@ -65,16 +68,26 @@ def _mark(part: Part, typed: Typed | None, any_shape: bool) -> Mark:
     match part:
         case Formula() | Number():
             variables = part.variables if isinstance(part, Formula) else {}
-            comparison = compare(typed.text, part.expected, variables, components=part.components)
-            return _read(comparison, any_shape)
+            text = without_units(getattr(part, "units", ()), typed.text)
+            marks = [
+                _read(
+                    compare(each, part.expected, variables, components=part.components), any_shape
+                )
+                for each in (text, *claims_in(text, part, statement).answers[:1])
+            ]
+            return next((mark for mark in marks if mark.status == "review"), marks[0])
         case Derivation():
             steps = check_derivation(typed.text, part.start, part.variables).steps
             marks = [_read(step.comparison) for step in steps]
             whole = Mark("review", stacked([mark.read_as for mark in marks]))
             return next((mark for mark in marks if mark.status == "unreadable"), whole)
         case Trace():
-            return _table(part, typed.text)
-    mark = Sheet(Question("", [part]), {part.name: typed.text}).mark(part.name, part.expected)
+            mark = _table(part, typed.text)
+            rows = plain_rows(part, typed.text) if mark.status == "unreadable" else ""
+            return _table(part, rows)._replace(position=None) if rows else mark
+    mark = Sheet(Question(statement, [part]), {part.name: typed.text}).mark(
+        part.name, part.expected
+    )
     return mark if mark.status == "unreadable" else Mark("review", mark.read_as)
 
 

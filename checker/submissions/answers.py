@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
+from typing import NamedTuple
 
 from lemmata.checker.submissions.model import Typed
 
@@ -24,7 +25,16 @@ _PROSE = r"(?:\b[^\W\d_]{3,}+[ ,.]++(?:\w{1,2} )?){2}[^\W\d_]{2}"
 _ROW_LABEL = r"[^:]{0,40}[^\W\d_][^:]{0,40}:"
 _COMMENT = r"(?<!\S)#|(?<!\\)#(?!\S)"
 _PLACEHOLDER = r"(?i)[?_.…\s]*|todo|(?:your )?answer here|<[a-z ]+>"
+_MOST_STRAYS = 200
 _QUOTED = r"(?s)(\"\"\"|'''|```|[\"'`])((?:(?!\1).)*+)\1"
+
+
+class Stray(NamedTuple):
+    """A line that may hold an answer, though it was not read as the start of one."""
+
+    section: str  # "" if no heading stands above it
+    text: str
+    place: str
 
 
 def answer_key(name: str) -> str:
@@ -37,9 +47,14 @@ def answer_key(name: str) -> str:
 
 
 def parse_answers(
-    text: str, place: str, parts: Parts | None = None, notes: list[str] | None = None
+    text: str,
+    place: str,
+    parts: Parts | None = None,
+    notes: list[str] | None = None,
+    strays: list[Stray] | None = None,
 ) -> Answers:
-    """The answers that are not blank. Lines that belong to no part are described in `notes`.
+    """The answers that are not blank. Lines that belong to no part are described in `notes`,
+    and kept in `strays`.
 
     Give `parts` where they are known: only they can tell the part `b = 1` from the line
     `b = 1` of a longer answer.
@@ -52,6 +67,8 @@ def parse_answers(
     reader.finish()
     if notes is not None:
         notes += reader.notes[:10]
+    if strays is not None:
+        strays += reader.strays
     return reader.answers
 
 
@@ -77,6 +94,42 @@ def misspelt_headings(answers: Answers, parts: Parts) -> list[str]:
         for heading in sorted(answers.keys() - known)[:20]
         for meant in get_close_matches(heading, known - answers.keys(), n=1, cutoff=0.82)
     ]
+
+
+def misplaced(answers: Answers, strays: list[Stray], parts: Parts) -> dict[str, str]:
+    """For each exercise that may have an answer in the wrong place, where that is."""
+    known = {answer_key(name): set(map(answer_key, names)) for name, names in parts.items()}
+    lines = strays + [
+        Stray(section, f"{part} = {typed.text}", typed.place)
+        for section, typed_parts in answers.items()
+        for part, typed in typed_parts.items()
+        if part not in known.get(section, ()) or typed.conflict
+    ]
+    found: dict[str, str] = {}
+    for exercise, names in known.items():
+        blank = names - answers.get(exercise, {}).keys()
+        for line in lines[:_MOST_STRAYS]:
+            label = answer_key(re.split("[=:]", line.text)[0][:80])
+            is_own = line.section == exercise and (blank or re.search(r"\d", line.text))
+            is_near = line.section not in known and _is_like(line.section, [exercise])
+            is_named = _is_like(label, blank) or exercise in answer_key(line.text[:200])
+            is_only = not line.section and not answers
+            if is_own or (blank and (is_near or is_named or is_only)):
+                found[exercise] = (
+                    f"“{line.text[:60]}” ({line.place}) may be meant for this exercise. "
+                    f"Write each answer as part = answer, under [{exercise}]."
+                )
+                break
+    return found
+
+
+def _is_like(name: str, others: Iterable[str]) -> bool:
+    """Whether `name` is one of them misspelt, shortened or added to."""
+    return any(
+        get_close_matches(name, [other], cutoff=0.75)
+        or (min(len(name), len(other)) > 2 and (name in other or other in name))
+        for other in others
+    )
 
 
 def looks_like_answers(text: str) -> bool:
@@ -108,6 +161,7 @@ class _Reader:
         self.spellings = {name.replace("-", ""): name for name in names if "-" in name}
         self.answers: Answers = {}
         self.notes: list[str] = []
+        self.strays: list[Stray] = []
         self.section = ""
         self.part = ""
         self.rows: list[str] = []  # of the current answer
@@ -122,6 +176,7 @@ class _Reader:
         return key if is_known or _is_symbolic(name) else self.spellings.get(key, key)
 
     def feed(self, number: int, line: str) -> None:
+        line = re.sub(r"(?<== )#(?=\d)", " ", line)  # `epoch = #3` holds no comment
         text = re.split(_COMMENT, line, maxsplit=1)[0].strip()
         indent = len(line) - len(line.lstrip())
         row_of_matrix = text.startswith(";") and self.depth > 0 and not re.search(_PROSE, text)
@@ -145,6 +200,8 @@ class _Reader:
             self._add_row(text)
         else:
             self.finish()
+            if re.search(r"\w", text):
+                self.strays.append(Stray(self.section, text, f"{self.place}, line {number}"))
             self.notes.append(
                 f"{self.place}, line {number} was not read: it is not of the form part = answer."
             )
@@ -260,4 +317,5 @@ class _Reader:
         if len(owners) == 1:
             merge(self.answers, {owners[0]: {part: Typed(text, place)}})
         else:
+            self.strays.append(Stray("", f"{part} = {text}", place))
             self.notes.append(f"{place} was not read: no [exercise] heading stands above it.")

@@ -49,6 +49,7 @@ class Work(Struct, frozen=True, dict=True):
     notes: list[str]
     documents: list[str] = []  # files such as PDFs and photos, which only a person can read
     prose: list[Cell] = []  # the Markdown cells that the student wrote or changed
+    misplaced: dict[str, str] = {}  # by exercise: where an answer to it may be, outside any part
 
     @cached_property
     def finder(self) -> "Finder":

@@ -9,8 +9,10 @@ from lemmata.checker.submissions import kinds, notebooks
 from lemmata.checker.submissions.answers import (
     Answers,
     Parts,
+    Stray,
     looks_like_answers,
     merge,
+    misplaced,
     misspelt_headings,
     parse_answers,
 )
@@ -47,6 +49,7 @@ def read(submission: Submission, parts: Parts | None = None) -> Work:
         [*reader.notes, *misspelt_headings(reader.answers, parts or {})],
         documents,
         reader.prose,
+        misplaced=misplaced(reader.answers, reader.strays, parts or {}),
     )
 
 
@@ -65,6 +68,7 @@ class _Reader:
         self.read_as_work: set[str] = set()
         self.prose: list[Cell] = []
         self.notes: list[str] = []
+        self.strays: list[Stray] = []
         self.characters = 0
 
     def read(self, name: str, raw: bytes) -> FileRecord:
@@ -123,7 +127,7 @@ class _Reader:
     def _parse(self, text: str, place: str) -> Answers:
         if len(text) > kinds.MAX_BYTES["answers"]:
             raise ValueError("its answers are longer than 1 MB")
-        return parse_answers(text, place, self.parts, self.notes)
+        return parse_answers(text, place, self.parts, self.notes, self.strays)
 
     def _notebook(self, name: str, raw: bytes) -> None:
         cells, whole = notebooks.cells_of(raw)

@@ -39,6 +39,7 @@ def question() -> Question:
                 r"$\partial L/\partial z$, in terms of $y$ and $t$.",
                 by_sum,
                 variables={"y": "unit", "t": "unit"},
+                defines={"z": sp.log(y / (1 - y))},
                 explanation="The sigmoid's slope has cancelled, so a unit that is confidently "
                 "wrong still learns quickly. Under squared error it would hardly move.",
             ),

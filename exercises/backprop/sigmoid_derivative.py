@@ -17,6 +17,7 @@ def question() -> Question:
                 r"$d\sigma/dz$, in terms of $z$ or of `sigma(z)`.",
                 slope,
                 variables={"z": "real"},
+                defines={"sigma": 1 / (1 + sp.exp(-z))},
                 explanation=r"It equals $\sigma(z)\,(1 - \sigma(z))$, so a network can reuse the "
                 "output of its forward pass.",
             )

@@ -11,6 +11,18 @@ HABITS = {
     "hostile": "He opens a goat's door and offers a switch only when you have picked the car.",
     "kind": "He opens a goat's door and offers a switch only when you have picked a goat.",
 }
+SYNONYMS = {
+    "switch": ["swap", "change"],
+    "stay": ["stick", "keep", "don't switch", "dont switch", "do not switch", "never switch"],
+    "either": [
+        "doesn't matter",
+        "doesnt matter",
+        "does not matter",
+        "no difference",
+        "50/50",
+        "indifferent",
+    ],
+}
 OPTIONS = {"switch": "", "stay": "", "either": ""}
 
 
@@ -29,7 +41,10 @@ def question() -> Question:
         `either` means that it makes no difference.
         """,
         [
-            *(Choice(host, habit, advice(host), options=OPTIONS) for host, habit in HABITS.items()),
+            *(
+                Choice(host, habit, advice(host), options=OPTIONS, synonyms=SYNONYMS)
+                for host, habit in HABITS.items()
+            ),
             Number(
                 "chances",
                 "The chance that switching wins against each, in that order, as `(a, b, c, d)`.",

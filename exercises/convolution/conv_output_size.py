@@ -18,7 +18,7 @@ def question(n: int, k: int, padding: int, kernels: int) -> Question:
         the padded image are dropped.
         """,
         [
-            Number("side", "How many outputs wide is each feature map?", sp.S(side)),
+            Number("side", "How many outputs wide is each feature map?", sp.S(side), side=True),
             Number(
                 "parameters",
                 "How many weights and biases has the layer in all?",

@@ -55,8 +55,10 @@ def question(a: int, b: int, x0: int) -> Question:
                 r"The number $c$ such that descent converges exactly when $0 < \eta < c$.",
                 2 / greatest,
                 significant_figures=3,
-                explanation="It is $2/L$, where $L$ is the greatest curvature. Above it, each step on this bowl "
-                "overshoots by more than the last. On a loss that flattens out, it need not.",
+                bound="upper",
+                explanation="It is $2/L$, where $L$ is the greatest curvature. Above it, each step "
+                "on this bowl overshoots by more than the last. On a loss that flattens out, it "
+                "need not.",
             ),
             Witness(
                 "deceptive",

@@ -50,6 +50,7 @@ def question(p: int, q: int, k: int) -> Question:
                 "With that point's $\\lambda$ held fixed, the Hessian of $f - \\lambda g$ is a "
                 "multiple of the identity. Which multiple?",
                 bend(far_multiplier),
+                defines={"I": 1},
                 significant_figures=3,
             ),
             Choice(

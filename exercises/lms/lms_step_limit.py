@@ -35,7 +35,7 @@ def question(a: int, ratio: int) -> Question:
         and after each input $w \leftarrow w + 2\mu\,(d - wx)\,x$.
         """,
         [
-            Number("limit", r"$1/\lambda_{\max}$.", limit, significant_figures=3),
+            Number("limit", r"$1/\lambda_{\max}$.", limit, significant_figures=3, bound="upper"),
             Witness(
                 "mu",
                 r"Any $\mu > 0$ below that limit for which $|w|$ grows without bound.",

@@ -46,6 +46,7 @@ def question(shorter: int, taller: int, lighter: int, heavier: int) -> Question:
                 example,
                 flaw=flaw,
                 components=["height", "weight"],
+                units=["m", "kg"],
                 weight=4,
                 explanation="The feature with the largest differences has the most say. That is "
                 "why features without a common unit are standardised first.",

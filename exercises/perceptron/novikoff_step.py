@@ -46,6 +46,7 @@ def question() -> Question:
                 "$k$ that allows both? Give a formula in $R$ and $\\gamma$ alone, unrounded.",
                 symbolic.mistake_bound(),
                 variables={"R": "positive", "gamma": "positive"},
+                bound="upper",
             ),
         ],
         [

@@ -93,7 +93,7 @@ def test_two_different_answers_to_one_part_go_to_a_person():
 
 def test_a_misspelt_part_is_pointed_out():
     result = typed_result("sigmoid-derivative", derivitive="sigma(z) sigma(-z)")
-    assert result.status == "missing"
+    assert result.status == "unreadable"
     assert "derivitive" in result.message
 
 

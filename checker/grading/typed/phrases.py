@@ -1,88 +1,135 @@
-"""Puts into plain maths the turns of phrase that only the part's own wording makes clear."""
+"""Puts turns of phrase into plain maths: numbers in words, units, bounds and sides."""
 
 import re
+from collections.abc import Callable, Sequence
 
 from lemmata.checker.maths.notation.names import names_of
-from lemmata.checker.maths.notation.remarks import as_spaces
-from lemmata.checker.maths.notation.vocabulary import UNITS, words
-from lemmata.exercises.kit import Formula, Number, Witness
-from lemmata.exercises.kit.parts import Part
+from lemmata.checker.maths.notation.remarks import ACCURACY, as_spaces
+from lemmata.checker.maths.notation.vocabulary import words
+from lemmata.exercises.kit import Formula, Number
 
-_CARDINALS = (
+_CARDINALS = words(
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
-    "fifteen sixteen seventeen eighteen nineteen twenty"
+    "fifteen sixteen seventeen eighteen nineteen"
 )
-_ORDINALS = "zeroth first second third fourth fifth sixth seventh eighth ninth tenth"
-_FIGURES = {
-    word: str(value) for row in (_CARDINALS, _ORDINALS) for value, word in enumerate(words(row))
-}
-_NOUN = "|".join(sorted(UNITS))
-_COUNT = re.compile(
-    rf"(?:(?:in|after) )?(?:the )?(?:(?:epoch|step|iteration|round|pass) (?:number )?)?"
-    rf"(?:([0-9]+)(?:st|nd|rd|th)?|({'|'.join(_FIGURES)}))(?: (?:{_NOUN}))?(?: wide)?\.?",
-    re.IGNORECASE,
-)
-_CHANCE = re.compile(
-    r"(?:about )?([0-9.]+|one) (?:chances? )?(?:in|out of) ([0-9]+(?:\.[0-9]+)?)\.?"
-)
-_MEASURE = re.compile(r"(?<=[0-9]) ?([kcm]?m|k?g|m?s)\b")
-_SQUARE = re.compile(r"([0-9]+) ?(?:[x×]|by|\\times) ?\1(?: (?:pixels|outputs))?\.?")
+_TENS = words("twenty thirty forty fifty sixty seventy eighty ninety")
+_ORDINALS = words("zeroth first second third fourth fifth sixth seventh eighth ninth tenth")
+_FIGURES = {word: value for row in (_CARDINALS, _ORDINALS) for value, word in enumerate(row)}
+_FIGURES |= {word: 10 * value for value, word in enumerate(_TENS, 2)} | {"half": 2, "quarter": 4}
+_DIGIT = "|".join(_CARDINALS[1:10])
+_SHARE = "|".join(["half", "quarter", *_ORDINALS[3:]])
+_UNIT_NAMES = {"m": "metres?|meters?", "cm": "centimet(?:re|er)s?", "kg": "kilos?|kilograms?|kgs"}
 
+_Rule = tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]
+
+
+def _rule(pattern: str, replacement: str | Callable[[re.Match[str]], str]) -> _Rule:
+    return re.compile(pattern, re.IGNORECASE), replacement
+
+
+def _figure(word: str | None) -> int:
+    return _FIGURES.get((word or "").lower(), 0)
+
+
+_TYPESETTING = [
+    _rule(r"\\(?:text|textrm|textbf|mbox)\s*\{([^{}]*)\}", r" \1 "),
+    _rule(r"[$`\"“”✓✔]|(?<!\\)\\(?:[()\[\],;: ]|q?quad\b)|(?<![\w)])\*\*|\*\*(?![\w(.-])", " "),
+    _rule(r"[^\S\n]+", " "),
+    _rule("’", "'"),
+    _rule(rf"(?x)\(?(?:(?:rounded\ )?to\ )?(?<![\w.])(?:{ACCURACY})(?:(?<=\S)\)(?!\S))?", " "),
+    _rule(r"\s*\n\s*(?=[=≈]|\+ )|(?<=[-+*/=])\s*\n\s*", " "),
+    _rule(r"(?m)^ ?[*•] ", ""),
+    _rule(r"(?<=[\d)\]])(?=\([a-z]{3,}[ )]|\(by )", " "),
+]
+_CONNECTIVES = [
+    _rule(r"\b(?:for (?:example|instance)|such as|that is|e\.?g|i\.?e)\b\.?", " so "),
+    _rule(r"\b(?:(?:any|every)\w*(?: \w+)? but|(?:rather|other) than|instead of)\b", " not "),
+    _rule(r"\bw\.?r\.?t\b\.?|\bs\.t\.|\bw/(?= )|\bso that\b|\bsuch that\b", " with "),
+    _rule(r"\b(approx|vs|const|max|min|prob)\.", r"\1"),
+    _rule(r"\bor so\b", ""),
+    _rule(r"\b(?:at most|up to|no more than|(?:less|smaller) than or equal to)\b", "<="),
+    _rule(r"\b(?:at least|no less than|(?:greater|more) than or equal to)\b", ">="),
+    _rule(r"\b(?:(?:less|smaller|fewer|lower) than|below|under)(?= [-\d(])", "<"),
+    _rule(r"\b(?:(?:more|greater|bigger|larger) than|above)(?= [-\d(])", ">"),
+]
+_NUMBER_WORDS = [
+    _rule(
+        rf"\b(?:({_DIGIT})[ -]|a )({_SHARE})s?\b(?! (?!the\b)[a-z])",
+        lambda m: f"{_figure(m[1]) or 1}/{_figure(m[2])}",
+    ),
+    _rule(
+        rf"\b({'|'.join(_TENS)})(?:[ -]({_DIGIT}))?\b", lambda m: str(_figure(m[1]) + _figure(m[2]))
+    ),
+    # `one` is more often a pronoun, and `the two` or `all three` counts something else.
+    _rule(
+        rf"(?<!the )(?<!all )(?<!-)\b(?!one\b)({'|'.join(_CARDINALS)})\b(?!-)",
+        lambda m: str(_figure(m[1])),
+    ),
+    _rule(r"\b(?:(?<=minus )one\b|(?<=or )one\b|one(?= (?:chance )?(?:in|out of) \d))", "1"),
+    _rule(r"(?<![\w./])([\d.]+) (?:chances? )?(?:in|out of) (\d+(?:,\d{3})*(?:\.\d+)?)", r"\1/\2"),
+    _rule(r"^point (?=\d+$)", "0."),
+    _rule(r"(?<=\d)(?:st|nd|rd|th)\b|(?<=\d)-?ish\b", ""),
+]
+_ONLY_NUMBER = _rule(
+    rf"\b({'|'.join(_CARDINALS + _ORDINALS)})(?: one)?\b", lambda m: str(_figure(m[1]))
+)
+_OPERATIONS = [
+    _rule(r"(?<=[\w)]) squared\b(?! (?!over|plus|minus|times)[a-z]{4})", "^2"),
+    _rule(r"(\d+) choose (\d+)", r"binomial(\1, \2)"),
+    _rule(r"(?<=\b[a-z]) minus (?=[a-z]\b)", " - "),
+    _rule(r"\b(?:the )?(?:square root|sqrt|root)(?: of)? ?(?=\d)", "√"),
+    _rule(r"\b(?:minus|negative) (?=[\d.(√])", "-"),
+    _rule(r"\bplus (?=[\d.(√])", "+ "),
+    _rule(r"(?<=[\w)]) times (?=[\d.(√])", " * "),
+    _rule(r"(?<=[\d)]) (?:over|divided by) (?=[\d.(√])", "/"),
+    _rule(r" ?\bper ?cent\b", "%"),
+]
+
+_SQUARE = re.compile(r"(?<![\w.*×])(\d+) ?(?:[x×]|by|\\times) ?\1(?![\d.]\d|\d| ?[x×*] ?\d)")
 _NAME = r"(?P<name>\\?[^\W\d]\w{0,12})"
 _BELOW, _ABOVE = r"(?:<=?|≤|\\l(?:eq?|t)\b)", r"(?:>=?|≥|\\g(?:eq?|t)\b)"
 _VALUE = r"(?P<value>[^<>≤≥]++)"
-_UPPER = [
-    re.compile(rf"\$?(?:0 *{_BELOW} *)?{_NAME} *{_BELOW}{_VALUE}"),
-    re.compile(rf"(?:at most|up to|below|less than) {_VALUE}", re.IGNORECASE),
-]
-_LOWER = [
-    re.compile(rf"\$?{_NAME} *{_ABOVE}{_VALUE}"),
-    re.compile(rf"(?:at least|above|more than) {_VALUE}", re.IGNORECASE),
-]
-_ASKS_UPPER = re.compile(r"largest|greatest|upper|at most|max|<", re.IGNORECASE)
-_ASKS_LOWER = re.compile(r"smallest|least|lower|\bmin|>", re.IGNORECASE)
+_BOUNDS = {
+    "upper": re.compile(rf"(?:(?:0 *{_BELOW} *)?{_NAME} *)?{_BELOW}{_VALUE}"),
+    "lower": re.compile(rf"(?:{_NAME} *)?{_ABOVE}{_VALUE}"),
+}
+INEQUALITY = re.compile(rf"{_BELOW}|{_ABOVE}|[≠∈]|!=")
 
 
-def plainly(part: Part, text: str) -> str:
-    """`text` without the phrase around its value. What is left of it keeps its position."""
-    if isinstance(part, Number | Formula):
-        text = _bound(part, text)
-    if not isinstance(part, Number | Witness):
-        return text
-    if count := _COUNT.fullmatch(text):
-        return count[1] or _FIGURES.get(count[2].lower(), text)
-    if chance := _CHANCE.fullmatch(text):
-        return f"{_FIGURES.get(chance[1], chance[1])}/{chance[2]}"
-    return _without_measures(part, text)
+def in_symbols(text: str, *, numeric: bool) -> str:
+    """`text` with one spelling for each connective, and with numbers and operations as symbols.
+
+    >>> in_symbols("minus two thirds, rather than 1 in 3", numeric=True).split()
+    ['-2/3,', 'not', '1/3']
+    """
+    for pattern, replacement in _TYPESETTING + _CONNECTIVES + _NUMBER_WORDS * numeric:
+        text = pattern.sub(replacement, text)
+    if numeric and not re.search(r"\d", text):
+        text = _ONLY_NUMBER[0].sub(_ONLY_NUMBER[1], text)
+    for pattern, replacement in _OPERATIONS:
+        text = pattern.sub(replacement, text)
+    return text
 
 
-def side_of_square(part: Part, text: str) -> str | None:
-    """The 13 of `13 × 13`, if the part asks for a side or a size."""
-    square = _SQUARE.fullmatch(text)
-    return square[1] if square and _is_called(part, "side", "size") else None
+def with_squares_as_sides(text: str) -> str:
+    """`13 × 13` as 13."""
+    return _SQUARE.sub(r"\1", text)
 
 
-def _is_called(part: Part, *nouns: str) -> bool:
-    return any(word in nouns for word in re.findall("[a-z]+", part.name.lower()))
-
-
-def _bound(part: Number | Formula, text: str) -> str:
+def without_bound(part: Number | Formula, text: str) -> str:
     """The 0.2 of `η < 0.2`, if the part asks for a bound on that side."""
-    if not _is_called(part, "bound", "limit") or not getattr(part.expected, "is_scalar", True):
-        return text
-    is_upper, is_lower = (bool(asks.search(part.prompt)) for asks in (_ASKS_UPPER, _ASKS_LOWER))
+    pattern = _BOUNDS.get(part.bound or "")
+    match = pattern.fullmatch(text) if pattern else None
     names = names_of(tuple(getattr(part, "variables", ())))
-    for pattern in () if is_upper == is_lower else _UPPER if is_upper else _LOWER:
-        match = pattern.fullmatch(text)
-        if match and not names.find(match.groupdict().get("name", "")):
-            return match["value"].rjust(len(text))
-    return text
+    return match["value"].strip() if match and not names.find(match["name"] or "") else text
 
 
-def _without_measures(part: Part, text: str) -> str:
-    """Only the prompt's own units go: 180 cm is not 180 where metres are asked for."""
-    typed, asked = _MEASURE.findall(text), list(dict.fromkeys(_MEASURE.findall(part.prompt)))
-    in_order = [unit for unit in asked if unit in typed] == list(dict.fromkeys(typed))
-    if in_order or ("=" in text and set(typed) <= set(asked)):
-        return _MEASURE.sub(as_spaces, text)
-    return text
+def without_units(units: Sequence[str], text: str) -> str:
+    """Only the part's own units go, and in its order: 180 cm is not 180 m. Positions hold."""
+    if not units:
+        return text
+    spellings = "|".join(f"({_UNIT_NAMES.get(u, re.escape(u))}|{re.escape(u)})" for u in units)
+    pattern = re.compile(rf"(?<=[0-9]) ?(?:{spellings})(?!\w)")
+    order = list(dict.fromkeys(match.lastindex or 0 for match in pattern.finditer(text)))
+    is_labelled = re.search("[=:]", text)
+    return pattern.sub(as_spaces, text) if order == sorted(order) or is_labelled else text

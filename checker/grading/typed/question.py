@@ -1,6 +1,7 @@
 """From the marks of the parts to the result of the exercise."""
 
 import hashlib
+import re
 from functools import lru_cache
 from typing import Any
 
@@ -27,12 +28,14 @@ def grade(exercise: TypedExercise, variant: int, work: Work, points: float) -> E
     typed = {p.name: section[key] for p in question.parts if (key := answer_key(p.name)) in section}
     texts = tuple((name, answer.text) for name, answer in typed.items() if not answer.conflict)
     conflicts = tuple((name, answer.conflict) for name, answer in typed.items() if answer.conflict)
+    elsewhere = work.misplaced.get(answer_key(exercise.id), "") or _run_together(question, texts)
     # A copy, since the cached result is shared among students.
-    result = replace(_graded(exercise.id, question, texts, conflicts, points))
+    result = replace(_graded(exercise.id, question, texts, conflicts, elsewhere, points))
     if variant:
         result.statement = question.full_statement
     if not typed:
-        result.message = f"No answer was found under [{exercise.id}] in answers.ini."
+        result.message = f"No answer was found under [{exercise.id}] in answers.ini. {elsewhere}"
+        result.message = result.message.strip()
     if strangers := section.keys() - {answer_key(part.name) for part in question.parts}:
         names = ", ".join(part.name for part in question.parts)
         advice = f"There is no part called {min(strangers)[:60]!r}; the parts are {names}."
@@ -46,12 +49,29 @@ def unmarked(exercise: TypedExercise, work: Work, points: float, reason: str) ->
     return result if result.status == "missing" else held_back(result, reason)
 
 
+def _run_together(question: Question, texts: Texts) -> str:
+    """Says where an unanswered part is named inside the answer to another, if one is."""
+    typed = dict(texts)
+    for part in question.parts:
+        named = re.compile(rf"(?i)(?<!\w){re.escape(part.name)}\s*(?:[=:]|is\b)")
+        for other, text in texts if part.name not in typed else ():
+            if named.search(text):
+                return f"{part.name} may be inside your answer to {other}. Give it its own line."
+    return ""
+
+
 @lru_cache(4096)  # a class types the same few answers over and over
 def _graded(
-    exercise_id: str, question: Question, texts: Texts, conflicts: Texts, points: float
+    exercise_id: str,
+    question: Question,
+    texts: Texts,
+    conflicts: Texts,
+    elsewhere: str,
+    points: float,
 ) -> ExerciseResult:
+    """`elsewhere` says where more of the answers may be, which leaves any deduction in doubt."""
     typed, parts = dict(texts), question.parts
-    sheet = Sheet(question, typed)
+    sheet = Sheet(question, typed, frozenset(dict(conflicts)))
     total = sum(part.weight for part in parts)
     usual = {part.name: sheet.mark(part.name, part.expected) for part in parts}
     usual |= {name: Mark("review", message=reason) for name, reason in conflicts}
@@ -62,6 +82,11 @@ def _graded(
     marks, answers = max(
         candidates, key=lambda c: sum(p.weight * c[0][p.name].share for p in parts)
     )
+
+    for name, mark in marks.items() if elsewhere else ():
+        if mark.status in ("missing", "wrong"):
+            message = f"{mark.message} {elsewhere}".strip()
+            marks[name] = mark._replace(status="unreadable", message=message)
 
     results = []
     for part in parts:

@@ -1,10 +1,12 @@
 """Marks a table filled in by hand."""
 
+from dataclasses import replace
 from typing import Any
 
 from lemmata.checker.grading.typed.marks import Mark
+from lemmata.checker.grading.typed.table_rows import plain_rows
 from lemmata.checker.grading.typed.working import stacked
-from lemmata.checker.maths import RowMark, Unreadable, mark_trace
+from lemmata.checker.maths import RowMark, TraceMarks, Unreadable, mark_trace
 from lemmata.checker.maths.judgement.diagnosis import listed
 from lemmata.exercises.kit import Trace
 from lemmata.reports.record import Status
@@ -13,17 +15,48 @@ from lemmata.reports.record import Status
 def mark_table(part: Trace, text: str, table: Any) -> Mark:
     """Follow-through applies to the right table. Any other must be matched row for row."""
     step = part.step if table is part.expected else lambda index, _: table[index]
-    try:
-        marks = mark_trace(
-            text,
-            part.start,
-            step,
-            part.rows,
-            decimal_places=part.decimal_places,
-            columns=part.columns,
+
+    def marked(rows: str) -> TraceMarks:
+        places = part.decimal_places
+        return mark_trace(
+            rows, part.start, step, part.rows, decimal_places=places, columns=part.columns
         )
+
+    try:
+        marks = marked(text)
+        if marks.earned < part.rows and (rows := plain_rows(part, text)):
+            reread = marked(rows)
+            if _are_read(reread) and (not _are_read(marks) or reread.earned > marks.earned):
+                unplaced = tuple(replace(row, position=None) for row in reread.rows)
+                marks = replace(reread, rows=unplaced)
     except Unreadable as problem:
         return Mark.unreadable(problem)
+    mark = _mark(part, marks)
+    if mark.status == "wrong" and not _are_read(marks):
+        return mark._replace(status="unreadable")
+    if mark.status == "wrong" and _is_laid_out_otherwise(marks, table):
+        layout = f"Write just {part.rows} rows, each as {', '.join(part.columns)}."
+        return mark._replace(status="unreadable", message=f"{layout} {mark.message}")
+    return mark
+
+
+def _are_read(marks: TraceMarks) -> bool:
+    return all(row.values or row.status == "missing" for row in marks.rows)
+
+
+def _is_laid_out_otherwise(marks: TraceMarks, table: Any) -> bool:
+    """Whether the faults may be those of layout: lines of working, or another order."""
+    typed = [[float(x) for x in row.values] for row in marks.rows if row.values]
+    right = [[float(x) for x in row] for row in table]
+
+    def rounded(rows: Any) -> list[list[float]]:
+        return sorted([round(x, 4) for x in row] for row in rows)
+
+    is_reordered = rounded(typed) == rounded(right) or rounded(zip(*typed)) == rounded(zip(*right))
+    return bool(marks.extra) or is_reordered or rounded(zip(*typed)) == rounded(right)
+
+
+def _mark(part: Trace, marks: TraceMarks) -> Mark:
     shown = stacked([row.latex for row in marks.rows if row.latex])
     faults = [(number, row) for number, row in enumerate(marks.rows, 1) if not row.earned]
     if not faults:

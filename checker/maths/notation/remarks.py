@@ -5,7 +5,7 @@ import re
 from lemmata.checker.maths.notation.spelling import BOUNDARY
 
 _END = rf"(?=[\s.$`{BOUNDARY}]*\Z)"
-_ACCURACY = r"\d+\ ?(?:d\.?\ ?p|s\.?\ ?f|decimals?(?:\ places?)?|sig[a-z]*\.?\ fig[a-z]*)\b\.?"
+ACCURACY = r"\d+\ ?(?:d\.?\ ?p|s\.?\ ?f|decimals?(?:\ places?)?|sig[a-z]*\.?\ fig[a-z]*)\b\.?"
 _KINDS = r"(?:(?:local|global)\ )?(?:max|min)(?:imum)?|saddle(?:\ point)?"
 
 REMARK = rf"""
@@ -20,7 +20,7 @@ REMARK = rf"""
     | ,\s*(?:dtype|requires_grad|grad_fn)\s*=\s*<?[\w.]+>?
     | \.(?:reshape\(\(?(?:-1,\ ?1|1,\ ?-1)\)?\) | tolist\(\) | astype\((?:np\.)?float(?:64)?\))
     | \((?:{_KINDS} | (?:twice|double|repeated|multiplicity)[\w\ ]*)\)
-    | \((?:(?:rounded\ )?to\ )?{_ACCURACY}\) | (?:rounded\ )?to\ {_ACCURACY}
+    | \((?:(?:rounded\ )?to\ )?{ACCURACY}\) | (?:rounded\ )?to\ {ACCURACY}
     | \((?:including|counting)\ [a-z\ ]+\)
     | ,?\ ?where\ \w+\ is\ the\ [a-z\ -]+{_END}
 """

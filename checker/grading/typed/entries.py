@@ -1,0 +1,108 @@
+"""Gathers a vector, or a row of a table, from clauses that each give some of its entries."""
+
+import re
+from collections.abc import Sequence
+
+from lemmata.checker.grading.typed import words
+from lemmata.checker.grading.typed.clauses import Clause, outline
+from lemmata.checker.maths.notation.names import key
+
+_NUMBERS = re.compile(r"[-+−]?[\d./]+%?(?:\s+[-+−]?[\d./]+%?)+")
+_DERIVATIVE = re.compile(r"[d∂]\w+ ?/ ?[d∂](\w+)")
+_TUPLE = re.compile(r"[(\[][^\W\d]\w*\*?(?:, ?[^\W\d]\w*\*?)+[)\]]")
+_SHARED = frozenset(["both", "each", "all"])
+
+
+def entries_of(text: str) -> list[str]:
+    """The entries of a flat list, each as it was typed.
+
+    >>> entries_of("(1/2, max(1, 2))"), entries_of("1 -2"), entries_of("1 - 2")
+    (['1/2', 'max(1, 2)'], ['1', '-2'], ['1 - 2'])
+    """
+    text = text.strip()
+    if re.fullmatch(r"[(\[]#+[)\]](?:\^T)?", outline(text)):
+        inner = entries_of(text.removesuffix("^T")[1:-1])
+        return inner if len(inner) > 1 else [text]
+    if _NUMBERS.fullmatch(text):
+        return text.split()
+    cells = re.finditer(r"[^,;]+", outline(text))
+    found = [text[cell.start() : cell.end()].strip() for cell in cells]
+    return [entry for each in found for entry in entries_of(each)] if len(found) > 1 else found
+
+
+def places_named(clause: Clause, components: Sequence[str]) -> list[int]:
+    """Which of the `components` the clause says that it gives."""
+    symbols = list(clause.names)
+    for label in [*clause.members[:-1], *clause.context]:
+        if derivative := _DERIVATIVE.fullmatch(label):
+            symbols.append(derivative[1])
+        elif _TUPLE.fullmatch(label):
+            symbols += re.findall(r"\w+", label)
+    spoken = [word for word in clause.words if word not in words.FILLERS]
+    for labels in (symbols, spoken):
+        found = [place for label in labels for place in _places(label, components)]
+        if found:
+            return list(dict.fromkeys(found))
+    return []
+
+
+def _places(label: str, components: Sequence[str]) -> list[int]:
+    """`w1` is one component, `w` and `weights` are w1, w2, …, and `prob` is `probability`."""
+    names = [key(name).lower() for name in components]
+    label = key(label).lower()
+    stem, index = re.findall(r"(.*?)(\d*)$", label)[0]
+    usual = words.SYMBOLS.get(label) or words.SYMBOLS.get(stem, stem) + index
+    for wanted in (label, usual):
+        exact = [at for at, name in enumerate(names) if name == wanted]
+        family = [at for at, name in enumerate(names) if name.rstrip("0123456789") == wanted]
+        if exact or family:
+            return exact or family
+    # `delta3` in a row about unit 3
+    for wanted in (stem, words.SYMBOLS.get(stem, stem)):
+        alike = [
+            at
+            for at, name in enumerate(names)
+            if not name[-1].isdigit() and (words.are_alike(wanted, name) or wanted == name[0])
+        ]
+        if len(alike) == 1:
+            return alike
+    return []
+
+
+def gathered(
+    clauses: Sequence[Clause], components: Sequence[str], size: int, *, in_order: bool = False
+) -> list[str] | None:
+    """The `size` entries, if the clauses give each once.
+
+    Entries without a known name fill the places that are left. If they have other names or words,
+    which may tell another order, that is done only for the last, or if they are surely `in_order`.
+    """
+    slots: dict[int, str] = {}
+    loose: list[str] = []
+    described: set[tuple[str, ...]] = set()
+    waiting: list[int] = []  # named places that still lack values, as in `b, w = 1, 2`
+    for clause in clauses:
+        places = places_named(clause, components)
+        values = entries_of(clause.members[-1]) if clause.members else []
+        if "θ" in map(key, components) and "bias" in clause.words:
+            return None  # a bias is the opposite of a threshold
+        waiting = list(dict.fromkeys(waiting + places))
+        is_shared = len(clause.names) > 1 or _SHARED & set(clause.words)
+        if len(values) == 1 and is_shared:
+            values *= len(waiting) or (size if len(clauses) == 1 else 1)
+        if len(values) > len(waiting) and not clause.is_labelled and not clause.names:
+            waiting = [] if clause.before or clause.after else waiting
+        if waiting and len(values) > len(waiting):
+            return None
+        for value in values:
+            if not waiting:
+                loose.append(value)
+                described.add((*clause.names, *sorted(set(clause.words) - words.FILLERS)))
+            elif slots.setdefault(waiting.pop(0), value) != value:
+                return None
+    free = [place for place in range(size) if place not in slots]
+    is_unsure = components and len(described - {()}) > 1 and not in_order
+    if len(free) != len(loose) or is_unsure or any(place >= size for place in slots):
+        return None
+    slots |= dict(zip(free, loose))
+    return [slots[place] for place in range(size)]
