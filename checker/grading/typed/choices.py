@@ -33,6 +33,8 @@ _TAIL = re.compile(
 _ALL_BUT = re.compile(
     r"(?i)(?:all|every\w*)(?: of them| \w+)?,? (?:but|except(?: for)?|apart from)\b"
 )
+_MOST_CLAUSES = 40
+_APPROVING = "true correct right fine possible valid"
 _AFTER_NO = words.FILLERS - {"one", "such", "number", "value"} | {"change", "way"}
 
 
@@ -156,6 +158,8 @@ def _stems(text: str) -> set[str]:
 
 def _several(part: Choice, text: str) -> _Picked:
     """A list of options, with reasons after each or after them all."""
+    if len(_CLAUSE_END.findall(text)) > _MOST_CLAUSES:
+        return _Picked(set())
     if all_but := _ALL_BUT.match(_LEAD_IN.sub("", text)):
         left_out, is_sure = _several(part, _LEAD_IN.sub("", text)[all_but.end() :])
         return _Picked(part.options.keys() - left_out if left_out else set(), is_sure)
@@ -199,6 +203,9 @@ def _list_with_reasons(part: Choice, sentence: str) -> tuple[set[str], str]:
             rest = sentence[end.start() :]
             if re.match(r"(?i)(?:are|can|all|both)\b.*(?:not|n't|fail|wrong|false|un\w+)", rest):
                 break  # `a and c are not`
+            said = re.match(r"(?i)(?:are|can) [\w ]+", rest)
+            if said and _stems(said[0]) - _stems(f"{part.prompt} {_APPROVING}"):
+                break  # `a and c are safe` may mean that they apply, or that they do not
             # In `b because …, e because …` the list goes on.
             more = re.search(rf"(?i)(?:,|\band\b)\s*(?:and )?(\w+ ?(?:{_REASON}).*)", rest)
             if more and not any(map(words.is_negation, words.words_in(rest[: more.start()]))):

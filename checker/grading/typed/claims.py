@@ -283,6 +283,11 @@ class _Finder:
             near = clause.after + (clause.before if not clause.is_labelled else clause.before[-1:])
             if clause.members and words.QUALIFIERS & {*near}:
                 return True
+            is_count = isinstance(self._part, Number) and isinstance(
+                self._part.expected, sp.Integer
+            )
+            if is_count and "each" in clause.after + clause.context:  # so the total is another
+                return True
             leading = [] if clause.is_labelled or clause.names else clause.before[-1:]
             if clause.members and any(
                 word not in self._familiar and word not in words.SYMBOLS for word in leading

@@ -27,6 +27,7 @@ _NAME = re.compile(r"\\?[^\W\d]\w*(?:_\{\w+\})?[*']?")
 _OPERATOR_FIRST = re.compile(r"[-−+±](?!\S)|[*/^×·<>≤≥≠∈%]|!=|\\(?:cdot|times|[lg]eq?)\b")
 _OPERATOR_LAST = re.compile(r"(?:[-−+±*/^×·<>≤≥≠∈=√]|\\(?:cdot|times|[lg]eq?))$")
 _SPOKEN = words.FAMILIAR | words.CONCLUSIONS | words.ALTERNATIVES | words.COPULAS | {"no"}
+_OPENING = words.FILLERS | words.REASONS | words.CIRCUMSTANCES
 _FUNCTIONS = frozenset(["ln", "log", "exp", "sqrt", "sin", "cos", "tan", "tanh", "sigmoid"])
 _MAX_NESTING = 3
 
@@ -103,7 +104,9 @@ def _kind(last: _Piece, text: str, following: _Piece, names: Names, single: bool
     goes_on = following.kind == "maths" and bool(_OPERATOR_FIRST.match(following.text))
     leads_prose = _is_prose(following.text, names)
     if text in ("-", "--", "–", "—") and (leads_prose or following.text in ("a", "I")):
-        return "dash"
+        # In a formula, a noun may be a term that is taken away.
+        is_term = names.variables and following.text.lower() not in _OPENING
+        return "maths" if is_term else "dash"
     if is_awaited:
         return "maths"
     if _is_prose(text, names) or (text in ("a", "A", "I", "i") and leads_prose):
@@ -180,6 +183,9 @@ class _Splitter:
         elif piece.kind == "comma" or word in ("and", "but"):
             self._begin("main")
         else:
+            is_fresh = not (self._pending or self._maths or self._clause.members)
+            if word in words.CONCLUDING and is_fresh and self._aside not in ("", "("):
+                self._aside, self._clause.role = "", "main"  # `3 after one pass, final 4`
             self._pending.append(_Piece(piece.kind, word or piece.text))
 
     def _conclude(self) -> None:
