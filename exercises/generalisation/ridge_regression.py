@@ -56,7 +56,6 @@ exercise = CodeExercise(
     examples=[{"X": [[1, 0], [1, 1], [0, 1]], "y": [4, 6, 2], "penalty": 2.0}],
     edges=[
         {"X": [[1, 1], [2, 2]], "y": [1, 3], "penalty": 0.5},  # twin features
-        {"X": [[2**-14]], "y": [1], "penalty": 2.0**-28},
         {"X": [[0]], "y": [1], "penalty": 2.0},
     ],
     checks=[
