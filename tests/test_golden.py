@@ -1,0 +1,76 @@
+"""Whole records, pinned: marks, diagnoses, messages and marked lines.
+
+After a change that is meant to alter them, run this file with LEMMATA_UPDATE_GOLDEN=1 and read
+the diff.
+"""
+
+import json
+import os
+import re
+import sys
+from pathlib import Path
+
+import pytest
+from helpers import labelled_solutions, lemmata, write_files
+
+TESTS = Path(__file__).parent
+SOLUTIONS = sorted((TESTS / "exercises" / "solutions").glob("*.txt"))
+OF_THE_MACHINE = {"graded_at", "versions", "sandbox"}
+# Python words its own errors, and splits code into tokens, differently from version to version.
+OF_THE_PYTHON = set() if sys.version_info[:2] == (3, 11) else {"message", "mark", "got", "usual"}
+
+
+def steady(value, behaviours):
+    """The record without what differs between processors: the last digits of numbers."""
+    if isinstance(value, dict):
+        if value.get("behaviour"):  # a hash of results, of which only equality matters
+            number = behaviours.setdefault(value["behaviour"], len(behaviours))
+            value = value | {"behaviour": number}
+        return {k: steady(v, behaviours) for k, v in value.items() if k not in OF_THE_MACHINE}
+    if isinstance(value, list):
+        return [steady(each, behaviours) for each in value]
+    if isinstance(value, str):
+        return re.sub(r"-?\d+\.\d{6,}(e[-+]?\d+)?", lambda m: str(steady(float(m[0]), {})), value)
+    return float(f"{round(value, 9):.5g}") + 0.0 if isinstance(value, float) else value
+
+
+def assert_pinned(results_file, name):
+    """A golden file has a line for the run, each exercise, each student and each of their marks."""
+    record = steady(json.loads(results_file.read_bytes()), {})
+    students, exercises = record.pop("students"), record.pop("exercises")
+    rows = [record, *exercises]
+    for student in students:
+        marks = student.pop("exercises")
+        rows += [student, *({"student": student["id"], **mark} for mark in marks)]
+    golden = TESTS / "golden" / f"{name}.jsonl"
+    if os.environ.get("LEMMATA_UPDATE_GOLDEN"):
+        lines = (json.dumps(row, ensure_ascii=False, separators=(",", ":")) for row in rows)
+        golden.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+
+    def comparable(line):
+        return json.loads(
+            line, object_hook=lambda d: {k: v for k, v in d.items() if k not in OF_THE_PYTHON}
+        )
+
+    pinned = golden.read_text(encoding="utf-8").removesuffix("\n").split("\n")
+    for row, line in zip(rows, pinned, strict=True):
+        assert comparable(json.dumps(row)) == comparable(line)
+
+
+def test_the_demo(tmp_path):
+    write_files(tmp_path, {"assignment.seed": "golden"})
+    run = lemmata("demo", tmp_path)
+    assert run.returncode == 0, run.stderr
+    assert_pinned(tmp_path / "marks" / "results.json", "demo")
+
+
+@pytest.mark.parametrize("path", SOLUTIONS, ids=lambda path: path.stem)
+def test_the_sample_solutions(path, tmp_path):
+    files = {
+        f"class/{label}-{name}/work.py": code for label, name, code in labelled_solutions(path)
+    }
+    files |= {"a.toml": f'title = "Samples"\nexercises = ["{path.stem}"]', "a.seed": "golden"}
+    write_files(tmp_path, files)
+    run = lemmata("grade", "class", "--assignment", "a.toml", "--out", "out", cwd=tmp_path)
+    assert run.returncode == 0, run.stderr
+    assert_pinned(tmp_path / "out" / "results.json", path.stem)
