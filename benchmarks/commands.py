@@ -19,7 +19,7 @@ from measuring import LEMMATA, Cost, cost_of
 
 from lemmata.checker.grading.typed.written_out import answers_file
 from lemmata.exercises.bank import from_bank
-from lemmata.reports.class_page import class_page
+from lemmata.reports.html.class_page import class_page
 from lemmata.reports.record import Results
 
 TYPED = ["and-gate", "xor-network", "sigmoid-derivative", "lagrange-circle"]

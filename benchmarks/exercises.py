@@ -12,8 +12,8 @@ from tempfile import TemporaryDirectory
 
 from threadpoolctl import threadpool_limits
 
-from lemmata.checker import assignment
-from lemmata.checker.grading.case_store import CaseStore
+from lemmata.checker.assignment import model
+from lemmata.checker.grading.code.case_store import CaseStore
 from lemmata.checker.grading.grader import Grader
 from lemmata.checker.grading.typed.written_out import answers_file
 from lemmata.checker.sandbox.runner import Sandbox
@@ -45,7 +45,7 @@ def right_and_wrong(exercise: Exercise) -> list[dict[str, bytes]]:
 
 def costs(name: str, store: CaseStore, sandbox: Sandbox) -> list[float]:
     graders = []
-    times = [milliseconds(lambda: graders.append(Grader(assignment.from_bank([name], ""), store)))]
+    times = [milliseconds(lambda: graders.append(Grader(model.from_bank([name], ""), store)))]
     for files in right_and_wrong(from_bank(name)):
         work = Submission("s", files)
         times.append(milliseconds(lambda work=work: graders[0].grade(work, sandbox)))

@@ -16,7 +16,7 @@ import rivals
 from invented_class import EXERCISES, write_class
 from measuring import LEMMATA, ONE_THREAD, cost_of
 
-from lemmata.checker.grading.case_store import CaseStore
+from lemmata.checker.grading.code.case_store import CaseStore
 from lemmata.exercises.bank import bank_files, from_bank
 
 # Each rival, and the most submissions to time it on: its cost is the same for each.

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lemmata.checker.grading.suite import Suite
+from lemmata.checker.grading.code.suite import Suite
 from lemmata.exercises.bank import from_bank
 from lemmata.exercises.kit.arguments import written_call
 from lemmata.exercises.kit.source import standalone

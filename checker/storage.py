@@ -11,6 +11,10 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
+import lemmata
+
+PACKAGE = Path(lemmata.__file__).parent
+
 
 @contextmanager
 def drafting(path: Path, *, durable: bool = False) -> Iterator[Path]:

@@ -7,6 +7,7 @@ string may come from a student, and is plain text wherever it is shown.
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from lemmata.reference.plots import Figure
 
@@ -144,6 +145,12 @@ class StudentResult(Struct):
     late_unknown: bool = False  # its time could not be read, or only part of it was late
     group: str = ""  # the group with which they hand in
     shared_submission: str = ""  # the id of their group's submission, which all members share
+
+    def with_exercises(self, exercises: list[ExerciseResult]) -> "StudentResult":
+        """A copy that has these results, and their sum as its total."""
+        score = round(sum(result.score for result in exercises), 6)
+        most = round(sum(result.max_score for result in exercises), 6)
+        return replace(self, exercises=exercises, score=score, max_score=most)
 
 
 class Move(Struct, frozen=True):

@@ -8,8 +8,8 @@ from functools import cache
 from pathlib import Path
 
 from lemmata.checker.grading import typed
-from lemmata.checker.grading.code import CodeGrader
-from lemmata.checker.grading.suite import Suite
+from lemmata.checker.grading.code.code_grader import CodeGrader
+from lemmata.checker.grading.code.suite import Suite
 from lemmata.checker.submissions import read
 from lemmata.checker.submissions.model import Submission
 from lemmata.exercises.bank import from_bank

@@ -7,7 +7,7 @@ import zipfile
 
 from helpers import write_files
 
-from lemmata.checker.grading.run import grade_class
+from lemmata.checker.runs.class_run import grade_class
 
 DOUBLE = """
 from lemmata.exercises.kit import CodeExercise, seeded

@@ -6,7 +6,7 @@ import shlex
 import pytest
 from helpers import ROOT, lemmata, results_by_student, write_files
 
-from lemmata.checker import assignment_file
+from lemmata.checker.assignment import assignment_file
 from lemmata.checker.grading.variants import variant_id
 
 GUIDE = (ROOT / "docs" / "writing-exercises.md").read_text()

@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from lemmata.checker import assignment_file
+from lemmata.checker.assignment import assignment_file
 from lemmata.checker.storage import write_atomically
 
 

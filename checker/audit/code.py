@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import partial
 
+from lemmata.checker.assignment.exercise_info import PRINTS_INSTEAD
 from lemmata.checker.audit.findings import Findings
 from lemmata.checker.audit.magnitudes import try_planted_faults
 from lemmata.checker.audit.mutants import try_mutants
 from lemmata.checker.audit.single_precision import in_single_precision
-from lemmata.checker.grading.assessment import PRINTS_INSTEAD
-from lemmata.checker.grading.code import CodeGrader
-from lemmata.checker.grading.suite import Suite
+from lemmata.checker.grading.code.code_grader import CodeGrader
+from lemmata.checker.grading.code.suite import Suite
 from lemmata.checker.sandbox.messages import Returned
 from lemmata.checker.sandbox.plain import plain
 from lemmata.checker.sandbox.runner import Sandbox

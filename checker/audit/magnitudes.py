@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from lemmata.checker.audit.findings import Findings
 from lemmata.checker.audit.planted import CAP, is_count, is_real, planted_faults
-from lemmata.checker.grading.suite import Suite
-from lemmata.checker.grading.trial import Trial
-from lemmata.checker.grading.wrong_solutions import Program
+from lemmata.checker.grading.code.suite import Suite
+from lemmata.checker.grading.code.trial import Trial
+from lemmata.checker.grading.code.wrong_solutions import Program
 from lemmata.exercises.kit import Case, Scale
 from lemmata.exercises.kit.scales import HUGE, TINY
 from lemmata.reference.time_limit import FAULTS, cpu_limit

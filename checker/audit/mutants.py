@@ -5,8 +5,8 @@ import copy
 from collections.abc import Iterator
 
 from lemmata.checker.audit.findings import Findings
-from lemmata.checker.grading.suite import Suite
-from lemmata.checker.grading.wrong_solutions import Program
+from lemmata.checker.grading.code.suite import Suite
+from lemmata.checker.grading.code.wrong_solutions import Program
 
 FURTHER_SUITES = 8
 

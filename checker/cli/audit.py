@@ -60,7 +60,7 @@ def audit(
 
 
 def _exercises(name: str) -> list[tuple[str, Path | None]]:
-    from lemmata.checker import assignment_file
+    from lemmata.checker.assignment import assignment_file
     from lemmata.exercises.bank import bank_files, unknown_exercise
 
     path, files = Path(name).absolute(), bank_files()
@@ -77,7 +77,7 @@ def _exercises(name: str) -> list[tuple[str, Path | None]]:
 
 
 def _as_junit(everything: list["Findings"]) -> bytes:
-    from lemmata.reports.junit import Case, junit_xml
+    from lemmata.reports.exports.junit import Case, junit_xml
 
     cases = [
         Case(each.id, "failure", each.problems[0], "\n".join(each.problems))

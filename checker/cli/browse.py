@@ -16,7 +16,7 @@ def list_exercises(json: bool) -> None:
 
     import msgspec
 
-    from lemmata.checker.catalogue import listings
+    from lemmata.checker.assignment.catalogue import listings
     from lemmata.checker.student import progress
     from lemmata.exercises.bank import lab_files
 
@@ -56,7 +56,7 @@ def list_exercises(json: bool) -> None:
 def show(exercise: str) -> None:
     """Print an exercise's statement: in your own folder, with your own numbers."""
     from lemmata.checker.student.paper import paper_in
-    from lemmata.reports.terminal import show_statement
+    from lemmata.reports.terminal.feedback import show_statement
 
     with reporting_failure():
         paper, entry = paper_in(Path()).having(exercise)
@@ -73,7 +73,7 @@ def hint(exercise: str | None, solution: bool) -> None:
     """
     from lemmata.checker.student import hints
     from lemmata.checker.student.paper import paper_in
-    from lemmata.reports.terminal import show_prose
+    from lemmata.reports.terminal.feedback import show_prose
 
     with reporting_failure():
         asking = "lemmata hint {} --solution"

@@ -18,7 +18,7 @@ from lemmata.checker.cli.common import (
 from lemmata.checker.errors import CannotRun
 
 if TYPE_CHECKING:
-    from lemmata.reports.tryout import Feedback
+    from lemmata.reports.summary.own_work import Feedback
 
 
 @click.command()
@@ -48,7 +48,7 @@ def check(
 
     # Started first, so that it warms up while the exercises load.
     with reporting_failure(), closing(Sandbox("where possible")) as sandbox:
-        from lemmata.checker.own_work import Checker, assignment_for, narrowed, own_files
+        from lemmata.checker.student.own_work import Checker, assignment_for, narrowed, own_files
 
         work = own_files(path)
         chosen = assignment_for(path, assignment, work)
@@ -71,7 +71,7 @@ def _show(feedback: "Feedback", out: Path | None) -> None:
     if feedback.leaves_nothing_to_say and not colour_is_set:
         _show_success(feedback)
     else:
-        from lemmata.reports.tryout_terminal import show_own_work
+        from lemmata.reports.terminal.own_work import show_own_work
 
         show_own_work(console(), feedback)
     if out:
@@ -81,32 +81,32 @@ def _show(feedback: "Feedback", out: Path | None) -> None:
 
 def _show_success(feedback: "Feedback") -> None:
     """These lines need no layout, and Rich takes longer to load than the code took to run."""
-    from lemmata.reports import standing
+    from lemmata.reports.summary import student_summary
 
-    marks = {info.id: standing.mark(result) for info, result in feedback.pairs}
+    marks = {info.id: student_summary.mark(result) for info, result in feedback.pairs}
     left, right = max(map(len, marks)), max(map(len, marks.values()))
     for name, mark in marks.items():
         click.echo(f"{click.style(f'✓ {name:{left}}', fg='green')}  {mark:>{right}}  Correct")
-    total = f"Total: {standing.total(feedback.results.students[0])}."
+    total = f"Total: {student_summary.total(feedback.results.students[0])}."
     click.echo(f"\n{click.style(total, bold=True)} Everything is correct.")
 
 
 def _write(feedback: "Feedback", out: Path) -> None:
     from msgspec.structs import replace
 
-    from lemmata.checker.grading import output
-    from lemmata.reports import inline
+    from lemmata.checker.runs import output
+    from lemmata.reports.html import notebook_output
 
     output.claim(out)
     if feedback.unmarked:  # so there is no page of marks
         output.write(out, replace(feedback.results, students=[]))
-        output.write_summaries(out, feedback.results, front=inline.page(feedback))
+        output.write_summaries(out, feedback.results, front=notebook_output.page(feedback))
     else:
         output.write(out, feedback.results, alone=True)
 
 
 def _redraw(outcome: "Feedback | CannotRun", out: Path | None) -> None:
-    from lemmata.reports.text import visible
+    from lemmata.reports.markup.text import visible
 
     console().clear()
     if isinstance(outcome, CannotRun):

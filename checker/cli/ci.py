@@ -10,7 +10,7 @@ from lemmata.checker.cli.common import FILE
 
 if TYPE_CHECKING:
     from lemmata.reports.record import Results
-    from lemmata.reports.tryout import Feedback
+    from lemmata.reports.summary.own_work import Feedback
 
 INPUTS = (".py", ".ipynb", ".ini", ".toml", ".seed", ".csv", ".zip", ".json", ".html")
 
@@ -32,7 +32,7 @@ summary_option = click.option(
 
 def write_for_ci(run: "Results | Feedback", junit: Path | None, summary: Path | None) -> None:
     if junit or summary:
-        from lemmata.reports.ci import as_junit, as_summary
+        from lemmata.reports.exports.ci import as_junit, as_summary
 
         if junit:
             write_report(junit, as_junit(run))

@@ -53,7 +53,7 @@ def reporting_failure() -> Iterator[None]:
     except BrokenPipeError:
         raise
     except (CannotRun, OSError) as error:
-        from lemmata.reports.text import visible
+        from lemmata.reports.markup.text import visible
 
         message = str(error)
         if isinstance(error, OSError) and error.filename:

@@ -29,7 +29,7 @@ def handout(assignment: Path, out: Path, install: str) -> None:
     from lemmata.checker.student.paper import Paper
     from lemmata.checker.student.publishing import handout_from
     from lemmata.checker.student.stand_ins import as_assignment
-    from lemmata.reports.text import visible
+    from lemmata.reports.markup.text import visible
 
     with reporting_failure():
         if out.suffix != ".ipynb":
@@ -86,7 +86,7 @@ def gradescope(
 ) -> None:
     """Write an autograder to upload to Gradescope. It holds the solutions: keep it private."""
     from lemmata.checker.gradescope.bundle import write_zip
-    from lemmata.reports.text import marks, visible
+    from lemmata.reports.markup.text import marks, visible
 
     file = out if out.suffix == ".zip" else out / "autograder.zip"
     with reporting_failure():

@@ -77,11 +77,11 @@ def grade(
     """
     from rich.progress import Progress
 
-    from lemmata.checker.grading.run import grade_class
-    from lemmata.reports.class_terminal import show_class
-    from lemmata.reports.moves import moves_in_words
-    from lemmata.reports.standing import is_open
-    from lemmata.reports.text import counted, visible
+    from lemmata.checker.runs.class_run import grade_class
+    from lemmata.reports.markup.text import counted, visible
+    from lemmata.reports.summary.mark_changes import moves_in_words
+    from lemmata.reports.summary.student_summary import is_open
+    from lemmata.reports.terminal.class_results import show_class
 
     errors = console(stderr=True)
     # Redrawn by hand: the thread that would do it must not exist when the workers are forked.

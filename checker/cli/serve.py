@@ -80,7 +80,7 @@ def serve(
 def _setup(file: Path | None, roster: Path | None, database: Path | None, sandbox: bool) -> "Setup":
     from platformdirs import user_data_path
 
-    from lemmata.checker import assignment_file
+    from lemmata.checker.assignment import assignment_file
     from lemmata.checker.grading.digests import digest
     from lemmata.checker.web.setup import Setup
 

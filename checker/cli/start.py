@@ -20,7 +20,7 @@ def start(folder: Path, assignment: Path | None, student: str, notebook: bool) -
     """Write a worksheet and files to fill in. Work that is there already is kept."""
     from lemmata.checker.student import starting
     from lemmata.checker.student.handout import WORKSHEET
-    from lemmata.reports.text import counted, one_line, visible
+    from lemmata.reports.markup.text import counted, one_line, visible
 
     with reporting_failure():
         paper, written, kept, warning = starting.start(folder, assignment, student, notebook)

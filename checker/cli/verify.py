@@ -57,7 +57,7 @@ def _verify(
 
     from lemmata.reference.kit.verification import select
     from lemmata.reports import book
-    from lemmata.reports.evidence import as_junit
+    from lemmata.reports.summary.evidence import as_junit
 
     if sys.flags.optimize:
         raise CannotRun("Laws are assertions, which Python skips under -O. Unset PYTHONOPTIMIZE.")
@@ -86,7 +86,7 @@ def _verify(
 def _run(pairs: list[tuple[str, str]], seed: int, thorough: bool, quiet: bool) -> "Verification":
     """Check the laws, with a line for each topic as it ends."""
     from lemmata.reference.kit.verification import Verification, outcomes_of
-    from lemmata.reports.evidence import tally
+    from lemmata.reports.summary.evidence import tally
 
     run = Verification(seed, thorough, [])
     width = max(len(topic) for topic, _ in pairs)
@@ -101,7 +101,7 @@ def _run(pairs: list[tuple[str, str]], seed: int, thorough: bool, quiet: bool) -
 
 
 def _print_verdict(run: "Verification") -> None:
-    from lemmata.reports.evidence import breakage_text, tally
+    from lemmata.reports.summary.evidence import breakage_text, tally
 
     for outcome in run.broken:
         click.secho(f"\n{outcome.name} is broken", fg="red", bold=True)

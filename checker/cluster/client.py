@@ -11,8 +11,8 @@ from typing import Any
 
 from lemmata.checker.cluster import worker
 from lemmata.checker.errors import CARRY_ON, CannotRun
+from lemmata.checker.grading.description import Parcel
 from lemmata.checker.grading.grader import Grader
-from lemmata.checker.grading.parcel import Parcel
 from lemmata.checker.submissions import Handin
 from lemmata.reports.record import StudentResult
 

@@ -19,7 +19,8 @@ from typing import Any
 
 from lemmata import __version__
 from lemmata.checker.errors import CannotRun
-from lemmata.checker.grading import digests, pool
+from lemmata.checker.grading import digests
+from lemmata.checker.workers import pool
 
 IDLE_SECONDS = 60
 
@@ -113,7 +114,7 @@ def serve(descriptor: int, wanted: dict[str, str], confined: bool) -> None:
 
 
 def _answer_all(channel: Connection, confined: bool) -> None:
-    from lemmata.checker.grading.batch import grade_share
+    from lemmata.checker.runs.batch import grade_share
     from lemmata.checker.sandbox.runner import Sandbox
     from lemmata.checker.sandbox.watchdog import SandboxFault
 

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from lemmata.checker.assignment import Assignment
+from lemmata.checker.assignment.deadlines import Deadline
+from lemmata.checker.assignment.model import Assignment
 from lemmata.checker.course import enrolment, feedback_zip, gradebooks, group_uploads, groups
-from lemmata.checker.course.deadlines import Deadline
 from lemmata.checker.course.directory import Directory, named_in, with_extensions
 from lemmata.checker.course.matching import Matching, Who, match
 from lemmata.checker.course.roster import Person, Roster, read_roster
 from lemmata.checker.errors import CannotRun, suggestion
-from lemmata.checker.grading import output
+from lemmata.checker.runs import output
 from lemmata.checker.submissions import Collection
+from lemmata.reports.markup.text import counted, one_line
 from lemmata.reports.record import Results, StudentResult
-from lemmata.reports.text import counted, one_line
 
 MOST_NAMED = 5
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import datetime
 from difflib import get_close_matches
 
-from lemmata.checker.course.deadlines import Deadline
+from lemmata.checker.assignment.deadlines import Deadline
 from lemmata.checker.course.matching import Who
 from lemmata.checker.course.roster import Person, loose_id, spellings
 from lemmata.checker.course.tables import plain

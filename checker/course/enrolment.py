@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Mapping
 from datetime import UTC, datetime
 
+from lemmata.checker.assignment.deadlines import Deadline, moment
 from lemmata.checker.course import worksheets
-from lemmata.checker.course.deadlines import Deadline, moment
 from lemmata.checker.course.matching import Matching
 from lemmata.checker.course.roster import Person
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.submissions import Handin
-from lemmata.checker.submissions.platforms import Platform
+from lemmata.checker.submissions.collecting.platforms import Platform
+from lemmata.reports.markup.text import counted
 from lemmata.reports.record import ExerciseResult, Results, StudentResult
-from lemmata.reports.text import counted
 
 
 def absentee_id(person: Person, taken: set[str]) -> str:

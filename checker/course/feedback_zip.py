@@ -8,12 +8,12 @@ from pathlib import Path, PurePosixPath
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from lemmata.checker.course.group_uploads import group_key
-from lemmata.checker.grading import output
 from lemmata.checker.grading.digests import digest
+from lemmata.checker.runs import output
 from lemmata.checker.submissions import Collection, Handin
-from lemmata.checker.submissions.platforms import Platform
-from lemmata.reports.names import page_name
+from lemmata.checker.submissions.collecting.platforms import Platform
 from lemmata.reports.record import StudentResult
+from lemmata.reports.summary.page_names import page_name
 
 NAME = "feedback.zip"
 # Canvas delivers feedback under the name of the student's own file, such as `work.py`.

@@ -4,17 +4,17 @@ import re
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from lemmata.checker.assignment import Settings
+from lemmata.checker.assignment.model import Settings
 from lemmata.checker.course import worksheets
 from lemmata.checker.course.roster import Roster, is_canvas_setting
 from lemmata.checker.course.tables import Row, Table, as_csv, number, plain
 from lemmata.checker.course.written_dates import written_time
 from lemmata.checker.errors import CannotRun, suggestion
-from lemmata.checker.submissions.platforms import Platform
-from lemmata.reports.grades_csv import inert
+from lemmata.checker.submissions.collecting.platforms import Platform
+from lemmata.reports.exports.grades_csv import inert
+from lemmata.reports.markup.text import marks
 from lemmata.reports.record import Results, StudentResult
-from lemmata.reports.standing import is_open
-from lemmata.reports.text import marks
+from lemmata.reports.summary.student_summary import is_open
 
 PLATFORMS: tuple[Platform, ...] = ("canvas", "moodle", "blackboard")
 _COLUMNS = {

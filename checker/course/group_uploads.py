@@ -10,7 +10,7 @@ from lemmata.checker.course.matching import Matching, may_be
 from lemmata.checker.course.roster import Roster, loose_id
 from lemmata.checker.course.tables import plain
 from lemmata.checker.submissions import Collection, Handin, kinds
-from lemmata.checker.submissions.platforms import is_group_name
+from lemmata.checker.submissions.collecting.platforms import is_group_name
 
 
 def group_key(name: str) -> str:

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field, replace
 
 from msgspec import structs
 
-from lemmata.checker.course.deadlines import Deadline
+from lemmata.checker.assignment.deadlines import Deadline
 from lemmata.checker.course.policy import DAYS_LATE, TOTAL, HumanMark
 from lemmata.checker.course.roster import TEAMS, Roster
+from lemmata.reports.markup.text import counted
 from lemmata.reports.record import Results, StudentResult
-from lemmata.reports.text import counted
 
 LARGEST_TEAM = 6  # without other evidence, a larger group is a tutorial's
 IN_DOUBT = "A submission from their group may be theirs too."

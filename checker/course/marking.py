@@ -5,9 +5,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from lemmata.checker.assignment import Assignment
-from lemmata.checker.course import lost_characters, standings
-from lemmata.checker.course.ledger import UNDECIDED, Key, Ledger, score_of
+from lemmata.checker.assignment.model import Assignment
+from lemmata.checker.course import lost_characters, published_marks
+from lemmata.checker.course.decision_store import UNDECIDED, Key, Ledger, score_of
 from lemmata.checker.course.policy import (
     DAYS_LATE,
     LATENESS_UNKNOWN,
@@ -19,12 +19,12 @@ from lemmata.checker.course.sheet_reading import Reader
 from lemmata.checker.course.sheets import COLUMNS, NAME, Ref, Subject, read_sheets, subject_of, tag
 from lemmata.checker.course.tables import as_csv, contents
 from lemmata.checker.errors import CannotRun
-from lemmata.checker.grading import output
-from lemmata.reports.class_summary import review_reason
-from lemmata.reports.grades_csv import inert
+from lemmata.checker.runs import output
+from lemmata.reports.exports.grades_csv import inert
+from lemmata.reports.markup.text import marks, one_line, visible
 from lemmata.reports.record import ExerciseResult, PartResult, Results, StudentResult
-from lemmata.reports.standing import is_open, ungraded_files
-from lemmata.reports.text import marks, one_line, visible
+from lemmata.reports.summary.class_summary import review_reason
+from lemmata.reports.summary.student_summary import is_open, ungraded_files
 
 LONGEST_ANSWER = 20_000
 
@@ -32,7 +32,7 @@ LONGEST_ANSWER = 20_000
 def check_before_grading(out: Path, assignment: Assignment) -> None:
     """Fail now, rather than after the wait, on what would stop the marks from being read."""
     read_sheets(out)
-    published, title = standings.load(out), assignment.settings.title
+    published, title = published_marks.load(out), assignment.settings.title
     exercises = {entry.id for entry in assignment.entries}
     before = {name for student in published.students.values() for name in student.marks}
     if Ledger(out).histories and published.title != title and before and not before & exercises:
@@ -44,7 +44,7 @@ def check_before_grading(out: Path, assignment: Assignment) -> None:
 class Marking:
     """Reads the sheets in `out`. What they hold is safe in the ledger from then on."""
 
-    def __init__(self, out: Path, automatic: Results, published: standings.Standings) -> None:
+    def __init__(self, out: Path, automatic: Results, published: published_marks.Standings) -> None:
         self._out, self._ledger = out, Ledger(out)
         self._students = {
             student.id: replace(student, exercises=[*map(open_if_unreadable, student.exercises)])

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from lemmata.checker.course.roster import Person, Roster, loose_id, spellings
 from lemmata.checker.course.tables import plain
 from lemmata.checker.errors import CannotRun
-from lemmata.checker.submissions.platforms import Platform, is_group_name
+from lemmata.checker.submissions.collecting.platforms import Platform, is_group_name
 
 MOST_STRANGERS = 50  # with more, any absence may be a failure to match
 

@@ -3,14 +3,14 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from datetime import datetime
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from lemmata.checker.course.deadlines import Deadline, moment
-from lemmata.reports import text
+from lemmata.checker.assignment.deadlines import Deadline, moment
+from lemmata.checker.assignment.model import Policy
+from lemmata.reports.markup import text
 from lemmata.reports.record import (
     Adjustment,
     Automatic,
@@ -23,13 +23,6 @@ from lemmata.reports.record import (
 
 TOTAL, DAYS_LATE = "total", "days late"  # in place of an exercise's id
 LATENESS_UNKNOWN = "It is not yet known how late this was."
-
-
-@dataclass(frozen=True)
-class Policy:
-    deadline: Deadline | None = None
-    dropped: frozenset[str] = frozenset()
-    given: frozenset[str] = frozenset()
 
 
 class HumanMark(Struct, frozen=True):

@@ -6,8 +6,8 @@ from enum import IntEnum
 
 from msgspec.structs import replace
 
-from lemmata.checker.assignment import Settings, When
-from lemmata.checker.course.deadlines import Deadline
+from lemmata.checker.assignment.deadlines import Deadline
+from lemmata.checker.assignment.model import Settings, When
 from lemmata.checker.grading.withholding import marks_only
 from lemmata.reports.record import ExerciseResult, StudentResult, Withheld
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from lemmata.checker.course import worksheets
 from lemmata.checker.course.tables import Row, Table, contents, parse_table, plain
 from lemmata.checker.errors import CannotRun
-from lemmata.checker.submissions.platforms import Platform
+from lemmata.checker.submissions.collecting.platforms import Platform
 
 IDS = (
     *("id", "canvasuserid", "studentid", "studentnumber", "studentno", "idnumber", "sid", "userid"),

@@ -6,17 +6,24 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
-from lemmata.checker.course import lost_characters, standings
+from lemmata.checker.course import lost_characters, published_marks
+from lemmata.checker.course.decision_store import (
+    ROUNDING,
+    CopiedRow,
+    Key,
+    Ledger,
+    Revision,
+    as_number,
+)
 from lemmata.checker.course.directory import Directory
-from lemmata.checker.course.ledger import ROUNDING, CopiedRow, Key, Ledger, Revision, as_number
 from lemmata.checker.course.matching import Who
 from lemmata.checker.course.policy import DAYS_LATE, TOTAL
 from lemmata.checker.course.roster import Person, loose_id
 from lemmata.checker.course.sheets import COLUMNS, NAME, Ref, subject_of, tag
 from lemmata.checker.course.tables import Row, Table, number, plain
-from lemmata.reports.class_summary import way_of_failing
+from lemmata.reports.markup.text import marks, one_line, visible
 from lemmata.reports.record import StudentResult
-from lemmata.reports.text import marks, one_line, visible
+from lemmata.reports.summary.class_summary import way_of_failing
 
 LIKE = "like "  # before an id, for that student's whole group
 OUT_OF_LINE = "There are more cells than headings: put text with a comma in quotes."
@@ -30,7 +37,7 @@ class Reader:
 
     ledger: Ledger
     students: Mapping[str, StudentResult]  # with their automatic marks
-    published: standings.Standings
+    published: published_marks.Standings
     notes: list[str] = field(default_factory=list)
     strays: list[dict[str, str]] = field(default_factory=list)
     extras: dict[Key, dict[str, str]] = field(default_factory=dict)  # in markers' own columns

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from lemmata.checker.course import standings
-from lemmata.checker.course.ledger import Key
+from lemmata.checker.course import published_marks
+from lemmata.checker.course.decision_store import Key
 from lemmata.checker.course.policy import DAYS_LATE, TOTAL
 from lemmata.checker.course.tables import Table, contents, number, parse_table, plain
 from lemmata.checker.grading.digests import digest
+from lemmata.reports.markup.text import marks
 from lemmata.reports.record import ExerciseResult, PartResult, StudentResult
-from lemmata.reports.text import marks
 
 NAME = "marking.csv"
 COLUMNS = (
@@ -55,7 +55,7 @@ class Subject(NamedTuple):
 
     @property
     def work(self) -> str:
-        return standings.work_of(self.student, self.piece)
+        return published_marks.work_of(self.student, self.piece)
 
 
 def subject_of(key: Key, students: Mapping[str, StudentResult]) -> Subject | None:

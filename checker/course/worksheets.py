@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import datetime, tzinfo
 from typing import NamedTuple
 
-from lemmata.checker.course.deadlines import moment
+from lemmata.checker.assignment.deadlines import moment
 from lemmata.checker.course.tables import Row, Table, plain
 from lemmata.checker.course.written_dates import written_time
 

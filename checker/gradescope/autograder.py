@@ -21,14 +21,14 @@ from lemmata.checker.course.release import Release, as_shown
 from lemmata.checker.gradescope.small_machine import SmallSandbox
 from lemmata.checker.gradescope.terms import FILE, Metadata, Terms
 from lemmata.checker.grading import variants
-from lemmata.checker.grading.batch import grade_share
+from lemmata.checker.grading.description import CarriedCases
 from lemmata.checker.grading.grader import Grader
-from lemmata.checker.grading.parcel import CarriedCases
 from lemmata.checker.grading.withholding import needs_practice_run
+from lemmata.checker.runs.batch import grade_share
 from lemmata.checker.storage import write_atomically
 from lemmata.checker.submissions import collect_one
 from lemmata.checker.submissions.model import Submission
-from lemmata.reports.gradescope import as_gradescope, for_instructor, not_graded
+from lemmata.reports.exports.gradescope import as_gradescope, for_instructor, not_graded
 from lemmata.reports.record import ExerciseResult, Results, StudentResult
 
 SHARE_OF_TIME = 0.85  # Gradescope gives no marks at all to a run that outlasts its limit

@@ -11,20 +11,18 @@ from pathlib import Path
 
 import msgspec
 
-from lemmata.checker import assignment_file
-from lemmata.checker.assignment import Assignment, Settings
-from lemmata.checker.course.policy import Policy
+from lemmata.checker.assignment import assignment_file
+from lemmata.checker.assignment.model import Assignment, Policy, Settings
 from lemmata.checker.course.roster import Roster, read_roster
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.gradescope import requirements
 from lemmata.checker.gradescope.terms import FILE, Terms
-from lemmata.checker.grading.case_store import CaseStore, ShowableCases
+from lemmata.checker.grading.code.case_store import CaseStore, ShowableCases
+from lemmata.checker.grading.description import Parcel, imported_by
 from lemmata.checker.grading.grader import Grader
-from lemmata.checker.grading.parcel import Parcel, imported_by
 from lemmata.checker.grading.variants import variant_id
-from lemmata.checker.installation import PACKAGE
-from lemmata.checker.storage import drafting
-from lemmata.reports.gradescope import not_graded
+from lemmata.checker.storage import PACKAGE, drafting
+from lemmata.reports.exports.gradescope import not_graded
 
 STAMP = b"A Lemmata autograder"
 SCRIPTS = ("setup.sh", "run_autograder")

@@ -8,7 +8,8 @@ from pathlib import Path
 from lemmata.checker.sandbox import limits
 from lemmata.checker.sandbox.interpreters import OneProcessEach, Transcript, WarmInterpreter
 from lemmata.checker.sandbox.messages import Raised, Skipped, Stopped, frames, read_event
-from lemmata.checker.sandbox.runner import Sandbox, Task
+from lemmata.checker.sandbox.runner import Sandbox
+from lemmata.checker.sandbox.task import Task
 
 OUR_MEGABYTES = 300  # for the grader, the warm interpreter and Gradescope's own harness
 OOM_SCORE = Path("/proc/self/oom_score_adj")

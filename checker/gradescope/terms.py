@@ -9,12 +9,11 @@ from zoneinfo import ZoneInfo
 import msgspec
 from msgspec import Struct
 
-from lemmata.checker.assignment import Settings
-from lemmata.checker.course.policy import Policy
+from lemmata.checker.assignment.model import Policy, Settings
 from lemmata.checker.course.release import Release, released
-from lemmata.checker.grading.parcel import Parcel
+from lemmata.checker.grading.description import Parcel
 from lemmata.exercises.kit.arguments import Case
-from lemmata.reports.gradescope import Visibility
+from lemmata.reports.exports.gradescope import Visibility
 
 FILE = "assignment.msgpack"
 

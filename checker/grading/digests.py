@@ -7,8 +7,8 @@ from functools import cache
 from pathlib import Path
 
 import lemmata
-from lemmata.checker.assignment import Assignment, Entry
-from lemmata.checker.installation import PACKAGE
+from lemmata.checker.assignment.model import Assignment, Entry
+from lemmata.checker.storage import PACKAGE
 from lemmata.checker.submissions.model import Submission
 from lemmata.exercises.bank import source_files
 

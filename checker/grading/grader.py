@@ -13,39 +13,25 @@ import numpy as np
 from msgspec import structs
 
 from lemmata import __version__
-from lemmata.checker.assignment import Assignment, Entry
+from lemmata.checker.assignment.exercise_info import describe
+from lemmata.checker.assignment.model import Assignment, Entry
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading import digests, variants
-from lemmata.checker.grading.assessment import PRINTS_INSTEAD
-from lemmata.checker.grading.case_store import CaseStore
-from lemmata.checker.grading.code import CodeGrader
+from lemmata.checker.grading.code.case_store import CaseStore
+from lemmata.checker.grading.code.code_grader import CodeGrader
 from lemmata.checker.grading.elsewhere import unless_elsewhere
-from lemmata.checker.sandbox.runner import Sandbox, Task
+from lemmata.checker.sandbox.runner import Sandbox
+from lemmata.checker.sandbox.task import Task
 from lemmata.checker.submissions import find_function, read
 from lemmata.checker.submissions.model import Submission, Work
-from lemmata.exercises.kit import CodeExercise, Exercise, TypedExercise
-from lemmata.reports import likeness
+from lemmata.exercises.kit import CodeExercise, TypedExercise
 from lemmata.reports.record import (
     ExerciseInfo,
     ExerciseResult,
-    MistakeInfo,
     Results,
     StudentResult,
 )
-
-
-def describe(exercise: Exercise, points: float = 1, cases: int = 0) -> ExerciseInfo:
-    generic = [PRINTS_INSTEAD] if isinstance(exercise, CodeExercise) else []
-    return ExerciseInfo(
-        id=exercise.id,
-        title=exercise.title,
-        topic=exercise.topic,
-        kind=exercise.kind,
-        statement=exercise.full_statement,
-        max_score=points,
-        mistakes={m.id: MistakeInfo(m.title, m.hint) for m in [*exercise.mistakes, *generic]},
-        cases=cases,
-    )
+from lemmata.reports.summary import similarity
 
 
 class Studied(NamedTuple):
@@ -93,7 +79,7 @@ class Grader:
                 self.varying.add(exercise.id)
         info = describe(exercise, entry.points, cases)
         if isinstance(exercise, CodeExercise):
-            info = structs.replace(info, usual=likeness.usual(exercise))
+            info = structs.replace(info, usual=similarity.usual(exercise))
         self.infos.append(info)
 
     def only(self, ids: frozenset[str]) -> "Grader":

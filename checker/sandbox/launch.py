@@ -8,7 +8,7 @@ from importlib.machinery import PathFinder
 from importlib.util import find_spec
 from pathlib import Path
 
-from lemmata.checker.installation import PACKAGE
+from lemmata.checker.storage import PACKAGE
 
 
 def our_files() -> list[str]:

@@ -1,14 +1,12 @@
 """Chooses an interpreter for each task, and keeps the useful ones warm."""
 
 import os
-import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal
 
-from lemmata.checker.installation import CAN_FORK
 from lemmata.checker.sandbox import limits
 from lemmata.checker.sandbox.interpreters import (
     JAIL,
@@ -19,9 +17,9 @@ from lemmata.checker.sandbox.interpreters import (
     Transcript,
     WarmInterpreter,
 )
-from lemmata.checker.sandbox.messages import Job
+from lemmata.checker.sandbox.task import Plan, Task
 from lemmata.checker.sandbox.watchdog import SandboxFault
-from lemmata.checker.submissions.model import Plan
+from lemmata.checker.workers import CAN_FORK
 
 Confinement = Literal["required", "where possible", "none"]
 
@@ -33,33 +31,6 @@ PRELOADABLE = frozenset(
     sklearn.naive_bayes sklearn.neighbors sklearn.svm""".split()  # noqa: SIM905
 )
 MOST_INTERPRETERS = 4
-
-
-class Task(NamedTuple):
-    """Define a function, and call it on every case."""
-
-    function: str
-    plan: Plan
-    cases: bytes
-    banned: list[str]
-    seconds: float
-
-    def job(self) -> Job:
-        plan = self.plan
-        libraries = {name.partition(".")[0] for name in plan.imports}
-        return Job(
-            function=self.function,
-            module=plan.module,
-            modules={
-                name: [(step.code, step.place) for step in steps]
-                for name, steps in plan.modules.items()
-            },
-            cases=self.cases,
-            banned=self.banned,
-            seconds=self.seconds,
-            imports_libraries=bool(libraries - {"numpy"} - sys.stdlib_module_names),
-            script=plan.script,
-        )
 
 
 def _methods(confinement: Confinement) -> list[Method]:

@@ -38,7 +38,7 @@ def hint(paper: Paper, exercise_id: str | None, *, solution: bool, asking: str) 
 
 
 def _worked_code(exercise: CodeExercise) -> str:
-    from lemmata.checker.grading.trial import Trial
+    from lemmata.checker.grading.code.trial import Trial
     from lemmata.exercises.kit.arguments import written_call, written_value
 
     sections = [f"```python\n{without_annotations(exercise.source)}```"]

@@ -12,9 +12,9 @@ from lemmata.checker.grading import variants
 from lemmata.checker.student import handout as handouts
 from lemmata.checker.student import hints
 from lemmata.checker.student.session import Session
-from lemmata.reports import inline
-from lemmata.reports.text import visible
-from lemmata.reports.tryout import Feedback
+from lemmata.reports.html import notebook_output
+from lemmata.reports.markup.text import visible
+from lemmata.reports.summary.own_work import Feedback
 
 
 class Outcome:
@@ -119,26 +119,29 @@ def _explained() -> Iterator[None]:
         if not _session().shell:
             raise
         message = str(error)
-        _display(inline.problem(message), lambda console: console.print(visible(message)))
+        _display(notebook_output.problem(message), lambda console: console.print(visible(message)))
 
 
 def _shown(feedback: Feedback, summary: bool = False) -> Outcome:
-    from lemmata.reports.tryout_terminal import show_own_work
+    from lemmata.reports.terminal.own_work import show_own_work
 
-    _display(inline.feedback(feedback, summary), lambda console: show_own_work(console, feedback))
+    _display(
+        notebook_output.feedback(feedback, summary),
+        lambda console: show_own_work(console, feedback),
+    )
     return Outcome(feedback)
 
 
 def _say(markdown: str) -> None:
-    from lemmata.reports.terminal import show_prose
+    from lemmata.reports.terminal.feedback import show_prose
 
-    _display(inline.prose(markdown), lambda console: show_prose(console, markdown))
+    _display(notebook_output.prose(markdown), lambda console: show_prose(console, markdown))
 
 
 def _display(html: str, write: Callable[[Any], None]) -> None:
     from rich.console import Console
 
-    from lemmata.reports.plain_feedback import captured
+    from lemmata.reports.terminal.plain_feedback import captured
 
     if shell := _session().shell:
         shell.display_pub.publish({"text/html": html, "text/plain": captured(write)})

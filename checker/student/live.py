@@ -17,8 +17,9 @@ import cloudpickle
 import numpy as np
 
 from lemmata.checker.sandbox.launch import library_path
-from lemmata.checker.submissions.model import Plan, Search, Step
-from lemmata.checker.submissions.program import is_stub
+from lemmata.checker.sandbox.task import Plan, Step
+from lemmata.checker.submissions.model import Search
+from lemmata.checker.submissions.slicing.parsed_file import is_stub
 from lemmata.reports.record import Excerpt, ExerciseResult
 
 MODULE, PLACE = "notebook", "your notebook"

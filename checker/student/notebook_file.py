@@ -4,15 +4,15 @@ import json
 import re
 from typing import Any
 
-from lemmata.checker.assignment import Entry
+from lemmata.checker.assignment.model import Entry
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.student.handout import Handout, packed
 from lemmata.checker.student.paper import Paper
 from lemmata.checker.student.stand_ins import is_stand_in
-from lemmata.checker.submissions.notebooks import handed_out
+from lemmata.checker.submissions.reading.notebooks import handed_out
 from lemmata.exercises.kit import CodeExercise
-from lemmata.reports.text import worth
-from lemmata.reports.tryout import NOT_A_MARK
+from lemmata.reports.markup.text import worth
+from lemmata.reports.summary.own_work import NOT_A_MARK
 
 Cell = dict[str, Any]
 

@@ -7,18 +7,18 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from lemmata.checker import assignment as assignments
-from lemmata.checker.assignment import Assignment, Entry
+from lemmata.checker.assignment import model as assignments
+from lemmata.checker.assignment.exercise_info import describe
+from lemmata.checker.assignment.model import Assignment, Entry
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading import variants
-from lemmata.checker.grading.grader import describe
 from lemmata.checker.student import handout as handouts
 from lemmata.checker.student.stand_ins import as_assignment
 from lemmata.checker.submissions import collect_one, read
 from lemmata.exercises.bank import bank_files, unknown_exercise
 from lemmata.exercises.kit import Choice, Question, TypedExercise
+from lemmata.reports.markup.text import visible
 from lemmata.reports.record import ExerciseInfo
-from lemmata.reports.text import visible
 
 WIDTH = 88
 
@@ -89,7 +89,7 @@ class Paper:
 
 def comment(markdown: str, indent: str = "") -> list[str]:
     """Prose as comment lines, with its formulas spelt in Unicode."""
-    from lemmata.reports.plain_maths import plain_maths
+    from lemmata.reports.markup.plain_maths import plain_maths
 
     text = re.sub(r"(\$\$?)(.+?)\1", lambda m: plain_maths(m[2]), markdown, flags=re.S)
     start = f"# {indent}"

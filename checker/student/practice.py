@@ -8,17 +8,19 @@ from types import CodeType
 
 from msgspec.structs import replace
 
-from lemmata.checker.assignment import Assignment, Entry
-from lemmata.checker.grading.case_store import CaseStore
-from lemmata.checker.grading.code import CodeGrader
-from lemmata.checker.grading.grader import Grader, describe
-from lemmata.checker.grading.suite import Suite
+from lemmata.checker.assignment.exercise_info import describe
+from lemmata.checker.assignment.model import Assignment, Entry
+from lemmata.checker.grading.code.case_store import CaseStore
+from lemmata.checker.grading.code.code_grader import CodeGrader
+from lemmata.checker.grading.code.suite import Suite
+from lemmata.checker.grading.grader import Grader
 from lemmata.checker.grading.withholding import without_answers
-from lemmata.checker.sandbox.runner import Sandbox, Task
+from lemmata.checker.sandbox.runner import Sandbox
+from lemmata.checker.sandbox.task import Plan, Task
 from lemmata.checker.student import trying
 from lemmata.checker.student.stand_ins import CodeStandIn, TypedStandIn, is_stand_in
 from lemmata.checker.submissions import find_function
-from lemmata.checker.submissions.model import Plan, Search, Work
+from lemmata.checker.submissions.model import Search, Work
 from lemmata.exercises.kit import CodeExercise
 from lemmata.reports.record import ExerciseInfo, ExerciseResult
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import msgspec
 
-from lemmata.checker import assignment_file
-from lemmata.checker.assignment import Assignment, Entry
+from lemmata.checker.assignment import assignment_file
+from lemmata.checker.assignment.model import Assignment, Entry
 from lemmata.checker.errors import CannotRun, suggestion
-from lemmata.checker.grading.trial import Trial
+from lemmata.checker.grading.code.trial import Trial
 from lemmata.checker.student import handout as public
 from lemmata.checker.student.handout import Handout, Shape
 from lemmata.exercises.bank import lab_files

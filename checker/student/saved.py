@@ -12,12 +12,12 @@ from pathlib import Path
 from typing import Any
 
 from lemmata.checker.errors import CannotRun
-from lemmata.checker.own_work import all_code, own_files
 from lemmata.checker.student import handout as handouts
+from lemmata.checker.student.own_work import all_code, own_files
 from lemmata.checker.student.starting import ANSWERS
 from lemmata.checker.submissions import Finder
-from lemmata.checker.submissions.answers import Answers
 from lemmata.checker.submissions.model import Submission, Work
+from lemmata.checker.submissions.reading.answers import Answers
 
 
 def saved_notebook(

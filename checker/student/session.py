@@ -11,24 +11,24 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from lemmata.checker.assignment import Assignment
-from lemmata.checker.catalogue import function_names
+from lemmata.checker.assignment.catalogue import function_names
+from lemmata.checker.assignment.model import Assignment
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading import variants
-from lemmata.checker.own_work import Checker, own_files
 from lemmata.checker.sandbox.runner import Sandbox
 from lemmata.checker.sandbox.watchdog import SandboxFault
 from lemmata.checker.student import handout as handouts
 from lemmata.checker.student import live, saved
+from lemmata.checker.student.own_work import Checker, own_files
 from lemmata.checker.student.paper import Paper, paper_in
 from lemmata.checker.student.stand_ins import as_assignment
 from lemmata.checker.submissions import answer_key, find_function, kinds, read
-from lemmata.checker.submissions.answers import Answers
 from lemmata.checker.submissions.model import Submission, Work
+from lemmata.checker.submissions.reading.answers import Answers
 from lemmata.exercises.bank import bank_files
 from lemmata.exercises.kit import CodeExercise
 from lemmata.reports.record import StudentResult
-from lemmata.reports.tryout import Feedback
+from lemmata.reports.summary.own_work import Feedback
 
 NO_FILES = Work({}, {}, {}, [], [], [])
 

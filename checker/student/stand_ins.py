@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from lemmata.checker.assignment import Assignment, Entry, Settings
+from lemmata.checker.assignment.model import Assignment, Entry, Settings
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.student import handout as public
 from lemmata.exercises import bank, kit

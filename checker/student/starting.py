@@ -17,7 +17,7 @@ from lemmata.checker.student.paper import Paper, comment, variant_in
 from lemmata.checker.student.publishing import handout_from
 from lemmata.checker.student.stand_ins import as_assignment, is_stand_in
 from lemmata.exercises.kit import CodeExercise
-from lemmata.reports.pages import render
+from lemmata.reports.html.pages import render
 
 FIRST_LAB = Path("perceptron-lab")
 SCRIPT, NOTEBOOK, ANSWERS = "work.py", "work.ipynb", "answers.ini"

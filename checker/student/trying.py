@@ -5,10 +5,10 @@ What passes is `review`, since its mark is not known. Nothing here earns a score
 
 from msgspec.structs import replace
 
-from lemmata.checker.grading.suite import Suite
+from lemmata.checker.grading.code.suite import Suite
 from lemmata.checker.student.stand_ins import CodeStandIn
+from lemmata.reports.markup.text import counted
 from lemmata.reports.record import ExerciseResult
-from lemmata.reports.text import counted
 
 
 def examples_of(exercise: CodeStandIn) -> Suite:

@@ -7,9 +7,9 @@ from pathlib import Path
 import watchfiles
 
 from lemmata.checker.errors import CannotRun
-from lemmata.checker.own_work import Checker, own_files
+from lemmata.checker.student.own_work import Checker, own_files
 from lemmata.checker.submissions.model import Submission
-from lemmata.reports.tryout import Feedback
+from lemmata.reports.summary.own_work import Feedback
 
 QUIET_MS = 25  # an editor's save is several events, and may leave the file empty between them
 IDLE_MS = 200

@@ -1,10 +1,10 @@
 """Read what students hand in, without running any of it."""
 
-from lemmata.checker.submissions.answers import answer_key, parse_answers
-from lemmata.checker.submissions.collecting import Collection, Handin, collect
-from lemmata.checker.submissions.finder import Finder, find_function
-from lemmata.checker.submissions.own import collect_one
-from lemmata.checker.submissions.reading import read
+from lemmata.checker.submissions.collecting.own_files import collect_one
+from lemmata.checker.submissions.collecting.students import Collection, Handin, collect
+from lemmata.checker.submissions.reading.answers import answer_key, parse_answers
+from lemmata.checker.submissions.reading.reader import read
+from lemmata.checker.submissions.slicing.finder import Finder, find_function
 
 __all__ = [
     "Collection",

@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from lemmata.checker.sandbox.task import Plan
 from lemmata.reports.record import Excerpt, FileRecord
 
 if TYPE_CHECKING:
-    from lemmata.checker.submissions.finder import Finder
+    from lemmata.checker.submissions.slicing.finder import Finder
 
 
 class Submission(Struct, frozen=True):
@@ -54,28 +55,9 @@ class Work(Struct, frozen=True, dict=True):
     @cached_property
     def finder(self) -> "Finder":
         """Its code, parsed once for all exercises."""
-        from lemmata.checker.submissions.finder import Finder
+        from lemmata.checker.submissions.slicing.finder import Finder
 
         return Finder(self)
-
-
-class Step(Struct, frozen=True):
-    """One top-level statement, compiled with its cell's `place` as the file name."""
-
-    code: bytes  # marshalled
-    place: str
-
-
-class Plan(Struct, frozen=True):
-    """What must run to define a function: a slice of the student's files, or all of them."""
-
-    module: str  # the key of `modules` that defines it
-    modules: dict[str, list[Step]]  # the student's own, by the name that imports them
-    data: dict[str, bytes]  # the submitted files that this code names
-    imports: list[str]  # dotted names of the other modules that this code may import
-    excerpts: list[Excerpt]  # the code to show, in order
-    traceless: bool = False  # it only computes, so it can change nothing for another exercise
-    script: str = ""  # the path of `module`, if it is run whole, as `python script` would run it
 
 
 class SyntaxProblem(Struct, frozen=True):

@@ -6,12 +6,12 @@ from functools import cached_property
 
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading import digests
-from lemmata.checker.grading.case_store import PRACTICE_SEED, CaseStore, ShowableCases
+from lemmata.checker.grading.code.case_store import PRACTICE_SEED, CaseStore, ShowableCases
 from lemmata.checker.grading.grader import Grader
 from lemmata.checker.grading.withholding import marks_only, needs_practice_run
-from lemmata.checker.own_work import all_code
 from lemmata.checker.sandbox.runner import Sandbox
 from lemmata.checker.sandbox.watchdog import SandboxFault
+from lemmata.checker.student.own_work import all_code
 from lemmata.checker.submissions import find_function, read
 from lemmata.checker.submissions.model import Submission
 from lemmata.checker.web import drafts

@@ -16,15 +16,15 @@ from lemmata.checker.course.policy import settle
 from lemmata.checker.course.release import when_shown
 from lemmata.checker.course.roster import Roster
 from lemmata.checker.errors import CannotRun
-from lemmata.checker.grading.journal import is_lasting
-from lemmata.checker.grading.pool import MOST_TRIES
+from lemmata.checker.runs.journal import is_lasting
 from lemmata.checker.web import drafts, rules
 from lemmata.checker.web.desk import Desk
 from lemmata.checker.web.links import Links
 from lemmata.checker.web.store import Receipt
 from lemmata.checker.web.worker_process import WorkerFailed
+from lemmata.checker.workers.pool import MOST_TRIES
+from lemmata.reports.markup.text import counted
 from lemmata.reports.record import ExerciseResult, Results, StudentResult
-from lemmata.reports.text import counted
 
 UNGRADED = "This is still being graded."
 RETRY_SECONDS = 60

@@ -5,7 +5,7 @@ from collections.abc import Coroutine
 from contextlib import suppress
 from typing import Any
 
-from lemmata.checker.catalogue import LEVELS
+from lemmata.checker.assignment.catalogue import LEVELS
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading.variants import variant_id
 from lemmata.checker.web import drafts, limits

@@ -7,7 +7,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from lemmata.checker.course import gradebooks
 from lemmata.checker.course.roster import Person
 from lemmata.checker.web.classroom import Classroom
-from lemmata.reports.text import one_line
+from lemmata.reports.markup.text import one_line
 
 
 def submissions_zip(room: Classroom) -> bytes:

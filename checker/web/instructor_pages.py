@@ -12,10 +12,10 @@ from lemmata.checker.errors import CannotRun
 from lemmata.checker.web import downloads, rendering
 from lemmata.checker.web.classroom import UNGRADED, Classroom
 from lemmata.checker.web.visit import Visit
-from lemmata.reports.class_page import class_page
-from lemmata.reports.grades_csv import grades_csv
-from lemmata.reports.names import FOLDER, page_name
-from lemmata.reports.student_page import student_page
+from lemmata.reports.exports.grades_csv import grades_csv
+from lemmata.reports.html.class_page import class_page
+from lemmata.reports.html.student_page import student_page
+from lemmata.reports.summary.page_names import FOLDER, page_name
 
 REFRESH_SECONDS = 15
 

@@ -14,7 +14,7 @@ from lemmata.checker.grading.variants import variant_id
 from lemmata.checker.storage import write_atomically
 from lemmata.checker.submissions.text import decode
 from lemmata.checker.web.store import Store
-from lemmata.reports.grades_csv import inert
+from lemmata.reports.exports.grades_csv import inert
 
 INSTRUCTOR = Person("", "Instructor")  # no roster has an empty id
 _SECRET = re.compile(r"/link/([0-9a-f]{40})")

@@ -7,7 +7,7 @@ Marking cannot serve for this: it lets an ambiguity pass where both readings are
 from functools import lru_cache
 from pathlib import Path
 
-from lemmata.checker.assignment import Assignment, Entry, Settings
+from lemmata.checker.assignment.model import Assignment, Entry, Settings
 from lemmata.checker.student.publishing import publish
 from lemmata.checker.student.readability import tried
 from lemmata.checker.student.stand_ins import as_assignment

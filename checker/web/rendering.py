@@ -7,8 +7,8 @@ from functools import cache
 from jinja2 import ChoiceLoader, Environment, PackageLoader
 from markupsafe import Markup
 
-from lemmata.reports import pages
-from lemmata.reports.student_page import exercise_feedback
+from lemmata.reports.html import pages
+from lemmata.reports.html.student_page import exercise_feedback
 
 
 @cache

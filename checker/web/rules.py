@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from lemmata.checker.assignment import Settings
-from lemmata.checker.course.deadlines import Deadline
+from lemmata.checker.assignment.deadlines import Deadline
+from lemmata.checker.assignment.model import Settings
 from lemmata.checker.course.release import Release, is_past_for_all, released
 from lemmata.checker.web import limits
 

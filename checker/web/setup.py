@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from lemmata.checker import assignment_file
-from lemmata.checker.assignment import Assignment, Entry, Settings
+from lemmata.checker.assignment import assignment_file
+from lemmata.checker.assignment.model import Assignment, Entry, Settings
 from lemmata.checker.sandbox.runner import Confinement
 from lemmata.exercises.bank import bank_files
 

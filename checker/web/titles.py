@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from lemmata.checker.assignment import Entry
-from lemmata.checker.catalogue import function_names
+from lemmata.checker.assignment.catalogue import function_names
+from lemmata.checker.assignment.model import Entry
 
 
 class Title(NamedTuple):

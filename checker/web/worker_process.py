@@ -10,8 +10,8 @@ from multiprocessing.connection import Connection
 from typing import Any
 
 from lemmata.checker.errors import CannotRun
-from lemmata.checker.installation import CAN_FORK
 from lemmata.checker.web.setup import Setup
+from lemmata.checker.workers import CAN_FORK
 
 PATIENCE = 3  # seconds for a worker to close its sandbox
 

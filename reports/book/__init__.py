@@ -8,7 +8,8 @@ from pathlib import Path
 from lemmata import __version__
 from lemmata.reference.kit.verification import THOROUGH, Verification
 from lemmata.reference.workers import on_all_cores
-from lemmata.reports import evidence, pages
+from lemmata.reports.html import pages
+from lemmata.reports.summary import evidence
 
 # In every page's footer: only a file that has it may be replaced.
 SIGNATURE = "written-by-lemmata-verify"

@@ -5,7 +5,7 @@ from helpers import write_files
 from small_course import ANSWER, RIGHT, WRONG, feedback, grade, rows, set_up, zipped
 
 from lemmata.checker.grading.variants import variant_id
-from lemmata.reports.likeness import near_identical
+from lemmata.reports.summary.similarity import near_identical
 
 ROSTER = 'roster = "r.csv"\n'
 LATE = 'deadline = "2027-03-01 17:00"\ntimezone = "UTC"\nlate_penalty = "10%"\n'

@@ -7,13 +7,14 @@ import pytest
 from helpers import write_files
 from small_course import RIGHT, WRONG, grade, rows, save_rows, set_up
 
-from lemmata.checker.course import standings
+from lemmata.checker.assignment.model import Policy
+from lemmata.checker.course import published_marks
 from lemmata.checker.course.marking import Marking
-from lemmata.checker.course.policy import Policy, settle
+from lemmata.checker.course.policy import settle
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading.digests import digest
 from lemmata.reports.record import ExerciseResult, PartResult
-from lemmata.reports.standing import is_open
+from lemmata.reports.summary.student_summary import is_open
 
 
 class Desk:
@@ -32,10 +33,10 @@ class Desk:
     def run(self):
         """Each total, or None where it is open."""
         automatic = made_up.run(*(self._student(*pair) for pair in self.answers.items()))
-        marking = Marking(self.out, automatic, standings.load(self.out))
+        marking = Marking(self.out, automatic, published_marks.load(self.out))
         self.final = settle(automatic, Policy(), marking.decisions)
         marking.write(self.final)
-        standings.save(self.out, standings.of(self.final))
+        published_marks.save(self.out, published_marks.of(self.final))
         self.notes = " ".join(marking.notes)
         return [None if is_open(student) else student.score for student in self.final.students]
 

@@ -5,10 +5,11 @@ import pytest
 from helpers import write_files
 from small_course import RIGHT, grade, rows, set_up
 
-from lemmata.checker.course.policy import HumanMark, Policy, settle
-from lemmata.reports.class_page import class_page
-from lemmata.reports.class_terminal import show_class
+from lemmata.checker.assignment.model import Policy
+from lemmata.checker.course.policy import HumanMark, settle
+from lemmata.reports.html.class_page import class_page
 from lemmata.reports.record import ExerciseResult, PartResult
+from lemmata.reports.terminal.class_results import show_class
 
 ESSAY = "[why]\nreason = See essay.pdf\n"
 

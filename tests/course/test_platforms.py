@@ -8,7 +8,7 @@ import pytest
 from helpers import ROOT, lemmata, write_files
 from small_course import DOUBLE, RIGHT, WRONG, feedback, grade, rows, set_up, zipped
 
-from lemmata.checker.assignment import Settings
+from lemmata.checker.assignment.model import Settings
 from lemmata.checker.course.gradebooks import find_column
 from lemmata.checker.course.roster import parse_roster
 from lemmata.checker.errors import CannotRun

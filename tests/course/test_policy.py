@@ -5,14 +5,15 @@ import copy
 import made_up_results as made_up
 import pytest
 
-from lemmata.checker import assignment_file
+from lemmata.checker.assignment import assignment_file
+from lemmata.checker.assignment.model import Policy
 from lemmata.checker.course.directory import with_extensions
 from lemmata.checker.course.matching import Who
-from lemmata.checker.course.policy import DAYS_LATE, TOTAL, HumanMark, Policy, settle
+from lemmata.checker.course.policy import DAYS_LATE, TOTAL, HumanMark, settle
 from lemmata.checker.errors import CannotRun
-from lemmata.reports.grades_csv import grades_csv
+from lemmata.reports.exports.grades_csv import grades_csv
+from lemmata.reports.html.student_page import student_page
 from lemmata.reports.record import Automatic
-from lemmata.reports.student_page import student_page
 
 START = 'title = "Week 1"\nexercises = ["sigmoid", "and-gate"]\n'
 DUE = 'deadline = "2027-03-27 17:00"\ntimezone = "Europe/London"\n'  # the clocks change that night

@@ -17,9 +17,11 @@ from helpers import write_files
 from small_course import ANSWER, DOUBLE, RIGHT, WRONG, assignment, grade, rows, set_up, totals
 
 from lemmata.checker.errors import CannotRun
-from lemmata.checker.grading import digests, output, pool
+from lemmata.checker.grading import digests
 from lemmata.checker.grading.grader import Grader
-from lemmata.checker.grading.run import grade_class
+from lemmata.checker.runs import output
+from lemmata.checker.runs.class_run import grade_class
+from lemmata.checker.workers import pool
 
 BOTH = ("double.py", "why.py")
 CLASS = {"class/ann/a.py": RIGHT, "class/bo/a.py": WRONG, "class/cy/a.py": RIGHT}
@@ -189,7 +191,7 @@ PAUSE_MIDWAY = """
 import signal, sys
 from pathlib import Path
 from lemmata.checker.grading import digests
-from lemmata.checker.grading.run import grade_class
+from lemmata.checker.runs.class_run import grade_class
 
 def pause(done, total):
     if done == total - 1:

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import msgspec
 
-from lemmata.checker.course import standings
-from lemmata.checker.course.ledger import Ledger
+from lemmata.checker.course import published_marks
+from lemmata.checker.course.decision_store import Ledger
 from lemmata.checker.course.sheet_reading import Reader
 from lemmata.checker.course.sheets import read_sheets
-from lemmata.checker.grading import output
-from lemmata.checker.grading.journal import Journal
+from lemmata.checker.runs import output
+from lemmata.checker.runs.journal import Journal
 from lemmata.reports.record import Results
 
 
@@ -18,7 +18,7 @@ def test_what_format_1_stored_still_opens():
     out = Path(__file__).with_name("format-1")
     results = msgspec.json.decode((out / "results.json").read_bytes(), type=Results)
     assert [(s.id, s.score) for s in results.students] == [("ann", 1.5), ("bo", 0)]
-    assert standings.load(out).students["ann"].total == 1.5
+    assert published_marks.load(out).students["ann"].total == 1.5
     assert Journal(out).graded("ann").student.exercises[0].status == "correct"
     assert [*Journal(out).setting().exercises] == ["double", "why"]
     assert json.loads((out / ".lemmata").read_text())["files"].keys() == {
@@ -27,5 +27,5 @@ def test_what_format_1_stored_still_opens():
     marked = [("ann", "why", 0.5, "Half way.")]
     assert [(m.student, m.exercise, m.score, m.comment) for m in Ledger(out).decisions()] == marked
     from_sheet = Ledger(out / "nowhere")
-    Reader(from_sheet, {}, standings.Standings()).read("", read_sheets(out)["marking.csv"][1])
+    Reader(from_sheet, {}, published_marks.Standings()).read("", read_sheets(out)["marking.csv"][1])
     assert [(m.student, m.exercise, m.score, m.comment) for m in from_sheet.decisions()] == marked

@@ -4,12 +4,12 @@ from collections import Counter
 
 import pytest
 
-from lemmata.checker import assignment_file
-from lemmata.checker.catalogue import function_names
+from lemmata.checker.assignment import assignment_file
+from lemmata.checker.assignment.catalogue import function_names
 from lemmata.exercises.bank import bank_files, from_bank, lab_files
 from lemmata.exercises.kit import CodeExercise
 from lemmata.reference.kit.topics import laws_of, topic_names
-from lemmata.reports.typeset import markdown
+from lemmata.reports.markup.typeset import markdown
 
 
 @pytest.mark.parametrize("name", bank_files())

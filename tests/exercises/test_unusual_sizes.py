@@ -8,7 +8,7 @@ import pytest
 from helpers import code_grader
 
 from lemmata.checker.audit.code import graded
-from lemmata.checker.grading.suite import Suite
+from lemmata.checker.grading.code.suite import Suite
 from lemmata.exercises.bank import bank_files, from_bank
 from lemmata.exercises.kit import CodeExercise
 

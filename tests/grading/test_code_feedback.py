@@ -10,11 +10,11 @@ from helpers import code_grader
 from hypothesis import strategies as st
 
 from lemmata.checker.audit.code import graded
-from lemmata.checker.grading.code import CodeGrader
-from lemmata.checker.grading.shapes import fit
-from lemmata.checker.grading.suite import Suite
-from lemmata.checker.grading.trial import Trial
-from lemmata.checker.grading.wrong_solutions import ENDLESS, Program
+from lemmata.checker.grading.code.code_grader import CodeGrader
+from lemmata.checker.grading.code.shapes import fit
+from lemmata.checker.grading.code.suite import Suite
+from lemmata.checker.grading.code.trial import Trial
+from lemmata.checker.grading.code.wrong_solutions import ENDLESS, Program
 from lemmata.checker.sandbox.messages import Returned
 from lemmata.checker.submissions import find_function, read
 from lemmata.checker.submissions.model import Submission
@@ -106,7 +106,7 @@ def test_inputs_may_be_a_hypothesis_strategy():
 
 def test_cases_depend_on_the_seed_alone():
     program = (
-        "from lemmata.checker.grading.suite import Suite\n"
+        "from lemmata.checker.grading.code.suite import Suite\n"
         "from lemmata.exercises.bank import from_bank\n"
         "print(Suite.drawn(from_bank('mcculloch-pitts'), 'one').cases)"
     )

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from lemmata.checker.audit.planted import planted_faults
-from lemmata.checker.grading.trial import Trial
+from lemmata.checker.grading.code.trial import Trial
 from lemmata.checker.sandbox.messages import Returned
 from lemmata.exercises.kit import CodeExercise, Scale, seeded
 

@@ -12,7 +12,7 @@ import pytest
 from helpers import lemmata, write_files
 from small_course import ANSWER, RIGHT, WRONG, grade, set_up
 
-from lemmata.checker.installation import PACKAGE
+from lemmata.checker.storage import PACKAGE
 
 pytest.importorskip("distributed")
 
@@ -44,7 +44,7 @@ asyncio.run(main(*sys.argv[1:]))
 CLIENT = """
 import os, signal, sys
 from pathlib import Path
-from lemmata.checker.grading.run import grade_class
+from lemmata.checker.runs.class_run import grade_class
 
 def progress(done, total):
     if done == 1:

@@ -16,8 +16,7 @@ import pytest
 from helpers import write_files
 from small_course import ANSWER, DOUBLE, RIGHT, WRONG, grade, set_up
 
-from lemmata.checker.assignment import Settings
-from lemmata.checker.course.policy import Policy
+from lemmata.checker.assignment.model import Policy, Settings
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.gradescope import terms
 from lemmata.checker.gradescope.bundle import write_zip

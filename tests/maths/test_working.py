@@ -6,6 +6,7 @@ import pytest
 from helpers import typed_result
 
 STATUSES = {"=": ["correct"], "!": ["wrong"], "?": ["review"], "-": ["wrong", "review"]}
+STATUSES["~"] = ["unreadable"]
 
 
 def listed():

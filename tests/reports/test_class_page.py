@@ -5,11 +5,11 @@ import re
 import pytest
 from made_up_results import Page, bare, correct, large_class, run, slip, student
 
-from lemmata.reports.class_page import class_page
-from lemmata.reports.class_summary import summarise
-from lemmata.reports.grades_csv import grades_csv
-from lemmata.reports.names import page_name
+from lemmata.reports.exports.grades_csv import grades_csv
+from lemmata.reports.html.class_page import class_page
 from lemmata.reports.record import FileRecord
+from lemmata.reports.summary.class_summary import summarise
+from lemmata.reports.summary.page_names import page_name
 
 CLASS = run(
     student("ann", correct("a"), correct("b"), name="Ng, Ann"),

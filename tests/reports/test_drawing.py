@@ -18,7 +18,7 @@ from lemmata.reference.plots import (
     Points,
     Regions,
 )
-from lemmata.reports.drawing import draw
+from lemmata.reports.html.drawing import draw
 
 
 def vertices(drawing, style):

@@ -12,9 +12,9 @@ from msgspec.structs import replace
 from small_course import grade, set_up
 
 from lemmata.exercises.bank import from_bank
-from lemmata.reports import likeness
-from lemmata.reports.class_page import class_page
+from lemmata.reports.html.class_page import class_page
 from lemmata.reports.record import Excerpt, ExerciseResult
+from lemmata.reports.summary import similarity
 
 ORIGINAL = """import numpy as np
 
@@ -69,11 +69,11 @@ def results_of(*sources, others=20):
 
 
 def groups(results):
-    return [[each.id for each in circle.students] for circle in likeness.near_identical(results)]
+    return [[each.id for each in circle.students] for circle in similarity.near_identical(results)]
 
 
 def test_names_comments_and_layout_hide_nothing():
-    (circle,) = likeness.near_identical(results_of(ORIGINAL, DISGUISED))
+    (circle,) = similarity.near_identical(results_of(ORIGINAL, DISGUISED))
     assert ([each.id for each in circle.students], circle.matches[0].likeness) == (["s0", "s1"], 1)
 
 
@@ -96,7 +96,7 @@ def test_the_exercises_own_solution_is_no_evidence():
     exercise = from_bank("perceptron-train")
     results = results_of(exercise.source, exercise.source)
     assert groups(results) == [["s0", "s1"]]
-    results.exercises = [replace(results.exercises[0], usual=likeness.usual(exercise))]
+    results.exercises = [replace(results.exercises[0], usual=similarity.usual(exercise))]
     assert groups(results) == []
 
 
@@ -111,7 +111,7 @@ def test_different_right_solutions_are_not_flagged(name):
 
 @pytest.mark.parametrize("text", ['"""', "def f(", "def f((", "'\\", "\ud800", ". ", "0.", " ("])
 def test_code_that_is_not_python_is_read_too(text):
-    assert likeness.fingerprints(ORIGINAL + text * 20_000) >= likeness.fingerprints(ORIGINAL)
+    assert similarity.fingerprints(ORIGINAL + text * 20_000) >= similarity.fingerprints(ORIGINAL)
 
 
 def test_the_page_shows_both_sides_as_text():
@@ -125,7 +125,7 @@ def test_the_page_shows_both_sides_as_text():
 def test_over_a_group_the_figure_names_its_pair():
     edited = f"{ORIGINAL}    print(sorted(w)[::-1], max(t) - min(t) if len(t) else None)\n"
     results = results_of(ORIGINAL, DISGUISED, edited)
-    (circle,) = likeness.near_identical(results)
+    (circle,) = similarity.near_identical(results)
     assert len(circle.students) == 3
     one, other = (student.id for student in circle.closest)
     assert re.search(rf"{one} and {other} are \d+% alike", Page(class_page(results)).text)

@@ -5,8 +5,8 @@ import pytest
 from made_up_results import CODE, Page, bare, correct, info, run, slip, student, typed
 from msgspec.structs import replace
 
+from lemmata.reports.html.student_page import exercise_feedback, student_page
 from lemmata.reports.record import Excerpt
-from lemmata.reports.student_page import exercise_feedback, student_page
 
 
 def html_of(*exercises):
@@ -93,7 +93,7 @@ def test_the_page_loads_nothing():
 
 def test_importing_the_pages_loads_no_heavy_library():
     code = (
-        "import sys, lemmata.reports.student_page, lemmata.reports.class_page; print(*sys.modules)"
+        "from lemmata.reports.html import student_page, class_page; import sys; print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"numpy", "sympy", "matplotlib", "rich", "latex2mathml", "pygments"} & set(loaded)

@@ -2,10 +2,10 @@ import pytest
 from made_up_results import bare, correct, info, large_class, printed, run, slip, student, typed
 from msgspec.structs import replace
 
-from lemmata.reports.class_terminal import show_class
 from lemmata.reports.record import FileRecord
-from lemmata.reports.standing import remarks_on
-from lemmata.reports.terminal import show_feedback, show_statement
+from lemmata.reports.summary.student_summary import remarks_on
+from lemmata.reports.terminal.class_results import show_class
+from lemmata.reports.terminal.feedback import show_feedback, show_statement
 
 
 def feedback(*exercises, width=80):

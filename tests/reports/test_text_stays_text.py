@@ -7,13 +7,13 @@ import re
 import pytest
 from made_up_results import Page, printed, run, student
 
-from lemmata.reports.class_page import class_page
-from lemmata.reports.class_terminal import show_class
-from lemmata.reports.grades_csv import grades_csv
+from lemmata.reports.exports.grades_csv import grades_csv
+from lemmata.reports.html.class_page import class_page
+from lemmata.reports.html.student_page import student_page
+from lemmata.reports.markup.text import visible
 from lemmata.reports.record import Counterexample, Excerpt, ExerciseResult, FileRecord, PartResult
-from lemmata.reports.student_page import student_page
-from lemmata.reports.terminal import show_feedback
-from lemmata.reports.text import visible
+from lemmata.reports.terminal.class_results import show_class
+from lemmata.reports.terminal.feedback import show_feedback
 
 MARKUP = """</pre></title>"'><blink onclick=x>{{ 7*7 }} [/nope][red]:smile: **b** $x$ &lt;"""
 CONTROLS = "a\x1b[2J\x1b]8;;x\x07\x9b1m\x00\x08\r\x0c\x85\u202e\u2066\u200f\u2028\ud800z"

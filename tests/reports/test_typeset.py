@@ -1,8 +1,8 @@
 import pytest
 from made_up_results import Page
 
-from lemmata.reports.plain_maths import plain_maths
-from lemmata.reports.typeset import inline, markdown, maths, python
+from lemmata.reports.markup.plain_maths import plain_maths
+from lemmata.reports.markup.typeset import inline, markdown, maths, python
 
 
 @pytest.mark.parametrize(

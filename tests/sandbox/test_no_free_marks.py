@@ -4,7 +4,7 @@ import pytest
 from helpers import code_grader
 
 from lemmata.checker.audit.code import graded
-from lemmata.checker.installation import PACKAGE
+from lemmata.checker.storage import PACKAGE
 from lemmata.exercises.bank import bank_files, from_bank
 
 EXERCISES = ["mcculloch-pitts", "perceptron-train", "perceptron-signed", "sigmoid"]

@@ -12,18 +12,20 @@ import numpy as np
 import pytest
 from helpers import code_grader, labelled_solutions
 
-from lemmata.checker import assignment
+from lemmata.checker.assignment import model
 from lemmata.checker.audit.code import graded
-from lemmata.checker.grading.case_store import CaseStore
+from lemmata.checker.grading.code.case_store import CaseStore
 from lemmata.checker.grading.grader import Grader
 from lemmata.checker.sandbox import limits
 from lemmata.checker.sandbox.interpreters import WarmInterpreter
 from lemmata.checker.sandbox.messages import frames, read_event
-from lemmata.checker.sandbox.runner import Sandbox, Task
+from lemmata.checker.sandbox.runner import Sandbox
+from lemmata.checker.sandbox.task import Task
 from lemmata.checker.sandbox.watchdog import SandboxFault
 from lemmata.checker.student.practice import Memory, PracticeGrader
-from lemmata.checker.submissions import find_function, read, traces
+from lemmata.checker.submissions import find_function, read
 from lemmata.checker.submissions.model import Submission
+from lemmata.checker.submissions.slicing import pure_code
 from lemmata.exercises.kit.arguments import pickled
 
 SAMPLES = sorted((Path(__file__).parents[1] / "exercises" / "solutions").glob("*.txt"))
@@ -150,7 +152,7 @@ def test_a_fault_of_ours_costs_only_the_task_that_meets_it(sandbox, monkeypatch)
 
 @pytest.mark.parametrize("practice", [False, True])
 def test_grading_a_student_takes_one_fork(practice, sandbox, forks):
-    chosen = assignment.from_bank(["sigmoid", "mcculloch-pitts"], "")
+    chosen = model.from_bank(["sigmoid", "mcculloch-pitts"], "")
     source = "\n".join(entry.exercise.source.partition("\n")[2] for entry in chosen.entries)
     store = CaseStore.for_practice()
     grader = PracticeGrader(chosen, Memory()) if practice else Grader(chosen, store)
@@ -212,12 +214,12 @@ def test_students_never_share_a_fork_or_a_result(sandbox, forks):
 
 
 def test_the_listed_names_reach_nothing_that_can_be_changed_in_place():
-    reached = [importlib.import_module(name) for name in traces.MODULES.split()]
-    reached += [getattr(builtins, name) for name in traces.BUILTIN_FUNCTIONS.split()]
+    reached = [importlib.import_module(name) for name in pure_code.MODULES.split()]
+    reached += [getattr(builtins, name) for name in pure_code.BUILTIN_FUNCTIONS.split()]
     paths = {id(each): each.__name__ for each in reached}
     with warnings.catch_warnings(action="ignore"):
         for owner in reached:
-            for name in traces.ATTRIBUTES if paths[id(owner)].count(" ") < 4 else ():
+            for name in pure_code.ATTRIBUTES if paths[id(owner)].count(" ") < 4 else ():
                 with suppress(AttributeError):
                     if id(found := getattr(owner, name)) not in paths:
                         paths[id(found)] = f"{paths[id(owner)]} {name}"
@@ -225,7 +227,7 @@ def test_the_listed_names_reach_nothing_that_can_be_changed_in_place():
     changeable = [paths[id(x)] for x in reached if isinstance(x, list | dict | set | np.ndarray)]
     packages = {x.__name__.partition(".")[0] for x in reached if isinstance(x, ModuleType)}
     assert len(reached) > 500 and not changeable
-    assert packages <= set(traces.MODULES.split())
+    assert packages <= set(pure_code.MODULES.split())
 
 
 def test_memory_that_was_never_set_is_the_same_every_time(sandbox):

@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from lemmata.checker.assignment import Assignment, Entry, Settings
+from lemmata.checker.assignment.model import Assignment, Entry, Settings
 from lemmata.checker.grading.typed.written_out import answers_file
 from lemmata.checker.student import handout as handouts
 from lemmata.checker.student.publishing import publish

@@ -12,8 +12,8 @@ from helpers import ROOT, results_by_student, write_files
 
 from lemmata.checker.grading.typed.written_out import answers_file
 from lemmata.checker.grading.variants import variant_id
-from lemmata.checker.own_work import own_files
 from lemmata.checker.student.hints import without_annotations
+from lemmata.checker.student.own_work import own_files
 from lemmata.exercises.bank import bank_files, from_bank
 from lemmata.exercises.kit import CodeExercise
 from lemmata.exercises.kit.source import defined
@@ -172,5 +172,7 @@ def test_a_folder_may_be_named_after_its_lab(run):
 
 
 def test_an_interruption_is_no_verdict(run, monkeypatch):
-    monkeypatch.setattr("lemmata.checker.own_work.own_files", Mock(side_effect=KeyboardInterrupt))
+    monkeypatch.setattr(
+        "lemmata.checker.student.own_work.own_files", Mock(side_effect=KeyboardInterrupt)
+    )
     assert run("check").exit_code == 130

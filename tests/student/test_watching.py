@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from lemmata.checker.errors import CannotRun
-from lemmata.checker.own_work import Checker, attempted
+from lemmata.checker.student.own_work import Checker, attempted
 from lemmata.checker.student.watching import watch
 from lemmata.checker.submissions.model import Submission
 

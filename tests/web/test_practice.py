@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from helpers import write_files
 from web.served import Server
 
-from lemmata.checker.assignment import Entry
+from lemmata.checker.assignment.model import Entry
 from lemmata.checker.cli.app import app
 from lemmata.checker.web.titles import title_of
 from lemmata.exercises.bank import bank_files, from_bank

@@ -4,8 +4,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from lemmata.checker.assignment import Settings
-from lemmata.checker.course.deadlines import DAY, Deadline
+from lemmata.checker.assignment.deadlines import DAY, Deadline
+from lemmata.checker.assignment.model import Settings
 from lemmata.checker.course.release import Release
 from lemmata.checker.web.rules import standing
 

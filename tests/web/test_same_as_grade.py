@@ -18,7 +18,7 @@ from lemmata.checker.web.setup import Setup
 from lemmata.checker.web.store import Store
 from lemmata.exercises.bank import from_bank
 from lemmata.exercises.kit.source import standalone
-from lemmata.reports.likeness import near_identical
+from lemmata.reports.summary.similarity import near_identical
 
 
 def setup_of(folder):

@@ -1,0 +1,112 @@
+"""An assignment: its settings, its exercises and its secret seed."""
+
+import os
+import secrets
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import msgspec
+
+from lemmata.checker.assignment.deadlines import Deadline
+from lemmata.checker.errors import CannotRun
+from lemmata.checker.storage import write_atomically
+from lemmata.exercises import bank
+
+if TYPE_CHECKING:
+    from lemmata.exercises.kit import Exercise
+
+When = Literal["at once", "after deadline", "never"]
+
+
+class Settings(msgspec.Struct, frozen=True):
+    """The file as written."""
+
+    title: str
+    exercises: list[str]  # ids in the bank, and Python files of the instructor's own
+    allow_imports: list[str] = []
+    points: dict[str, float] = {}
+    variants: bool | str = False  # a string is the public key
+    drop: list[str] = []
+    give: list[str] = []
+    roster: str = ""  # a path from the assignment file
+    groups: bool | None = None  # whether its groups hand in together; by default the work shows
+    deadline: Any = None
+    timezone: str = ""
+    late_penalty: float | str = 0
+    late_cap: float | str = 100
+    grace_minutes: Annotated[int, msgspec.Meta(ge=0, le=10**6)] = 0
+    extensions: dict[str, Any] = {}
+    gradebook_column: str = ""
+    gradebook_maximum: Annotated[float, msgspec.Meta(gt=0, lt=10**6)] | None = None
+    attempts: Annotated[int, msgspec.Meta(ge=1, le=100)] | None = None  # for `serve`
+    show_marks: When = "after deadline"
+    show_answers: When = "after deadline"
+
+
+@dataclass(frozen=True)
+class Entry:
+    source: "Exercise | str"  # or its id in the bank, so that it is loaded only if it is needed
+    file: Path
+    points: float = 1
+
+    @property
+    def id(self) -> str:
+        return self.source if isinstance(self.source, str) else self.source.id
+
+    @property
+    def exercise(self) -> "Exercise":
+        return bank.from_bank(self.source) if isinstance(self.source, str) else self.source
+
+
+@dataclass(frozen=True)
+class Policy:
+    """The rules that turn automatic marks into final ones."""
+
+    deadline: Deadline | None = None
+    dropped: frozenset[str] = frozenset()
+    given: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class Assignment:
+    settings: Settings
+    entries: list[Entry] = field(default_factory=list)  # without those that are dropped
+    path: Path | None = None
+    policy: Policy = Policy()
+
+    @property
+    def roster_path(self) -> Path | None:
+        roster = self.settings.roster
+        return self.path.parent / roster if self.path and roster else None
+
+    @property
+    def variant_key(self) -> str | None:
+        """None where everyone gets the same numbers."""
+        key = self.settings.variants
+        return key if isinstance(key, str) else "" if key else None
+
+    @property
+    def private_paths(self) -> list[Path]:
+        own = [self.path, self.path.with_suffix(".seed")] if self.path else []
+        own += filter(None, [self.roster_path])
+        return [*own, *(entry.file for entry in self.entries)]
+
+    def secret_seed(self) -> str:
+        """Made once and kept beside the file, so that nobody can work out the graded cases."""
+        file = self.path.with_suffix(".seed") if self.path else None
+        if file and file.exists() and (kept := file.read_bytes().strip()):
+            return kept.decode("latin-1")
+        seed = secrets.token_hex(16)
+        # Where it cannot be kept, the cases stored with the results still make a regrade exact.
+        if file and os.access(file.parent, os.W_OK):
+            write_atomically(file, f"{seed}\n", durable=True, private=True)
+        return seed
+
+
+def from_bank(ids: list[str], title: str) -> Assignment:
+    try:
+        entries = [Entry(bank.from_bank(name), bank.bank_files()[name]) for name in ids]
+    except LookupError as error:
+        raise CannotRun(str(error)) from None
+    return Assignment(Settings(title, ids), entries)

@@ -1,0 +1,91 @@
+"""The marks as last published, and whose have moved since."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from lemmata.checker.course.policy import TOTAL
+from lemmata.checker.grading.digests import digest
+from lemmata.checker.runs import journal
+from lemmata.checker.storage import write_atomically
+from lemmata.reports.record import ExerciseResult, Move, PartResult, Results, StudentResult
+from lemmata.reports.summary.student_summary import is_open
+
+FILE = f"{journal.FOLDER}/published.json"
+WORK_DIGITS = 6
+
+
+class Standing(Struct, array_like=True):
+    total: float | None  # None while it is open
+    maximum: float
+    marks: dict[str, float | None]
+    work: dict[str, str]  # by exercise and for the TOTAL, as `work_of` gives it
+
+
+class Standings(Struct):
+    format: int = 1
+    title: str = ""
+    students: dict[str, Standing] = {}
+    given_while_absent: dict[str, list[float]] = {}  # by any run, as shares of the maximum
+
+
+def work_of(student: StudentResult, piece: ExerciseResult | PartResult | None = None) -> str:
+    """Names the whole submission, then the piece of it that a marker looks at."""
+    texts = [piece.typed] if isinstance(piece, PartResult) else []
+    if isinstance(piece, ExerciseResult):
+        texts = [*(excerpt.text for excerpt in piece.code), *(part.typed for part in piece.parts)]
+    if any(texts):  # the piece may only point to a file, as "see essay.pdf" does
+        texts += (file.name + file.sha256 for file in student.files if file.unread)
+    whole = student.digest[:WORK_DIGITS].ljust(WORK_DIGITS, "0")
+    return whole + (digest(*map(str.encode, texts))[:WORK_DIGITS] if any(texts) else whole)
+
+
+def has_changed(then: str, now: str) -> bool:
+    """Both must differ: another checker may quote other lines of the very same file."""
+    return then[:WORK_DIGITS] != now[:WORK_DIGITS] and then[WORK_DIGITS:] != now[WORK_DIGITS:]
+
+
+def of(results: Results, before: Standings | None = None) -> Standings:
+    students = {
+        s.id: Standing(
+            None if is_open(s) else s.score,
+            s.max_score,
+            {r.id: None if r.status == "review" else r.score for r in s.exercises},
+            {TOTAL: work_of(s), **{r.id: work_of(s, r) for r in s.exercises}},
+        )
+        for s in results.students
+    }
+    given = dict(before.given_while_absent) if before else {}
+    for s in results.students:
+        if s.absent and s.score and not is_open(s):
+            given[s.id] = sorted({*given.get(s.id, []), s.score / s.max_score})
+    return Standings(title=results.title, students=students, given_while_absent=given)
+
+
+def load(out: Path) -> Standings:
+    with suppress(FileNotFoundError, msgspec.DecodeError):
+        return msgspec.json.decode((out / FILE).read_bytes(), type=Standings)
+    return Standings()
+
+
+def save(out: Path, standings: Standings) -> None:
+    write_atomically(out / FILE, msgspec.json.encode(standings))
+
+
+def moves(before: Standings, after: Standings) -> list[Move]:
+    """The furthest fall first, then the marks that opened or were settled, then the rises."""
+    found = []
+    for student, now in after.students.items():
+        then = before.students.get(student)
+        if not then:
+            continue
+        changed = [name for name, mark in now.marks.items() if then.marks.get(name, mark) != mark]
+        shift = 0.0
+        if then.total is not None and now.total is not None:
+            shift = round(now.total / now.maximum - then.total / then.maximum, 6)
+        if changed or shift or then.total != now.total:
+            move = Move(student, then.total, now.total, changed, shift < 0, then.maximum)
+            found.append((shift, move))
+    return [move for _, move in sorted(found, key=lambda pair: pair[0])]

@@ -1,0 +1,1 @@
+"""Grades exercises whose answer is a function."""

@@ -1,0 +1,212 @@
+"""From what a function did in the sandbox to its marks and feedback."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from lemmata.checker.assignment.exercise_info import PRINTS_INSTEAD
+from lemmata.checker.grading.code import doubts, messages
+from lemmata.checker.grading.code.suite import Suite
+from lemmata.checker.grading.code.trial import Trial, Verdict, joint_flaw
+from lemmata.checker.grading.code.wrong_solutions import ENDLESS
+from lemmata.checker.sandbox.interpreters import Transcript
+from lemmata.checker.sandbox.messages import Raised, Returned, Skipped, Stopped, frames, read_event
+from lemmata.exercises.kit import Mistake
+from lemmata.exercises.kit.arguments import written_call, written_value
+from lemmata.exercises.kit.common import call_by_name
+from lemmata.reference.plots import Figure
+from lemmata.reports.record import Counterexample, Status
+
+MOST_SKIPPED = 1000
+REMEMBERED_BYTES = 2**16
+
+
+class Assessment(NamedTuple):
+    status: Status
+    failed: int = 0  # a bit for each check
+    message: str = ""
+    mistake: Mistake | None = None
+    counterexample: Counterexample | None = None
+    blamed: Raised | Stopped | None = None  # what knows the failing line
+    figure: Figure | None = None
+    behaviour: str = ""
+    verdicts: Sequence[Verdict] = ()  # of a failing function, for the cases that were run
+
+
+class Assessor:
+    """Most of a class gives the same results, bit for bit, so each is judged only once."""
+
+    def __init__(self, suite: Suite, banned: Sequence[str]) -> None:
+        self._suite, self._exercise, self._banned = suite, suite.exercise, banned
+        self._remembered_run = lru_cache(256)(self._assess)
+        self._remembered_frame = lru_cache(16 * len(suite.trials))(self._read)
+
+    def assess(self, transcript: Transcript, *, sliced: bool = True) -> Assessment:
+        """A failed top-level statement is blamed only in a slice: the function may need it."""
+        small = len(transcript.answers) < REMEMBERED_BYTES
+        return (self._remembered_run if small else self._assess)(transcript, sliced)
+
+    def _read(self, index: int, frame: bytes) -> Verdict | Skipped | Stopped:
+        event = read_event(frame)
+        if isinstance(event, Skipped | Stopped):
+            return event
+        trials = self._suite.trials
+        return trials[index].judge(event) if index < len(trials) else Stopped("garbled")
+
+    def events(
+        self, transcript: Transcript, first: int = 0
+    ) -> tuple[list[Verdict], list[Raised], Stopped]:
+        """The verdicts from case `first` on, the statements that failed, and how the run ended."""
+        verdicts: list[Verdict] = []
+        skipped: list[Raised] = []
+        if not transcript.overruled:
+            read = self._remembered_frame if len(transcript.answers) < 2**20 else self._read
+            for frame in islice(frames(transcript.answers), len(self._suite.trials) + MOST_SKIPPED):
+                event = read(first + len(verdicts), frame)
+                if isinstance(event, Stopped):
+                    return verdicts, skipped, event
+                if isinstance(event, Skipped):
+                    skipped.append(event.error)
+                else:
+                    verdicts.append(event)
+        return verdicts, skipped, Stopped(transcript.ending)
+
+    def _assess(self, transcript: Transcript, sliced: bool) -> Assessment:
+        trials = self._suite.trials
+        verdicts, skipped, stop = self.events(transcript)
+        skipped = skipped if sliced else []
+        finished = len(verdicts) == len(trials)
+        all_right = all(verdict.right for verdict in verdicts)
+        if finished and all_right:
+            if flaw := joint_flaw(trials, verdicts):
+                last_check = 1 << len(self._exercise.all_checks) - 1
+                return Assessment("wrong", last_check, flaw, self._suite.recognise(verdicts))
+            return Assessment("correct")
+
+        failed = 0
+        for verdict in verdicts:
+            failed |= verdict.failed
+        for trial in trials[len(verdicts) :]:
+            failed |= trial.tested
+        errors = [v.outcome for v in verdicts if isinstance(v.outcome, Raised)]
+        is_undefined = stop.reason == "undefined"
+        lacking = errors + skipped * (is_undefined or any(e.kind == "NameError" for e in errors))
+        for library in set(map(doubts.missing_library, lacking)).intersection(self._banned):
+            # Installing it would only lead to this.
+            refusal = messages.stopped(Stopped("refused", detail=library), self._exercise)
+            return Assessment("error", failed, refusal)
+        if stop.reason != "refused":
+            doubt = doubts.doubt(self._exercise.function, errors, skipped, is_undefined)
+            is_slow = stop.reason == "time" and stop.detail and (sliced or verdicts)
+            if not doubt and all_right and (is_slow or stop.reason == "threads"):
+                doubt = messages.stopped(stop, self._exercise)
+            if doubt:
+                return Assessment("review", failed, doubt)
+        if finished:
+            found = self._wrong(verdicts, skipped)
+        else:
+            found = self._cut_short(verdicts, skipped, stop)
+        return found._replace(failed=failed, verdicts=verdicts)
+
+    def _cut_short(
+        self, verdicts: list[Verdict], skipped: list[Raised], stop: Stopped
+    ) -> Assessment:
+        status: Status = "timeout" if stop.reason in ("time", "waiting") else "error"
+        message = messages.stopped(stop, self._exercise)
+        if stop.reason == "undefined" and skipped:
+            return Assessment(status, message=_top_level(skipped[0]), blamed=skipped[0])
+        if stop.reason in ("undefined", "refused", "garbled", "disk", "threads") or stop.detail:
+            return Assessment(status, message=message, blamed=stop)
+        trial = self._suite.trials[len(verdicts)]
+        mistake = None
+        if stop.reason == "time":
+            mistake = self._suite.recognise([*verdicts, trial.judge(ENDLESS)])
+        return Assessment(status, 0, message, mistake, _counterexample(trial, None, 0), stop)
+
+    def _wrong(self, verdicts: list[Verdict], skipped: list[Raised]) -> Assessment:
+        name = self._exercise.function
+        failing = [pair for pair in zip(self._suite.trials, verdicts) if not pair[1].right]
+        trial, verdict = min(failing, key=lambda pair: pair[0].size)
+        blamed = verdict.outcome if isinstance(verdict.outcome, Raised) else None
+        message = verdict.fitted.complaint or f"{name} gives a wrong result on some inputs."
+        if len(failing) == len(verdicts):
+            message = message.replace("on some inputs", "on every input")
+        if blamed:
+            message = messages.raised(blamed, name)
+            if skipped and blamed.kind == "NameError":
+                message = f"{message} {_top_level(skipped[0])}"
+        mistake = PRINTS_INSTEAD if _only_prints(verdicts) else self._suite.recognise(verdicts)
+        return Assessment(
+            status="error" if blamed else "wrong",
+            message=message,
+            mistake=mistake,
+            counterexample=_counterexample(trial, verdict, len(failing)),
+            blamed=blamed,
+            figure=self._figure(failing),
+            behaviour="" if mistake else _behaviour(verdicts),
+        )
+
+    def _figure(self, failing: list[tuple[Trial, Verdict]]) -> Figure | None:
+        if not self._exercise.figure:
+            return None
+        for trial, verdict in sorted(failing, key=lambda pair: not self._suite.is_example(pair[0])):
+            figure: Figure | None = trial.ask(self._exercise.figure, verdict.fitted)
+            if figure:
+                return figure
+        return None
+
+
+def _top_level(error: Raised) -> str:
+    return messages.raised(error, messages.statement(error))
+
+
+def _only_prints(verdicts: list[Verdict]) -> bool:
+    """It returns nothing, and prints what depends on the input, unlike a note to oneself."""
+    outcomes = [verdict.outcome for verdict in verdicts]
+    silent = all(isinstance(o, Returned) and o.value is None and o.printed for o in outcomes)
+    return (
+        silent and len({o.printed for o in outcomes if re.search(r"\d|True|False", o.printed)}) > 1
+    )
+
+
+def _counterexample(trial: Trial, verdict: Verdict | None, failing: int) -> Counterexample:
+    exercise = trial.exercise
+    digits = 8 if exercise.absolute >= 1e-6 else 15
+    got = printed = ""
+    if verdict:
+        outcome, printed = verdict.outcome, verdict.outcome.printed
+        if isinstance(outcome, Raised):
+            got = messages.summary(outcome)
+        else:
+            value = (
+                outcome.value if verdict.fitted.complaint else trial.whole(verdict.fitted.pieces)
+            )
+            got = written_value(value, digits)
+    return Counterexample(
+        call=written_call(exercise.function, trial.case),
+        got=got if len(got) < 2000 else f"{got[:2000]}…",
+        expected=written_value(trial.known["expected"], digits),
+        why=call_by_name(exercise.explain, trial.known) if exercise.explain else "",
+        printed=printed[:400],
+        failing=failing,
+    )
+
+
+def _behaviour(verdicts: list[Verdict]) -> str:
+    """Equal for functions that agree on every case, to the precision of a float32."""
+    digest = hashlib.sha256()
+    with np.errstate(over="ignore"):
+        for verdict in verdicts:
+            if isinstance(verdict.outcome, Raised):
+                digest.update(messages.summary(verdict.outcome).encode())
+            elif not verdict.right:
+                digest.update(verdict.fitted.complaint.encode())
+                for piece in verdict.fitted.pieces:
+                    digest.update(b"" if piece is None else (piece.astype("f4") + 0).tobytes())
+            digest.update(b"|")
+    return digest.hexdigest()[:12]

@@ -1,0 +1,64 @@
+"""Keeps each exercise's cases, so that a regrade uses the very same ones."""
+
+import contextlib
+import hashlib
+from pathlib import Path
+
+import msgspec
+
+from lemmata.checker.grading.code.suite import Suite
+from lemmata.checker.storage import cache_folder, write_atomically
+from lemmata.exercises.bank import source_files
+from lemmata.exercises.kit import CodeExercise
+from lemmata.exercises.kit.arguments import Case
+
+PRACTICE_SEED = "practice"
+
+
+class StoredCases(msgspec.Struct, kw_only=True):
+    format: int = 1
+    exercise: str  # the hash of its source: once that changes, cases are drawn afresh
+    cases: list[Case]
+
+
+class CaseStore:
+    def __init__(self, folder: Path, seed: str, *, must_keep: bool = True) -> None:
+        self._folder, self._seed, self._must_keep = folder, seed, must_keep
+
+    @classmethod
+    def for_practice(cls) -> "CaseStore":
+        """Cases from a public seed, which say nothing of those that a class is graded on."""
+        return cls(cache_folder() / "cases", PRACTICE_SEED, must_keep=False)
+
+    def suite(self, exercise: CodeExercise, source: Path) -> Suite:
+        file = self._folder / f"{exercise.id}.json"
+        version = hashlib.sha256(b"".join(map(Path.read_bytes, source_files(source)))).hexdigest()
+        with contextlib.suppress(OSError, msgspec.DecodeError):
+            stored = msgspec.json.decode(file.read_bytes(), type=StoredCases)
+            if stored.exercise == version and stored.cases:
+                return Suite(exercise, stored.cases)
+        suite = self._drawn(exercise, source)
+        with contextlib.suppress(*() if self._must_keep else (OSError,)):
+            stored = StoredCases(exercise=version, cases=suite.cases)
+            write_atomically(
+                file, msgspec.json.encode(stored), durable=self._must_keep, private=True
+            )
+        return suite
+
+    def _drawn(self, exercise: CodeExercise, source: Path) -> Suite:
+        return Suite.drawn(exercise, self._seed)
+
+
+class ShowableCases(CaseStore):
+    """The cases that a student may be shown before the graded ones are released."""
+
+    def __init__(self, folder: Path, graded: CaseStore) -> None:
+        super().__init__(folder, PRACTICE_SEED)
+        self._graded = graded
+
+    def _drawn(self, exercise: CodeExercise, source: Path) -> Suite:
+        """The practice cases, less the graded ones. The statement's examples are public."""
+        graded = self._graded.suite(exercise, source)
+        secret = {repr(trial.case) for trial in graded.trials if not graded.is_example(trial)}
+        practice = super()._drawn(exercise, source).cases
+        return Suite(exercise, [case for case in practice if repr(case) not in secret])

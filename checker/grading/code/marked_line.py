@@ -1,0 +1,59 @@
+"""Chooses the line of a student's code to mark."""
+
+import re
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from lemmata.checker.grading.code.assessment import Assessment
+from lemmata.reports.record import Excerpt
+
+
+class Line(NamedTuple):
+    excerpt: Excerpt
+    number: int
+    code: str
+
+
+def with_line_marked(excerpts: list[Excerpt], found: Assessment, function: str) -> list[Excerpt]:
+    """Mark where it failed, else the line that the mistake points to, else where it returns."""
+    if found.status in ("correct", "review"):
+        return excerpts
+    lines = [
+        Line(excerpt, number, text[:300].partition("#")[0])
+        for excerpt in excerpts
+        for number, text in enumerate(excerpt.text.split("\n"), excerpt.first_line)
+    ]
+
+    def matching(pattern: str) -> list[Line]:
+        return [line for line in lines if re.search(pattern, line.code)]
+
+    blamed, suspect = found.blamed, found.mistake.suspect if found.mistake else ""
+    failed_at = (blamed.place, blamed.line) if blamed else None
+    failed = [line for line in lines if (line.excerpt.place, line.number) == failed_at]
+    loops = [_outermost_loop(line, lines) for line in failed if found.status == "timeout"]
+    choices = [
+        (loops, "It was still here when time ran out."),
+        (failed, "It stopped here."),
+        (matching(suspect) if suspect else [], "Look closely at this line."),
+        (matching(r"^\s*return\b") if not blamed else [], "The wrong result is returned here."),
+        (matching(rf"^\s*(def\s+)?{function}\s*(\(.*:|=)"), "The mistake is in this function."),
+    ]
+    for candidates, mark in choices:
+        if len(candidates) == 1:
+            chosen = candidates[0]
+            marked = replace(chosen.excerpt, marked_line=chosen.number, mark=mark)
+            return [marked if excerpt is chosen.excerpt else excerpt for excerpt in excerpts]
+    return excerpts
+
+
+def _outermost_loop(line: Line, lines: list[Line]) -> Line:
+    """The same on every run, whichever line of the loop was interrupted."""
+    loop, depth = line, len(line.code) - len(line.code.lstrip())
+    for above in reversed(lines[: lines.index(line)]):
+        indent = len(above.code) - len(above.code.lstrip())
+        if above.excerpt is line.excerpt and above.code.strip() and indent < depth:
+            depth = indent
+            if re.match(r"\s*(while|for)\b", above.code):
+                loop = above
+    return loop

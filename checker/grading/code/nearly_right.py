@@ -1,0 +1,39 @@
+"""Decides whether a function is right often enough to earn half the marks, whatever it fails."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence, Set
+
+from lemmata.checker.grading.code.trial import Trial
+from lemmata.checker.grading.code.wrong_solutions import stubs
+from lemmata.checker.sandbox.messages import Returned
+from lemmata.checker.sandbox.plain import plain
+from lemmata.exercises.kit.code import NEARLY_RIGHT
+
+COMMONEST = 3
+
+
+class NearlyRight:
+    """Cases are known by their positions in `trials`."""
+
+    def __init__(self, trials: Sequence[Trial]) -> None:
+        results = [plain(trial.known["expected"]) for trial in trials]
+        by_text = {repr(result): result for result in results}
+        common = Counter(map(repr, results)).most_common(COMMONEST)
+        guesses = [_always(by_text[text]) for text, count in common if count > 1]
+        guesses += (stub for _, stub in stubs(trials[0], trials[-1]))
+        failed = [
+            {index for index, trial in enumerate(trials) if not trial.judge(guess(trial)).right}
+            for guess in guesses
+        ]
+        rest = min(failed, key=len)
+        # Where results are 0 or 1, setting aside the zeros leaves cases that "always 1" passes.
+        self._sets = [rest, *(each for each in failed if len(rest - each) > len(rest) / 2)]
+
+    def holds(self, right: Set[int]) -> bool:
+        return all(
+            cases and 100 * len(cases & right) >= NEARLY_RIGHT * len(cases) for cases in self._sets
+        )
+
+
+def _always(result: object) -> Callable[[Trial], Returned]:
+    return lambda trial: Returned(result)

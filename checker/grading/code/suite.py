@@ -1,0 +1,131 @@
+"""A code exercise with its cases: drawn once, then used for every student."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import combinations
+
+from lemmata.checker.grading.code.extreme_cases import extreme_trials
+from lemmata.checker.grading.code.trial import Trial, Verdict
+from lemmata.checker.grading.code.wrong_solutions import Program, stubs
+from lemmata.exercises.kit import CodeExercise, Mistake
+from lemmata.exercises.kit.arguments import Case, drawn, pickled
+from lemmata.exercises.kit.common import call_by_name
+
+LEAST_CASES_PER_CHECK = 8
+MOST_ROUNDS = 12
+
+
+class Suite:
+    def __init__(self, exercise: CodeExercise, cases: Iterable[Case]) -> None:
+        self.exercise = exercise
+        self.trials: list[Trial] = []
+        self._by_text: dict[str, Trial] = {}
+        self._examples = [exercise.plain(example) for example in exercise.examples]
+        self._programs: dict[Mistake, Program] = {}
+        self._add(cases)
+
+    @classmethod
+    def drawn(cls, exercise: CodeExercise, seed: str) -> "Suite":
+        """The examples, edges, extremes and fresh cases, with more until no weakness is left."""
+        suite = cls(exercise, map(exercise.plain, [*exercise.examples, *exercise.edges]))
+        suite._add(trial.case for trial in extreme_trials(exercise))
+        for round_ in range(MOST_ROUNDS):
+            # Derived from the id, so that mending one exercise changes no other's cases.
+            digest = hashlib.sha256(f"{seed} {exercise.id} {round_}".encode()).digest()
+            wanted = max(exercise.cases - len(suite.trials), exercise.cases // 3, 1)
+            cases = drawn(exercise.inputs, int.from_bytes(digest[:16]), wanted)
+            suite._add(map(exercise.plain, cases))
+            if not any(suite.weaknesses()):
+                break
+        suite.trials.sort(key=suite._running_order)
+        return suite
+
+    def _running_order(self, trial: Trial) -> tuple[bool, bool, tuple[int, float]]:
+        """Smallest first. A time-out ends the run, so cases that may cause one come last."""
+        traps = [mistake.endless for mistake in self.exercise.mistakes if mistake.endless]
+        return trial.extreme, any(call_by_name(trap, trial.known) for trap in traps), trial.size
+
+    def _add(self, cases: Iterable[Case]) -> None:
+        for case in cases:
+            if (text := repr(case)) not in self._by_text:
+                self._by_text[text] = Trial(self.exercise, case)
+        self.trials = list(self._by_text.values())
+
+    @property
+    def cases(self) -> list[Case]:
+        return [trial.case for trial in self.trials]
+
+    @cached_property
+    def pickled(self) -> bytes:
+        return pickled(self.cases)
+
+    def is_example(self, trial: Trial) -> bool:
+        return trial.case in self._examples
+
+    def program(self, mistake: Mistake) -> Program:
+        if mistake not in self._programs:
+            source = self.exercise.source_of(mistake)
+            self._programs[mistake] = Program(self.exercise, source, mistake.endless)
+        return self._programs[mistake]
+
+    def run_mistakes(self) -> None:
+        """Do now what `recognise` would do as the need arose."""
+        for mistake in self.exercise.mistakes:
+            self.program(mistake).run(self.trials)
+
+    def prepare_for_many(self) -> None:
+        """Work that only a large class repays."""
+        import pickletools
+
+        self.run_mistakes()
+        self.pickled = pickletools.optimize(self.pickled)  # so that unpickling keeps no scraps
+
+    def recognise(self, verdicts: Sequence[Verdict]) -> Mistake | None:
+        """The one mistake that behaves like this on every case. A wrong name is worse than none."""
+        # Two forms of one mistake can part on extreme cases, so the ordinary ones may decide alone.
+        ordinary = [pair for pair in zip(self.trials, verdicts) if not pair[0].extreme]
+        evidence = [(self.trials, verdicts)]
+        if len(ordinary) < len(verdicts) and not all(verdict.right for _, verdict in ordinary):
+            evidence.append(([trial for trial, _ in ordinary], [each for _, each in ordinary]))
+        for search in (self._by_behaviour, self._by_symptom):
+            for trials, seen in evidence:
+                if alike := list(search(trials, seen)):
+                    return alike[0] if len(alike) == 1 else None
+        return None
+
+    def _by_behaviour(
+        self, trials: Sequence[Trial], verdicts: Sequence[Verdict]
+    ) -> Iterator[Mistake]:
+        return (m for m in self.exercise.mistakes if self.program(m).behaves_like(verdicts, trials))
+
+    def _by_symptom(
+        self, trials: Sequence[Trial], verdicts: Sequence[Verdict]
+    ) -> Iterator[Mistake]:
+        """Some mistakes, such as stopping too soon, have more forms than can be written out."""
+        wrong = [(t, v.fitted) for t, v in zip(trials, verdicts) if not v.right]
+        for mistake in self.exercise.mistakes if wrong else ():
+            if mistake.symptom and all(t.ask(mistake.symptom, fitted) for t, fitted in wrong):
+                yield mistake
+
+    def weaknesses(self) -> Iterator[str]:
+        """Each way in which these cases could give a wrong mark or miss a mistake."""
+        exercise = self.exercise
+        if len(self.trials) < exercise.cases:
+            yield f"only {len(self.trials)} different cases were found, not {exercise.cases}"
+        for index, check in enumerate(exercise.all_checks):
+            bit = 1 << index
+            unseen = [t for t in self.trials if t.tested & bit and not self.is_example(t)]
+            if len(unseen) < LEAST_CASES_PER_CHECK:
+                yield f"only {len(unseen)} cases test “{check.name}”"
+                continue
+            for description, stub in stubs(unseen[0], unseen[-1]):
+                if not any(trial.judge(stub(trial)).failed & bit for trial in unseen):
+                    yield f"{description} earns “{check.name}”"
+        for mistake in exercise.mistakes:
+            if not self.program(mistake).caught_by(self.trials):
+                yield f"no case exposes {mistake.id}"
+        for one, other in combinations(exercise.mistakes, 2):
+            first, second = self.program(one), self.program(other)
+            if all(t.alike(first.verdict(t), second.verdict(t)) for t in self.trials):
+                yield f"no case tells {one.id} from {other.id}"

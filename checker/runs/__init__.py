@@ -1,0 +1,1 @@
+"""A class's run: batches, regrades and the output folder."""

@@ -1,0 +1,242 @@
+"""The automatic marks of a class: from the journal where nothing has changed, else by grading."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec import structs
+
+from lemmata.checker.assignment.model import Assignment
+from lemmata.checker.errors import CannotRun
+from lemmata.checker.grading import digests
+from lemmata.checker.grading.withholding import needs_practice_run
+from lemmata.checker.runs.journal import Graded, Journal, Prepared, Setting
+from lemmata.checker.runs.output import CASES
+from lemmata.checker.submissions import Handin
+from lemmata.checker.workers import pool
+from lemmata.reports.markup.text import counted
+from lemmata.reports.record import ExerciseResult, Results, StudentResult
+
+if TYPE_CHECKING:
+    from lemmata.checker.cluster.client import Cluster
+    from lemmata.checker.grading.grader import Grader
+    from lemmata.checker.sandbox.runner import Sandbox
+
+GLANCES_PER_WORKER = 200
+
+
+class _Glance(NamedTuple):
+    """What a submission is, short of grading it."""
+
+    id: str
+    digest: str
+    name: str
+    submitted_at: str
+    late: bool
+
+
+@dataclass
+class Regrade:
+    assignment: Assignment
+    out: Path
+    private: Sequence[Path]
+    workers: int
+    confined: bool
+    on_progress: Callable[[int, int], None]
+    scheduler: str = ""  # the address of a Dask cluster, if one is to do the grading
+    secret_cases: Path | None = None  # for a practice run: the folder of the cases to avoid
+    graded: int = 0  # how many students needed any grading
+
+    def __post_init__(self) -> None:
+        self._journal = Journal(self.out)
+        self._known: dict[str, Graded] = {}
+        self.varying: set[str] = set()  # the exercises whose numbers differ between students
+        self._ids = [entry.id for entry in self.assignment.entries]
+
+    def results(self, handins: Sequence[Handin], only: Sequence[str], afresh: bool) -> Results:
+        """With `only`, those students are graded again and the others keep the marks they had."""
+        chosen = [handin for handin in handins if not only or handin.id in only]
+        again = {handin.id for handin in chosen if only or afresh}
+        for handin in handins:
+            if handin.id not in again and (graded := self._journal.graded(handin.id)):
+                self._known[handin.id] = graded
+        self._forget_changed([handin for handin in chosen if handin.id in self._known])
+        if only:
+            self._require_same_exercises()
+
+        keys, setting = self._keys(), self._journal.setting()
+        prepared = setting.exercises if setting else {}
+        wanted = {name for group in self._to_do(chosen, keys) for name in group}
+        wanted |= {
+            name for name in keys if name not in prepared or prepared[name].key != keys[name]
+        }
+        if wanted or not setting:
+            setting = self._grade(chosen, wanted, setting)
+
+        results = structs.replace(
+            setting.header,
+            title=self.assignment.settings.title,
+            graded_at=datetime.now(UTC).isoformat(timespec="seconds"),
+            exercises=[setting.exercises[name].info for name in self._ids],
+            students=[self._student(h.id) for h in handins if h.id in self._known],
+            notes=[],
+        )
+        self.varying = {name for name in self._ids if setting.exercises[name].varies}
+        if left_out := len(handins) - len(results.students):
+            results.notes.append(f"Not graded yet: {counted(left_out, 'other submission')}.")
+        self._journal.forget_all_but(handin.id for handin in handins)
+        return results
+
+    def practice(
+        self, handins: Sequence[Handin], automatic: Results, afresh: bool
+    ) -> Callable[[StudentResult], dict[str, ExerciseResult]]:
+        """Runs the code that fell short again, on inputs that may be shown at any time.
+
+        Returns a function that gives a student's results there, by exercise.
+        """
+        short = [(s, r) for s in automatic.students for r in s.exercises if needs_practice_run(r)]
+        students, exercises = {s.id for s, _ in short}, {r.id for _, r in short}
+        if not (handins := [handin for handin in handins if handin.id in students]):
+            return lambda student: {}
+        entries = [entry for entry in self.assignment.entries if entry.id in exercises]
+        again = replace(
+            self,
+            assignment=replace(self.assignment, entries=entries),
+            out=self.out / CASES / "practice",
+            secret_cases=self.out / CASES,
+            graded=0,
+        )
+        by_work = {each.digest: each for each in again.results(handins, [], afresh).students}
+
+        def of(student: StudentResult) -> dict[str, ExerciseResult]:
+            found = by_work.get(student.digest)
+            whole = Journal(again.out).with_figures(found).exercises if found else []
+            return {result.id: result for result in whole}
+
+        return of
+
+    def _keys(self) -> dict[str, str]:
+        return {
+            entry.id: digests.of_exercise(
+                entry, self.assignment, self.out / CASES / f"{entry.id}.json", self.confined
+            )
+            for entry in self.assignment.entries
+        }
+
+    def _forget_changed(self, handins: Sequence[Handin]) -> None:
+        for now in pool.spread(_glance, handins, self.workers, GLANCES_PER_WORKER):
+            student = self._known[now.id].student
+            if not now.digest or now.digest != student.digest:
+                del self._known[now.id]
+            elif (student.name, student.submitted_at, student.late) != now[2:]:
+                handed_in_again = structs.replace(student, **now._asdict(), exercises=[])
+                self._known[now.id] = self._journal.keep(handed_in_again, {})
+
+    def _require_same_exercises(self) -> None:
+        points = {(entry.id, entry.points) for entry in self.assignment.entries}
+        for graded in self._known.values():
+            if not points <= {(each.id, each.max_score) for each in graded.student.exercises}:
+                raise CannotRun(
+                    "The exercises or their points have changed since the class was graded. "
+                    "Repeat this command without --student."
+                )
+
+    def _to_do(
+        self, handins: Sequence[Handin], keys: dict[str, str]
+    ) -> dict[frozenset[str], list[Handin]]:
+        """Who needs grading, by the exercises that they need."""
+        groups = defaultdict(list)
+        for handin in handins:
+            done = self._known[handin.id].keys if handin.id in self._known else {}
+            if needed := frozenset(name for name in keys if done.get(name) != keys[name]):
+                groups[needed].append(handin)
+        return groups
+
+    def _venue(self) -> "Sandbox | Cluster":
+        if self.scheduler:
+            from lemmata.checker.cluster.client import Cluster
+
+            return Cluster(self.scheduler, self.confined)
+        from lemmata.checker.sandbox.runner import Sandbox
+
+        return Sandbox("required" if self.confined else "none", self.private)
+
+    def _grade(self, handins: Sequence[Handin], wanted: set[str], old: Setting | None) -> Setting:
+        # Started first, so that it warms up while the exercises load.
+        with closing(self._venue()) as sandbox:
+            from lemmata.checker.runs import batch
+
+            grader, setting = self._prepare(wanted, old, sandbox)
+            keys = {name: setting.exercises[name].key for name in self._ids}
+            groups = self._to_do(handins, keys)
+            total = sum(map(len, groups.values()))
+            for needed, group in sorted(groups.items(), key=lambda pair: len(pair[1])):
+                marking = batch.grade_all(grader.only(needed), group, sandbox, self.workers)
+                with closing(marking):
+                    for student in marking:
+                        self._known[student.id] = self._journal.keep(student, keys)
+                        self.graded += 1
+                        self.on_progress(self.graded, total)
+        # A file that changed during the run has marks for only some of its exercises.
+        partial = [h for h in handins if not keys.keys() <= self._known[h.id].keys.keys()]
+        return self._grade(partial, set(keys), setting) if partial else setting
+
+    def _prepare(
+        self, wanted: set[str], old: Setting | None, sandbox: "Sandbox | Cluster"
+    ) -> tuple["Grader", Setting]:
+        from lemmata.checker.grading.code.case_store import CaseStore, ShowableCases
+        from lemmata.checker.grading.grader import Grader
+
+        entries = [entry for entry in self.assignment.entries if entry.id in wanted]
+        store = CaseStore(self.secret_cases or self.out / CASES, self.assignment.secret_seed())
+        if self.secret_cases:
+            store = ShowableCases(self.out / CASES, store)
+        grader = Grader(replace(self.assignment, entries=entries), store)
+        keys = self._keys()  # now that every exercise has its cases
+        prepared = {k: v for k, v in old.exercises.items() if k in keys} if old else {}
+        for info in grader.infos:
+            parts, varies = grader.parts.get(info.id), info.id in grader.varying
+            prepared[info.id] = Prepared(keys[info.id], info, parts, varies)
+        # Answers are read as they would be with every exercise loaded.
+        grader.parts |= {name: each.parts for name, each in prepared.items() if each.parts}
+        grader.varying |= {name for name, each in prepared.items() if each.varies}
+        has_code = any(each.parts is None for each in prepared.values())
+        header = grader.header(_confinement(sandbox) if has_code else "no code was run")
+        setting = Setting(header=structs.replace(header, exercises=[]), exercises=prepared)
+        return grader, self._journal.keep_setting(setting)
+
+    def _student(self, student_id: str) -> StudentResult:
+        student = self._known.pop(student_id).student
+        by_id = {result.id: result for result in student.exercises}
+        student.exercises = [by_id[name] for name in self._ids]
+        student.score = round(sum(result.score for result in student.exercises), 6)
+        student.max_score = round(sum(result.max_score for result in student.exercises), 6)
+        return student
+
+
+def _glance(handin: Handin) -> _Glance:
+    try:
+        work = handin.load()
+    except Exception:  # grading will meet this too, and report it
+        return _Glance(handin.id, "", handin.name, "", False)
+    return _Glance(work.id, digests.of_submission(work), work.name, work.submitted_at, work.late)
+
+
+def _confinement(sandbox: "Sandbox | Cluster") -> str:
+    from lemmata.checker.sandbox.watchdog import SandboxFault
+
+    try:
+        return sandbox.describe()
+    except SandboxFault as error:
+        raise CannotRun(
+            f"Students' code cannot be confined here: {error}.\n"
+            "On Linux, install libseccomp and repeat this command as root. On any system, use the "
+            "Dockerfile that comes with Lemmata's source:\n"
+            "  docker build -t lemmata .\n"
+            '  docker run --rm --network none -v "$PWD":/course lemmata grade ...\n'
+            "Only if you trust every file, repeat this command with --no-sandbox."
+        ) from None

@@ -1,0 +1,164 @@
+"""The top level of a class's folder or zip, inside any folder that merely wraps it."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from msgspec import Struct
+
+from lemmata.checker.submissions import kinds
+from lemmata.checker.submissions.collecting import loader as sources
+from lemmata.checker.submissions.collecting import platforms
+from lemmata.checker.submissions.collecting.loader import File, Loader
+from lemmata.checker.submissions.text import decode
+
+_CLASS_FOLDER = re.compile(r"(?i).*(?:submissions|hand-?ins|students|class)")
+_OWN_NAMES = {"answers", "code", "helpers", "main", "notebooks", "src", "work"}  # no one's id
+
+
+class Entry(Struct, frozen=True):
+    """A top-level file or folder of the download."""
+
+    path: str  # on disk: its own, or the zip's
+    members: list[tuple[int, str]] | None = None  # in a zip: each file's index and path within
+
+    @property
+    def is_folder(self) -> bool:
+        if self.members is None:
+            return os.path.isdir(self.path)
+        return not self.members or any(inner for _, inner in self.members)
+
+    def files(self, name: str) -> Iterator[File]:
+        if self.members is None:
+            yield from sources.on_disk(self.path, name)
+            return
+        try:
+            archive = sources.open_zip(self.path)
+            for index, inner in self.members:
+                path = "/".join(filter(None, (name, inner)))
+                yield sources.in_zip(archive, archive.filelist[index], path)
+        except (*sources.UNREADABLE, IndexError) as error:
+            yield File(name or ".", refusal=f"the download could not be read: {error}")
+
+    def text(self) -> str:
+        """A small file's text, or nothing."""
+        loader = Loader()
+        loader.add(self.files("text"))
+        with suppress(ValueError):
+            return decode(loader.files.get("text", b""))
+        return ""
+
+
+def top_level(path: Path) -> tuple[dict[str, Entry], dict[str, str]]:
+    """The entries by name, and why others are left out. Raises ValueError if it cannot be read."""
+    strays: dict[str, str] = {}
+    try:
+        entries = (_folder_entries if path.is_dir() else _zip_entries)(path, strays)
+    except FileNotFoundError:
+        raise ValueError(f"{path} does not exist.") from None
+    except sources.UNREADABLE as error:
+        raise ValueError(f"{path} is not a folder or a readable zip ({error}).") from None
+    return entries, strays
+
+
+def _is_output(entry: Entry) -> bool:
+    """An earlier run's folder. A student's own may hold a report too, but beside their work."""
+    if not all(os.path.exists(Path(entry.path, ours)) for ours in ("results.json", "grades.csv")):
+        return False
+    names = {file.name for file in entry.files("")} - {"feedback.zip"}
+    return not any(map(kinds.holds_work, names))
+
+
+def _folder_entries(folder: Path, strays: dict[str, str]) -> dict[str, Entry]:
+    children = [each for each in folder.absolute().iterdir() if not platforms.is_litter(each.name)]
+    entries = {sources.tidy(child.name): Entry(str(child)) for child in children}
+    if len(entries) < len(children):
+        raise ValueError("two of its names differ only in how a character is encoded")
+    for name, entry in list(entries.items()):
+        if _is_output(entry):
+            del entries[name]
+            strays[name] = "it holds the reports of an earlier run, and no work"
+    only = _only_folder(entries)
+    if only and not os.path.islink(entries[only].path):
+        within: dict[str, str] = {}
+        inside = _folder_entries(Path(entries[only].path), within)
+        if _wraps_class(only, inside, zipped=False):
+            strays |= within | _outside(only, entries)
+            return inside
+    return entries
+
+
+def _outside(wrapper: str, entries: dict[str, Entry]) -> dict[str, str]:
+    return {name: f"it is outside {wrapper}" for name in entries if name != wrapper}
+
+
+def _zip_entries(path: Path, strays: dict[str, str]) -> dict[str, Entry]:
+    if path.exists() and not path.is_file():
+        raise ValueError("it is not an ordinary file")
+    members = []
+    for index, info in enumerate(sources.open_zip(str(path.absolute())).filelist):
+        name = sources.zip_name(info)
+        if re.match(r"/|\.\./|[A-Za-z]:/", name):
+            strays[name] = "its path leads out of the archive"
+        elif name and not platforms.is_litter(name.partition("/")[0]):
+            members.append((index, name))
+    group = partial(_grouped, str(path.absolute()))
+    entries = group(members)
+    while only := _only_folder(entries):
+        members = [(i, n.removeprefix(f"{only}/")) for i, n in members if n.startswith(f"{only}/")]
+        inside = group(members)
+        if not _wraps_class(only, inside, zipped=True):
+            break
+        strays |= _outside(only, entries)
+        strays |= {f"{only}/{n}": why for _, n in members if (why := sources.path_refusal(_top(n)))}
+        entries = inside
+    return entries
+
+
+def _top(name: str) -> str:
+    return "".join(name.partition("/")[:2])
+
+
+def _grouped(archive: str, members: list[tuple[int, str]]) -> dict[str, Entry]:
+    groups: dict[str, list[tuple[int, str]]] = {}
+    for index, name in members:
+        top, _, inner = name.partition("/")
+        if top and not platforms.is_litter(top) and not sources.path_refusal(_top(name)):
+            group = groups.setdefault(top, [])
+            if not name.endswith("/"):
+                group.append((index, inner))
+    return {top: Entry(archive, group) for top, group in groups.items()}
+
+
+def _only_folder(entries: dict[str, Entry]) -> str:
+    """The one folder that holds all the work, unless it is a student's from Moodle."""
+    holders = [name for name, entry in entries.items() if entry.is_folder or kinds.holds_work(name)]
+    if len(holders) == 1 and entries[holders[0]].is_folder and not _is_download(entries):
+        return holders[0]
+    return ""
+
+
+def _is_download(entries: dict[str, Entry]) -> bool:
+    folders = {name: entry.is_folder for name, entry in entries.items()}
+    return platforms.recognise(folders, lambda _: "")[0] != "plain"
+
+
+def _wraps_class(name: str, inside: dict[str, Entry], *, zipped: bool) -> bool:
+    """Zipping a class's folder adds a level; a class of one student looks much the same."""
+    if _CLASS_FOLDER.fullmatch(name) or _is_download(inside):
+        return True
+    loose = [inner for inner in inside if kinds.holds_work(inner)]
+    folders = [inner for inner, entry in inside.items() if entry.is_folder]
+    stems = {*folders, *map(kinds.stem_of, loose)}
+    if not _OWN_NAMES.isdisjoint(stem.casefold() for stem in stems):
+        return False
+    if not zipped:
+        return not loose and len(folders) > 2
+    if not loose:
+        return bool(folders)
+    scripts = [inner for inner in loose if kinds.kind_of(inner) == "script"][:20]
+    imported = (re.findall(r"(?:from|import) +(\w+)", inside[s].text()) for s in scripts)
+    return len(stems) > 1 and all(map(stems.isdisjoint, imported))

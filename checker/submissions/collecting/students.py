@@ -1,0 +1,124 @@
+"""Split a class's folder or zip into students, and load one student at a time."""
+
+import io
+import re
+from collections import defaultdict
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from msgspec import Struct
+
+from lemmata.checker.submissions import kinds
+from lemmata.checker.submissions.collecting import attempts, platforms
+from lemmata.checker.submissions.collecting.downloads import Entry, top_level
+from lemmata.checker.submissions.collecting.loader import File, Loader
+from lemmata.checker.submissions.collecting.platforms import Claim, Platform
+from lemmata.checker.submissions.collecting.receipts import Receipt, read_receipt
+from lemmata.checker.submissions.model import Submission
+from lemmata.reports.record import FileRecord
+
+_TYPED = "text.html"  # for Blackboard's text box, as Canvas names its own
+_ONLINE_TEXT = "onlinetext.html"  # Moodle's
+_PASSED_OVER = "hidden files, backups, compiled code and tools' folders are not read"
+
+
+class Handin(Struct, frozen=True):
+    """Where one student's files are. Small and picklable: nothing is read until `load`."""
+
+    id: str
+    name: str  # as the download spells it, if it does
+    prefix: str  # what the download puts before the student's own file names
+    in_folder: bool  # whether `prefix` is a folder, or only the start of each name
+    entries: list[tuple[Claim, Entry]]
+
+    @property
+    def attempt_times(self) -> list[str]:
+        """In order. Where the platform keeps only one attempt, its time is blank."""
+        return sorted({claim.attempt for claim, _ in self.entries})
+
+    def load(self) -> Submission:
+        return self.combined().submission
+
+    def combined(self) -> attempts.Combined:
+        submission, work_times = attempts.combine(list(map(self._attempt, self.attempt_times)))
+        if not submission.files and not submission.unread:
+            submission.unread.append(FileRecord(self.prefix, unread="it holds no files"))
+        return attempts.Combined(submission, work_times)
+
+    def _attempt(self, time: str) -> Submission:
+        entries = [(claim, entry) for claim, entry in self.entries if claim.attempt == time]
+        uploads = [(claim, entry) for claim, entry in entries if claim.file or not time]
+        loader, receipt = Loader(), Receipt()
+        files = [file for claim, entry in uploads for file in entry.files(claim.file)]
+        for entry in (entry for claim, entry in entries if time and not claim.file):
+            receipt = read_receipt(entry.text(), has_files=bool(uploads))
+        if typed := receipt.typed.encode():
+            files.append(File(_TYPED, len(typed), partial(io.BytesIO, typed)))
+        if receipt.files > len(uploads):
+            files.append(File("A file on the receipt", refusal="it is not in this download"))
+        loader.add(files)
+        if _is_blank_page(loader.files.get(_ONLINE_TEXT, b"?")):
+            del loader.files[_ONLINE_TEXT]
+        _restore_names(loader.files, [claim.file for claim, _ in uploads if claim.upload])
+        if not any(kinds.kind_of(file) in ("script", "notebook") for file in loader.files):
+            hidden = sorted(loader.passed_over)[:10]
+            loader.unread += (FileRecord(place, unread=_PASSED_OVER) for place in hidden)
+        late = any(claim.late for claim, _ in entries)
+        return loader.submission(self.id, receipt.name or self.name, time, late)
+
+
+class Collection(Struct, frozen=True):
+    platform: Platform
+    handins: list[Handin]  # by id
+    strays: dict[str, str]  # what is nobody's, and why it was not graded
+
+    @property
+    def notes(self) -> list[str]:
+        return [f"{name} was not graded: {why}." for name, why in self.strays.items()]
+
+
+def collect(path: str | Path) -> Collection:
+    """The students in a folder or zip. Raises ValueError if it cannot be read, or holds none."""
+    path = Path(path)
+    entries, strays = top_level(path)
+    copies = kinds.checkpoints(entries)
+    folders = {name: entry.is_folder for name, entry in entries.items() if name not in copies}
+    platform, claims = platforms.recognise(folders, lambda name: entries[name].text())
+    if platform == "plain" and not any(folders.values()) and len(entries) == 1:
+        inner = next(iter(entries.values()))
+        with suppress(ValueError):  # a folder that holds only the platform's zip
+            if inner.members is None and (download := collect(inner.path)).platform != "plain":
+                return download
+    names: dict[str, list[str]] = defaultdict(list)
+    for name in sorted(folders):
+        if name in claims:
+            names[claims[name].id].append(name)
+        else:
+            strays[name] = "it is not named as any student's work"
+    if not names:
+        raise ValueError(f"{path} holds no submissions: expected a folder or a file per student.")
+    handins = []
+    for id, own in sorted(names.items()):
+        own.sort(key=lambda name: (claims[name].attempt, claims[name].upload, folders[name]))
+        main = next((name for name in reversed(own) if "_onlinetext" not in name), own[-1])
+        pairs = [(claims[name], entries[name]) for name in own]
+        handins.append(Handin(id, claims[main].name, claims[main].prefix, folders[main], pairs))
+    return Collection(platform, handins, strays)
+
+
+def _is_blank_page(html: bytes) -> bool:
+    """Moodle adds a page even for a text box that was left empty."""
+    markup = rb"<(?:!doctype|/?(?:html|head|meta|body|p|br|div|span)\b)[^<>]*>|&nbsp;"
+    return not re.sub(markup, b"", html, flags=re.I).strip()
+
+
+def _restore_names(files: dict[str, bytes], uploads: list[str]) -> None:
+    """Canvas renames a second `data.csv` to `data-1.csv`, but the code still opens `data.csv`."""
+    code = [raw for name, raw in files.items() if kinds.kind_of(name) in ("script", "notebook")]
+    for name in reversed(uploads):  # the latest first
+        original = kinds.original_name(name)
+        if name in files and original not in files:
+            asked = re.compile(rb"(?:['\"/]|run )" + re.escape(original.encode()))
+            if any(map(asked.search, code)) and not any(name.encode() in raw for raw in code):
+                files[original] = files.pop(name)

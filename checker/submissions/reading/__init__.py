@@ -1,0 +1,1 @@
+"""Turns a student's files into code and typed answers."""

@@ -1,0 +1,1 @@
+"""Finds a function in the code, and the statements that it needs."""

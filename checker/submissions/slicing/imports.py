@@ -1,0 +1,165 @@
+"""Imports between a student's own files.
+
+Every file gets one flat module name that no library has, and imports of it are rewritten to that
+name. So folders, relative imports and a file called `random.py` ask nothing of whoever runs a plan.
+"""
+
+import ast
+import posixpath
+import re
+import sys
+from functools import lru_cache
+from importlib.machinery import PathFinder
+
+from lemmata.checker.submissions import kinds
+from lemmata.checker.submissions.slicing.parsed_file import (
+    IMPORTS,
+    Program,
+    Statement,
+    split_import,
+)
+
+
+@lru_cache(maxsize=4096)
+def is_library(name: str) -> bool:
+    if name in sys.stdlib_module_names or name in {"lemmata", "__main__"}:
+        return True
+    installed = [entry for entry in sys.path if entry.endswith("-packages")]
+    return PathFinder.find_spec(name, installed) is not None
+
+
+class Modules:
+    """The student's files, and the folders that hold them, by path without the extension."""
+
+    def __init__(self, programs: list[Program]) -> None:
+        self.by_path: dict[str, Program] = {}
+        for program in sorted(programs, key=lambda p: p.path.endswith(".py")):  # scripts win
+            self.by_path[_stem(program.path)] = program
+        for path, program in sorted(self.by_path.items(), reverse=True):
+            self.by_path.setdefault(kinds.without_copy_mark(path), program)
+        for path in list(self.by_path):
+            while path := posixpath.dirname(path):
+                self.by_path.setdefault(path, Program(f"{path}/__init__.py", []))
+        self.keys: dict[Program, str] = {}
+        taken: set[str] = set()
+        for program in dict.fromkeys([*programs, *self.by_path.values()]):
+            key = re.sub(r"\W", "_", posixpath.basename(_stem(program.path)), flags=re.ASCII)
+            if not key.isidentifier() or key in taken or is_library(key):
+                key = f"_{key}_{len(taken)}"
+            taken.add(key)
+            self.keys[program] = key
+        self._sources: dict[ast.stmt, Program | None] = {}
+
+    def child(self, package: Program, name: str) -> Program | None:
+        if not package.path.endswith("__init__.py"):
+            return None
+        return self.by_path.get(posixpath.join(_stem(package.path), name))
+
+    def source(self, importer: Program, node: ast.stmt) -> Program | None:
+        """The student's module that a one-name import reads from; None for a library."""
+        if len(self.keys) == 1 or not isinstance(node, ast.Import | ast.ImportFrom):
+            return None
+        if node not in self._sources:
+            self._sources[node] = self._resolve(importer, node)
+        return self._sources[node]
+
+    def target(self, importer: Program, node: ast.stmt) -> tuple[Program, str] | None:
+        """What an import binds: a module and a name in it, or a module itself and no name."""
+        source = self.source(importer, node)
+        if source is None:
+            return None
+        if isinstance(node, ast.ImportFrom):
+            name = node.names[0].name
+            child = self.child(source, name)
+            if child and (source is importer or name not in source.binders):
+                return child, ""
+            is_module = not node.module and not source.path.endswith("__init__.py")
+            return source, "" if is_module else name
+        assert isinstance(node, ast.Import)
+        return (source if node.names[0].asname else self.lineage(source, node)[0]), ""
+
+    def lineage(self, source: Program, node: ast.Import) -> list[Program]:
+        """The modules `a`, `a.b` and `a.b.c` of `import a.b.c`."""
+        line = [source]
+        for _ in range(node.names[0].name.count(".")):
+            line.insert(0, self.by_path[posixpath.dirname(_stem(line[0].path))])
+        return line
+
+    def rewrite(self, importer: Program, node: ast.stmt) -> list[ast.stmt]:
+        """The same import, by flat names."""
+        target, source = self.target(importer, node), self.source(importer, node)
+        if not (target and source and isinstance(node, ast.Import | ast.ImportFrom)):
+            return [node]
+        alias, key = node.names[0], self.keys[target[0]]
+        bound = alias.asname or alias.name.partition(".")[0]
+        if target[1]:
+            text = f"from {key} import {alias.name}" + (f" as {bound}" if alias.asname else "")
+        else:
+            text = f"import {key} as {bound}"
+        if isinstance(node, ast.Import) and not alias.asname:
+            parts = alias.name.split(".")
+            for depth, module in enumerate(self.lineage(source, node)[1:], 2):
+                text += f"; {'.'.join(parts[:depth])} = __import__({self.keys[module]!r})"
+        return [ast.increment_lineno(new, node.lineno - 1) for new in ast.parse(text).body]
+
+    def exports(self, module: Program, name: str) -> bool:
+        """Whether `from module import *` surely binds the name."""
+        seen = [module]
+        for current in seen:
+            if name in current.binders:
+                return True
+            sources = (self.source(current, star.node) for star in current.stars)
+            seen += [source for source in sources if source and source not in seen]
+        return False
+
+    def _resolve(self, importer: Program, node: ast.Import | ast.ImportFrom) -> Program | None:
+        alias = node.names[0]
+        dotted = alias.name if isinstance(node, ast.Import) else node.module or ""
+        level, folder = getattr(node, "level", 0), posixpath.dirname(importer.path)
+        wanted = dotted.replace(".", "/")
+        if level:
+            path = posixpath.normpath(posixpath.join(folder, *[".."] * (level - 1), wanted))
+            if found := self.by_path.get(path):
+                return found
+            wanted = wanted or alias.name
+        # Python looks beside the file; a changed `sys.path` or a flattened upload looks further.
+        paths = [path for path in self.by_path if f"/{path}".endswith(f"/{wanted}")]
+        library = not level and is_library(dotted.partition(".")[0])
+        if not paths and not library and (isinstance(node, ast.ImportFrom) or alias.asname):
+            paths = [path for path in self.by_path if path == posixpath.basename(wanted)]
+        paths.sort(key=lambda path: (path != posixpath.join(folder, wanted), path.count("/"), path))
+        for path in paths:
+            found = self.by_path[path]
+            if found is not importer and (not library or self._shadows(found, importer, node)):
+                return found
+        return None
+
+    def _shadows(self, own: Program, importer: Program, node: ast.Import | ast.ImportFrom) -> bool:
+        """A file named like a library is meant only if it has something that is asked of it."""
+        alias = node.names[0]
+        if isinstance(node, ast.ImportFrom) and alias.name != "*":
+            asked = {alias.name}
+        elif alias.name == "*":
+            asked = importer.readers.keys() - importer.binders.keys()
+        else:
+            pattern = re.compile(rf"\b{re.escape(alias.asname or alias.name)}\.(\w+)")
+            rows = (row for lines in importer.lines.values() for row in lines)
+            asked = {name for row in rows for name in pattern.findall(row)}
+        return any(
+            self.child(own, name) or (name in own.binders and not own.package_of(name))
+            for name in asked
+        )
+
+
+def imports_in(statement: Statement) -> list[ast.Import | ast.ImportFrom]:
+    """The imports in a statement, inside functions too, one name each."""
+    if not statement.names.imports:
+        return []
+    if isinstance(statement.node, IMPORTS):
+        return [statement.node]
+    found = (node for node in ast.walk(statement.node) if isinstance(node, IMPORTS))
+    return [single for node in found for single in split_import(node)]
+
+
+def _stem(path: str) -> str:
+    return kinds.stem_of(path).removesuffix("/__init__")

@@ -1,0 +1,121 @@
+"""Turn a slice into a plan: compiled steps, the data that they name and the code to show."""
+
+import ast
+import marshal
+import posixpath
+from copy import deepcopy
+
+from lemmata.checker.sandbox.task import Plan, Step
+from lemmata.checker.submissions.kinds import without_copy_mark
+from lemmata.checker.submissions.slicing.blocks import compile_statements
+from lemmata.checker.submissions.slicing.imports import Modules, imports_in
+from lemmata.checker.submissions.slicing.names import Names
+from lemmata.checker.submissions.slicing.parsed_file import (
+    Program,
+    Statement,
+    split_import,
+    with_suites,
+)
+from lemmata.checker.submissions.slicing.pure_code import leaves_no_trace
+from lemmata.checker.submissions.slicing.slicer import Slice, Slicer
+from lemmata.reports.record import Excerpt
+
+
+def make_plan(slicer: Slicer, program: Program, data: dict[str, bytes]) -> Plan:
+    keys = slicer.modules.keys
+    modules: dict[str, list[Step]] = {}
+    excerpts: list[Excerpt] = []
+    names: list[Names] = []
+    for part in reversed(slicer.slices.values()):
+        kept = sorted(part.kept, key=lambda s: s.index)
+        outermost = [statement for statement in kept if statement.parent is None]
+        modules[keys[part.program]] = [_step(part, statement) for statement in outermost]
+        excerpts += _excerpts(part.program, outermost)
+        names += (statement.names for statement in kept)
+    texts = [text for each in names for text in each.texts]
+    named = named_files(data, texts, posixpath.dirname(program.path))
+    traceless = len(modules) == 1 and not named and leaves_no_trace(names, slicer.libraries)
+    return Plan(keys[program], modules, named, sorted(slicer.libraries), excerpts, traceless)
+
+
+def _step(part: Slice, statement: Statement) -> Step:
+    code = statement.code
+    if statement.suites or _imports_own(part, statement):
+        code = compile_statements(_pruned(part, statement), statement.place)
+    return Step(marshal.dumps(code), statement.place)
+
+
+def _imports_own(part: Slice, statement: Statement) -> bool:
+    return any(part.modules.source(part.program, node) for node in imports_in(statement))
+
+
+def _pruned(part: Slice, statement: Statement) -> list[ast.stmt]:
+    """The statement without its unneeded branches, importing the student's files by flat names."""
+    node = statement.node
+    if statement.suites:
+        suites = [
+            [new for inner in suite if inner in part.kept for new in _pruned(part, inner)]
+            for suite in statement.suites
+        ]
+        if isinstance(node, ast.Try) and statement.parent is None and not any(suites[1:]):
+            return suites[0] or [node]  # so that a missing library is seen, and not swallowed
+        return [with_suites(node, suites)]
+    if not _imports_own(part, statement):
+        return [node]
+    return with_flat_imports(node, part.modules, part.program)
+
+
+def with_flat_imports(node: ast.stmt, modules: Modules, program: Program) -> list[ast.stmt]:
+    """A copy of the statement that imports the student's own files by their flat names."""
+    module = ast.Module([deepcopy(node)], [])
+    _Rewriter(modules, program).visit(module)
+    return module.body
+
+
+class _Rewriter(ast.NodeTransformer):
+    def __init__(self, modules: Modules, program: Program) -> None:
+        self.modules = modules
+        self.program = program
+
+    def visit_Import(self, node: ast.Import | ast.ImportFrom) -> list[ast.stmt]:
+        return [
+            new for one in split_import(node) for new in self.modules.rewrite(self.program, one)
+        ]
+
+    visit_ImportFrom = visit_Import
+
+
+def _excerpts(program: Program, statements: list[Statement]) -> list[Excerpt]:
+    """Statements that only comments and blank lines part are shown as one."""
+    spans: list[tuple[str, int, int]] = []
+    for statement in statements:
+        place, first = statement.place, statement.first_line
+        if spans and spans[-1][0] == place:
+            between = range(spans[-1][2], first - 1)
+            if all(program.lines[place][n].lstrip()[:1] in ("", "#") for n in between):
+                first = spans.pop()[1]
+        spans.append((place, first, statement.node.end_lineno or first))
+    return [
+        Excerpt(place, first, "\n".join(program.lines[place][first - 1 : last]))
+        for place, first, last in spans
+    ]
+
+
+def named_files(data: dict[str, bytes], texts: list[str], folder: str) -> dict[str, bytes]:
+    """Files whose name, stem or folder a string spells, where the code will look for them."""
+    if not data:
+        return {}
+    spelt = {posixpath.normpath(text.replace("\\", "/")) for text in texts if 0 < len(text) < 300}
+    by_name = {posixpath.basename(path).casefold(): path for path in sorted(spelt)}
+    named: dict[str, bytes] = {}
+    for path in sorted(data, key=lambda path: path.startswith(f"{folder}/")):  # the nearest wins
+        parent, name = posixpath.split(path.casefold())
+        stem, extension = posixpath.splitext(name)
+        local = path.removeprefix(f"{folder}/")
+        if not by_name.keys().isdisjoint({name, stem, extension, posixpath.basename(parent)}):
+            named[local] = data[path]
+        asked = by_name.get(name) or by_name.get(without_copy_mark(stem) + extension, "/")
+        if not asked.startswith(("/", "..")) and ":" not in asked:
+            exact = posixpath.join(folder, asked)
+            named[asked] = data.get(exact, data[path])
+    return named

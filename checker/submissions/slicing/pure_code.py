@@ -1,0 +1,82 @@
+"""Recognises code that only computes, and so leaves no trace in the interpreter that runs it.
+
+Those of one student's exercises that are like this share a fork. Whatever is not listed here gets
+a fork of its own, so an omission costs time and never a mark. Confinement does not rest on it.
+"""
+
+import builtins
+import itertools
+import math
+from collections.abc import Iterable
+
+from lemmata.checker.submissions.slicing.names import BUILTINS, Names
+
+MODULES = """
+    collections copy fractions functools itertools math numpy numpy.lib.stride_tricks numpy.linalg
+    numpy.random operator random statistics
+"""
+BUILTIN_FUNCTIONS = """
+    abs all any bool callable complex dict divmod enumerate filter float format frozenset hasattr
+    int isinstance iter len list map max min next pow print range repr reversed round set slice
+    sorted str sum tuple zip
+"""
+NUMPY = """
+    T abs absolute accumulate add all allclose amax amin any append apply_along_axis arange arccos
+    arcsin arctan arctan2 argmax argmin argpartition argsort argwhere around array array_equal
+    array_split asarray astype at atleast_1d atleast_2d average bincount block bool_ broadcast_to c_
+    clip column_stack concatenate conj convolve corrcoef correlate count_nonzero cov cumprod cumsum
+    delete diag diag_indices diagonal diff digitize divide dot dtype einsum empty empty_like eps
+    equal errstate expand_dims eye fill fill_diagonal finfo flat flatnonzero flatten flip fliplr
+    flipud float32 float64 floating fromiter full full_like greater greater_equal heaviside hstack
+    identity inner int32 int64 int8 integer isin isscalar item ix_ kron less less_equal lexsort lib
+    linspace logaddexp logical_and logical_not logical_or logical_xor matmul matrix max maximum mean
+    median meshgrid min minimum moveaxis multiply nan_to_num ndenumerate ndim ndindex
+    negative newaxis nonzero not_equal ones ones_like outer pad partition piecewise power ptp r_
+    ravel reciprocal reduce reshape rint roll rot90 round searchsorted select shape sign size
+    sliding_window_view square squeeze stack std stride_tricks subtract sum swapaxes take
+    take_along_axis tensordot tile tolist trace transpose tril triu triu_indices unique
+    unravel_index var vdot vectorize vstack where zeros zeros_like
+    linalg LinAlgError cholesky det eig eigh eigvals eigvalsh inv lstsq matrix_power matrix_rank
+    norm pinv qr slogdet solve svd
+"""
+# The sandbox seeds every generator afresh for each exercise.
+CHANCE = """
+    binomial choice choices default_rng gauss integers normal permutation rand randint randn random
+    randrange sample seed shuffle standard_normal uniform
+"""
+STANDARD = """
+    Counter Fraction deepcopy defaultdict deque fmean itemgetter most_common mul partial popleft
+    pstdev pvariance stdev variance
+"""
+
+_MODULES = frozenset(MODULES.split())
+_BUILTINS = frozenset(BUILTIN_FUNCTIONS.split()) | {
+    name for name in vars(builtins) if name.endswith(("Error", "Exception"))
+}
+ATTRIBUTES = frozenset(f"{NUMPY} {CHANCE} {STANDARD}".split()) | {
+    name
+    for owner in (math, itertools, list, dict, set, str, float)
+    for name in dir(owner)
+    if not name.startswith("_")
+}
+_OTHER_BUILTINS = (BUILTINS | {"__builtins__", "display"}) - _BUILTINS
+
+
+def leaves_no_trace(statements: Iterable[Names], imports: Iterable[str]) -> bool:
+    """`imports` are dotted names, in which `from a import b` appears as both `a` and `a.b`."""
+    return all(map(_only_computes, statements)) and all(map(_is_listed, imports))
+
+
+def _is_listed(dotted: str) -> bool:
+    module, _, name = dotted.rpartition(".")
+    return dotted in _MODULES or (module in _MODULES and name in ATTRIBUTES)
+
+
+def _only_computes(names: Names) -> bool:
+    return (
+        not names.meddles
+        and names.attributes <= ATTRIBUTES
+        and _OTHER_BUILTINS.isdisjoint(names.now | names.later | names.reused)
+        # A star imports unlisted names, and `where=` lets a ufunc return what memory held before.
+        and {"*", "where"}.isdisjoint(names.texts)
+    )

@@ -1,0 +1,273 @@
+"""Choose the statements that a function may depend on, across a student's files."""
+
+import ast
+import re
+from bisect import bisect_left
+from collections import deque
+from functools import partial
+
+from lemmata.checker.submissions.slicing import effects
+from lemmata.checker.submissions.slicing.imports import Modules, imports_in
+from lemmata.checker.submissions.slicing.names import BUILTINS, attribute_chains
+from lemmata.checker.submissions.slicing.parsed_file import (
+    Program,
+    Statement,
+    is_dotted_import,
+    makes_function,
+)
+from lemmata.checker.submissions.slicing.state import Jobs, State
+
+MAX_REVIEWS = 20  # coursework settles in two or three; only a contrived chain needs more
+# Built-in names that `from numpy import *` and its like replace.
+_REPLACEABLE = {"abs", "all", "any", "bool", "divmod", "max", "min", "pow", "round", "sum"}
+# `dataclass` looks these up when it reads an annotation.
+_FIELD_MARKERS = ("ClassVar", "InitVar", "KW_ONLY", "dataclasses", "typing")
+
+
+class Slicer:
+    """The statements to keep of each file, so that `name` works in `program`."""
+
+    def __init__(self, modules: Modules, program: Program, name: str) -> None:
+        self.modules = modules
+        self.graded = name
+        self.slices: dict[Program, Slice] = {}
+        self.libraries: dict[str, None] = {}  # an ordered set of dotted names
+        self.jobs: Jobs = deque()
+        self.of(program).need(name)
+        self._settle()
+        for _ in range(MAX_REVIEWS):
+            for part in list(self.slices.values()):
+                part.review()
+            if not self.jobs:
+                break
+            self._settle()
+
+    def _settle(self) -> None:
+        while self.jobs:
+            self.jobs.popleft()()
+
+    def of(self, program: Program) -> "Slice":
+        if program not in self.slices:
+            self.slices[program] = Slice(self, program)
+        return self.slices[program]
+
+
+class Slice:
+    """What is kept of one file."""
+
+    def __init__(self, slicer: Slicer, program: Program) -> None:
+        self.slicer = slicer
+        self.modules = slicer.modules
+        self.program = program
+        self.graded = slicer.graded
+        self.state = State(program, self.modules, self.graded, slicer.jobs, self.keep)
+        self.kept: set[Statement] = set()
+        self.end = len(program.statements)
+        self._events: dict[str, list[Statement]] = {}
+        self._visited: set[tuple[str, int, bool]] = set()
+        self._deferred: set[str] = set()  # read by kept functions, whenever those are called
+        self._called_until = 0  # the last kept statement that may call them
+        self._covered: dict[str, int] = {}
+        self._evaluates = False  # kept code looks names up by their spelling
+        self._tried: dict[Statement, int] = {}
+
+    def need(self, name: str, before: int | None = None, shadowed: bool = False) -> None:
+        """Keep what gives `name` its value at statement `before`, or once the file has run."""
+        position = self.end if before is None else before
+        self.slicer.jobs.append(partial(self._trace, name, position, shadowed))
+
+    def keep(self, statement: Statement) -> None:
+        if statement not in self.kept:
+            self.kept.add(statement)
+            self.slicer.jobs.append(partial(self._follow, statement))
+
+    def _trace(self, name: str, before: int, shadowed: bool) -> None:
+        """Walk back to a binding that cannot fail. Past one that can, keep only cheap fallbacks."""
+        events = self._events_of(name)
+        for at in reversed(range(bisect_left(events, before, key=lambda s: s.index))):
+            if (name, at, shadowed) in self._visited:
+                return
+            self._visited.add((name, at, shadowed))
+            event = events[at]
+            if shadowed and not self._is_fallback(event, name):
+                continue
+            self._keep_for(event, name)
+            if name in event.names.binds and event.parent is None:
+                literal = event.value is not None and not event.names.now
+                if event.is_definition or event.is_import or (literal and name != self.graded):
+                    return
+                shadowed = shadowed or (event.value is not None and name != self.graded)
+
+    def _is_fallback(self, event: Statement, name: str) -> bool:
+        if event.is_import:
+            return name in event.names.binds
+        return event.is_definition or not self.program.is_heavy(event)
+
+    def _keep_for(self, event: Statement, name: str) -> None:
+        self.keep(event)
+        if event.is_import and not event.names.binds:
+            source = self.modules.source(self.program, event.node)
+            if source:
+                self.slicer.of(source).need(name)
+
+    def _events_of(self, name: str) -> list[Statement]:
+        """The statements that may bind or change a name, in order."""
+        if name not in self._events:
+            stars = [star for star in self.program.stars if self._may_export(star, name)]
+            binders = self.program.binders.get(name, [])
+            if name in BUILTINS or any(self._surely_exports(star, name) for star in stars):
+                binders = [s for s in binders if not s.main and name not in self.program.stubs]
+            for binder in filter(is_dotted_import, binders):
+                self.keep(binder)
+            changers = self.state.changers(name, all(s.main for s in binders))
+            events = {*binders, *stars, *changers}
+            if name == self.graded and any(makes_function(s, name) for s in binders):
+                events -= {s for s in binders if not makes_function(s, name)}  # `f = f(0)`
+            self._events[name] = sorted(events, key=lambda s: s.index)
+        return self._events[name]
+
+    def _may_export(self, star: Statement, name: str) -> bool:
+        source = self.modules.source(self.program, star.node)
+        if source and self.modules.exports(source, name):
+            return True
+        if source and not source.stars:
+            return False
+        if name == self.graded and name in self.program.binders:
+            return False
+        return name not in BUILTINS or name in _REPLACEABLE
+
+    def _surely_exports(self, star: Statement, name: str) -> bool:
+        if source := self.modules.source(self.program, star.node):
+            return self.modules.exports(source, name)
+        return star.imported in ("math", "numpy") and name in dir(__import__(star.imported))
+
+    def _follow(self, statement: Statement) -> None:
+        """Need all that a kept statement needs."""
+        names, node = statement.names, statement.node
+        for name in names.now:
+            self.need(name, statement.index)
+        for name in names.reused - names.now:
+            self.need(name, statement.index, shadowed=True)
+        for name in names.later - self._deferred:
+            self._deferred.add(name)
+            self.need(name)
+        if names.calls and not all(n in BUILTINS or self.program.package_of(n) for n in names.now):
+            self._called_until = max(self._called_until, statement.index)
+        if getattr(node, "decorator_list", None):
+            self._follow_annotations(statement)
+        if not {"eval", "exec", "globals", "vars"}.isdisjoint(names.later | names.now):
+            spelt = {word for text in names.texts for word in re.findall(r"\w+", text)}
+            spelt |= set() if self._evaluates else self.program.callables
+            self._evaluates = True
+            for name in self.program.binders.keys() & spelt:
+                self.need(name)
+        self.state.follow(statement)
+        if statement.parent:
+            self._follow_parent(statement, statement.parent)
+        for inner in imports_in(statement):
+            self._follow_import(statement, inner)
+        if len(self.modules.keys) > 1:
+            for name in names.now | names.later:
+                for binder in self.program.imports.get(name, ()):
+                    self._follow_attributes(statement, name, binder.node)
+
+    def _follow_annotations(self, statement: Statement) -> None:
+        """Annotations are never evaluated, except by these two decorators."""
+        wanted = set(_FIELD_MARKERS if isinstance(statement.node, ast.ClassDef) else ())
+        if "register" in statement.names.words:
+            wanted |= {word for text in statement.names.texts for word in re.findall(r"\w+", text)}
+        for name in wanted & self.program.binders.keys():
+            self.need(name, statement.index, shadowed=True)
+
+    def _follow_parent(self, statement: Statement, parent: Statement) -> None:
+        self.keep(parent)
+        if not isinstance(parent.node, ast.Try):
+            return
+        body = parent.suites[0]
+        in_body = statement.index <= body[-1].index if body else False
+        if in_body and (statement.is_import or statement.is_definition):
+            return
+        # Whether it runs depends on whether what stands before it raises.
+        at = self._tried.get(parent, 0)
+        while at < len(body) and body[at].index < statement.index:
+            if not self.program.is_heavy(body[at]) and not effects.is_display(
+                self.program, body[at]
+            ):
+                self.keep(body[at])
+            at += 1
+        self._tried[parent] = at
+
+    def _follow_import(self, statement: Statement, node: ast.Import | ast.ImportFrom) -> None:
+        alias, source = node.names[0], self.modules.source(self.program, node)
+        target = self.modules.target(self.program, node)
+        if not (source and target):
+            dotted = alias.name if isinstance(node, ast.Import) else node.module
+            if dotted and not getattr(node, "level", 0):
+                self.slicer.libraries[dotted] = None
+                if isinstance(node, ast.ImportFrom) and alias.name != "*":
+                    self.slicer.libraries[f"{dotted}.{alias.name}"] = None
+            return
+        for module in self.modules.lineage(source, node) if isinstance(node, ast.Import) else ():
+            self.slicer.of(module)
+        other = self.slicer.of(target[0])
+        if target[1] not in ("", "*"):
+            other.need(target[1])
+        elif not statement.is_import:
+            self._follow_attributes(statement, alias.asname or alias.name.split(".")[0], node)
+
+    def _follow_attributes(self, statement: Statement, name: str, binder: ast.stmt) -> None:
+        """`helpers.step` needs `step` of helpers.py; a bare `helpers` may need anything in it."""
+        target = self.modules.target(self.program, binder)
+        if target is None:
+            return
+        if target[1]:  # perhaps a module that the other file imported
+            inner = target[0].binders.get(target[1])
+            target = self.modules.target(target[0], inner[-1].node) if inner else None
+            if target is None or target[1]:
+                return
+        for chain in attribute_chains(statement.node, name):
+            module = target[0]
+            for word in chain:
+                self.slicer.of(module).need(word)
+                binders = module.binders.get(word)
+                further = self.modules.target(module, binders[-1].node) if binders else None
+                child = further[0] if further and not further[1] else None
+                if (child := child or self.modules.child(module, word)) is None:
+                    break
+                module = child
+            else:
+                for word in module.binders:
+                    self.slicer.of(module).need(word, shadowed=True)
+
+    def review(self) -> None:
+        """Keep what depends on the slice as a whole."""
+        program = self.program
+        packages = {dotted.partition(".")[0] for dotted in self.slicer.libraries}
+        for statement in program.statements:
+            if effects.sets_up(statement):
+                for name in statement.names.binds:
+                    self.state.keep_callers(name)
+            elif not statement.main and effects.configures(program, statement, packages):
+                self.keep(statement)
+            elif target := self.modules.target(program, statement.node):
+                self._share_state(statement, *target)
+        # A function that runs while the file loads sees earlier values than the last.
+        for name in self._deferred if self._called_until else ():
+            if self._covered.get(name, 0) < self._called_until:
+                self._covered[name] = self._called_until
+                for event in self._events_of(name):
+                    if event.index < self._called_until:
+                        self._keep_for(event, name)
+
+    def _share_state(self, statement: Statement, module: Program, name: str) -> None:
+        """What is done to an imported name may change state in the file that it came from."""
+        other = self.slicer.slices.get(module)
+        if other is None:
+            return
+        for writer, rebinds in list(other.state.writers.items()):
+            if name in ("", "*", writer):
+                for local in statement.names.binds or {writer}:
+                    self.state.keep_callers(local, rebinds)
+        for needed in other._events.keys() if name in ("", "*") else {name} & other._events.keys():
+            for local in statement.names.binds or {needed}:
+                self.state.watch(local, statement.index)

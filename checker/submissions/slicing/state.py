@@ -1,0 +1,145 @@
+"""Follow a needed value through the statements that may change it without assigning its name."""
+
+import ast
+from collections import deque
+from collections.abc import Callable
+from functools import cached_property, partial
+
+from lemmata.checker.submissions.slicing import effects
+from lemmata.checker.submissions.slicing.imports import Modules
+from lemmata.checker.submissions.slicing.names import BUILTINS
+from lemmata.checker.submissions.slicing.parsed_file import Program, Statement
+
+Jobs = deque[Callable[[], None]]  # a queue in place of recursion, since chains can be long
+
+
+class State:
+    """Watches values in one file, and calls `keep` on statements that reach them indirectly."""
+
+    def __init__(
+        self,
+        program: Program,
+        modules: Modules,
+        graded: str,
+        jobs: Jobs,
+        keep: Callable[[Statement], None],
+    ) -> None:
+        self.program = program
+        self.modules = modules
+        self.graded = graded
+        self.jobs = jobs
+        self.keep = keep
+        self.writers: dict[str, bool] = {}  # functions that change needed state; True if rebinding
+        self._changed: dict[Statement, set[str]] = {}
+        self._mutable: dict[str, bool] = {}
+        self._watched: dict[str, int] = {}
+
+    def changers(self, name: str, main_too: bool) -> list[Statement]:
+        """Statements that may change the value in place. Functions that may are followed too."""
+        readers = self.program.readers.get(name, ())
+        mutable = self.is_mutable(name)
+        found = []
+        for reader in readers:
+            names = reader.names
+            if name in names.rebinds:
+                self._note_writers(reader, True, main_too)
+            if not (mutable or names.stores) or (reader.main and not main_too):
+                continue
+            if effects.is_display(self.program, reader):
+                continue
+            if mutable and not reader.is_definition:
+                for alias, source in reader.changes.aliases:
+                    if source == name:
+                        self.watch(alias, reader.index)
+            stored = name in reader.changes.stored
+            if stored or (mutable and name in self._changed_by(reader)):
+                if name in names.later:
+                    self._note_writers(reader, False, main_too)
+                if name in names.now and (stored or not self._calls_graded(reader)):
+                    found.append(reader)
+        return found
+
+    def follow(self, statement: Statement) -> None:
+        """A kept statement may hold on to what it reads: later changes to that then count."""
+        shared = statement.names.now | statement.names.binds
+        if len(shared) > 1 and (mutable := set(filter(self.is_mutable, shared))):
+            for name in mutable & effects.held_by(self.program, statement):
+                self.watch(name, statement.index)
+
+    def watch(self, name: str, after: int) -> None:
+        """`name` is another way to reach a needed value, from statement `after` on."""
+        if after < self._watched.get(name, len(self.program.statements)):
+            self._watched[name] = after
+            self.jobs.append(partial(self._keep_changers, name, after))
+
+    def _keep_changers(self, name: str, after: int) -> None:
+        if self._watched[name] == after:
+            for statement in self.changers(name, False):
+                if statement.index > after:
+                    self.keep(statement)
+
+    def is_mutable(self, name: str) -> bool:
+        if name not in self._mutable:
+            self._mutable[name] = self._is_mutable(name)
+        return self._mutable[name]
+
+    def _is_mutable(self, name: str) -> bool:
+        """A library's names count as fixed: `np.dot(…)` is no change to `np`."""
+        program = self.program
+        binders = program.binders.get(name)
+        if binders is None and name in BUILTINS:
+            return False
+        if any(name in reader.names.rebinds for reader in program.readers.get(name, ())):
+            return True
+        if binders and not binders[-1].is_import:
+            return effects.is_mutable(program, name)
+        for statement in binders or program.stars:
+            module, inner = self.modules.target(program, statement.node) or (program, "")
+            if inner and effects.is_mutable(module, name if inner == "*" else inner):
+                return True
+        return False
+
+    def _changed_by(self, statement: Statement) -> set[str]:
+        if statement not in self._changed:
+            self._changed[statement] = effects.changed_by(self.program, statement)
+        return self._changed[statement]
+
+    def _note_writers(self, definition: Statement, rebinds: bool, main_too: bool) -> None:
+        for name in definition.names.binds:
+            self.jobs.append(partial(self.keep_callers, name, rebinds, main_too))
+
+    def keep_callers(self, name: str, rebinds: bool = False, main_too: bool = False) -> None:
+        """Keep the top-level calls that lead to a function which changes needed state."""
+        if name == self.graded or self.writers.get(name) in (True, rebinds):
+            return
+        self.writers[name] = rebinds
+        for reader in self.program.readers.get(name, ()):
+            names = reader.names
+            if name in names.later or self._is_class(name) or not names.calls:
+                self._note_writers(reader, rebinds, main_too)
+            if (
+                name in names.now
+                and names.calls
+                and (main_too or not reader.main)
+                and (rebinds or not self._calls_graded(reader))
+                and not effects.is_display(self.program, reader)
+            ):
+                self.keep(reader)
+
+    def _is_class(self, name: str) -> bool:
+        binders = self.program.binders.get(name)
+        return bool(binders and isinstance(binders[-1].node, ast.ClassDef))
+
+    @cached_property
+    def _graded_callers(self) -> set[str]:
+        found, pending = {self.graded}, [self.graded]
+        for name in pending:
+            for reader in self.program.readers.get(name, ()):
+                if reader.is_definition and name in reader.names.later:
+                    pending += reader.names.binds - found
+                    found |= reader.names.binds
+        # A class may hold one method that calls it, and others that set things up.
+        return {name for name in found if not self._is_class(name)}
+
+    def _calls_graded(self, statement: Statement) -> bool:
+        return not (statement.is_definition or self._graded_callers.isdisjoint(statement.names.now))

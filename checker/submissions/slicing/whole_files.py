@@ -1,0 +1,146 @@
+"""Plans that run a student's file whole, as `python work.py` would, for when its slice fails."""
+
+import ast
+import marshal
+import posixpath
+from contextlib import suppress
+
+from lemmata.checker.sandbox.task import Plan, Step
+from lemmata.checker.submissions.slicing import blocks
+from lemmata.checker.submissions.slicing.imports import Modules, imports_in
+from lemmata.checker.submissions.slicing.parsed_file import FUNCTIONS, Program, Statement, is_stub
+from lemmata.checker.submissions.slicing.plans import named_files, with_flat_imports
+from lemmata.reports.record import Excerpt
+
+# With these, code can bind or load names that it does not spell.
+DYNAMIC = frozenset(
+    """__dict__ __import__ eval exec get_ipython globals importlib locals modules runpy setattr
+    vars""".split()  # noqa: SIM905
+)
+LONGEST_NAME = 200
+
+
+def whole_plan(modules: Modules, main: Program, data: dict[str, bytes]) -> Plan:
+    """Runs `main` in its own folder, with everything that was handed in around it."""
+    programs = _reachable(modules, main)
+    statements = [statement for program in programs for statement in program.statements]
+    imports = {
+        dotted
+        for statement in statements
+        for node in imports_in(statement)
+        for dotted in _dotted_names(node)
+    }
+    folder, files = posixpath.dirname(path_on_disk(main)), _sources(modules) | data
+    texts = [text for statement in statements for text in statement.names.texts]
+    beside_main = named_files(files, texts, folder)
+    # `inspect` and Numba look for a function's source under the name that it was compiled with.
+    for place, lines in (pair for program in programs for pair in program.lines.items()):
+        if "def " in (text := "\n".join(lines)):
+            beside_main[place] = text.encode()
+    files |= {posixpath.join(folder, name): content for name, content in beside_main.items()}
+    return Plan(
+        module=modules.keys[main],
+        modules={modules.keys[program]: _steps(modules, program) for program in programs},
+        data=_writable(files),
+        imports=sorted(imports),
+        excerpts=[
+            Excerpt(place, 1, "\n".join(lines).rstrip())
+            for program in reversed(programs)
+            for place, lines in program.lines.items()
+        ],
+        script=path_on_disk(main),
+    )
+
+
+def path_on_disk(program: Program) -> str:
+    """What `%%writefile` wrote is listed inside its notebook, but lies beside it."""
+    notebook, found, written = program.path.rpartition(".ipynb/")
+    return posixpath.join(posixpath.dirname(notebook), written) if found else program.path
+
+
+def is_dynamic(program: Program) -> bool:
+    return any(not DYNAMIC.isdisjoint(statement.names.words) for statement in program.statements)
+
+
+def may_bind(program: Program, name: str) -> bool:
+    """Whether running a file with no plain definition of `name` could define it all the same."""
+    return (
+        bool(program.stars)
+        or is_dynamic(program)
+        or any(
+            name in s.names.binds | s.names.rebinds and not is_stub(s.node)
+            for s in program.statements
+        )
+    )
+
+
+def only_defines(modules: Modules, program: Program) -> bool:
+    """Whether the file just imports libraries and binds names, so that its slice misses nothing."""
+    return all(_only_binds(modules, program, statement) for statement in program.statements)
+
+
+def _only_binds(modules: Modules, program: Program, statement: Statement) -> bool:
+    node, names = statement.node, statement.names
+    if statement.main or statement.parent or modules.source(program, node):
+        return False
+    if isinstance(node, FUNCTIONS):
+        return not names.calls
+    is_simple = statement.is_import or isinstance(node, ast.Assign | ast.AnnAssign | ast.Expr)
+    return is_simple and not (names.calls or names.stores)
+
+
+def imported_by(modules: Modules, program: Program) -> list[Program]:
+    """The student's own files that a file imports, with the packages that hold them."""
+    found = []
+    for node in (node for statement in program.statements for node in imports_in(statement)):
+        source, target = modules.source(program, node), modules.target(program, node)
+        if source and target:
+            found += modules.lineage(source, node) if isinstance(node, ast.Import) else [source]
+            found.append(target[0])
+    return found
+
+
+def _reachable(modules: Modules, main: Program) -> list[Program]:
+    programs = [main]
+    for program in programs:
+        others = modules.keys if is_dynamic(program) else imported_by(modules, program)
+        programs += [other for other in dict.fromkeys(others) if other not in programs]
+    return programs
+
+
+def _steps(modules: Modules, program: Program) -> list[Step]:
+    nodes = (node for node, _ in program.top_level if isinstance(node, ast.ImportFrom))
+    annotations = not any(node.module == "__future__" for node in nodes)
+    steps = []
+    for node, place in program.top_level:
+        with suppress(*blocks.REFUSED):  # as with any syntax error, it costs only its own block
+            flat = with_flat_imports(node, modules, program) if len(modules.keys) > 1 else [node]
+            code = blocks.compile_statements(flat, place, annotations=annotations)
+            steps.append(Step(marshal.dumps(code), place))
+    return steps
+
+
+def _dotted_names(node: ast.Import | ast.ImportFrom) -> list[str]:
+    name = node.names[0].name
+    if isinstance(node, ast.Import):
+        return [name]
+    return [node.module, f"{node.module}.{name}"] if node.module and not node.level else []
+
+
+def _sources(modules: Modules) -> dict[str, bytes]:
+    return {
+        path_on_disk(program): "\n".join(map("\n".join, program.lines.values())).encode()
+        for program in reversed(modules.keys)
+        if program.lines and not program.path.casefold().endswith(".ipynb")
+    }
+
+
+def _writable(files: dict[str, bytes]) -> dict[str, bytes]:
+    """Without what no file system could hold: a very long name, or a file where a folder is."""
+    folders = {name[:at] for name in files for at, letter in enumerate(name) if letter == "/"}
+    return {
+        name: content
+        for name, content in files.items()
+        if name not in folders and "\0" not in name
+        if max(map(len, name.encode().split(b"/"))) <= LONGEST_NAME
+    }

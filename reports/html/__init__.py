@@ -1,0 +1,1 @@
+"""The pages for a student and for a class."""

@@ -1,0 +1,58 @@
+"""Feedback as a notebook cell's output, with styles that reach nothing outside it."""
+
+import re
+from functools import cache
+
+from markupsafe import Markup
+
+from lemmata.reports.html import student_page
+from lemmata.reports.html.pages import render
+from lemmata.reports.record import ExerciseInfo, ExerciseResult
+from lemmata.reports.summary import student_summary
+from lemmata.reports.summary.own_work import NOT_A_MARK, Feedback, readiness
+
+
+@cache
+def _style() -> Markup:
+    """The pages' own rules, to be nested in the output's class: it takes the place of the root."""
+    css = render("base.css") + render("feedback.css")
+    css = re.sub(r"/\*.*?\*/|^(?:html|@page) \{.*?\}", "", css, flags=re.S | re.M)
+    return Markup(" ".join(re.sub(r":root\b|(?<![\w.-])body\b", "&", css).split()))
+
+
+def _inline(**content: object) -> str:
+    return render("inline.html", style=_style(), **content)
+
+
+def prose(markdown: str) -> str:
+    return _inline(prose=markdown)
+
+
+def problem(message: str) -> str:
+    return _inline(problem=message)
+
+
+def feedback(feedback: Feedback, summary: bool) -> str:
+    """With `summary`, a line for each exercise and only the next one to fix in full."""
+    first = student_summary.next_to_fix(feedback.pairs)
+    return _feedback(feedback, summary, ([first] if first else []) if summary else feedback.pairs)
+
+
+def page(feedback: Feedback) -> str:
+    """A whole page, for work with private exercises: a student's usual one speaks of marks."""
+    content = Markup(_feedback(feedback, True, feedback.pairs))
+    return render("tried.html", title=feedback.results.title, content=content)
+
+
+def _feedback(
+    feedback: Feedback, summary: bool, in_full: list[tuple[ExerciseInfo, ExerciseResult]]
+) -> str:
+    return _inline(
+        feedback=feedback,
+        summary=summary,
+        in_full=in_full,
+        student=feedback.results.students[0],
+        macros=student_page.feedback_macros(),
+        readiness=readiness,
+        not_a_mark=NOT_A_MARK,
+    )

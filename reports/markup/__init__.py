@@ -1,0 +1,1 @@
+"""Plain text, Markdown and LaTeX, made fit to show."""

@@ -1,0 +1,1 @@
+"""Figures and short phrases about a student or a class, which all renderers share."""

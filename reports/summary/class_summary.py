@@ -1,0 +1,182 @@
+"""What a class's results add up to: the figures behind the class page and its summary."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from statistics import fmean, median
+
+from lemmata.reports.record import (
+    ExerciseInfo,
+    ExerciseResult,
+    FileRecord,
+    MistakeInfo,
+    Results,
+    StudentResult,
+)
+from lemmata.reports.summary.student_summary import is_open, mistake
+
+BANDS = 10
+OUTCOMES = {
+    "correct": "Correct",
+    "partial": "Partly right",
+    "nothing": "No marks",
+    "missing": "Missing",
+    "review": "Open",
+}
+
+
+@dataclass
+class Difficulty:
+    info: ExerciseInfo
+    outcomes: Counter[str] = field(default_factory=Counter)  # by the keys of OUTCOMES
+    earned: float = 0
+    available: float = 0
+
+    @property
+    def mean(self) -> float | None:
+        """The share of the marks earned, among those that are settled."""
+        return self.earned / self.available if self.available else None
+
+
+@dataclass
+class Group:
+    """Students whose work on one exercise has something in common."""
+
+    info: ExerciseInfo
+    example: ExerciseResult  # the first student's
+    mistake: MistakeInfo | None = None
+    students: list[StudentResult] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class ClassSummary:
+    shares: list[float]  # each final total, as a share of the maximum
+    difficulties: list[Difficulty]  # hardest first
+    mistakes: list[Group]  # in these four, the largest group first
+    alike: list[Group]  # wrong in one unrecognised way
+    unlike: list[Group]  # the other unrecognised wrong solutions, by exercise
+    reviews: list[Group]  # by reason
+    unread: list[tuple[StudentResult, FileRecord]]  # that a person has yet to look at
+    other_unread: list[tuple[StudentResult, FileRecord]]  # that cost nothing, or have been marked
+    absent: list[StudentResult]  # left out of every figure above
+    pending: dict[str, list[StudentResult]]  # by the reason that their total is open
+
+    @property
+    def mean(self) -> float:
+        return fmean(self.shares)
+
+    @property
+    def median(self) -> float:
+        return median(self.shares)
+
+    @property
+    def open_marks(self) -> int:
+        return sum(len(group.students) for group in self.reviews) + sum(
+            map(len, self.pending.values())
+        )
+
+    @property
+    def unmarked_absent(self) -> list[StudentResult]:
+        return [student for student in self.absent if not _is_marked_by_hand(student)]
+
+    @property
+    def bands(self) -> list[int]:
+        """How many totals fall in each tenth of the scale. The last includes full marks."""
+        counts = Counter(max(0, min(int(s * BANDS + 1e-9), BANDS - 1)) for s in self.shares)
+        return [counts[band] for band in range(BANDS)]
+
+
+def outcome(result: ExerciseResult) -> str:
+    if result.status in ("correct", "missing", "review"):
+        return result.status
+    return "partial" if result.score > 0 else "nothing"
+
+
+def way_of_failing(result: ExerciseResult) -> str:
+    """Equal where one comment, and one mark, would suit both. Empty if that is not known."""
+    signs = filter(None, [result.behaviour, *result.mistakes])
+    return " ".join(f"{sign} {result.score}" for sign in signs)
+
+
+def review_reason(result: ExerciseResult) -> str:
+    doubts = (f"{part.name}: {part.message}" for part in result.parts if part.status == "review")
+    return result.message or " ".join(doubts)
+
+
+Groups = dict[tuple[str, str], Group]
+
+
+def _largest_first(groups: Groups) -> list[Group]:
+    return sorted(groups.values(), key=lambda group: -len(group.students))
+
+
+def _is_whole(student: StudentResult) -> bool:
+    return all(result.status not in ("missing", "review") for result in student.exercises)
+
+
+def _is_marked_by_hand(student: StudentResult) -> bool:
+    marked: list[StudentResult | ExerciseResult] = [student, *student.exercises]
+    return any(step.kind == "marker" for each in marked for step in each.adjustments)
+
+
+def _files_need_a_person(student: StudentResult) -> bool:
+    """Whether a file that was not read could still change this student's marks."""
+    statuses = {result.status for result in student.exercises}
+    if "review" in statuses and not student.total_is_set:
+        return True
+    return statuses != {"correct"} and not _is_marked_by_hand(student)
+
+
+def summarise(results: Results) -> ClassSummary:
+    difficulties = {info.id: Difficulty(info) for info in results.exercises}
+    kinds: dict[str, Groups] = defaultdict(dict)
+
+    def join(kind: str, key: str, student: StudentResult, result: ExerciseResult) -> None:
+        if (result.id, key) not in kinds[kind]:
+            info = difficulties[result.id].info
+            named = mistake(info, key) if kind == "mistake" else None
+            kinds[kind][result.id, key] = Group(info, result, named)
+        kinds[kind][result.id, key].students.append(student)
+
+    pending = defaultdict(list)
+    for student in results.students:
+        if student.pending:
+            pending[student.pending].append(student)
+        for result in student.exercises:
+            if result.status == "review" and not student.total_is_set:
+                join("review", review_reason(result), student, result)
+
+    present = [student for student in results.students if not student.absent]
+    unrecognised = []
+    for student in present:
+        for result in student.exercises:
+            difficulty = difficulties[result.id]
+            difficulty.outcomes[outcome(result)] += 1
+            for key in dict.fromkeys(result.mistakes):
+                join("mistake", key, student, result)
+            if result.status == "review":
+                continue
+            difficulty.earned += result.score
+            difficulty.available += result.max_score
+            if result.status not in ("correct", "missing") and not result.mistakes:
+                unrecognised.append((student, result))
+
+    ways = Counter((result.id, way_of_failing(result)) for _, result in unrecognised)
+    for student, result in unrecognised:
+        if (way := way_of_failing(result)) and ways[result.id, way] > 1:
+            join("alike", way, student, result)
+        else:
+            join("unlike", "", student, result)
+
+    unread = [(s, f) for s in sorted(present, key=_is_whole) for f in s.files if f.unread]
+    return ClassSummary(
+        shares=[s.score / s.max_score for s in present if s.max_score and not is_open(s)],
+        difficulties=sorted(difficulties.values(), key=lambda d: (d.mean is None, d.mean)),
+        mistakes=_largest_first(kinds["mistake"]),
+        alike=_largest_first(kinds["alike"]),
+        unlike=_largest_first(kinds["unlike"]),
+        reviews=_largest_first(kinds["review"]),
+        unread=[pair for pair in unread if _files_need_a_person(pair[0])],
+        other_unread=[pair for pair in unread if not _files_need_a_person(pair[0])],
+        absent=[student for student in results.students if student.absent],
+        pending=pending,
+    )

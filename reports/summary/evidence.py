@@ -1,0 +1,55 @@
+"""A verification of the reference, in words and as JUnit XML."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from lemmata.reference.kit.verification import Outcome, Verification
+from lemmata.reports.exports.junit import Case, junit_xml
+from lemmata.reports.markup.text import visible
+
+LONGEST_REASON = 1000  # a failed comparison may quote two whole images
+
+
+def tally(outcomes: Iterable[Outcome], space: str = " ") -> str:
+    """Such as "1 broken, 3 proved, 8 tested, 2 traps"."""
+    kinds = Counter(outcome.evidence if outcome.holds else "broken" for outcome in outcomes)
+    return ", ".join(
+        f"{kinds[kind]}{space}{'traps' if kind == 'trap' and kinds[kind] > 1 else kind}"
+        for kind in ("broken", "proved", "exhausted", "tested", "reproduced", "trap")
+        if kinds[kind]
+    )
+
+
+def breakage(outcome: Outcome, run: Verification) -> dict[str, str]:
+    """What someone needs in order to mend a broken law, by heading."""
+    facts = {
+        "Reason": visible(outcome.detail, LONGEST_REASON),
+        "Counterexample": visible(outcome.counterexample),
+        "Seed": str(run.seed),
+        "Repeat": run.command(outcome),
+    }
+    return {heading: fact for heading, fact in facts.items() if fact}
+
+
+def breakage_text(outcome: Outcome, run: Verification) -> str:
+    facts = {"Trap" if outcome.evidence == "trap" else "Law": outcome.statement}
+    facts |= breakage(outcome, run)
+    return "\n".join(f"  {heading + ':':<16}{fact}" for heading, fact in facts.items())
+
+
+def as_junit(run: Verification) -> bytes:
+    suites: dict[str, list[Case]] = {}
+    for outcome in run.outcomes:
+        if outcome.holds:
+            detail = f"{outcome.evidence}: {outcome.detail}"
+            case = Case(outcome.law, "passed", detail=detail, seconds=outcome.seconds)
+        else:
+            case = Case(
+                outcome.law or "import",
+                "failure" if outcome.law else "error",
+                outcome.detail,
+                breakage_text(outcome, run),
+                outcome.seconds,
+            )
+        suites.setdefault(outcome.topic, []).append(case)
+    return junit_xml("lemmata verify", suites)

@@ -1,0 +1,45 @@
+"""Feedback on one's own work, some of which may have been tried but not marked."""
+
+from typing import NamedTuple
+
+from lemmata.reports.record import ExerciseInfo, ExerciseResult, Results
+from lemmata.reports.summary import student_summary
+
+NOT_A_MARK = (
+    "This is not a mark. For your course's own exercises, Lemmata can only tell whether your "
+    "answers can be read and your code passes the statement's examples."
+)
+
+
+class Feedback(NamedTuple):
+    results: Results  # of one student
+    unmarked: frozenset[str]  # the ids of private exercises, for which `review` means ready
+
+    @property
+    def pairs(self) -> list[tuple[ExerciseInfo, ExerciseResult]]:
+        return student_summary.paired(self.results.exercises, self.results.students[0])
+
+    @property
+    def passed(self) -> bool:
+        return all(
+            result.status == ("review" if info.id in self.unmarked else "correct")
+            and not result.our_fault
+            for info, result in self.pairs
+        )
+
+    @property
+    def leaves_nothing_to_say(self) -> bool:
+        """All is marked and correct, and no file calls for a remark."""
+        student = self.results.students[0]
+        return (
+            self.passed
+            and student_summary.all_correct(student)
+            and not student_summary.remarks_on(student)
+        )
+
+
+def readiness(result: student_summary.Marked) -> tuple[str, str]:
+    """The words for what has been tried but not marked, and their tone."""
+    if result.status == "review":
+        return "Not marked", "open"
+    return ("Not ready", "bad") if result.status == "wrong" else student_summary.verdict(result)

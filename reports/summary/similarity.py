@@ -1,0 +1,198 @@
+"""Finds submissions whose code is nearly the same. It is evidence for a person, never a mark.
+
+Code is cut into overlapping runs of tokens, without what a copier changes: names, comments,
+strings, brackets and layout. Only the runs that few students have count as evidence. That also
+keeps the work linear, since no run leads to more than a fixed number of pairs.
+"""
+
+import builtins
+import keyword
+import re
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import cache, lru_cache
+from itertools import chain, combinations
+from typing import TYPE_CHECKING, NamedTuple
+
+from lemmata.reports.record import Excerpt, ExerciseInfo, Results, StudentResult
+from lemmata.reports.summary.student_summary import numbered_lines
+
+if TYPE_CHECKING:
+    from lemmata.exercises.kit import CodeExercise
+
+RUN = 10  # tokens
+SHORTEST = 30  # runs: there are too few ways to write anything shorter
+LEAST_RARE = 45  # runs that a pair must share with each other and with few others
+LEAST_LIKENESS = 0.6
+LONGEST_CODE = 30_000  # characters of one solution that are compared
+
+_TOKEN = re.compile(
+    r"""[\s(),;\\]*+(?:
+        \#.*+
+      | [rRuU]?(?:\"\"\"[\s\S]*?(?:\"\"\"|\Z)|'''[\s\S]*?(?:'''|\Z))
+      | (?:import|from)\b[^\n;]*+
+      | def\s++\w++\s*+\((?:[^()]|\([^()]{0,200}+\)){0,500}+\)[^:\n]{0,200}+:
+      | ( [rRbBfFuU]{0,2}(?:"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?)
+        | \.?\d[\d_.]*+(?:[eE][-+]?\d++)?
+        | \.\s*+\w++
+        | \w++(?:[ ]*+\()?
+        | [-+*/<>=!]=|\S )
+      | \Z)""",
+    re.VERBOSE,
+)
+
+
+@cache
+def _library_names() -> set[str]:
+    import numpy as np  # a page with no code to compare does without it
+
+    return {name for each in (np, np.ndarray, np.linalg, list, dict) for name in dir(each)}
+
+
+@lru_cache(2**14)
+def _kind(token: str) -> int:
+    word = token.rstrip("( ")
+    if word[-1] in "'\"":
+        word = "text"
+    elif word.lstrip(".")[:1].isdigit():
+        with suppress(ValueError):
+            word = str(float(word))
+    elif word.startswith("."):  # a student's own attributes can be renamed too
+        word = word if word[1:].strip() in _library_names() else ".name"
+    elif word.isidentifier() and not keyword.iskeyword(word):
+        word = word if word != token and hasattr(builtins, word) else "name"
+    return zlib.crc32("".join(word.split()).encode(errors="replace"))
+
+
+def _runs(tokens: Iterable[str]) -> Iterable[int]:
+    kinds = list(map(_kind, tokens))
+    # Unlike a string's, the hash of a tuple of integers is the same in every process.
+    return map(hash, zip(*[kinds[start:] for start in range(RUN)]))
+
+
+def fingerprints(code: str) -> set[int]:
+    """
+    >>> one = fingerprints("w = w + rate * (t - y) * x  # learn")
+    >>> one == fingerprints("v=v+eta*(d-out)*u") != fingerprints("v=v-eta*(d-out)*u")
+    True
+    """
+    return set(_runs(filter(None, _TOKEN.findall(code, 0, LONGEST_CODE))))
+
+
+def usual(exercise: "CodeExercise") -> list[int]:
+    """What anyone might write, or copy from a textbook: the starter and the known solutions."""
+    from lemmata.exercises.kit.source import standalone
+
+    runs = fingerprints(exercise.starter)
+    for function in [exercise.solution, *exercise.alternatives]:
+        with suppress(Exception):  # one whose source cannot be had can still grade
+            runs |= fingerprints(standalone(function, exercise.function))
+    return sorted(runs)
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+    shared: bool  # with the other student, and with few others
+
+
+class Match(NamedTuple):
+    """Two students' solutions to one exercise."""
+
+    info: ExerciseInfo
+    likeness: float  # the share of their runs that both have
+    rare: set[int]
+
+    def listings(self, student: StudentResult) -> list[tuple[str, list[Line]]]:
+        """One side's code, by the place that it comes from."""
+        excerpts = next(each.code for each in student.exercises if each.id == self.info.id)
+        text = _joined(excerpts)[:LONGEST_CODE]
+        tokens = [found for found in _TOKEN.finditer(text) if found[1]]
+        runs = enumerate(_runs(found[1] for found in tokens))
+        covered = {at + step for at, run in runs if run in self.rare for step in range(RUN)}
+        rows = {text.count("\n", 0, tokens[at].start(1)) for at in covered}
+        places: dict[str, list[Line]] = defaultdict(list)
+        top = 0
+        for excerpt in excerpts:
+            numbers, lines, _ = numbered_lines(excerpt)
+            places[excerpt.place] += (
+                Line(number, line, top + number - excerpt.first_line in rows)
+                for number, line in zip(numbers, lines)
+            )
+            top += excerpt.text.count("\n") + 1
+        return list(places.items())
+
+
+class Circle(NamedTuple):
+    """Students linked by near-identical code."""
+
+    students: list[StudentResult]
+    closest: tuple[StudentResult, StudentResult]
+    matches: list[Match]  # between the closest two
+
+
+def crowd(class_size: int) -> int:
+    """What more students than this share is taken to be common knowledge, or handed out."""
+    return min(max(4, class_size // 20), max(2, class_size // 2), 12)
+
+
+def near_identical(results: Results) -> list[Circle]:
+    """The strongest evidence first."""
+    # A group's submission counts once, so that its members do not make its code look common.
+    present = (student for student in reversed(results.students) if not student.absent)
+    students = [*{(s.group, s.shared_submission or s.id): s for s in present}.values()][::-1]
+    infos = {info.id: info for info in results.exercises}
+    known = {run for info in results.exercises for run in info.usual}
+    # Tuples, since thousands of sets would take several times the memory.
+    own = [tuple(set().union(*_solutions(student).values()) - known) for student in students]
+    most = crowd(len(students))
+    rare = {run for run, n in Counter(chain.from_iterable(own)).items() if 1 < n <= most}
+    holders = defaultdict(list)
+    for index, runs in enumerate(own):
+        for run in rare.intersection(runs):
+            holders[run].append(index)
+    shared: Counter[tuple[int, int]] = Counter()
+    for group, count in Counter(map(tuple, holders.values())).items():
+        for pair in combinations(group, 2):
+            shared[pair] += count
+
+    circles: list[Circle] = []
+    home: dict[int, Circle] = {}
+    for pair, count in shared.most_common():
+        if count < LEAST_RARE:
+            break
+        newcomers = [index for index in pair if index not in home]
+        one, other = (students[index] for index in pair)
+        if one.group and one.group == other.group:
+            continue
+        if newcomers and (matches := _matches(one, other, infos, rare)):
+            if len(newcomers) == 2:
+                circles.append(Circle([], (one, other), matches))
+            circle = home.get(pair[0]) or home.get(pair[1]) or circles[-1]
+            circle.students.extend(students[index] for index in newcomers)
+            home |= dict.fromkeys(newcomers, circle)
+    return circles
+
+
+def _joined(excerpts: Sequence[Excerpt]) -> str:
+    return "\n".join([excerpt.text for excerpt in excerpts])
+
+
+def _solutions(student: StudentResult) -> dict[str, set[int]]:
+    found = ((each.id, fingerprints(_joined(each.code))) for each in student.exercises if each.code)
+    return {name: runs for name, runs in found if len(runs) >= SHORTEST}
+
+
+def _matches(
+    one: StudentResult, other: StudentResult, infos: dict[str, ExerciseInfo], rare: set[int]
+) -> list[Match]:
+    theirs, matches = _solutions(other), []
+    for name, runs in _solutions(one).items():
+        if (both := runs & theirs.get(name, set())) & rare:
+            likeness = 2 * len(both) / (len(runs) + len(theirs[name]))
+            if likeness >= LEAST_LIKENESS:
+                matches.append(Match(infos[name], likeness, both & rare))
+    enough = len(set().union(*(match.rare for match in matches))) >= LEAST_RARE
+    return sorted(matches, key=lambda match: -len(match.rare)) if enough else []

@@ -1,0 +1,153 @@
+"""What one student's results amount to, in the words that pages and the terminal share."""
+
+from collections.abc import Sequence
+
+from lemmata.reports.markup.text import marks, one_line, visible
+from lemmata.reports.record import (
+    Excerpt,
+    ExerciseInfo,
+    ExerciseResult,
+    MistakeInfo,
+    PartResult,
+    Status,
+    StudentResult,
+)
+
+WORDS: dict[Status, str] = {
+    "correct": "Correct",
+    "wrong": "Not right yet",
+    "missing": "Missing",
+    "unreadable": "Could not be read",
+    "error": "Error",
+    "timeout": "Too slow",
+    "review": "Still open",
+}
+TONES: dict[Status, str] = {
+    "correct": "good",
+    "wrong": "bad",
+    "missing": "quiet",
+    "unreadable": "bad",
+    "error": "bad",
+    "timeout": "bad",
+    "review": "open",
+}
+MOST_LINES = 120
+LONGEST_LINE = 400
+
+Marked = ExerciseResult | PartResult
+
+
+def verdict(result: Marked) -> tuple[str, str]:
+    """The words for a result, and their tone."""
+    if result.status == "wrong" and result.score > 0:
+        return "Partly right", "warn"
+    return WORDS[result.status], TONES[result.status]
+
+
+def is_open(student: StudentResult) -> bool:
+    unmarked = any(result.status == "review" for result in student.exercises)
+    return bool(student.pending) or (unmarked and not student.total_is_set)
+
+
+def all_correct(student: StudentResult) -> bool:
+    return {result.status for result in student.exercises} == {"correct"}
+
+
+def out_of(score: float, max_score: float, still_open: bool = False) -> str:
+    """A mark beside its maximum. Rounding never hides a loss, and an open mark is never zero.
+
+    >>> out_of(0.999, 1), out_of(0, 2, still_open=True), out_of(0.5, 2, still_open=True)
+    ('0.99 / 1', '? / 2', 'at least 0.5 / 2')
+    """
+    earned, most = marks(score), marks(max_score)
+    if still_open:
+        earned = f"at least {earned}" if score > 0 else "?"
+    elif earned == most and score < max_score - 1e-9:
+        earned = marks(max_score - 0.01)
+    return f"{earned} / {most}"
+
+
+def mark(result: Marked) -> str:
+    return out_of(result.score, result.max_score, result.status == "review")
+
+
+def total(student: StudentResult) -> str:
+    certain = 0 if student.pending else student.score  # a penalty may yet lower it
+    return out_of(certain, student.max_score, is_open(student))
+
+
+def display_name(student: StudentResult) -> str:
+    return one_line(student.name.strip() or student.id, 100)
+
+
+def ungraded_files(student: StudentResult) -> list[str]:
+    """A sentence for each, with the reason."""
+    return [
+        f"{one_line(file.name)} was not graded: {one_line(file.unread, 500)}."
+        for file in student.files
+        if file.unread
+    ]
+
+
+def remarks_on(student: StudentResult) -> list[str]:
+    """What there is to say of the submission as a whole."""
+    return [*ungraded_files(student), *student.notes]
+
+
+def paired(
+    exercises: Sequence[ExerciseInfo], student: StudentResult
+) -> list[tuple[ExerciseInfo, ExerciseResult]]:
+    infos = {info.id: info for info in exercises}
+    return [(infos[result.id], result) for result in student.exercises]
+
+
+def mistake(info: ExerciseInfo, key: str) -> MistakeInfo:
+    return info.mistakes.get(key) or MistakeInfo(key, "")
+
+
+def headline(info: ExerciseInfo, result: ExerciseResult) -> str:
+    """What went wrong, in a line of plain text."""
+    if result.status == "correct":
+        return ""
+    if result.mistakes:
+        return " ".join(f"{mistake(info, key).title.rstrip('.')}." for key in result.mistakes)
+    problems = (
+        f"Part “{part.name}”: {part.message or verdict(part)[0].lower() + '.'}"
+        for part in sorted(result.parts, key=lambda part: part.status != result.status)
+        if part.status != "correct" and result.status != "missing"
+    )
+    return one_line((result.message or next(problems, "")).partition("\n")[0], 160)
+
+
+def next_to_fix(
+    pairs: Sequence[tuple[ExerciseInfo, ExerciseResult]],
+) -> tuple[ExerciseInfo, ExerciseResult] | None:
+    """The first attempt that fell short, since later exercises build on it; else the first gap."""
+    unfinished = [pair for pair in pairs if pair[1].status not in ("correct", "review")]
+    return min(unfinished, key=lambda pair: pair[1].status == "missing", default=None)
+
+
+def numbered_lines(excerpt: Excerpt, most: int = MOST_LINES) -> tuple[range, list[str], int]:
+    """At most `most` lines around the marked one: their numbers, their text, how many are cut."""
+    lines = excerpt.text.replace("\r\n", "\n").rstrip("\n").split("\n")
+    marked = (excerpt.marked_line or 0) - excerpt.first_line
+    start = max(0, min(marked - most // 2, len(lines) - most))
+    shown = [visible(line, LONGEST_LINE) for line in lines[start : start + most]]
+    first = excerpt.first_line + start
+    return range(first, first + len(shown)), shown, len(lines) - len(shown)
+
+
+def around(typed: str, position: int, reach: int = 200) -> tuple[str, str, str]:
+    """The text before, at and after a position, which may be just past the end.
+
+    >>> around("1 + (x", 6), around("abcdefg", 3, reach=2)
+    (('1 + (x', ' ', ''), ('…bc', 'd', 'ef…'))
+    """
+    at = max(0, min(position, len(typed)))
+    before = "…" * (at > reach) + typed[max(0, at - reach) : at]
+    after = typed[at + 1 : at + 1 + reach] + "…" * (len(typed) > at + 1 + reach)
+    before, here, after = (
+        visible(piece.replace("\n", " ").replace("\t", " "))
+        for piece in (before, typed[at : at + 1] or " ", after)
+    )
+    return before, here, after

@@ -1,0 +1,1 @@
+"""Results and statements in a terminal."""

@@ -1,0 +1,212 @@
+"""One student's results, and statements, in a terminal.
+
+Rich reads markup in a bare string, so everything goes to it as `Text`, through `as_text`.
+"""
+
+from collections.abc import Iterator
+
+from rich.cells import cell_len
+from rich.console import Console, Group, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from lemmata.reports.markup.text import counted, one_line, visible, worth
+from lemmata.reports.markup.typeset import parser
+from lemmata.reports.record import (
+    Counterexample,
+    Excerpt,
+    ExerciseInfo,
+    ExerciseResult,
+    PartResult,
+    Results,
+    StudentResult,
+)
+from lemmata.reports.summary import student_summary
+
+COLOURS = {"good": "green", "warn": "yellow", "bad": "red", "open": "magenta", "quiet": "dim"}
+SIGNS = {"good": "✓", "warn": "✗", "bad": "✗", "open": "?", "quiet": "·"}
+LINE_LENGTH = 100
+MOST_LINES = 14
+LABEL_WIDTH = 11
+
+
+def as_text(text: str, style: str = "", most_lines: int = MOST_LINES) -> Text:
+    lines = visible(text, most_lines * LINE_LENGTH).rstrip("\n").split("\n")
+    shown = lines[:most_lines] + ["…"] * (len(lines) > most_lines)
+    return Text("\n".join(shown), style, overflow="fold")
+
+
+def as_formula(latex: str) -> str:
+    from lemmata.reports.markup.plain_maths import plain_maths
+
+    return plain_maths(latex)
+
+
+def as_prose(text: str) -> RenderableType:
+    """Markdown as the pages parse it, with its formulas spelt in Unicode."""
+    from rich.markdown import Markdown
+
+    tokens = parser().parse(visible(text, None))
+    for token in tokens:
+        if token.type == "math_block":
+            token.type, token.tag = "code_block", "code"
+            token.content = "  " + as_formula(token.content).replace("\n", "\n  ")
+        for child in token.children or []:
+            if child.type.startswith("math_inline"):
+                child.type, child.content = "text", as_formula(child.content)
+            child.content = visible(child.content)  # entities have been decoded by now
+    prose = Markdown("", code_theme="ansi_dark", hyperlinks=False)
+    prose.parsed = tokens
+    return prose
+
+
+def show_prose(console: Console, markdown: str) -> None:
+    console.print(as_prose(markdown), width=min(console.width, LINE_LENGTH))
+
+
+def as_grid(*rows: tuple[RenderableType, ...]) -> Table:
+    grid = Table.grid(padding=(0, 2))
+    for row in rows:
+        grid.add_row(*row)
+    return grid
+
+
+def as_facts(**facts: RenderableType | None) -> Table:
+    """Labelled rows, leaving out those with nothing to say."""
+    grid = Table.grid(padding=(0, 1))
+    grid.add_column(style="dim", width=LABEL_WIDTH, no_wrap=True)
+    grid.add_column(overflow="fold")
+    for label, fact in facts.items():
+        if fact:
+            grid.add_row(Text(label.replace("_", " ").capitalize()), fact)
+    return grid
+
+
+def show_failure(console: Console, example: Counterexample, cases: int) -> None:
+    share = f" ({example.failing} of {cases} do)" if example.failing and cases else ""
+    console.print(Text.assemble(("\nThe smallest input that fails", "bold"), share))
+    # Neither wrapped nor indented, so that it can be pasted.
+    console.print(as_text(example.call, "cyan", most_lines=200), soft_wrap=True)
+    console.print(
+        as_facts(
+            yours_gave=as_text(example.got or "nothing: the call did not return", "red"),
+            expected=as_text(example.expected, "green"),
+            why=example.why and as_prose(example.why),
+            it_printed=as_text(example.printed),
+        )
+    )
+
+
+def as_listing(excerpt: Excerpt) -> Group:
+    numbers, lines, cut = student_summary.numbered_lines(excerpt, MOST_LINES)
+    rows: list[tuple[Text, Text]] = []
+    for number, line in zip(numbers, lines):
+        marked = number == excerpt.marked_line
+        gutter = Text(f"{'>' if marked else ' '}{number:4}", "bold red" if marked else "dim")
+        rows.append((gutter, as_text(line.expandtabs(4), "bold" if marked else "")))
+        if marked and excerpt.mark:
+            rows.append((Text(), as_text(f"^ {excerpt.mark}", "red")))
+    place = one_line(excerpt.place) + f" ({counted(cut, 'line')} not shown)" * bool(cut)
+    return Group(as_text(place, "dim"), as_grid(*rows))
+
+
+def as_typed(part: PartResult, width: int) -> Text:
+    if part.position is None:
+        return as_text(part.typed)
+    reach = max(width // 2, 1)
+    while True:  # narrow the window until it fits on one line, above its pointer
+        before, here, after = student_summary.around(part.typed, part.position, reach)
+        if reach == 1 or cell_len(before + here + after) <= width:
+            pointer = "\n" + " " * cell_len(before) + "^"
+            return Text.assemble(before, (here, "bold red"), after, (pointer, "bold red"))
+        reach -= 1
+
+
+def _heading(title: str, result: student_summary.Marked) -> Text:
+    words, tone = student_summary.verdict(result)
+    outcome = f"{words}, {student_summary.mark(result)}"
+    return Text.assemble((one_line(title), "bold"), "  ", (outcome, COLOURS[tone]))
+
+
+def _answer(part: PartResult, width: int) -> RenderableType:
+    if part.status == "correct":
+        return _heading(part.name, part)
+    facts = as_facts(
+        question=part.prompt and as_prose(part.prompt),
+        you_typed=as_typed(part, width - LABEL_WIDTH - 2),
+        read_as=part.read_as and as_text(as_formula(part.read_as)),
+        problem=as_text(part.message),
+        expected=part.expected and as_text(as_formula(part.expected), "green"),
+        why=part.explanation and as_prose(part.explanation),
+    )
+    return Group(_heading(part.name, part), facts)
+
+
+def _details(result: ExerciseResult, width: int) -> Iterator[RenderableType]:
+    if result.status == "missing":
+        return
+    for part in result.parts:
+        yield _answer(part, width)
+    # Their code is in their editor: show it only to point at a line.
+    yield from (as_listing(excerpt) for excerpt in result.code if excerpt.marked_line)
+    if result.credits:
+        rows = []
+        for credit in result.credits:
+            tone = "good" if credit.score >= credit.max_score else "bad"
+            share = student_summary.out_of(credit.score, credit.max_score)
+            rows.append((Text(f"{SIGNS[tone]} {share}", COLOURS[tone]), as_prose(credit.name)))
+        yield as_grid(*rows)
+
+
+def show_in_full(console: Console, info: ExerciseInfo, result: ExerciseResult) -> None:
+    console.print(_heading(f"Next: {info.title}", result))
+    if result.message:
+        console.print(as_text(result.message))
+    if result.status == "missing":
+        console.print(as_text(f"To read the exercise: lemmata show {info.id}", "dim"))
+    for key in result.mistakes:
+        mistake = student_summary.mistake(info, key)
+        console.print(Text(), as_text(mistake.title, "bold yellow"), sep="\n")
+        console.print(Padding(as_prose(mistake.hint), (0, 2)))
+    if result.counterexample:
+        show_failure(console, result.counterexample, info.cases)
+    for detail in _details(result, console.width):
+        console.print()
+        console.print(detail)
+    console.print()
+
+
+def show_remarks(console: Console, student: StudentResult) -> None:
+    for remark in student_summary.remarks_on(student):
+        console.print(as_text(remark, "yellow"))
+
+
+def show_feedback(console: Console, results: Results, student: StudentResult) -> None:
+    """The one next thing to fix, in full; then a line for each exercise, and the total."""
+    pairs = student_summary.paired(results.exercises, student)
+    if first := student_summary.next_to_fix(pairs):
+        show_in_full(console, *first)
+    rows = []
+    for info, result in pairs:
+        words, tone = student_summary.verdict(result)
+        remark = student_summary.headline(info, result)
+        remark = f"{words}: {remark}" if remark and tone == "open" else remark or words
+        label = as_text(f"{SIGNS[tone]} {info.id}", COLOURS[tone])
+        rows.append((label, Text(student_summary.mark(result), justify="right"), as_text(remark)))
+    console.print(as_grid(*rows))
+    show_remarks(console, student)
+    closing = "" if first or not pairs else " Everything is correct."
+    if student_summary.is_open(student):
+        closing = " What is still open could not be marked automatically."
+    console.print(Text.assemble((f"\nTotal: {student_summary.total(student)}.", "bold"), closing))
+
+
+def show_statement(console: Console, info: ExerciseInfo) -> None:
+    """An exercise as set."""
+    console.print(as_text(info.title, "bold"))
+    console.print(
+        as_text(f"{info.id} · {info.topic} · {info.kind} · {worth(info.max_score)}", "dim")
+    )
+    console.print()
+    show_prose(console, info.statement)

@@ -1,0 +1,72 @@
+"""Feedback on one's own work in a terminal. With private exercises it shows no marks for them."""
+
+from rich.console import Console
+from rich.text import Text
+
+from lemmata.exercises.bank import bank_files
+from lemmata.reports.markup.text import one_line
+from lemmata.reports.record import ExerciseInfo, ExerciseResult, PartResult
+from lemmata.reports.summary import student_summary
+from lemmata.reports.summary.own_work import Feedback, readiness
+from lemmata.reports.terminal import feedback as terminal
+from lemmata.reports.terminal.feedback import COLOURS, LABEL_WIDTH, SIGNS, as_text
+
+
+def show_own_work(console: Console, feedback: Feedback) -> None:
+    first = student_summary.next_to_fix(feedback.pairs)
+    if feedback.unmarked:
+        _show_tried(console, feedback)
+    else:
+        terminal.show_feedback(console, feedback.results, feedback.results.students[0])
+    if first and first[1].status != "missing" and first[0].id in bank_files():
+        console.print(as_text(f"For a hint: lemmata hint {first[0].id}", "dim"))
+
+
+def _show_tried(console: Console, feedback: Feedback) -> None:
+    if first := student_summary.next_to_fix(feedback.pairs):
+        in_full = show_unready if first[0].id in feedback.unmarked else terminal.show_in_full
+        in_full(console, *first)
+    rows = []
+    for info, result in feedback.pairs:
+        tried = info.id in feedback.unmarked
+        words, tone = readiness(result) if tried else student_summary.verdict(result)
+        lines = [student_summary.headline(info, result)]
+        if tried and result.status == "review":
+            lines += (
+                f"{p.name}: {terminal.as_formula(p.read_as)}" for p in result.parts if p.read_as
+            )
+        label = as_text(f"{SIGNS[tone]} {info.id}", COLOURS[tone])
+        rows.append((label, Text(words), as_text("\n".join(lines))))
+    console.print(terminal.as_grid(*rows))
+    console.print()
+    terminal.show_remarks(console, feedback.results.students[0])
+
+
+def show_unready(console: Console, info: ExerciseInfo, result: ExerciseResult) -> None:
+    console.print(as_text(f"Next: {one_line(info.title)}", "bold"))
+    if result.message:
+        console.print(as_text(result.message))
+    if result.status == "missing":
+        console.print(as_text(f"To read the exercise: lemmata show {info.id}", "dim"))
+    for key in result.mistakes:
+        terminal.show_prose(console, student_summary.mistake(info, key).hint)
+    if result.counterexample:
+        terminal.show_failure(console, result.counterexample, 0)
+    for excerpt in result.code:
+        if excerpt.marked_line:
+            console.print(Text(), terminal.as_listing(excerpt), sep="\n")
+    for part in result.parts if result.status != "missing" else ():
+        if part.status != "review":
+            _show_part(console, part)
+    console.print()
+
+
+def _show_part(console: Console, part: PartResult) -> None:
+    console.print(as_text(f"\n{part.name}", "bold"))
+    console.print(
+        terminal.as_facts(
+            question=terminal.as_prose(part.prompt),
+            you_typed=terminal.as_typed(part, console.width - LABEL_WIDTH - 2),
+            problem=as_text(part.message),
+        )
+    )
