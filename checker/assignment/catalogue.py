@@ -1,8 +1,8 @@
-"""The bank at a glance, without loading it."""
+"""Lists the bank's exercises from a cache, since loading all of them takes a second or more."""
 
 import contextlib
 import hashlib
-import re
+from functools import cache
 
 import msgspec
 
@@ -13,17 +13,22 @@ LEVELS = ["warm-up", "core", "hard"]
 
 
 class Listing(msgspec.Struct, frozen=True):
+    """What can be known of one of the bank's exercises without loading it."""
+
     id: str
     title: str
     topic: str
     kind: str
     level: str
     mistakes: list[str]
+    function: str  # the name that a code exercise asks for; empty for a typed one
 
 
+@cache
 def listings() -> list[Listing]:
-    """By topic, then level. Cached, since listing an exercise means deriving it."""
-    stamps = [(str(p), (s := p.stat()).st_mtime_ns, s.st_size) for p in bank.bank_files().values()]
+    """Every exercise, by topic and then level. The cache is rebuilt when a file of one changes."""
+    files = [(str(path), path.stat()) for path in bank.bank_files().values()]
+    stamps = [(name, stat.st_mtime_ns, stat.st_size) for name, stat in files]
     version = hashlib.sha256(repr(stamps).encode()).hexdigest()
     file = cache_folder() / "catalogue.json"
     with contextlib.suppress(OSError, KeyError, msgspec.DecodeError):
@@ -37,17 +42,15 @@ def listings() -> list[Listing]:
 
 
 def _listing(exercise_id: str) -> Listing:
-    from lemmata.checker.assignment.exercise_info import describe
+    from lemmata.checker.assignment.exercise_info import describe  # here, as it loads NumPy
 
     exercise = bank.from_bank(exercise_id)
-    info = describe(exercise)
-    return Listing(info.id, info.title, info.topic, info.kind, exercise.level, list(info.mistakes))
+    info, function = describe(exercise), getattr(exercise, "function", "")
+    mistakes = list(info.mistakes)
+    return Listing(info.id, info.title, info.topic, info.kind, exercise.level, mistakes, function)
 
 
 def function_names() -> dict[str, str]:
-    """The function that each code exercise asks for, read from the text of its file."""
-    texts = {name: path.read_text(encoding="utf-8") for name, path in bank.bank_files().items()}
-    matches = {
-        name: re.search(r"^    solution=(\w+),$", text, re.M) for name, text in texts.items()
-    }
-    return {name: match[1] for name, match in matches.items() if match}
+    """The function that each code exercise asks for, by id, in the order of the bank's files."""
+    names = {each.id: each.function for each in listings()}
+    return {name: names[name] for name in bank.bank_files() if names[name]}
