@@ -8,7 +8,7 @@ from lemmata.checker.assignment.deadlines import Deadline
 from lemmata.checker.assignment.model import Assignment
 from lemmata.checker.course import enrolment, feedback_zip, gradebooks, group_uploads, groups
 from lemmata.checker.course.directory import Directory, named_in, with_extensions
-from lemmata.checker.course.matching import Matching, Who, match
+from lemmata.checker.course.matching import Identity, Matching, match
 from lemmata.checker.course.roster import Person, Roster, read_roster
 from lemmata.checker.errors import CannotRun, suggestion
 from lemmata.checker.runs import output
@@ -32,7 +32,9 @@ class Course:
             self._group_uploads = group_uploads.named_for_groups(collection, rosters)
         self._handins = {h.id: h for h in collection.handins if h.id not in self._group_uploads}
         self._handed_in = set(self._handins)
-        self._everyone = [Who(h.id, h.name, collection.platform) for h in self._handins.values()]
+        self._everyone = [
+            Identity(h.id, h.name, collection.platform) for h in self._handins.values()
+        ]
         self._lists: list[Matching] = []  # the first says who is absent
         if rosters[1:] and rosters[1].platform == collection.platform:
             self._identify(rosters[1])
@@ -83,7 +85,7 @@ class Course:
             people = matching.people
             self._everyone = [who._replace(known_as=people.get(who.id)) for who in self._everyone]
             self._everyone += (
-                Who(enrolment.absentee_id(p, self._handed_in), p.name, roster.platform, p)
+                Identity(enrolment.absentee_id(p, self._handed_in), p.name, roster.platform, p)
                 for p in matching.absent
             )
         self._lists.append(matching)

@@ -89,7 +89,7 @@ def _same_mark(one: str, other: str) -> bool:
     return one == other or (number(one) is not None and number(one) == number(other))
 
 
-class Ledger:
+class DecisionStore:
     def __init__(self, out: Path) -> None:
         self._file = out / FILE
         self.histories: dict[Key, list[Revision]] = {}

@@ -8,7 +8,7 @@ from datetime import datetime
 from difflib import get_close_matches
 
 from lemmata.checker.assignment.deadlines import Deadline
-from lemmata.checker.course.matching import Who
+from lemmata.checker.course.matching import Identity
 from lemmata.checker.course.roster import Person, loose_id, spellings
 from lemmata.checker.course.tables import plain
 from lemmata.checker.errors import CannotRun
@@ -20,7 +20,9 @@ class Directory:
     `groups` gives each student's group.
     """
 
-    def __init__(self, everyone: Sequence[Who], groups: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self, everyone: Sequence[Identity], groups: Mapping[str, str] | None = None
+    ) -> None:
         self._by_group: dict[str, set[str]] = defaultdict(set)
         for student, group in (groups or {}).items():
             self._by_group[plain(group)].add(student)
@@ -44,7 +46,7 @@ class Directory:
         return {who for spelling in spellings(name) for who in self._by_name.get(spelling, ())}
 
 
-def named_in(paths: Sequence[str], everyone: Sequence[Who]) -> set[str]:
+def named_in(paths: Sequence[str], everyone: Sequence[Identity]) -> set[str]:
     """The students whose id or name is part of any of these paths, as in `s05_essay.pdf`."""
     directory = Directory(everyone if paths else [])
     patterns = (r"[^/]+(?=\.\w+$)|[^/]+", r"[^/_]+", r"[^\W_]+")
@@ -54,7 +56,7 @@ def named_in(paths: Sequence[str], everyone: Sequence[Who]) -> set[str]:
 
 def with_extensions(
     deadline: Deadline,
-    everyone: Sequence[Who],
+    everyone: Sequence[Identity],
     notes: list[str] | None = None,
     groups: Mapping[str, str] | None = None,
 ) -> Deadline:

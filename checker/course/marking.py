@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from lemmata.checker.assignment.model import Assignment
 from lemmata.checker.course import lost_characters, published_marks
-from lemmata.checker.course.decision_store import UNDECIDED, Key, Ledger, score_of
+from lemmata.checker.course.decision_store import UNDECIDED, DecisionStore, Key, score_of
 from lemmata.checker.course.policy import (
     DAYS_LATE,
     LATENESS_UNKNOWN,
@@ -15,8 +15,16 @@ from lemmata.checker.course.policy import (
     HumanMark,
     open_if_unreadable,
 )
-from lemmata.checker.course.sheet_reading import Reader
-from lemmata.checker.course.sheets import COLUMNS, NAME, Ref, Subject, read_sheets, subject_of, tag
+from lemmata.checker.course.sheet_reading import SheetReader
+from lemmata.checker.course.sheets import (
+    COLUMNS,
+    NAME,
+    RowRef,
+    Subject,
+    read_sheets,
+    subject_of,
+    tag,
+)
 from lemmata.checker.course.tables import as_csv, contents
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.runs import output
@@ -35,29 +43,36 @@ def check_before_grading(out: Path, assignment: Assignment) -> None:
     published, title = published_marks.load(out), assignment.settings.title
     exercises = {entry.id for entry in assignment.entries}
     before = {name for student in published.students.values() for name in student.marks}
-    if Ledger(out).histories and published.title != title and before and not before & exercises:
+    if (
+        DecisionStore(out).histories
+        and published.title != title
+        and before
+        and not before & exercises
+    ):
         raise CannotRun(
             f"{out} holds markers' work on {published.title!r}. Choose another folder for --out."
         )
 
 
-class Marking:
-    """Reads the sheets in `out`. What they hold is safe in the ledger from then on."""
+class MarkingSheet:
+    """Reads the sheets in `out`. What they hold is safe in the store from then on."""
 
-    def __init__(self, out: Path, automatic: Results, published: published_marks.Standings) -> None:
-        self._out, self._ledger = out, Ledger(out)
+    def __init__(
+        self, out: Path, automatic: Results, published: published_marks.PublishedMarks
+    ) -> None:
+        self._out, self._store = out, DecisionStore(out)
         self._students = {
             student.id: replace(student, exercises=[*map(open_if_unreadable, student.exercises)])
             for student in automatic.students
         }
         self._sheets = read_sheets(out)
-        self._reader = Reader(self._ledger, self._students, published)
+        self._reader = SheetReader(self._store, self._students, published)
         for name, (raw, table) in self._sheets.items():
             self._reader.read(name, table, is_unicode=lost_characters.is_unicode(raw))
-        for key in self._ledger.histories:
+        for key in self._store.histories:
             if subject := subject_of(key, self._students):
-                self._ledger.follow(key, subject.work)
-        self._ledger.save()
+                self._store.follow(key, subject.work)
+        self._store.save()
         self.notes = self._reader.notes
         for workbook in sorted(out.glob("[Mm]arking*")):
             if workbook.suffix in (".xlsx", ".xls", ".ods", ".numbers"):
@@ -65,11 +80,11 @@ class Marking:
 
     @property
     def decisions(self) -> list[HumanMark]:
-        return list(self._ledger.decisions())
+        return list(self._store.decisions())
 
     def write(self, final: Results) -> None:
         """Issue the sheet again, and note each row that needs another look."""
-        entered = (key for key in self._ledger.histories if self._holds_something(key))
+        entered = (key for key in self._store.histories if self._holds_something(key))
         annotated = (key for key, cells in self._reader.extras.items() if cells)
         order = {info.id: index for index, info in enumerate(final.exercises)}
         keys = sorted(  # question by question, as people mark
@@ -95,16 +110,16 @@ class Marking:
                 self.notes.append(f"{NAME} was read, but not updated. Close it, and run again.")
 
     def _holds_something(self, key: Key) -> bool:
-        now = self._ledger.latest(key)
+        now = self._store.latest(key)
         return bool(now.mark or now.comment)
 
     def _row(self, key: Key, settled: StudentResult | None) -> dict[str, str]:
-        now, subject = self._ledger.latest(key), subject_of(key, self._students)
+        now, subject = self._store.latest(key), subject_of(key, self._students)
         out_of = subject.out_of if subject and now.mark in ("", UNDECIDED) else now.out_of
         work = subject.work if subject else now.work or "0"
-        revision = len(self._ledger.histories.get(key, []))
+        revision = len(self._store.histories.get(key, []))
         marked = now.work if now.mark and not now.for_earlier_work else work
-        ref = Ref(tag(key.student), tag(*key[1:]), work, marked, revision, out_of)
+        ref = RowRef(tag(key.student), tag(*key[1:]), work, marked, revision, out_of)
         problem = self._problem(key, subject)
         if key.exercise == DAYS_LATE and settled and not settled.due:
             problem = "No deadline applies, so the row is kept but not used."
@@ -121,7 +136,7 @@ class Marking:
         return row | self._reader.extras.get(key, {})
 
     def _problem(self, key: Key, subject: Subject | None) -> str:
-        now = self._ledger.latest(key)
+        now = self._store.latest(key)
         if not subject:
             is_here = key.student in self._students
             gone = "This no longer counts" if is_here else "The student has gone"
@@ -130,7 +145,7 @@ class Marking:
             return f"{now.dispute} The mark is open until you enter the right one."
         if now.mark and score_of(key, now) is None:
             scale = f" from 0 to {marks(now.out_of)}" if now.out_of else ""
-            earlier = [r.mark for r in self._ledger.histories[key] if score_of(key, r) is not None]
+            earlier = [r.mark for r in self._store.histories[key] if score_of(key, r) is not None]
             was = f" It was {earlier[-1]}." if earlier else ""
             return f"{now.mark!r} is not a number{scale}, so the mark is open.{was}"
         return ""

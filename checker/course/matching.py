@@ -14,7 +14,7 @@ from lemmata.checker.submissions.collecting.platforms import Platform, is_group_
 MOST_STRANGERS = 50  # with more, any absence may be a failure to match
 
 
-class Who(NamedTuple):
+class Identity(NamedTuple):
     id: str
     name: str = ""
     source: Platform = "plain"  # whose kind of id it is
@@ -35,11 +35,11 @@ class Matching:
 
 
 def match(
-    roster: Roster, everyone: Sequence[Who], handed_in: set[str], *, known_to_fit: bool = False
+    roster: Roster, everyone: Sequence[Identity], handed_in: set[str], *, known_to_fit: bool = False
 ) -> Matching:
     """Raises CannotRun for a list that fits nobody, unless it is `known_to_fit` by its groups."""
     matching, file = Matching(roster), roster.table.name
-    claims: dict[Person, list[Who]] = defaultdict(list)
+    claims: dict[Person, list[Identity]] = defaultdict(list)
     strangers = []
     for who in everyone:
         found = _candidates(roster, who)
@@ -73,13 +73,13 @@ def match(
     return matching
 
 
-def _candidates(roster: Roster, who: Who) -> list[Person]:
+def _candidates(roster: Roster, who: Identity) -> list[Person]:
     if who.source == roster.platform != "plain":
         return _by_id(roster, who)
     return _by_id(roster, who) or roster.named(who.name or who.id)
 
 
-def _by_id(roster: Roster, who: Who) -> list[Person]:
+def _by_id(roster: Roster, who: Identity) -> list[Person]:
     same_kind = who.source == roster.platform
     own = [who.id] if same_kind or who.source != "moodle" else []  # Moodle's mean nothing elsewhere
     if who.known_as and (not same_kind or who.source == "plain"):
@@ -105,11 +105,11 @@ def may_be(listed: str, downloaded: str) -> bool:
     return not listed or not downloaded or enough(word in plain(downloaded) for word in words)
 
 
-def _called(who: Who) -> str:
+def _called(who: Identity) -> str:
     return f"{who.name} ({who.id})" if who.name and who.name != who.id else who.id
 
 
-def _list_strangers(matching: Matching, strangers: list[Who]) -> None:
+def _list_strangers(matching: Matching, strangers: list[Identity]) -> None:
     absent = matching.absent
     known = {key: p for p in absent for key in (p.id.casefold(), *spellings(p.name))}
     for who in strangers:
@@ -122,7 +122,7 @@ def _list_strangers(matching: Matching, strangers: list[Who]) -> None:
             keys = get_close_matches(text, known, cutoff=0.75)
             keys += [key for key in known if len(key) > 2 and key in text]
             near = [known[key] for key in keys]
-            note += f" Is it {_called(Who(near[0].id, near[0].name))}?" if near else ""
+            note += f" Is it {_called(Identity(near[0].id, near[0].name))}?" if near else ""
         for person in near:
             matching.doubts.setdefault(person.id, [who.id])
         matching.notes.append(note)

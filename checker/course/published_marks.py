@@ -17,17 +17,17 @@ FILE = f"{journal.FOLDER}/published.json"
 WORK_DIGITS = 6
 
 
-class Standing(Struct, array_like=True):
+class PublishedStudent(Struct, array_like=True):
     total: float | None  # None while it is open
     maximum: float
     marks: dict[str, float | None]
     work: dict[str, str]  # by exercise and for the TOTAL, as `work_of` gives it
 
 
-class Standings(Struct):
+class PublishedMarks(Struct):
     format: int = 1
     title: str = ""
-    students: dict[str, Standing] = {}
+    students: dict[str, PublishedStudent] = {}
     given_while_absent: dict[str, list[float]] = {}  # by any run, as shares of the maximum
 
 
@@ -47,9 +47,9 @@ def has_changed(then: str, now: str) -> bool:
     return then[:WORK_DIGITS] != now[:WORK_DIGITS] and then[WORK_DIGITS:] != now[WORK_DIGITS:]
 
 
-def of(results: Results, before: Standings | None = None) -> Standings:
+def of(results: Results, before: PublishedMarks | None = None) -> PublishedMarks:
     students = {
-        s.id: Standing(
+        s.id: PublishedStudent(
             None if is_open(s) else s.score,
             s.max_score,
             {r.id: None if r.status == "review" else r.score for r in s.exercises},
@@ -61,20 +61,20 @@ def of(results: Results, before: Standings | None = None) -> Standings:
     for s in results.students:
         if s.absent and s.score and not is_open(s):
             given[s.id] = sorted({*given.get(s.id, []), s.score / s.max_score})
-    return Standings(title=results.title, students=students, given_while_absent=given)
+    return PublishedMarks(title=results.title, students=students, given_while_absent=given)
 
 
-def load(out: Path) -> Standings:
+def load(out: Path) -> PublishedMarks:
     with suppress(FileNotFoundError, msgspec.DecodeError):
-        return msgspec.json.decode((out / FILE).read_bytes(), type=Standings)
-    return Standings()
+        return msgspec.json.decode((out / FILE).read_bytes(), type=PublishedMarks)
+    return PublishedMarks()
 
 
-def save(out: Path, standings: Standings) -> None:
+def save(out: Path, standings: PublishedMarks) -> None:
     write_atomically(out / FILE, msgspec.json.encode(standings))
 
 
-def moves(before: Standings, after: Standings) -> list[Move]:
+def moves(before: PublishedMarks, after: PublishedMarks) -> list[Move]:
     """The furthest fall first, then the marks that opened or were settled, then the rises."""
     found = []
     for student, now in after.students.items():

@@ -10,16 +10,16 @@ from lemmata.checker.course import lost_characters, published_marks
 from lemmata.checker.course.decision_store import (
     ROUNDING,
     CopiedRow,
+    DecisionStore,
     Key,
-    Ledger,
     Revision,
     as_number,
 )
 from lemmata.checker.course.directory import Directory
-from lemmata.checker.course.matching import Who
+from lemmata.checker.course.matching import Identity
 from lemmata.checker.course.policy import DAYS_LATE, TOTAL
 from lemmata.checker.course.roster import Person, loose_id
-from lemmata.checker.course.sheets import COLUMNS, NAME, Ref, subject_of, tag
+from lemmata.checker.course.sheets import COLUMNS, NAME, RowRef, subject_of, tag
 from lemmata.checker.course.tables import Row, Table, number, plain
 from lemmata.reports.markup.text import marks, one_line, visible
 from lemmata.reports.record import StudentResult
@@ -32,18 +32,18 @@ _DATE = re.compile(r"(\d{1,4}|[^\W\d]{3,4})([-/. ]+(\d{1,4}|[^\W\d]{3,4})){1,2}\
 
 
 @dataclass
-class Reader:
-    """Enters rows in the ledger. One that cannot be placed is a stray, and stays in the sheet."""
+class SheetReader:
+    """Enters rows in the store. One that cannot be placed is a stray, and stays in the sheet."""
 
-    ledger: Ledger
+    store: DecisionStore
     students: Mapping[str, StudentResult]  # with their automatic marks
-    published: published_marks.Standings
+    published: published_marks.PublishedMarks
     notes: list[str] = field(default_factory=list)
     strays: list[dict[str, str]] = field(default_factory=list)
     extras: dict[Key, dict[str, str]] = field(default_factory=dict)  # in markers' own columns
 
     def __post_init__(self) -> None:
-        marked = (key.student for key in self.ledger.histories)
+        marked = (key.student for key in self.store.histories)
         ids = {*self.students, *self.published.students, *marked}
         self._by_tag = {tag(each): each for each in ids}
         present = self.students.values()
@@ -53,7 +53,7 @@ class Reader:
         self._rows_about: Counter[tuple[str, Key]] = Counter()
         self._is_lossy = False  # whether the sheet in hand may have lost characters
         self._directory = Directory(
-            [Who(s.id, s.name, known_as=Person(s.id, email=s.email)) for s in present]
+            [Identity(s.id, s.name, known_as=Person(s.id, email=s.email)) for s in present]
         )
 
     def read(self, name: str, table: Table, *, is_unicode: bool = True) -> None:
@@ -93,17 +93,17 @@ class Reader:
                 self.strays.append(stray)
 
     def _enter(self, sheet: str, cells: dict[str, str]) -> tuple[Key, str]:
-        ref = Ref.read(cells["ref"])
+        ref = RowRef.read(cells["ref"])
         key = ref and self._issued_key(ref, cells)
         if not (ref and key):
             key, ref = self._added_by_hand(cells)
         self._rows_about[sheet, key] += 1
         count = self._rows_about[sheet, key]
         source = sheet if count == 1 or sheet == NAME else f"{sheet} (row {count} about this)"
-        known = len(self.ledger.histories.get(key, []))
+        known = len(self.store.histories.get(key, []))
         work = ref.marked_work if ref.revision > known else ref.work
-        earlier = [each.comment for each in self.ledger.since(key, ref.revision)]
-        if (last := self.ledger.copies[key].get(source)) and last.issued == ref.revision:
+        earlier = [each.comment for each in self.store.since(key, ref.revision)]
+        if (last := self.store.copies[key].get(source)) and last.issued == ref.revision:
             earlier.insert(0, last.comment)
         comment = cells["comment"]
         if unchanged := [each for each in earlier if self._is_saved_as(each, comment)]:
@@ -111,7 +111,7 @@ class Reader:
         elif self._is_lossy:
             comment = lost_characters.restored(comment, earlier[0])
         row = Revision(as_number(cells["mark"], ref.out_of), comment, ref.out_of, work, source)
-        news = self.ledger.enter(key, row, ref.revision, is_copy=sheet != NAME)
+        news = self.store.enter(key, row, ref.revision, is_copy=sheet != NAME)
         if self._is_lossy and comment not in earlier and lost_characters.shows_a_loss(comment):
             news = f"{news} {LOST}".strip()
         return key, news
@@ -134,8 +134,8 @@ class Reader:
         source = sheet if sheet == NAME else f"{sheet} ({LIKE}{model.student})"
         for student in (each for each, way in ways.items() if way == ways[model.student]):
             key = model._replace(student=student)
-            now = self.ledger.latest(key)
-            last = self.ledger.copies[key].get(source, CopiedRow(0, "", ""))
+            now = self.store.latest(key)
+            last = self.store.copies[key].get(source, CopiedRow(0, "", ""))
             own = {"mark": last.mark if now.mark and not last.since else cells["mark"]}
             own["comment"] = cells["comment"] if now.comment in ("", last.comment) else last.comment
             used |= any(own.values())
@@ -143,7 +143,7 @@ class Reader:
         if not used and sheet == NAME:  # a marker's own copy is read again by every run
             raise LookupError("Each of them has a row already: change those.")
 
-    def _issued_key(self, ref: Ref, cells: dict[str, str]) -> Key | None:
+    def _issued_key(self, ref: RowRef, cells: dict[str, str]) -> Key | None:
         """None for a row that was copied, and then made to be about something else."""
         student = self._by_tag.get(ref.student, cells["id"])
         shown = cells["exercise"], cells["part"]
@@ -158,7 +158,7 @@ class Reader:
             return lost_characters.may_have_become(text, cell)
         return cell in (text, lost_characters.narrowed(text))  # it may have been, on the way
 
-    def _added_by_hand(self, cells: dict[str, str]) -> tuple[Key, Ref]:
+    def _added_by_hand(self, cells: dict[str, str]) -> tuple[Key, RowRef]:
         student = self.students[self._student(cells)]
         names = [*(result.id for result in student.exercises), TOTAL, DAYS_LATE]
         if not cells["exercise"] and cells["mark"]:
@@ -174,7 +174,7 @@ class Reader:
         # The marker saw what the last run published, which may not be what is here now.
         seen = self.published.students.get(student.id)
         work = seen.work.get(exercise, subject.work) if seen and not key.part else subject.work
-        return key, Ref("", "", work, work, 0, subject.out_of)
+        return key, RowRef("", "", work, work, 0, subject.out_of)
 
     def _student(self, cells: dict[str, str]) -> str:
         text = cells["id"] or cells["name"]

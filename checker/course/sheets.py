@@ -21,7 +21,7 @@ COLUMNS = (
 _REF = re.compile(r"v1(?:_[0-9a-f]+){4}_\d{1,9}_\d[\d.]*")
 
 
-class Ref(NamedTuple):
+class RowRef(NamedTuple):
     """A row's last cell: what the row was when it was issued, in a form that Excel leaves alone."""
 
     student: str
@@ -35,7 +35,7 @@ class Ref(NamedTuple):
         return "_".join(["v1", *map(str, self[:5]), marks(self.out_of, 6)])
 
     @classmethod
-    def read(cls, text: str) -> "Ref | None":
+    def read(cls, text: str) -> "RowRef | None":
         if not _REF.fullmatch(text.lower()):
             return None
         _, student, item, work, marked, revision, out_of = text.lower().split("_")

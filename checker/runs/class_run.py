@@ -23,7 +23,7 @@ from lemmata.reports.markup.text import counted
 from lemmata.reports.record import Results
 
 
-class Run(NamedTuple):
+class ClassRun(NamedTuple):
     results: Results  # its figures have no panels: `Journal.with_figures` gives them back
     graded: int  # how many submissions needed any grading
     gradebook: str  # the name of the file to upload, if there is one
@@ -42,7 +42,7 @@ def grade_class(
     afresh: bool = False,
     scheduler: str = "",
     closed: bool = False,
-) -> Run:
+) -> ClassRun:
     """`students` are graded again, and alone. `afresh` takes nothing from the journal.
 
     `closed` means that no more work will be taken, which releases what waits for the deadline.
@@ -78,7 +78,7 @@ def grade_class(
         automatic.notes += collection.notes
 
         published = published_marks.load(out)
-        sheet = marking.Marking(out, automatic, published)
+        sheet = marking.MarkingSheet(out, automatic, published)
         decisions = groups.with_shared_marks(sheet.decisions, automatic.students)
         results = settle(automatic, course.policy, decisions)
         sheet.write(results)
@@ -99,7 +99,7 @@ def grade_class(
         output.write_summaries(out, results, whole)
         # Last, so that a run cut short hides no change of mark from the next.
         published_marks.save(out, current)
-    return Run(results, regrade.graded, course.gradebook_name)
+    return ClassRun(results, regrade.graded, course.gradebook_name)
 
 
 def _every_deadline(assignment: Assignment, course: Course) -> Deadline | None:

@@ -11,7 +11,7 @@ from msgspec import structs
 
 from lemmata.checker.course import enrolment, groups
 from lemmata.checker.course.directory import with_extensions
-from lemmata.checker.course.matching import Matching, Who
+from lemmata.checker.course.matching import Identity, Matching
 from lemmata.checker.course.policy import settle
 from lemmata.checker.course.release import when_shown
 from lemmata.checker.course.roster import Roster
@@ -46,7 +46,7 @@ class Classroom:
         self.settings, self.policy = desk.assignment.settings, desk.assignment.policy
         self._groups = {person.id: person.group for person in roster.people if person.group}
         if self.policy.deadline:
-            everyone = [Who(p.id, p.name, roster.platform, p) for p in roster.people]
+            everyone = [Identity(p.id, p.name, roster.platform, p) for p in roster.people]
             deadline = with_extensions(self.policy.deadline, everyone, groups=self._groups)
             self.policy = replace(self.policy, deadline=deadline)
         self.deadline = self.policy.deadline

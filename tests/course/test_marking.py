@@ -9,7 +9,7 @@ from small_course import RIGHT, WRONG, grade, rows, save_rows, set_up
 
 from lemmata.checker.assignment.model import Policy
 from lemmata.checker.course import published_marks
-from lemmata.checker.course.marking import Marking
+from lemmata.checker.course.marking import MarkingSheet
 from lemmata.checker.course.policy import settle
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading.digests import digest
@@ -17,7 +17,7 @@ from lemmata.reports.record import ExerciseResult, PartResult
 from lemmata.reports.summary.student_summary import is_open
 
 
-class Desk:
+class Cohort:
     """A class whose students each have one written answer and one slip in their code."""
 
     def __init__(self, out):
@@ -33,7 +33,7 @@ class Desk:
     def run(self):
         """Each total, or None where it is open."""
         automatic = made_up.run(*(self._student(*pair) for pair in self.answers.items()))
-        marking = Marking(self.out, automatic, published_marks.load(self.out))
+        marking = MarkingSheet(self.out, automatic, published_marks.load(self.out))
         self.final = settle(automatic, Policy(), marking.decisions)
         marking.write(self.final)
         published_marks.save(self.out, published_marks.of(self.final))
@@ -47,180 +47,184 @@ class Desk:
 
 
 @pytest.fixture
-def desk(tmp_path):
-    desk = Desk(tmp_path)
-    assert desk.run() == [None, None]
-    return desk
+def cohort(tmp_path):
+    cohort = Cohort(tmp_path)
+    assert cohort.run() == [None, None]
+    return cohort
 
 
 @pytest.mark.parametrize("typed", ["1.5", "1,50", " 75% ", "3/4", "1.5E+00"])
-def test_a_mark_is_read_back_and_survives_the_sheet(desk, typed):
-    assert [(r["answer"], r["guide"]) for r in rows(desk.sheet)][0] == (
+def test_a_mark_is_read_back_and_survives_the_sheet(cohort, typed):
+    assert [(r["answer"], r["guide"]) for r in rows(cohort.sheet)][0] == (
         "'=Because",
         "Why?\n\nRubric",
     )
-    desk.enter(0, mark=typed, comment="- Good;\n=and short", marker="Jo")
-    saved = desk.sheet.read_bytes()
-    assert desk.run() == desk.run() == [3, None]
-    assert (rows(desk.sheet)[0]["marker"], rows(desk.sheet)[0]["comment"][:2]) == ("Jo", "'-")
-    assert saved in [file.read_bytes() for file in (desk.out / "kept").iterdir()]
-    desk.sheet.unlink()
-    assert desk.run() == [3, None]
-    assert desk.final.students[0].exercises[0].parts[0].comment == "- Good;\n=and short"
+    cohort.enter(0, mark=typed, comment="- Good;\n=and short", marker="Jo")
+    saved = cohort.sheet.read_bytes()
+    assert cohort.run() == cohort.run() == [3, None]
+    assert (rows(cohort.sheet)[0]["marker"], rows(cohort.sheet)[0]["comment"][:2]) == ("Jo", "'-")
+    assert saved in [file.read_bytes() for file in (cohort.out / "kept").iterdir()]
+    cohort.sheet.unlink()
+    assert cohort.run() == [3, None]
+    assert cohort.final.students[0].exercises[0].parts[0].comment == "- Good;\n=and short"
 
 
-def test_emptying_the_cell_reopens_the_mark(desk):
-    desk.enter(0, mark="2")
-    assert desk.run() == [3.5, None]
-    assert desk.final.students[0].exercises[0].status == "correct"
-    desk.enter(0, mark="")
-    assert desk.run() == [None, None]
+def test_emptying_the_cell_reopens_the_mark(cohort):
+    cohort.enter(0, mark="2")
+    assert cohort.run() == [3.5, None]
+    assert cohort.final.students[0].exercises[0].status == "correct"
+    cohort.enter(0, mark="")
+    assert cohort.run() == [None, None]
 
 
-def test_a_stale_copy_adds_its_own_marks_and_undoes_none(desk):
-    blank = rows(desk.sheet)
-    desk.enter(0, mark="1")
-    first = rows(desk.sheet)
-    desk.run()
-    desk.enter(0, mark="2")
-    desk.run()
-    desk.enter(1, blank, mark="0")
-    assert desk.run() == [3.5, 1.5]
-    save_rows(desk.sheet, first)
-    assert desk.run() == [3.5, 1.5]
-    assert "older copy" in desk.notes
+def test_a_stale_copy_adds_its_own_marks_and_undoes_none(cohort):
+    blank = rows(cohort.sheet)
+    cohort.enter(0, mark="1")
+    first = rows(cohort.sheet)
+    cohort.run()
+    cohort.enter(0, mark="2")
+    cohort.run()
+    cohort.enter(1, blank, mark="0")
+    assert cohort.run() == [3.5, 1.5]
+    save_rows(cohort.sheet, first)
+    assert cohort.run() == [3.5, 1.5]
+    assert "older copy" in cohort.notes
 
 
-def test_markers_who_disagree_leave_the_mark_open_until_someone_decides(desk):
-    desk.enter(0, to=desk.out / "marking-ann.csv", mark="1", comment="Thin.")
-    desk.enter(0, to=desk.out / "marking-bo.csv", mark="2", comment="Fine.")
-    assert desk.run() == desk.run() == [None, None]
-    assert "marking-ann.csv gave 1, but marking-bo.csv gave 2" in desk.notes
-    assert rows(desk.sheet)[0]["comment"] == "Thin.\nFine."
-    desk.enter(0, mark="1")
-    assert desk.run() == desk.run() == [2.5, None]
+def test_markers_who_disagree_leave_the_mark_open_until_someone_decides(cohort):
+    cohort.enter(0, to=cohort.out / "marking-ann.csv", mark="1", comment="Thin.")
+    cohort.enter(0, to=cohort.out / "marking-bo.csv", mark="2", comment="Fine.")
+    assert cohort.run() == cohort.run() == [None, None]
+    assert "marking-ann.csv gave 1, but marking-bo.csv gave 2" in cohort.notes
+    assert rows(cohort.sheet)[0]["comment"] == "Thin.\nFine."
+    cohort.enter(0, mark="1")
+    assert cohort.run() == cohort.run() == [2.5, None]
 
 
 @pytest.mark.parametrize("typed", ["good", "3", "-1", "#REF!", "nan"])
-def test_an_unreadable_mark_is_kept_and_open_even_as_an_override(desk, typed):
-    desk.enter(0, mark="2")
-    desk.enter(2, id="s1", exercise="code", mark=typed)
-    assert desk.run() == desk.run() == [None, None]
-    assert "is not a number from 0 to 2" in desk.notes
-    assert typed in [row["mark"].lstrip("'") for row in rows(desk.sheet)]
+def test_an_unreadable_mark_is_kept_and_open_even_as_an_override(cohort, typed):
+    cohort.enter(0, mark="2")
+    cohort.enter(2, id="s1", exercise="code", mark=typed)
+    assert cohort.run() == cohort.run() == [None, None]
+    assert "is not a number from 0 to 2" in cohort.notes
+    assert typed in [row["mark"].lstrip("'") for row in rows(cohort.sheet)]
 
 
-def test_what_excel_does_to_ids_and_decimals_changes_no_mark(desk):
-    desk.answers = dict.fromkeys(["007", "202700000001", "202700000002", "7", "mar1"], "Because")
-    desk.run()
+def test_what_excel_does_to_ids_and_decimals_changes_no_mark(cohort):
+    cohort.answers = dict.fromkeys(["007", "202700000001", "202700000002", "7", "mar1"], "Because")
+    cohort.run()
     shown = ["7", "2,027E+11", "2,027E+11", "7", "01. Mär"]
     typed = ["0", "0,5", "1", "1.5", "2"]
-    table = [row | {"id": i, "mark": m} for row, i, m in zip(rows(desk.sheet), shown, typed)]
-    save_rows(desk.sheet, table[::-1], ";", "cp1252")
-    assert desk.run() == [1.5, 2, 2.5, 3, 3.5]
-    desk.sheet.write_bytes(desk.sheet.read_bytes().replace(b";1.5;", b";01. Mai;"))
-    assert desk.run() == [1.5, 2, 2.5, 3, 3.5]
+    table = [row | {"id": i, "mark": m} for row, i, m in zip(rows(cohort.sheet), shown, typed)]
+    save_rows(cohort.sheet, table[::-1], ";", "cp1252")
+    assert cohort.run() == [1.5, 2, 2.5, 3, 3.5]
+    cohort.sheet.write_bytes(cohort.sheet.read_bytes().replace(b";1.5;", b";01. Mai;"))
+    assert cohort.run() == [1.5, 2, 2.5, 3, 3.5]
 
 
-def test_a_copied_row_is_about_whom_it_names(desk):
-    desk.enter(1, **rows(desk.sheet)[0] | {"id": "S2", "mark": "1"})
-    desk.enter(2, **rows(desk.sheet)[0] | {"id": "s9", "mark": "2"})
-    assert desk.run() == desk.run() == [None, 2.5]
-    assert "Nobody in this class has the id s9" in desk.notes
-    assert (rows(desk.sheet)[-1]["id"], rows(desk.sheet)[-1]["mark"]) == ("s9", "2")
+def test_a_copied_row_is_about_whom_it_names(cohort):
+    cohort.enter(1, **rows(cohort.sheet)[0] | {"id": "S2", "mark": "1"})
+    cohort.enter(2, **rows(cohort.sheet)[0] | {"id": "s9", "mark": "2"})
+    assert cohort.run() == cohort.run() == [None, 2.5]
+    assert "Nobody in this class has the id s9" in cohort.notes
+    assert (rows(cohort.sheet)[-1]["id"], rows(cohort.sheet)[-1]["mark"]) == ("s9", "2")
 
 
-def test_a_comment_with_a_bare_comma_never_shifts_a_mark(desk):
-    desk.sheet.write_text("id,exercise,mark,comment\ns1,why,1,5,good\n")
-    assert desk.run() == [None, None]
-    assert "s1,why,1,5,good" in rows(desk.sheet)[-1].values()
+def test_a_comment_with_a_bare_comma_never_shifts_a_mark(cohort):
+    cohort.sheet.write_text("id,exercise,mark,comment\ns1,why,1,5,good\n")
+    assert cohort.run() == [None, None]
+    assert "s1,why,1,5,good" in rows(cohort.sheet)[-1].values()
 
 
-def test_the_marks_of_a_vanished_student_wait_for_them(desk):
-    desk.enter(1, mark="1")
-    answer = desk.answers.pop("s2")
-    assert desk.run() == [None]
-    assert "kept but not used" in desk.notes
-    desk.answers["s2"] = answer
-    assert desk.run() == [None, 2.5]
+def test_the_marks_of_a_vanished_student_wait_for_them(cohort):
+    cohort.enter(1, mark="1")
+    answer = cohort.answers.pop("s2")
+    assert cohort.run() == [None]
+    assert "kept but not used" in cohort.notes
+    cohort.answers["s2"] = answer
+    assert cohort.run() == [None, 2.5]
 
 
-def test_a_mark_is_open_again_once_its_work_is_replaced(desk):
-    desk.enter(0, mark="2", comment="Well put.")
-    desk.enter(2, id="s1", exercise="Code", mark="0")
-    assert desk.run() == [2, None]
-    old_sheet, desk.answers["s1"] = rows(desk.sheet), "Another essay"
-    assert desk.run() == desk.run() == [None, None]
-    assert desk.notes.count("has changed since it was given 2") == 1  # the code is as it was
-    assert desk.final.students[0].exercises[0].parts[0].comment == ""
-    save_rows(desk.sheet, old_sheet)
-    assert desk.run() == [None, None]
-    assert rows(desk.sheet)[0]["answer"] == "Another essay"
-    desk.enter(0, mark="2")
-    assert (desk.run(), desk.run(), desk.notes) == ([2, None], [2, None], "")
+def test_a_mark_is_open_again_once_its_work_is_replaced(cohort):
+    cohort.enter(0, mark="2", comment="Well put.")
+    cohort.enter(2, id="s1", exercise="Code", mark="0")
+    assert cohort.run() == [2, None]
+    old_sheet, cohort.answers["s1"] = rows(cohort.sheet), "Another essay"
+    assert cohort.run() == cohort.run() == [None, None]
+    assert cohort.notes.count("has changed since it was given 2") == 1  # the code is as it was
+    assert cohort.final.students[0].exercises[0].parts[0].comment == ""
+    save_rows(cohort.sheet, old_sheet)
+    assert cohort.run() == [None, None]
+    assert rows(cohort.sheet)[0]["answer"] == "Another essay"
+    cohort.enter(0, mark="2")
+    assert (cohort.run(), cohort.run(), cohort.notes) == ([2, None], [2, None], "")
 
 
 @pytest.mark.parametrize("exercise", ["why", "total"])
-def test_a_mark_returns_with_its_work(desk, exercise):
-    desk.enter(2, to=desk.out / "marking-ann.csv", id="s1", exercise=exercise, mark="1")
-    marked = desk.run()
-    desk.answers["s1"] = "From the wrong download"
-    assert desk.run() == desk.run() == [None, None] != marked
-    desk.answers["s1"] = "=Because"
-    assert desk.run() == marked
+def test_a_mark_returns_with_its_work(cohort, exercise):
+    cohort.enter(2, to=cohort.out / "marking-ann.csv", id="s1", exercise=exercise, mark="1")
+    marked = cohort.run()
+    cohort.answers["s1"] = "From the wrong download"
+    assert cohort.run() == cohort.run() == [None, None] != marked
+    cohort.answers["s1"] = "=Because"
+    assert cohort.run() == marked
 
 
-def test_a_marker_can_change_their_own_copy_back_and_forth_or_empty_it(desk):
-    issued = rows(desk.sheet)
+def test_a_marker_can_change_their_own_copy_back_and_forth_or_empty_it(cohort):
+    issued = rows(cohort.sheet)
     for mark, total in [("1", 2.5), ("0.5", 2), ("1", 2.5), ("", None), ("0.5", 2)]:
-        desk.enter(0, issued, desk.out / "marking-ann.csv", mark=mark, comment=mark and f"{mark}!")
-        assert desk.run() == desk.run() == [total, None]
-        assert (rows(desk.sheet)[0]["comment"], desk.notes) == (mark and f"{mark}!", "")
+        cohort.enter(
+            0, issued, cohort.out / "marking-ann.csv", mark=mark, comment=mark and f"{mark}!"
+        )
+        assert cohort.run() == cohort.run() == [total, None]
+        assert (rows(cohort.sheet)[0]["comment"], cohort.notes) == (mark and f"{mark}!", "")
 
 
-def test_markers_can_settle_a_disagreement_in_their_own_copies(desk):
-    issued = rows(desk.sheet)
+def test_markers_can_settle_a_disagreement_in_their_own_copies(cohort):
+    issued = rows(cohort.sheet)
     steps = [
         *[("ann", "1", 2.5), ("bo", "1", 2.5), ("ann", "2", None), ("bo", "2", 3.5)],
         *[("bo", "0", None), ("bo", "", 3.5), ("ann", "", None)],
     ]
     for marker, mark, total in steps:
         comment = mark and f"{marker}: {mark}"
-        desk.enter(0, issued, desk.out / f"marking-{marker}.csv", mark=mark, comment=comment)
-        assert desk.run() == desk.run() == [total, None]
-    assert (rows(desk.sheet)[0]["mark"], rows(desk.sheet)[0]["comment"]) == ("", "")
+        cohort.enter(0, issued, cohort.out / f"marking-{marker}.csv", mark=mark, comment=comment)
+        assert cohort.run() == cohort.run() == [total, None]
+    assert (rows(cohort.sheet)[0]["mark"], rows(cohort.sheet)[0]["comment"]) == ("", "")
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_a_mark_is_what_the_markers_copies_now_agree_on(desk, seed):
-    rng, issued, given = random.Random(seed), rows(desk.sheet), {}
+def test_a_mark_is_what_the_markers_copies_now_agree_on(cohort, seed):
+    rng, issued, given = random.Random(seed), rows(cohort.sheet), {}
     for _ in range(25):
         for marker in rng.sample(["ann", "bo", "cy"], rng.randint(1, 3)):
             given[marker] = mark = rng.choice(["", "", "1", "2"])
             comment = mark and f"{marker}: {mark}"
-            desk.enter(0, issued, desk.out / f"marking-{marker}.csv", mark=mark, comment=comment)
+            cohort.enter(
+                0, issued, cohort.out / f"marking-{marker}.csv", mark=mark, comment=comment
+            )
         marks = {int(mark) + 1.5 for mark in given.values() if mark}
-        assert desk.run() == desk.run() == [marks.pop() if len(marks) == 1 else None, None]
+        assert cohort.run() == cohort.run() == [marks.pop() if len(marks) == 1 else None, None]
         comments = [f"{marker}: {mark}" for marker, mark in sorted(given.items()) if mark]
-        assert sorted(rows(desk.sheet)[0]["comment"].splitlines()) == comments
+        assert sorted(rows(cohort.sheet)[0]["comment"].splitlines()) == comments
 
 
-def test_a_copy_does_not_undo_the_instructors_decision(desk):
-    issued, copy = rows(desk.sheet), desk.out / "marking-ann.csv"
-    desk.enter(0, issued, copy, mark="1")
-    desk.run()
-    desk.enter(0, mark="2")
-    assert desk.run() == desk.run() == [3.5, None]
-    desk.enter(0, issued, copy, mark="")
-    assert desk.run() == desk.run() == [3.5, None]
-    desk.enter(0, issued, copy, mark="0.5")
-    assert desk.run() == desk.run() == [None, None]
+def test_a_copy_does_not_undo_the_instructors_decision(cohort):
+    issued, copy = rows(cohort.sheet), cohort.out / "marking-ann.csv"
+    cohort.enter(0, issued, copy, mark="1")
+    cohort.run()
+    cohort.enter(0, mark="2")
+    assert cohort.run() == cohort.run() == [3.5, None]
+    cohort.enter(0, issued, copy, mark="")
+    assert cohort.run() == cohort.run() == [3.5, None]
+    cohort.enter(0, issued, copy, mark="0.5")
+    assert cohort.run() == cohort.run() == [None, None]
 
 
-def test_a_row_added_to_a_copy_is_not_emptied_by_the_row_that_was_issued(desk):
+def test_a_row_added_to_a_copy_is_not_emptied_by_the_row_that_was_issued(cohort):
     row = {"id": "s1", "exercise": "why", "part": "reason", "mark": "1"}
-    desk.enter(2, to=desk.out / "marking-ann.csv", **row)
-    assert desk.run() == desk.run() == desk.run() == [2.5, None]
+    cohort.enter(2, to=cohort.out / "marking-ann.csv", **row)
+    assert cohort.run() == cohort.run() == cohort.run() == [2.5, None]
 
 
 @pytest.mark.parametrize("name", ["marking.csv", "marking-ann.csv"])
@@ -233,59 +237,63 @@ def test_a_row_added_to_a_copy_is_not_emptied_by_the_row_that_was_issued(desk):
         ("Fine.", "Fine."),
     ],
 )
-def test_a_sheet_saved_as_windows_1252_loses_no_character(desk, name, saved, kept):
-    desk.enter(0, to=desk.out / name, mark="1", comment="σ′(z) ≥ 0, Zoë 👍")
-    desk.run()
-    table = rows(desk.out / name)
+def test_a_sheet_saved_as_windows_1252_loses_no_character(cohort, name, saved, kept):
+    cohort.enter(0, to=cohort.out / name, mark="1", comment="σ′(z) ≥ 0, Zoë 👍")
+    cohort.run()
+    table = rows(cohort.out / name)
     table[0] |= {"comment": saved, "mark": "2"}
-    save_rows(desk.out / name, table, ";", "cp1252")
-    assert desk.run() == desk.run() == [3.5, None]
-    assert (desk.final.students[0].exercises[0].parts[0].comment, desk.notes) == (kept, "")
+    save_rows(cohort.out / name, table, ";", "cp1252")
+    assert cohort.run() == cohort.run() == [3.5, None]
+    assert (cohort.final.students[0].exercises[0].parts[0].comment, cohort.notes) == (kept, "")
 
 
-def test_windows_1252_moves_no_mark_and_a_sign_that_was_never_stored_is_pointed_out(desk):
-    desk.answers = {"李明": "Because", "王伟": "Since"}
-    desk.run()
-    table = [row | {"id": "??", "mark": mark} for row, mark in zip(rows(desk.sheet), "12")]
+def test_windows_1252_moves_no_mark_and_a_sign_that_was_never_stored_is_pointed_out(cohort):
+    cohort.answers = {"李明": "Because", "王伟": "Since"}
+    cohort.run()
+    table = [row | {"id": "??", "mark": mark} for row, mark in zip(rows(cohort.sheet), "12")]
     table[0]["comment"] = "Use ?(z)"
-    save_rows(desk.sheet, table, encoding="cp1252")
-    assert desk.run() == [2.5, 3.5]
-    assert desk.notes.count("a sign that was lost") == 1
+    save_rows(cohort.sheet, table, encoding="cp1252")
+    assert cohort.run() == [2.5, 3.5]
+    assert cohort.notes.count("a sign that was lost") == 1
 
 
-def test_in_utf_8_a_sign_can_be_replaced(desk):
+def test_in_utf_8_a_sign_can_be_replaced(cohort):
     for comment in ("z ≥ 0", "z = 0"):
-        save_rows(desk.sheet, [rows(desk.sheet)[0] | {"comment": comment}], encoding="utf-8-sig")
-        desk.run()
-        assert rows(desk.sheet)[0]["comment"] == comment
+        save_rows(
+            cohort.sheet, [rows(cohort.sheet)[0] | {"comment": comment}], encoding="utf-8-sig"
+        )
+        cohort.run()
+        assert rows(cohort.sheet)[0]["comment"] == comment
 
 
-def test_a_sheet_that_passed_through_windows_1252_loses_no_character(desk):
+def test_a_sheet_that_passed_through_windows_1252_loses_no_character(cohort):
     for comment in ("σ ≥ 0", "? ? 0"):
-        save_rows(desk.sheet, [rows(desk.sheet)[0] | {"comment": comment}], encoding="utf-8-sig")
-        desk.run()
-        assert rows(desk.sheet)[0]["comment"] == "σ ≥ 0"
+        save_rows(
+            cohort.sheet, [rows(cohort.sheet)[0] | {"comment": comment}], encoding="utf-8-sig"
+        )
+        cohort.run()
+        assert rows(cohort.sheet)[0]["comment"] == "σ ≥ 0"
 
 
-def test_a_mark_keeps_its_share_when_the_points_change(desk):
-    desk.enter(0, mark="1")
-    desk.points = 10
-    assert desk.run() == desk.run() == [6.5, None]
+def test_a_mark_keeps_its_share_when_the_points_change(cohort):
+    cohort.enter(0, mark="1")
+    cohort.points = 10
+    assert cohort.run() == cohort.run() == [6.5, None]
 
 
-def test_a_sheet_carries_its_marks_to_another_folder(desk, tmp_path_factory):
-    desk.enter(0, mark="1")
-    desk.run()
-    other = Desk(tmp_path_factory.mktemp("other"))
-    other.sheet.write_bytes(desk.sheet.read_bytes())
+def test_a_sheet_carries_its_marks_to_another_folder(cohort, tmp_path_factory):
+    cohort.enter(0, mark="1")
+    cohort.run()
+    other = Cohort(tmp_path_factory.mktemp("other"))
+    other.sheet.write_bytes(cohort.sheet.read_bytes())
     assert other.run() == [2.5, None]
 
 
-def test_a_sheet_that_cannot_be_read_stops_the_run_untouched(desk):
-    desk.sheet.write_text('id,exercise,mark,comment\ns1,why,1,"Good\ns2,why,2,\n')
+def test_a_sheet_that_cannot_be_read_stops_the_run_untouched(cohort):
+    cohort.sheet.write_text('id,exercise,mark,comment\ns1,why,1,"Good\ns2,why,2,\n')
     with pytest.raises(CannotRun, match="line 2: a quotation mark"):
-        desk.run()
-    assert desk.sheet.read_text().endswith("s2,why,2,\n")
+        cohort.run()
+    assert cohort.sheet.read_text().endswith("s2,why,2,\n")
 
 
 def test_a_marker_sees_both_of_two_conflicting_answers(tmp_path):

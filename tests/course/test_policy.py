@@ -8,7 +8,7 @@ import pytest
 from lemmata.checker.assignment import assignment_file
 from lemmata.checker.assignment.model import Policy
 from lemmata.checker.course.directory import with_extensions
-from lemmata.checker.course.matching import Who
+from lemmata.checker.course.matching import Identity
 from lemmata.checker.course.policy import DAYS_LATE, TOTAL, HumanMark, settle
 from lemmata.checker.errors import CannotRun
 from lemmata.reports.exports.grades_csv import grades_csv
@@ -111,13 +111,13 @@ def test_late_by_an_unknown_time_is_open_unless_the_penalty_is_flat(load):
 
 def test_an_extension_must_fit_exactly_one_student(load):
     deadline = load(LATE + 'extensions = { "Ann Lee" = 1 }').policy.deadline
-    assert [*with_extensions(deadline, [Who("1", "leeann")]).extensions] == ["1"]
+    assert [*with_extensions(deadline, [Identity("1", "leeann")]).extensions] == ["1"]
     with pytest.raises(CannotRun, match="fits 1 and 2"):
-        with_extensions(deadline, [Who("1", "leeann"), Who("2", "Lee, Ann")])
+        with_extensions(deadline, [Identity("1", "leeann"), Identity("2", "Lee, Ann")])
     with pytest.raises(CannotRun, match="fits nobody"):
-        with_extensions(deadline, [Who("1", "Bo Fox")])
+        with_extensions(deadline, [Identity("1", "Bo Fox")])
     notes = []
-    assert not with_extensions(deadline, [Who("ann.lee2")], notes).extensions
+    assert not with_extensions(deadline, [Identity("ann.lee2")], notes).extensions
     assert notes == ["The extension for Ann Lee fits nobody. Did you mean 'ann.lee2'?"]
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from lemmata.checker.course.matching import Who, match
+from lemmata.checker.course.matching import Identity, match
 from lemmata.checker.course.roster import parse_roster
 from lemmata.checker.errors import CannotRun
 
@@ -59,12 +59,12 @@ def matched(roster, *everyone):
 @pytest.mark.parametrize(
     "who",
     [
-        Who("7"),
-        Who("ZOE@uni.example"),
-        Who("zoe"),
-        Who("Ng_Zoe"),
-        Who("5531", "ngzoë", "canvas"),
-        Who("12", "Zoë Ng", "moodle"),
+        Identity("7"),
+        Identity("ZOE@uni.example"),
+        Identity("zoe"),
+        Identity("Ng_Zoe"),
+        Identity("5531", "ngzoë", "canvas"),
+        Identity("12", "Zoë Ng", "moodle"),
     ],
 )
 def test_a_submission_finds_its_one_owner(who):
@@ -74,26 +74,26 @@ def test_a_submission_finds_its_one_owner(who):
 
 
 def test_a_shared_name_matches_nobody():
-    people, matching = matched(CLEAN + "s03,Ann Lee,\n", Who("1", "Ann Lee", "moodle"))
+    people, matching = matched(CLEAN + "s03,Ann Lee,\n", Identity("1", "Ann Lee", "moodle"))
     assert people == {}
     assert {"s02", "s03"} <= matching.doubts.keys()
     assert "lines 3 and 4" in matching.notes[0]
 
 
 def test_two_submissions_that_fit_one_person_match_nobody():
-    people, matching = matched(CLEAN, Who("s02"), Who("S02"), Who("007"))
+    people, matching = matched(CLEAN, Identity("s02"), Identity("S02"), Identity("007"))
     assert people == {"007": "007"}
     assert "s02 and S02 all fit line 3" in matching.notes[0]
 
 
 @pytest.mark.parametrize("platform", ["canvas", "moodle"])
 def test_a_platforms_number_is_not_taken_for_someone_elses_id(platform):
-    people, _ = matched(CLEAN, Who("7", "Ann Lee", platform))
+    people, _ = matched(CLEAN, Identity("7", "Ann Lee", platform))
     assert people == {"7": "s02"}
 
 
 def test_a_mistyped_id_is_listed_and_its_likely_owner_is_in_doubt():
-    people, matching = matched(CLEAN, Who("007"), Who("s02-final"))
+    people, matching = matched(CLEAN, Identity("007"), Identity("s02-final"))
     assert people == {"007": "007"}
     assert matching.doubts["s02"] == ["s02-final"]
     assert "Is it Ann Lee (s02)?" in matching.notes[0]

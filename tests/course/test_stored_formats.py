@@ -6,8 +6,8 @@ from pathlib import Path
 import msgspec
 
 from lemmata.checker.course import published_marks
-from lemmata.checker.course.decision_store import Ledger
-from lemmata.checker.course.sheet_reading import Reader
+from lemmata.checker.course.decision_store import DecisionStore
+from lemmata.checker.course.sheet_reading import SheetReader
 from lemmata.checker.course.sheets import read_sheets
 from lemmata.checker.runs import output
 from lemmata.checker.runs.journal import Journal
@@ -25,7 +25,11 @@ def test_what_format_1_stored_still_opens():
         *output._manifest(out).files
     }
     marked = [("ann", "why", 0.5, "Half way.")]
-    assert [(m.student, m.exercise, m.score, m.comment) for m in Ledger(out).decisions()] == marked
-    from_sheet = Ledger(out / "nowhere")
-    Reader(from_sheet, {}, published_marks.Standings()).read("", read_sheets(out)["marking.csv"][1])
+    assert [
+        (m.student, m.exercise, m.score, m.comment) for m in DecisionStore(out).decisions()
+    ] == marked
+    from_sheet = DecisionStore(out / "nowhere")
+    SheetReader(from_sheet, {}, published_marks.PublishedMarks()).read(
+        "", read_sheets(out)["marking.csv"][1]
+    )
     assert [(m.student, m.exercise, m.score, m.comment) for m in from_sheet.decisions()] == marked
