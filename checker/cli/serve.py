@@ -11,7 +11,7 @@ from lemmata.checker.cli.common import ANY_PATH, FILE, assignment_option, report
 from lemmata.checker.errors import CannotRun
 
 if TYPE_CHECKING:
-    from lemmata.checker.web.setup import Setup
+    from lemmata.checker.web.config import Setup
 
 MOST_CORES = 8
 _URL = re.compile(r"(https?://[\w.:\[\]-]+)((?:/[\w.~-]+)*)/?", re.ASCII | re.IGNORECASE)
@@ -65,7 +65,7 @@ def serve(
         except ModuleNotFoundError as error:
             advice = "this in Lemmata's source: pip install '.[web]'"
             raise CannotRun(f"`serve` needs {error.name}. Run {advice}") from None
-        from lemmata.checker.web.workers import SPARE
+        from lemmata.checker.web.jobs.scheduler import SPARE
         from lemmata.reference.workers import cores
 
         setup = _setup(assignment, roster, database, sandbox)
@@ -82,7 +82,7 @@ def _setup(file: Path | None, roster: Path | None, database: Path | None, sandbo
 
     from lemmata.checker.assignment import assignment_file
     from lemmata.checker.grading.digests import digest
-    from lemmata.checker.web.setup import Setup
+    from lemmata.checker.web.config import Setup
 
     assignment = assignment_file.load(file) if file else None
     path = assignment.path if assignment else None
@@ -101,7 +101,7 @@ def _setup(file: Path | None, roster: Path | None, database: Path | None, sandbo
 
 def _checked_url(setup: "Setup", host: str, url: str) -> str:
     """As a browser spells it in an Origin header."""
-    from lemmata.checker.web.gate import LOOPBACK
+    from lemmata.checker.web.routes.guards import LOOPBACK
 
     if not setup.roster and (url or host not in LOOPBACK):
         raise CannotRun(
@@ -117,8 +117,8 @@ def _checked_url(setup: "Setup", host: str, url: str) -> str:
 
 def _replace_link(setup: "Setup", who: str) -> None:
     from lemmata.checker.course.roster import read_roster
-    from lemmata.checker.web.links import INSTRUCTOR, Links
-    from lemmata.checker.web.store import Store
+    from lemmata.checker.web.services.links import INSTRUCTOR, Links
+    from lemmata.checker.web.services.store import Store
 
     if not setup.roster or not setup.database.exists():
         raise CannotRun("There are no links until a course has been served.")
@@ -134,7 +134,7 @@ def _replace_link(setup: "Setup", who: str) -> None:
 def _announce(setup: "Setup", url: str) -> None:
     from urllib.parse import urlsplit
 
-    from lemmata.checker.web.gate import LOOPBACK
+    from lemmata.checker.web.routes.guards import LOOPBACK
 
     lines = [f"Serving {'the course' if setup.roster else 'practice'} at {url}/"]
     if setup.roster:

@@ -13,13 +13,15 @@ from starlette.routing import Route
 
 from lemmata.checker.course.roster import read_roster
 from lemmata.checker.errors import CannotRun
-from lemmata.checker.web import exercise_pages, instructor_pages, limits, link_pages, student_pages
-from lemmata.checker.web.classroom import Classroom
-from lemmata.checker.web.desk import Desk
-from lemmata.checker.web.gate import route
-from lemmata.checker.web.setup import Setup
-from lemmata.checker.web.store import Store
-from lemmata.checker.web.visit import Site
+from lemmata.checker.web import limits
+from lemmata.checker.web.config import Setup
+from lemmata.checker.web.routes import exercise as exercise_pages
+from lemmata.checker.web.routes import instructor, sign_in, student
+from lemmata.checker.web.routes.context import Site
+from lemmata.checker.web.routes.guards import route
+from lemmata.checker.web.services.course_service import Classroom
+from lemmata.checker.web.services.draft_service import Desk
+from lemmata.checker.web.services.store import Store
 
 STOPPING_SECONDS = 5
 
@@ -28,7 +30,7 @@ def _routes(site: Site) -> list[Route]:
     exercise = "/exercise/{exercise}"
     with_file = limits.FORM_BYTES + limits.UPLOAD_BYTES
     everywhere = [
-        route(site, "GET", "/", "student", student_pages.home),
+        route(site, "GET", "/", "student", student.home),
         route(site, "GET", exercise, "student", exercise_pages.show),
         route(site, "POST", exercise, "student", exercise_pages.save, with_file),
         route(site, "POST", f"{exercise}/preview", "student", exercise_pages.preview),
@@ -37,24 +39,24 @@ def _routes(site: Site) -> list[Route]:
         return everywhere
     return [
         *everywhere,
-        route(site, "GET", "/link/{secret:path}", "anyone", link_pages.follow_link),
-        route(site, "GET", "/no-such-link", "anyone", link_pages.no_such_link),
-        route(site, "POST", "/submit", "student", student_pages.submit),
-        route(site, "GET", "/submission/{number:int}", "student", student_pages.receipt),
-        route(site, "POST", "/sign-out", "student", link_pages.sign_out),
+        route(site, "GET", "/link/{secret:path}", "anyone", sign_in.follow_link),
+        route(site, "GET", "/no-such-link", "anyone", sign_in.no_such_link),
+        route(site, "POST", "/submit", "student", student.submit),
+        route(site, "GET", "/submission/{number:int}", "student", student.receipt),
+        route(site, "POST", "/sign-out", "student", sign_in.sign_out),
         *(
             route(site, method, f"/class/{path}", "instructor", handler)
             for method, path, handler in [
-                ("GET", "", instructor_pages.report),
-                ("GET", "students/{page}", instructor_pages.student_report),
-                ("GET", "manage", instructor_pages.manage),
-                ("GET", "grades.csv", instructor_pages.grades),
-                ("GET", "gradebook.csv", instructor_pages.gradebook),
-                ("GET", "submissions.zip", instructor_pages.submissions),
-                ("GET", "marking.csv", instructor_pages.marking),
-                ("POST", "close", instructor_pages.close_or_reopen),
-                ("POST", "link", instructor_pages.change_link),
-                ("POST", "sign-out", link_pages.sign_out),
+                ("GET", "", instructor.report),
+                ("GET", "students/{page}", instructor.student_report),
+                ("GET", "manage", instructor.manage),
+                ("GET", "grades.csv", instructor.grades),
+                ("GET", "gradebook.csv", instructor.gradebook),
+                ("GET", "submissions.zip", instructor.submissions),
+                ("GET", "marking.csv", instructor.marking),
+                ("POST", "close", instructor.close_or_reopen),
+                ("POST", "link", instructor.change_link),
+                ("POST", "sign-out", sign_in.sign_out),
             ]
         ),
     ]

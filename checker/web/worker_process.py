@@ -10,7 +10,7 @@ from multiprocessing.connection import Connection
 from typing import Any
 
 from lemmata.checker.errors import CannotRun
-from lemmata.checker.web.setup import Setup
+from lemmata.checker.web.config import Setup
 from lemmata.checker.workers import CAN_FORK
 
 PATIENCE = 3  # seconds for a worker to close its sandbox
@@ -31,7 +31,7 @@ class Worker:
     def _start(self) -> None:
         # Never a fork of the server, which has threads and holds every student's work.
         context: Any = multiprocessing.get_context("forkserver" if CAN_FORK else "spawn")
-        context.set_forkserver_preload(["lemmata.checker.web.bench"])
+        context.set_forkserver_preload(["lemmata.checker.web.jobs.jobs"])
         os.environ["PYTHONSAFEPATH"] = "1"  # or a `random.py` in this folder would be imported
         self._channel, theirs = context.Pipe()
         with theirs:
@@ -68,7 +68,7 @@ class Worker:
 
 
 def _serve(channel: Connection, setup: Setup, niceness: int) -> None:
-    from lemmata.checker.web.bench import Bench
+    from lemmata.checker.web.jobs.jobs import Bench
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server winds us down
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())

@@ -12,7 +12,7 @@ from web.served import Server
 
 from lemmata.checker.assignment.model import Entry
 from lemmata.checker.cli.app import app
-from lemmata.checker.web.titles import title_of
+from lemmata.checker.pages.titles import title_of
 from lemmata.exercises.bank import bank_files, from_bank
 
 

@@ -10,12 +10,13 @@ from helpers import write_files
 from small_course import DOUBLE, grade, set_up
 
 from lemmata.checker.course.roster import read_roster
-from lemmata.checker.web import downloads, drafts
-from lemmata.checker.web.bench import Bench
-from lemmata.checker.web.classroom import Classroom
-from lemmata.checker.web.desk import Desk
-from lemmata.checker.web.setup import Setup
-from lemmata.checker.web.store import Store
+from lemmata.checker.pages import draft_files
+from lemmata.checker.web.config import Setup
+from lemmata.checker.web.jobs.jobs import Bench
+from lemmata.checker.web.services import downloads
+from lemmata.checker.web.services.course_service import Classroom
+from lemmata.checker.web.services.draft_service import Desk
+from lemmata.checker.web.services.store import Store
 from lemmata.exercises.bank import from_bank
 from lemmata.exercises.kit.source import standalone
 from lemmata.reports.summary.similarity import near_identical
@@ -39,11 +40,11 @@ async def served(setup, work):
 
 def test_the_records_are_equal(tmp_path):
     exercise = from_bank("perceptron-train")
-    textbook = {drafts.CODE: standalone(exercise.solution, exercise.function)}
+    textbook = {draft_files.CODE: standalone(exercise.solution, exercise.function)}
     work = {
         "ann": {exercise.id: textbook, "why": {"reason": "Lines"}},
         "bo": {exercise.id: textbook, "and-gate": {"weights": "(1, ?"}},
-        "cy": {exercise.id: {drafts.CODE: textbook[drafts.CODE].replace(" + ", " - ")}},
+        "cy": {exercise.id: {draft_files.CODE: textbook[draft_files.CODE].replace(" + ", " - ")}},
     }
     settings = 'roster = "roster.csv"\ndeadline = "2020-03-01 UTC"\nlate_penalty = "10%"\n'
     roster = {"roster.csv": "id,name\nann,Ann\nbo,Bo\ncy,Cy\ndi,Di\n"}
@@ -67,7 +68,7 @@ def test_a_course_shows_no_graded_input_on_saving(tmp_path):
     capped = "def double(x):\n    return 2 * min(x, 9999)\n"
     with closing(Bench(setup_of(tmp_path))) as bench:
         told, edge = (
-            bench.check("double", drafts.submission_of("ann", {"double.py": code}))
+            bench.check("double", draft_files.submission_of("ann", {"double.py": code}))
             for code in (telling, capped)
         )
     graded = {case["x"] for case in bench._grader.code["double"].suite.cases}

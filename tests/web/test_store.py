@@ -9,9 +9,9 @@ import pytest
 
 from lemmata.checker.course.roster import Person
 from lemmata.checker.errors import CannotRun
-from lemmata.checker.web.links import Links
-from lemmata.checker.web.store import Store
-from lemmata.checker.web.writer import Writer
+from lemmata.checker.web.services.links import Links
+from lemmata.checker.web.services.store import Store
+from lemmata.checker.web.services.writer import Writer
 
 SAMPLE = Path(__file__).with_name("version-1.sql").read_text(encoding="utf-8")
 ANN, BO = Person("ann"), Person("bo", "=Bo")

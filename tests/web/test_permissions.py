@@ -7,7 +7,7 @@ import pytest
 from lemmata.checker.assignment.deadlines import DAY, Deadline
 from lemmata.checker.assignment.model import Settings
 from lemmata.checker.course.release import Release
-from lemmata.checker.web.rules import standing
+from lemmata.checker.web.services.permissions import standing
 
 DUE = datetime(2027, 3, 1, 17, tzinfo=UTC)
 FIRM, SOFT = Deadline(DUE), Deadline(DUE, per_day=10)

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any
 
-from lemmata.checker.web.setup import Setup
+from lemmata.checker.web.config import Setup
 from lemmata.checker.web.worker_process import Worker
 
 SLOW_SECONDS = 1.5  # those who have lately used more than this leave the spare workers alone

@@ -6,7 +6,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from lemmata.checker.course import gradebooks
 from lemmata.checker.course.roster import Person
-from lemmata.checker.web.classroom import Classroom
+from lemmata.checker.web.services.course_service import Classroom
 from lemmata.reports.markup.text import one_line
 
 

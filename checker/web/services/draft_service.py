@@ -8,14 +8,15 @@ from typing import Any
 from lemmata.checker.assignment.catalogue import LEVELS
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading.variants import variant_id
-from lemmata.checker.web import drafts, limits
-from lemmata.checker.web.drafts import CODE, Sheet
-from lemmata.checker.web.setup import Setup
-from lemmata.checker.web.store import Fields, Store
-from lemmata.checker.web.titles import functions_of, title_of
+from lemmata.checker.pages import draft_files as drafts
+from lemmata.checker.pages.draft_files import CODE, Fields, Sheet
+from lemmata.checker.pages.titles import functions_of, title_of
+from lemmata.checker.web import limits
+from lemmata.checker.web.config import Setup
+from lemmata.checker.web.jobs.scheduler import Pool
+from lemmata.checker.web.services.store import Store
+from lemmata.checker.web.services.writer import Writer
 from lemmata.checker.web.worker_process import WorkerFailed
-from lemmata.checker.web.workers import Pool
-from lemmata.checker.web.writer import Writer
 from lemmata.reports.record import ExerciseInfo, ExerciseResult, PartResult
 
 GRADERS_NICENESS, READER_NICENESS = 5, 2  # pages first, then previews, then code

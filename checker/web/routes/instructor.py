@@ -9,9 +9,10 @@ from starlette.responses import HTMLResponse, Response
 from lemmata.checker.course import gradebooks
 from lemmata.checker.course.release import is_past_for_all
 from lemmata.checker.errors import CannotRun
-from lemmata.checker.web import downloads, rendering
-from lemmata.checker.web.classroom import UNGRADED, Classroom
-from lemmata.checker.web.visit import Visit
+from lemmata.checker.pages import rendering
+from lemmata.checker.web.routes.context import Visit
+from lemmata.checker.web.services import downloads
+from lemmata.checker.web.services.course_service import UNGRADED, Classroom
 from lemmata.reports.exports.grades_csv import grades_csv
 from lemmata.reports.html.class_page import class_page
 from lemmata.reports.html.student_page import student_page

@@ -12,10 +12,11 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from lemmata.checker.course.roster import Person
-from lemmata.checker.web import limits, rendering
-from lemmata.checker.web.classroom import Classroom
-from lemmata.checker.web.desk import Desk
-from lemmata.checker.web.links import INSTRUCTOR
+from lemmata.checker.pages import rendering
+from lemmata.checker.web import limits
+from lemmata.checker.web.services.course_service import Classroom
+from lemmata.checker.web.services.draft_service import Desk
+from lemmata.checker.web.services.links import INSTRUCTOR
 
 Role = Literal["anyone", "student", "instructor"]
 

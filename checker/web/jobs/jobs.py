@@ -9,15 +9,15 @@ from lemmata.checker.grading import digests
 from lemmata.checker.grading.code.case_store import PRACTICE_SEED, CaseStore, ShowableCases
 from lemmata.checker.grading.grader import Grader
 from lemmata.checker.grading.withholding import marks_only, needs_practice_run
+from lemmata.checker.pages import draft_files
+from lemmata.checker.pages.draft_files import Box, Sheet
+from lemmata.checker.pages.preview import preview
 from lemmata.checker.sandbox.runner import Sandbox
 from lemmata.checker.sandbox.watchdog import SandboxFault
 from lemmata.checker.student.own_work import all_code
 from lemmata.checker.submissions import find_function, read
 from lemmata.checker.submissions.model import Submission
-from lemmata.checker.web import drafts
-from lemmata.checker.web.drafts import Box, Sheet
-from lemmata.checker.web.preview import preview
-from lemmata.checker.web.setup import Setup
+from lemmata.checker.web.config import Setup
 from lemmata.exercises.kit import Choice, CodeExercise, Question, TypedExercise
 from lemmata.exercises.kit.common import shares
 from lemmata.reports.record import ExerciseInfo, ExerciseResult, PartResult, Results, StudentResult
@@ -136,7 +136,7 @@ class Bench:
             return "", f"{name} could not be used: {reason}. Choose a .py or .ipynb file."
         plans = find_function(work, function).plans
         is_simple = len(plans) == 1 and len(plans[0].modules) == 1
-        if is_simple and any(drafts.defines(whole, other) for other in others):
+        if is_simple and any(draft_files.defines(whole, other) for other in others):
             return work.finder.text_without(plans[0], [*others, "lemmata"]), ""
         return whole, ""
 

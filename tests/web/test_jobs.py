@@ -8,12 +8,13 @@ import pytest
 import sympy as sp
 
 from lemmata.checker.errors import CannotRun
+from lemmata.checker.pages import draft_files
+from lemmata.checker.pages.preview import preview
 from lemmata.checker.sandbox import runner
 from lemmata.checker.submissions import read
-from lemmata.checker.web import drafts, workers
-from lemmata.checker.web.bench import Bench
-from lemmata.checker.web.preview import preview
-from lemmata.checker.web.setup import Setup
+from lemmata.checker.web.config import Setup
+from lemmata.checker.web.jobs import scheduler
+from lemmata.checker.web.jobs.jobs import Bench
 from lemmata.checker.web.worker_process import Worker
 from lemmata.exercises.kit import Derivation, Formula, Question
 
@@ -41,12 +42,12 @@ def test_a_preview_shows_the_reading_and_any_doubt():
 
 def test_boxes_come_back_from_the_file_as_they_were_typed():
     fields = {
-        "b": drafts.tidy("b = 1\r\nw = 2"),
-        "rows": drafts.tidy("[1, 2]\n[3, 4]\n"),
-        "why": drafts.tidy("See # 2.\n; b = 3\n[other]", "written"),
+        "b": draft_files.tidy("b = 1\r\nw = 2"),
+        "rows": draft_files.tidy("[1, 2]\n[3, 4]\n"),
+        "why": draft_files.tidy("See # 2.\n; b = 3\n[other]", "written"),
     }
-    files = drafts.files_of({"one": fields}, "")
-    answers = read(drafts.submission_of("s", files), {"one": fields, "other": []}).answers
+    files = draft_files.files_of({"one": fields}, "")
+    answers = read(draft_files.submission_of("s", files), {"one": fields, "other": []}).answers
     assert {part: typed.text for part, typed in answers["one"].items()} == fields
 
 
@@ -63,7 +64,7 @@ def test_endless_loops_leave_a_worker_to_everyone_else(monkeypatch):
     monkeypatch.setattr(Worker, "call", lambda _, job, *__: job == "quick" or release.wait())
 
     async def scenario():
-        pool = workers.Pool(None, 2, 0)
+        pool = scheduler.Pool(None, 2, 0)
         pool._usage = dict.fromkeys("abc", (100, time.monotonic()))
         loops = [pool.run(student, "loop") for student in "aabbcc"]
         try:

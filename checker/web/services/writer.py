@@ -7,7 +7,7 @@ from concurrent.futures import Future
 from functools import partial
 from typing import Any, TypeVar
 
-from lemmata.checker.web.store import Store
+from lemmata.checker.web.services.store import Store
 
 T = TypeVar("T")
 

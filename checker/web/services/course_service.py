@@ -16,11 +16,12 @@ from lemmata.checker.course.policy import settle
 from lemmata.checker.course.release import when_shown
 from lemmata.checker.course.roster import Roster
 from lemmata.checker.errors import CannotRun
+from lemmata.checker.pages import draft_files
 from lemmata.checker.runs.journal import is_lasting
-from lemmata.checker.web import drafts, rules
-from lemmata.checker.web.desk import Desk
-from lemmata.checker.web.links import Links
-from lemmata.checker.web.store import Receipt
+from lemmata.checker.web.services import permissions
+from lemmata.checker.web.services.draft_service import Desk
+from lemmata.checker.web.services.links import Links
+from lemmata.checker.web.services.store import Receipt
 from lemmata.checker.web.worker_process import WorkerFailed
 from lemmata.checker.workers.pool import MOST_TRIES
 from lemmata.reports.markup.text import counted
@@ -71,8 +72,8 @@ class Classroom:
             if wanted := [name for name in keys if (*receipt[:2], name) not in marked]:
                 self.desk.start(self._grade(receipt, wanted))
 
-    def standing(self, student: str, now: datetime | None = None) -> rules.Standing:
-        return rules.standing(
+    def standing(self, student: str, now: datetime | None = None) -> permissions.Standing:
+        return permissions.standing(
             self.settings,
             self.deadline,
             student,
@@ -116,7 +117,7 @@ class Classroom:
 
     async def _grade_one(self, receipt: Receipt, exercise: str) -> None:
         files = await asyncio.to_thread(self.store.files, receipt)
-        job = "grade", exercise, drafts.submission_of(receipt.student, files)
+        job = "grade", exercise, draft_files.submission_of(receipt.student, files)
         for tries_left in reversed(range(MOST_TRIES)):
             with suppress(*[WorkerFailed] if tries_left else []):
                 key, graded = await self.desk.graders.run(receipt.student, *job, urgent=False)

@@ -13,6 +13,7 @@ import msgspec
 from msgspec.structs import replace
 
 from lemmata.checker.errors import CannotRun
+from lemmata.checker.pages.draft_files import Fields
 from lemmata.reference.plots import Figure
 from lemmata.reports.record import ExerciseResult, StudentResult
 
@@ -44,8 +45,6 @@ CREATE TABLE marks (
     PRIMARY KEY (student, number, exercise)
 );
 """
-
-Fields = dict[str, str]
 
 _pack = msgspec.msgpack.Encoder(enc_hook=lambda array: array.tolist()).encode
 

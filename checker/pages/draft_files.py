@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 
 from lemmata.checker.grading import variants
 from lemmata.checker.submissions.model import Submission
-from lemmata.checker.web.store import Fields
+
+Fields = dict[str, str]  # the text of each box on a page, by its name
 
 CODE = ""  # the field of a code exercise, which no part can be called
 ANSWERS = "answers.ini"

@@ -12,10 +12,10 @@ from starlette.responses import Response
 
 from lemmata.checker.course.release import Release
 from lemmata.checker.grading.withholding import without_answers
-from lemmata.checker.web import drafts, limits
-from lemmata.checker.web.drafts import CODE, Sheet
-from lemmata.checker.web.store import Fields
-from lemmata.checker.web.visit import Visit
+from lemmata.checker.pages import draft_files
+from lemmata.checker.pages.draft_files import CODE, Fields, Sheet
+from lemmata.checker.web import limits
+from lemmata.checker.web.routes.context import Visit
 
 WAIT_SECONDS = 4  # for feedback, before a page says that it is on its way
 
@@ -81,7 +81,7 @@ async def _form(
         following=desk.titles.get(_following(visit, sheet) or ""),
         clashes=desk.clashes(sheet.id, fields.get(CODE, "")),
         functions=desk.functions,
-        import_line=drafts.import_line,
+        import_line=draft_files.import_line,
         standing=room and await to_thread(room.standing, student),
         unsubmitted=room and await to_thread(room.has_unsubmitted, student),
         revealed="answers" in visit.request.query_params,
@@ -92,8 +92,10 @@ async def _form(
 async def save(visit: Visit) -> Response:
     """Whatever is refused comes back in its box, so that nothing typed is lost."""
     desk, student, sheet = visit.site.desk, visit.person.id, await _sheet(visit)
-    typed = {box.name: drafts.tidy(visit.text(f"part-{box.name}"), box.kind) for box in sheet.boxes}
-    fields = typed if sheet.boxes else {CODE: drafts.tidy(visit.text("code"))}
+    typed = {
+        box.name: draft_files.tidy(visit.text(f"part-{box.name}"), box.kind) for box in sheet.boxes
+    }
+    fields = typed if sheet.boxes else {CODE: draft_files.tidy(visit.text("code"))}
     if not visit.site.rates.saves.allows(student):
         return await _form(visit, sheet, fields, 429, problem=limits.TOO_FAST)
     upload, kept = visit.form.get("file"), fields
@@ -102,7 +104,7 @@ async def save(visit: Visit) -> Response:
         code, problem = await desk.code_in(student, sheet, name, await upload.read())
         if problem:
             return await _form(visit, sheet, fields, 422, problem=problem)
-        kept = {CODE: drafts.tidy(code)}
+        kept = {CODE: draft_files.tidy(code)}
     most = limits.CODE_CHARACTERS if sheet.function else limits.ANSWER_CHARACTERS
     if any(len(text) > most for text in kept.values()):
         problem = f"A box holds at most {most:,} characters."
@@ -119,7 +121,11 @@ async def save(visit: Visit) -> Response:
 async def preview(visit: Visit) -> Response:
     if not visit.site.rates.previews.allows(visit.person.id):
         raise HTTPException(429, limits.TOO_FAST)
-    sheet, part, text = await _sheet(visit), visit.text("part"), drafts.tidy(visit.text("text"))
+    sheet, part, text = (
+        await _sheet(visit),
+        visit.text("part"),
+        draft_files.tidy(visit.text("text")),
+    )
     if part not in (box.name for box in sheet.boxes if box.is_maths):
         raise HTTPException(404)
     if len(text) > limits.ANSWER_CHARACTERS:

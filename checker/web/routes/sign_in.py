@@ -4,7 +4,7 @@ from asyncio import to_thread
 
 from starlette.responses import Response
 
-from lemmata.checker.web.visit import Visit, role_of
+from lemmata.checker.web.routes.context import Visit, role_of
 
 
 async def follow_link(visit: Visit) -> Response:

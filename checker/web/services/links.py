@@ -13,7 +13,7 @@ from lemmata.checker.grading.digests import digest
 from lemmata.checker.grading.variants import variant_id
 from lemmata.checker.storage import write_atomically
 from lemmata.checker.submissions.text import decode
-from lemmata.checker.web.store import Store
+from lemmata.checker.web.services.store import Store
 from lemmata.reports.exports.grades_csv import inert
 
 INSTRUCTOR = Person("", "Instructor")  # no roster has an empty id

@@ -8,11 +8,11 @@ from functools import lru_cache
 from pathlib import Path
 
 from lemmata.checker.assignment.model import Assignment, Entry, Settings
+from lemmata.checker.pages import draft_files
 from lemmata.checker.student.publishing import publish
 from lemmata.checker.student.readability import tried
 from lemmata.checker.student.stand_ins import as_assignment
 from lemmata.checker.submissions import read
-from lemmata.checker.web import drafts
 from lemmata.exercises.kit import Question, TypedExercise
 from lemmata.reports.record import PartResult
 
@@ -28,7 +28,7 @@ def _stand_in(exercise: str, question: Question) -> TypedExercise:
 def preview(exercise: str, question: Question, name: str, text: str) -> PartResult:
     """By way of `answers.ini`, as it will be read for marking. It carries no mark."""
     parts = {part.name: part for part in question.parts}
-    files = drafts.files_of({exercise: {name: text}}, "")
-    work = read(drafts.submission_of("", files), {exercise: parts})
+    files = draft_files.files_of({exercise: {name: text}}, "")
+    work = read(draft_files.submission_of("", files), {exercise: parts})
     results = tried(_stand_in(exercise, question), 0, work, 0).parts
     return next(each for each in results if each.name == name)

@@ -7,10 +7,11 @@ from starlette.responses import Response
 
 from lemmata.checker.course.release import Release, as_shown
 from lemmata.checker.grading import digests
-from lemmata.checker.web import drafts, limits
-from lemmata.checker.web.classroom import UNGRADED, Refused
-from lemmata.checker.web.exercise_pages import tells_answers
-from lemmata.checker.web.visit import Visit
+from lemmata.checker.pages import draft_files
+from lemmata.checker.web import limits
+from lemmata.checker.web.routes.context import Visit
+from lemmata.checker.web.routes.exercise import tells_answers
+from lemmata.checker.web.services.course_service import UNGRADED, Refused
 
 
 async def home(visit: Visit) -> Response:
@@ -19,7 +20,9 @@ async def home(visit: Visit) -> Response:
     saved = {name: fields for name, fields in work.items() if name in desk.titles}
     checked = await to_thread(desk.store.feedback, student)
     tells = await tells_answers(visit)
-    shown = {n: checked[n] for n in saved if n in checked and (tells or drafts.CODE in saved[n])}
+    shown = {
+        n: checked[n] for n in saved if n in checked and (tells or draft_files.CODE in saved[n])
+    }
     listed = {"titles": [desk.titles[n] for n in desk.order], "saved": saved, "checked": shown}
     if not room:
         return await visit.page("practice.html", 200, **listed)
@@ -57,7 +60,7 @@ async def receipt(visit: Visit) -> Response:
         receipt=this,
         counts=this == receipts[-1],
         files=files,
-        digest=digests.of_submission(drafts.submission_of(student, files)),
+        digest=digests.of_submission(draft_files.submission_of(student, files)),
         marked=marked,
         grading=marked and marked.pending == UNGRADED,
         explained=release >= Release.ANSWERS,

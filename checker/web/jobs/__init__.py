@@ -1,0 +1,1 @@
+"""What the server asks of its worker processes, and whose turn it is."""

@@ -1,0 +1,1 @@
+"""Handles HTTP: reads each request, calls a service, and renders a page."""

@@ -1,0 +1,1 @@
+"""What the web app does, apart from HTTP: drafts, submissions, links and their database."""
