@@ -10,28 +10,28 @@ from typing import Any
 import sympy as sp
 
 from lemmata.checker.maths import shapes
+from lemmata.checker.maths.answer_key import AnswerKey, Target, answer_key_of
 from lemmata.checker.maths.arithmetic import intervals
 from lemmata.checker.maths.arithmetic.exact import differentiated, from_sympy
 from lemmata.checker.maths.arithmetic.intervals import Budget, Exhausted
+from lemmata.checker.maths.core.limits import Unreadable
+from lemmata.checker.maths.core.tree import Kind, Node, TokenKind, call, number
+from lemmata.checker.maths.judgement.evaluator import Evaluator
 from lemmata.checker.maths.judgement.findings import UNDECIDED, Comparison, Finding, different
-from lemmata.checker.maths.judgement.judge import Judge
 from lemmata.checker.maths.judgement.points import domain_of
 from lemmata.checker.maths.judgement.rounding import Rounding
 from lemmata.checker.maths.judgement.systems import same_system
-from lemmata.checker.maths.judgement.values import Marker
-from lemmata.checker.maths.limits import Unreadable
+from lemmata.checker.maths.judgement.values import ValueComparer
+from lemmata.checker.maths.judgement.working import BrokenChain, without_working
 from lemmata.checker.maths.notation.names import key, names_of
 from lemmata.checker.maths.notation.parser import Parse, has_tight_comma, parse
 from lemmata.checker.maths.notation.typeset import latex
-from lemmata.checker.maths.question import Question, Target, question_of
-from lemmata.checker.maths.tree import Node, call, number
-from lemmata.checker.maths.working import BrokenChain, without_working
 
 _MAX_STRANGERS = 2
 
 
 @dataclass(frozen=True)
-class Latitude:
+class Options:
     rounding: Rounding = Rounding()
     up_to_scale: bool = False
     components: Sequence[str] = ()
@@ -72,28 +72,30 @@ def compare(
     >>> compare("z", sp.Max(z, 0), {"z": "real"}).diagnosis
     'partly'
     """
-    question = question_of(expected, variables, either_sign, components)
+    answer_key = answer_key_of(expected, variables, either_sign, components)
     rounding = Rounding(significant_figures, decimal_places)
-    names = names_of(tuple(question.variables))
+    names = names_of(tuple(answer_key.variables))
     meanings = {name: from_sympy(sp.S(value), names) for name, value in defines.items()}
-    latitude = Latitude(rounding, up_to_scale, components, explain, abbreviations=meanings)
-    return compare_with(answer, question, latitude, Budget())
+    options = Options(rounding, up_to_scale, components, explain, abbreviations=meanings)
+    return compare_with(answer, answer_key, options, Budget())
 
 
-def compare_with(answer: str, question: Question, latitude: Latitude, budget: Budget) -> Comparison:
-    if implied := _implied(answer, question):
-        latitude = replace(latitude, abbreviations={**implied, **latitude.abbreviations})
+def compare_with(
+    answer: str, answer_key: AnswerKey, options: Options, budget: Budget
+) -> Comparison:
+    if implied := _implied(answer, answer_key):
+        options = replace(options, abbreviations={**implied, **options.abbreviations})
     try:
-        reading = _reading(answer, question, latitude)
-        strangers = sorted(reading.tree.names() - {*question.variables, *latitude.abbreviations})
+        reading = _reading(answer, answer_key, options)
+        strangers = sorted(reading.tree.names() - {*answer_key.variables, *options.abbreviations})
         if reading.stranger and len(strangers) > _MAX_STRANGERS:
             raise reading.stranger
-        variables = question.variables | dict.fromkeys(strangers, "real")
-        judge = Judge(domain_of(tuple(variables.items())), budget, latitude.explain)
-        finding = _judged(reading.tree, question, latitude, judge)
+        variables = answer_key.variables | dict.fromkeys(strangers, "real")
+        evaluator = Evaluator(domain_of(tuple(variables.items())), budget, options.explain)
+        finding = _judged(reading.tree, answer_key, options, evaluator)
         # A doubt about the reading matters unless the answer is wrong either way.
         if reading.other and reading.doubt:
-            other = _judged(reading.other, question, latitude, judge)
+            other = _judged(reading.other, answer_key, options, evaluator)
             if finding.verdict != other.verdict:
                 raise reading.doubt
     except Unreadable as problem:
@@ -104,33 +106,33 @@ def compare_with(answer: str, question: Question, latitude: Latitude, budget: Bu
     return Comparison.of(finding, latex(reading.tree), variables)
 
 
-def _implied(answer: str, question: Question) -> dict[str, Node]:
+def _implied(answer: str, answer_key: AnswerKey) -> dict[str, Node]:
     """`I` where a matrix is wanted, and the unit vectors of `2i + 3j` where a vector is."""
-    target, meanings = question.targets[0], dict[str, Node]()
+    target, meanings = answer_key.targets[0], dict[str, Node]()
     if target.kind != "table" or target.length == 1:
         return meanings
     if not target.tables[0].is_vector and "I" in answer:
         size = str(target.tables[0].shape[0])
-        meanings = dict.fromkeys(["I", f"I_{size}"], call("eye", Node("number", text=size)))
+        meanings = dict.fromkeys(["I", f"I_{size}"], call("eye", Node(Kind.NUMBER, text=size)))
     elif target.length <= 3 and "j" in answer and not re.search(r"[,;\[\n]|\\\\", answer):
         for axis, name in enumerate("ijk"[: target.length]):
-            unit = Node("list", [number(at == axis) for at in range(target.length)], "(,")
+            unit = Node(Kind.LIST, [number(at == axis) for at in range(target.length)], "(,")
             meanings |= dict.fromkeys([name, f"{name}_hat"], unit)
-    return {} if meanings.keys() & question.variables.keys() else meanings
+    return {} if meanings.keys() & answer_key.variables.keys() else meanings
 
 
 def _as_column(node: Node) -> Node:
     r"""`\binom{a}{b}` is a quick way to type a vector."""
-    is_binom = node.text == "binomial" and node.first and node.first.type == "FRACTION"
-    return Node("list", node.children, "matrix;", node.first) if is_binom else node
+    is_binom = node.text == "binomial" and node.first and node.first.kind == TokenKind.FRACTION
+    return Node(Kind.LIST, node.children, "matrix;", node.first) if is_binom else node
 
 
-def _reading(answer: str, question: Question, latitude: Latitude) -> Parse:
+def _reading(answer: str, answer_key: AnswerKey, options: Options) -> Parse:
     """A comma between digits is decimal if only that gives the answer the size that is wanted."""
-    target, names = question.targets[0], names_of((*question.variables, *latitude.abbreviations))
-    components = latitude.components
+    target, names = answer_key.targets[0], names_of((*answer_key.variables, *options.abbreviations))
+    components = options.components
     attempt = partial(
-        parse, answer, names, target.wanted, calculus=latitude.calculus, subjects=target.bounded
+        parse, answer, names, target.wanted, calculus=options.calculus, subjects=target.bounded
     )
     if not has_tight_comma(answer):
         return attempt()
@@ -164,29 +166,29 @@ def _fits(tree: Node, target: Target, components: Sequence[str]) -> bool:
     return len(found) <= len(target.tables) and all(len(s) == target.length for s in found)
 
 
-def _judged(tree: Node, question: Question, latitude: Latitude, judge: Judge) -> Finding:
+def _judged(tree: Node, answer_key: AnswerKey, options: Options, evaluator: Evaluator) -> Finding:
     """The best that `tree` does against any form of the right answer."""
-    tree = tree.substituted(latitude.abbreviations)
-    if question.targets[0].length == 2 and shapes.is_plain(shapes.unwrapped(tree)):
+    tree = tree.substituted(options.abbreviations)
+    if answer_key.targets[0].length == 2 and shapes.is_plain(shapes.unwrapped(tree)):
         tree = tree.rewritten(_as_column)
-    if latitude.calculus:
-        tree = differentiated(tree, judge.domain.variables)
-    components = latitude.components or _labelled_variables(tree, question)
-    marker = Marker(judge, latitude.rounding, latitude.up_to_scale, components)
+    if options.calculus:
+        tree = differentiated(tree, evaluator.domain.variables)
+    components = options.components or _labelled_variables(tree, answer_key)
+    comparer = ValueComparer(evaluator, options.rounding, options.up_to_scale, components)
     findings = []
     try:
-        for target in question.targets:
-            for finding in _findings(tree, target, marker):
+        for target in answer_key.targets:
+            for finding in _findings(tree, target, comparer):
                 if finding.agrees:
                     return finding
                 findings.append(finding)
         # Nobody has said that the entries stand in the order of the variables.
-        if components and not latitude.components:
-            as_typed = _findings(tree, question.targets[0], replace(marker, components=()))
+        if components and not options.components:
+            as_typed = _findings(tree, answer_key.targets[0], replace(comparer, components=()))
             if any(finding.agrees for finding in as_typed):
                 return UNDECIDED
         if all(finding.verdict == "undecided" for finding in findings):
-            _refuse_if_too_large(tree, judge)
+            _refuse_if_too_large(tree, evaluator)
     except shapes.WrongShape as problem:
         diagnosis = "broken-chain" if isinstance(problem, BrokenChain) else "shape"
         return different(diagnosis, problem.message, problem.position)
@@ -196,40 +198,40 @@ def _judged(tree: Node, question: Question, latitude: Latitude, judge: Judge) ->
     return min(findings, key=lambda f: (f.verdict != "undecided", f.diagnosis.startswith("wrong")))
 
 
-def _labelled_variables(tree: Node, question: Question) -> list[str]:
+def _labelled_variables(tree: Node, answer_key: AnswerKey) -> list[str]:
     """With no components named, `y = 2, x = 1` is put in the order of the variables."""
     labels = {
-        n for node in tree.walk() if node.kind == "labelled" for n in shapes.labelled_names(node)
+        n for node in tree.walk() if node.kind == Kind.LABELLED for n in shapes.labelled_names(node)
     }
-    names = [name for name in question.variables if key(name) in labels]
-    return names if len(names) == question.targets[0].length else []
+    names = [name for name in answer_key.variables if key(name) in labels]
+    return names if len(names) == answer_key.targets[0].length else []
 
 
-def _findings(tree: Node, target: Target, marker: Marker) -> Iterator[Finding]:
+def _findings(tree: Node, target: Target, comparer: ValueComparer) -> Iterator[Finding]:
     if target.kind == "conditions":
-        yield same_system(shapes.conditions(tree), list(target.conditions), marker.judge)
+        yield same_system(shapes.conditions(tree), list(target.conditions), comparer.evaluator)
         return
-    forms = [without_working(tree, marker.judge, rounded=bool(marker.rounding))]
-    if marker.rounding and forms[0] is not tree:
-        forms.append(without_working(tree, marker.judge, rounded=True, last=True))
-    signs = sum(node.kind == "signs" for node in tree.walk())
+    forms = [without_working(tree, comparer.evaluator, rounded=bool(comparer.rounding))]
+    if comparer.rounding and forms[0] is not tree:
+        forms.append(without_working(tree, comparer.evaluator, rounded=True, last=True))
+    signs = sum(node.kind == Kind.SIGNS for node in tree.walk())
     for form in forms:
         if target.kind == "solutions":
             right = [solution.entries for solution in target.tables]
             for together in (False, True)[: 1 + (signs > 1)]:
-                mine = shapes.solutions(form, target.length, marker.components, together=together)
-                yield marker.solutions(mine, right)
+                mine = shapes.solutions(form, target.length, comparer.components, together=together)
+                yield comparer.solutions(mine, right)
         else:
-            if signs == 1 and marker.up_to_scale and shapes.unwrapped(form).kind == "signs":
+            if signs == 1 and comparer.up_to_scale and shapes.unwrapped(form).kind == Kind.SIGNS:
                 form = shapes.unwrapped(form).children[0]
-            yield marker.table(shapes.table(form, marker.components), target.tables[0])
+            yield comparer.table(shapes.table(form, comparer.components), target.tables[0])
 
 
-def _refuse_if_too_large(tree: Node, judge: Judge) -> None:
+def _refuse_if_too_large(tree: Node, evaluator: Evaluator) -> None:
     for node in tree.walk():
-        is_scalar = node.kind in ("power", "call") and shapes.is_plain(node)
+        is_scalar = node.kind in (Kind.POWER, Kind.CALL) and shapes.is_plain(node)
         if (
             is_scalar
-            and judge.sample(node, judge.domain.arbitrary[0]).failure is intervals.TooLarge
+            and evaluator.sample(node, evaluator.domain.arbitrary[0]).failure is intervals.TooLarge
         ):
             raise Unreadable("This number is too large or too small to work with.", node.position)

@@ -13,15 +13,15 @@ import sympy as sp
 from lemmata.checker.maths import shapes
 from lemmata.checker.maths.arithmetic.exact import RELATIONS, to_sympy
 from lemmata.checker.maths.arithmetic.intervals import Exhausted
-from lemmata.checker.maths.judgement.judge import Judge
+from lemmata.checker.maths.core.limits import TOO_LARGE, Unreadable
+from lemmata.checker.maths.core.tree import Kind, Node
+from lemmata.checker.maths.judgement.evaluator import Evaluator
 from lemmata.checker.maths.judgement.points import domain_of
 from lemmata.checker.maths.judgement.relations import links
-from lemmata.checker.maths.limits import TOO_LARGE, Unreadable
+from lemmata.checker.maths.judgement.working import without_working
 from lemmata.checker.maths.notation.names import Names, key, names_of
 from lemmata.checker.maths.notation.parser import parse
 from lemmata.checker.maths.notation.typeset import latex
-from lemmata.checker.maths.tree import Node
-from lemmata.checker.maths.working import without_working
 
 # No list holds −0, or a whole number written 05.
 _ONLY_DECIMAL = re.compile(r"[-−]0,\d+(?![\d.]|,\d)|(?<![\d.])\d+,0\d")
@@ -59,11 +59,11 @@ def read(
         return Reading(latex(system), relations[0] if len(relations) == 1 else sp.Tuple(*relations))
     tree = values_in(answer, names, components)
     try:
-        plain = without_working(tree, Judge(domain_of(tuple(variables.items()))))
+        plain = without_working(tree, Evaluator(domain_of(tuple(variables.items()))))
     except Exhausted:
         raise Unreadable(TOO_LARGE, 0) from None
-    if any(node.kind == "signs" or shapes.is_set(node) for node in plain.walk()):
-        has_tuples = any(node.kind == "list" and node.text[0] in "([m" for node in plain.walk())
+    if any(node.kind == Kind.SIGNS or shapes.is_set(node) for node in plain.walk()):
+        has_tuples = any(node.kind == Kind.LIST and node.text[0] in "([m" for node in plain.walk())
         found = shapes.solutions(plain, len(components) or 1 + has_tuples, components)
         members = [[to_sympy(entry, variables) for entry in member] for member in found]
         return Reading(

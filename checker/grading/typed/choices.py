@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from lemmata.checker.grading.typed import words
 from lemmata.checker.grading.typed.marks import Mark
 from lemmata.checker.maths import Unreadable, read
-from lemmata.checker.maths.limits import MAX_CHARACTERS
+from lemmata.checker.maths.core.limits import MAX_CHARACTERS
 from lemmata.checker.submissions import answer_key
 from lemmata.exercises.kit import Choice
 

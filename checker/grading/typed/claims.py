@@ -23,7 +23,7 @@ from lemmata.checker.grading.typed.phrases import (
     without_bound,
 )
 from lemmata.checker.maths import Unreadable, read, shapes
-from lemmata.checker.maths.limits import MAX_CHARACTERS, MAX_ITEMS
+from lemmata.checker.maths.core.limits import MAX_CHARACTERS, MAX_ITEMS
 from lemmata.checker.maths.notation.names import key, names_of
 from lemmata.checker.maths.notation.parser import parse
 from lemmata.checker.maths.reading import values_in

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from lemmata.checker.grading.typed import words
 from lemmata.checker.grading.typed.phrases import INEQUALITY
+from lemmata.checker.maths.core.tree import TokenKind
 from lemmata.checker.maths.notation.names import Names, key
 from lemmata.checker.maths.notation.vocabulary import GREEK
 
@@ -82,7 +83,7 @@ def _is_prose(text: str, names: Names) -> bool:
         return False
     if names.find(text) or text.lower() in _SPOKEN:
         return not names.find(text)
-    is_product = any(kind == "NAME" for kind, _, _ in names.split(text, called=False))
+    is_product = any(kind == TokenKind.NAME for kind, _, _ in names.split(text, called=False))
     return len(text) > 2 and not is_product
 
 
@@ -123,7 +124,10 @@ def _kind(last: _Piece, text: str, following: _Piece, names: Names, single: bool
         _NAME.fullmatch(text) and text not in (*_FUNCTIONS, "pi", "π") and text.isprintable()
     )
     if is_symbol and not goes_on:
-        is_known = all(kind != "UNKNOWN" and kind != "ERROR" for kind, _, _ in _split(text, names))
+        is_known = all(
+            kind != TokenKind.UNKNOWN and kind != TokenKind.ERROR
+            for kind, _, _ in _split(text, names)
+        )
         is_label = following.kind == "equals" and (not names.variables or not is_known)
         if is_label and not (ends_value and single and not last.text[-1].isdigit()):
             return "name"
@@ -132,7 +136,7 @@ def _kind(last: _Piece, text: str, following: _Piece, names: Names, single: bool
     return "maths"
 
 
-def _split(text: str, names: Names) -> list[tuple[str, str, int]]:
+def _split(text: str, names: Names) -> list[tuple[TokenKind, str, int]]:
     return names.split(text.lstrip("\\"), called=False)
 
 

@@ -6,9 +6,9 @@ from fractions import Fraction
 from functools import cache, reduce
 from typing import Generic, TypeVar
 
+from lemmata.checker.maths.core.tree import Kind, Node
 from lemmata.checker.maths.notation.names import names_of
 from lemmata.checker.maths.notation.parser import parse
-from lemmata.checker.maths.tree import Node
 
 T = TypeVar("T")
 
@@ -108,17 +108,17 @@ class Arithmetic(ABC, Generic[T]):
 
     def evaluate(self, node: Node, at: Mapping[str, T]) -> T:
         kind, parts = node.kind, node.children
-        if kind == "name":
+        if kind == Kind.NAME:
             value = at[node.text]
-        elif kind == "number":
+        elif kind == Kind.NUMBER:
             value = self.number(node.value)
-        elif kind == "group":
+        elif kind == Kind.GROUP:
             return self.evaluate(parts[0], at)
-        elif kind == "constant":
+        elif kind == Kind.CONSTANT:
             value = self.number(Fraction(1)) if node.text == "true" else self.constant(node.text)
-        elif kind == "cases":
+        elif kind == Kind.CASES:
             value = self._cases(parts, at)
-        elif kind == "power" and parts[0].kind == "constant" and parts[0].text == "e":
+        elif kind == Kind.POWER and parts[0].kind == Kind.CONSTANT and parts[0].text == "e":
             value = self.call("exp", [self.evaluate(parts[1], at)])
         else:
             value = self._combined(node, [self.evaluate(part, at) for part in parts])
@@ -126,17 +126,17 @@ class Arithmetic(ABC, Generic[T]):
 
     def _combined(self, node: Node, values: list[T]) -> T:
         match node.kind:
-            case "sum":
+            case Kind.SUM:
                 return reduce(self.add, values)
-            case "product":
+            case Kind.PRODUCT:
                 return reduce(self.multiply, values)
-            case "negative":
+            case Kind.NEGATIVE:
                 return self.negate(*values)
-            case "quotient":
+            case Kind.QUOTIENT:
                 return self.divide(*values)
-            case "power":
+            case Kind.POWER:
                 return self.power(*values)
-            case "relation":
+            case Kind.RELATION:
                 gaps = [self.add(x, self.negate(y)) for x, y in zip(values, values[1:])]
                 return reduce(self.multiply, map(self.test, gaps, node.text))
         return self.call(node.text, values)

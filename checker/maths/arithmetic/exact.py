@@ -8,11 +8,11 @@ from typing import Any
 import sympy as sp
 
 from lemmata.checker.maths.arithmetic.evaluation import DEFINITIONS, Arithmetic
-from lemmata.checker.maths.limits import MAX_EXACT_BITS, TOO_LARGE, Unreadable
+from lemmata.checker.maths.core.limits import MAX_EXACT_BITS, TOO_LARGE, Unreadable
+from lemmata.checker.maths.core.tree import Kind, Node, call, number
 from lemmata.checker.maths.notation.names import Names, names_of
 from lemmata.checker.maths.notation.vocabulary import ARITY
 from lemmata.checker.maths.shapes import is_plain
-from lemmata.checker.maths.tree import Node, call, number
 
 _RENAMED = {"abs": sp.Abs, "max": sp.Max, "min": sp.Min}
 _FUNCTIONS = _RENAMED | {
@@ -46,8 +46,8 @@ def _bits(x: sp.Basic) -> int:
 
 
 def _nesting(node: Node) -> int:
-    is_function = node.kind == "call" or (
-        node.kind == "power" and node.children[1].ungrouped().kind != "number"
+    is_function = node.kind == Kind.CALL or (
+        node.kind == Kind.POWER and node.children[1].ungrouped().kind != Kind.NUMBER
     )
     return is_function + max(map(_nesting, node.children), default=0)
 
@@ -144,26 +144,26 @@ def from_sympy(expression: Any, names: Names) -> Node:
 
     def tree(x: Any) -> Node:
         if x.is_Symbol:
-            return Node("name", text=names.find(x.name) or x.name)
+            return Node(Kind.NAME, text=names.find(x.name) or x.name)
         if x.is_Rational or x.is_Float:
             return number(Fraction(x.p, x.q) if x.is_Rational else Fraction(str(x)))
         if x in _CONSTANT_NAMES:
-            return Node("constant", text=_CONSTANT_NAMES[x])
+            return Node(Kind.CONSTANT, text=_CONSTANT_NAMES[x])
         if isinstance(x, sp.Piecewise):
-            return Node("cases", [tree(part) for branch in x.args for part in branch])
+            return Node(Kind.CASES, [tree(part) for branch in x.args for part in branch])
         if isinstance(x, _UNEVALUATED) and x.doit() != x:
             return tree(x.doit())
         if isinstance(x, sp.Heaviside):
             return call("heaviside", tree(x.args[0]))
         parts = [tree(part) for part in x.args]
         if x.is_Add or isinstance(x, sp.Or):
-            return Node("sum", parts)
+            return Node(Kind.SUM, parts)
         if x.is_Mul or isinstance(x, sp.And):
-            return Node("product", parts)
+            return Node(Kind.PRODUCT, parts)
         if x.is_Pow:
             return reduce(Node.__pow__, parts)
         if x.func in RELATION_SIGNS:
-            return Node("relation", parts, RELATION_SIGNS[x.func])
+            return Node(Kind.RELATION, parts, RELATION_SIGNS[x.func])
         if x.func in _FUNCTION_NAMES:
             return call(_FUNCTION_NAMES[x.func], *parts)
         raise ValueError(f"An expected answer cannot hold {x.func.__name__}.")
@@ -175,14 +175,16 @@ def differentiated(tree: Node, variables: Mapping[str, str]) -> Node:
     """`tree` with each d/dx carried out."""
 
     def carried_out(node: Node) -> Node:
-        if node.kind != "derivative":
+        if node.kind != Kind.DERIVATIVE:
             return node
         if node.size > _MAX_DIFFERENTIATED_PARTS or not is_plain(node):
             raise Unreadable("Work out this derivative in smaller steps.", node.position)
         value = to_sympy(node.children[0], variables)
         slope = sum(value.diff(x) for x in value.free_symbols if x.name == node.text)
         try:
-            return Node("group", [from_sympy(slope, names_of(tuple(variables)))], "(", node.first)
+            return Node(
+                Kind.GROUP, [from_sympy(slope, names_of(tuple(variables)))], "(", node.first
+            )
         except ValueError:
             raise Unreadable("Work out this derivative.", node.position) from None
 

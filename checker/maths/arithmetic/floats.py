@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lemmata.checker.maths.arithmetic.evaluation import SIGNS_THAT_HOLD, Arithmetic
+from lemmata.checker.maths.core.tree import Node
 from lemmata.checker.maths.notation.vocabulary import words
-from lemmata.checker.maths.tree import Node
 
 Array = NDArray[np.float64]
 

@@ -12,7 +12,7 @@ from mpmath import libmp
 from mpmath.libmp import libmpi
 
 from lemmata.checker.maths.arithmetic.evaluation import SIGNS_THAT_HOLD, Arithmetic
-from lemmata.checker.maths.limits import MAX_EXACT_BITS, MAX_MAGNITUDE, WORK
+from lemmata.checker.maths.core.limits import MAX_EXACT_BITS, MAX_MAGNITUDE, WORK
 
 Bounds = tuple[Any, Any]
 Real = Fraction | Bounds

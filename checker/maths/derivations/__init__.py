@@ -11,7 +11,10 @@ from typing import Any
 
 import sympy as sp
 
+from lemmata.checker.maths.answer_key import answer_key_of
 from lemmata.checker.maths.arithmetic.exact import from_sympy
+from lemmata.checker.maths.core.limits import MAX_CHARACTERS, Unreadable
+from lemmata.checker.maths.core.tree import Kind, Node, TokenKind
 from lemmata.checker.maths.derivations.equations import EquationWalk
 from lemmata.checker.maths.derivations.expressions import ExpressionWalk
 from lemmata.checker.maths.derivations.formulas import FormulaReader, Unread
@@ -19,11 +22,8 @@ from lemmata.checker.maths.derivations.lines import Chain, Piece, chains_of
 from lemmata.checker.maths.derivations.steps import Derivation, Step
 from lemmata.checker.maths.derivations.walk import Walk
 from lemmata.checker.maths.judgement.findings import Comparison
-from lemmata.checker.maths.limits import MAX_CHARACTERS, Unreadable
 from lemmata.checker.maths.notation.names import names_of
 from lemmata.checker.maths.notation.spelling import respelt
-from lemmata.checker.maths.question import question_of
-from lemmata.checker.maths.tree import Node
 
 __all__ = ["Derivation", "Step", "check_derivation"]
 
@@ -49,28 +49,28 @@ def check_derivation(
     >>> check_derivation(steps, (x + 1) ** 2, {"x": "real"}).broken_at
     2
     """
-    question = question_of(start, variables, (), ())
-    names = names_of(tuple(question.variables))
+    answer_key = answer_key_of(start, variables, (), ())
+    names = names_of(tuple(answer_key.variables))
 
     def tree(value: Any) -> Node:
-        return Node("group", [from_sympy(value, names)], "(")
+        return Node(Kind.GROUP, [from_sympy(value, names)], "(")
 
     given = {name: tree(value) for name, value in defines.items()}
     slopes = start.atoms(sp.Derivative) if isinstance(start, sp.Basic) else ()
     functions = [tree(slope.expr) for slope in slopes]
     walk: Walk
     try:
-        if question.targets[0].kind == "conditions":
-            walk = _equations(text, EquationWalk(start, question), given, functions)
+        if answer_key.targets[0].kind == "conditions":
+            walk = _equations(text, EquationWalk(start, answer_key), given, functions)
         else:
             sources = [*given.values(), *functions]
             cases = {name: list(map(tree, each)) for name, each in values.items()}
-            walk = _expressions(text, ExpressionWalk(start, question, sources, cases), given)
+            walk = _expressions(text, ExpressionWalk(start, answer_key, sources, cases), given)
     except Unreadable as problem:
         return Derivation((Step(text, 0, Comparison.refusing(problem)),))
     steps = sorted(walk.steps or walk.skipped[:1], key=lambda step: step.position)
     words = re.findall("[a-z]{4,}", text)
-    has_words = any(names.split(word, called=False)[0][0] == "ERROR" for word in words)
+    has_words = any(names.split(word, called=False)[0][0] == TokenKind.ERROR for word in words)
     return Derivation(tuple(steps), tuple(walk.skipped), has_words)
 
 
@@ -80,19 +80,19 @@ def _equations(
     """θ_MAP and θ̂ are θ."""
     names, spelt = names_of(tuple(walk.variables)), respelt(text[:MAX_CHARACTERS])[0]
     estimates = {
-        f"{name}_{suffix}": Node("name", text=name)
+        f"{name}_{suffix}": Node(Kind.NAME, text=name)
         for name in walk.variables
         for suffix in _ESTIMATES
         if suffix in spelt and not names.find(f"{name}_{suffix}")
     }
     reader = FormulaReader(walk.variables, {**estimates, **given}, "equations")
-    inequalities = any(each.sign != "=" for each in walk.question.targets[0].conditions)
+    inequalities = any(each.sign != "=" for each in walk.answer_key.targets[0].conditions)
     walk.follow(reader.lines(chains_of(text, reader.names, inequalities=inequalities)), functions)
     return walk
 
 
 def _expressions(text: str, walk: ExpressionWalk, given: Mapping[str, Node]) -> Walk:
-    wanted = walk.question.targets[0].wanted
+    wanted = walk.answer_key.targets[0].wanted
     reader = FormulaReader(walk.variables, given, wanted)
     if chains := chains_of(text, reader.names, lists=wanted == "several"):
         walk.follow(reader.lines(_unwrapped(chains, reader, walk)))

@@ -11,7 +11,10 @@ import numpy as np
 import sympy as sp
 
 from lemmata.checker.maths import shapes
+from lemmata.checker.maths.answer_key import Target
 from lemmata.checker.maths.arithmetic.exact import RELATIONS, differentiated, to_sympy
+from lemmata.checker.maths.core.limits import Unreadable
+from lemmata.checker.maths.core.tree import Kind, Node, number
 from lemmata.checker.maths.derivations.formulas import Formula, Line
 from lemmata.checker.maths.derivations.lines import Piece
 from lemmata.checker.maths.derivations.steps import Doubt, Step
@@ -20,12 +23,9 @@ from lemmata.checker.maths.derivations.walk import ROUNDED, Walk, tree_of
 from lemmata.checker.maths.judgement.findings import Comparison
 from lemmata.checker.maths.judgement.relations import links
 from lemmata.checker.maths.judgement.rounding import Figure
-from lemmata.checker.maths.limits import Unreadable
 from lemmata.checker.maths.notation.names import names_of
 from lemmata.checker.maths.notation.parser import parse
 from lemmata.checker.maths.notation.typeset import latex
-from lemmata.checker.maths.question import Target
-from lemmata.checker.maths.tree import Node, number
 
 _MAX_JOINED = 4
 
@@ -47,7 +47,7 @@ class _Claim:
 class EquationWalk(Walk):
     def follow(self, lines: Sequence[Line], functions: Sequence[Node]) -> None:
         """`functions` are those that the start differentiates."""
-        self.unknowns = sorted(tree_of(self.question.targets[0]).names())
+        self.unknowns = sorted(tree_of(self.answer_key.targets[0]).names())
         self.astray: Target | None = None
         claims = [claim for line in lines for claim in self._claims(line)]
         while claims:
@@ -106,7 +106,7 @@ class EquationWalk(Walk):
         return [self._claim(left, right, doubt) for left, right in sides]
 
     def _claim(self, left: Formula, right: Formula, doubt: Doubt) -> _Claim:
-        is_value = left.table.entries[0].ungrouped().kind == "name" and not right.names
+        is_value = left.table.entries[0].ungrouped().kind == Kind.NAME and not right.names
         text = f"{left.text} = {right.text}"
         return _Claim(left.piece, text, right.abbreviations, doubt, right if is_value else None)
 
@@ -125,7 +125,7 @@ class EquationWalk(Walk):
     def _joined(self, claims: list[_Claim]) -> tuple[_Claim, int]:
         """The first claim, with as many of the next as it needs: `x = 2 or x = −2` is one step."""
         first = claims[0]
-        is_system = len(self.question.targets[0].conditions) > 1
+        is_system = len(self.answer_key.targets[0].conditions) > 1
         joinable = list(takewhile(lambda claim: is_system or claim.value, claims[:_MAX_JOINED]))
         if joinable[1:] and not (first.is_guessed or self._holds(first)):
             for count in range(2, len(joinable) + 1):
@@ -180,7 +180,7 @@ class EquationWalk(Walk):
         return relations[0] if len(relations) == 1 else sp.Tuple(*relations)
 
     def _is_rounded_solution(self, formula: Formula) -> bool:
-        figure, conditions = Figure.of(formula.typed), self.question.targets[0].conditions
+        figure, conditions = Figure.of(formula.typed), self.answer_key.targets[0].conditions
         if not figure or figure.places < 1 or len(self.unknowns) != 1:
             return False
         name, half = self.unknowns[0], Fraction(1, 2 * 10**figure.places)
@@ -193,7 +193,7 @@ class EquationWalk(Walk):
 
 def _options(tree: Node) -> Sequence[Node]:
     """The equations of `x = 2 or x = −2`, or of `x = ±2`: a step on from (x − 2)(x + 2) = 0."""
-    if tree.kind == "list" and tree.text.endswith("or"):
+    if tree.kind == Kind.LIST and tree.text.endswith("or"):
         return tree.children
-    has_signs = any(node.kind == "signs" for node in tree.walk())
+    has_signs = any(node.kind == Kind.SIGNS for node in tree.walk())
     return shapes.with_signs_chosen(tree, together=False) if has_signs else ()

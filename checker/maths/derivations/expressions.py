@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from lemmata.checker.maths.answer_key import AnswerKey, Target
+from lemmata.checker.maths.core.tree import Kind, Node, number
 from lemmata.checker.maths.derivations.formulas import Formula, Line
 from lemmata.checker.maths.derivations.steps import Doubt, Step
 from lemmata.checker.maths.derivations.terms import as_one, is_among, kind_of
@@ -15,9 +17,7 @@ from lemmata.checker.maths.derivations.walk import ROUNDED, Walk, tree_of
 from lemmata.checker.maths.judgement.findings import Comparison
 from lemmata.checker.maths.judgement.rounding import Figure
 from lemmata.checker.maths.notation.typeset import latex
-from lemmata.checker.maths.question import Question, Target
 from lemmata.checker.maths.shapes import Table
-from lemmata.checker.maths.tree import Node, number
 
 _MAX_CASES = 4
 _MAX_DECIMALS = 8
@@ -46,13 +46,13 @@ class ExpressionWalk(Walk):
     def __init__(
         self,
         start: Any,
-        question: Question,
+        answer_key: AnswerKey,
         sources: Sequence[Node],
         values: Mapping[str, Sequence[Node]],
     ) -> None:
         """`sources` are the question's other formulas, such as the one that it differentiates."""
-        super().__init__(start, question)
-        self.start = question.targets[0].tables[0]
+        super().__init__(start, answer_key)
+        self.start = answer_key.targets[0].tables[0]
         self.sources = sources
         self.cases = list(values.items())
         self.astray: Table | None = None  # the last step, while it differs from the start
@@ -60,7 +60,7 @@ class ExpressionWalk(Walk):
     def follow(self, lines: Sequence[Line]) -> None:
         rows = [self._row(line) for line in lines]
         main = [row for row in rows if row.is_main]
-        known = [*self.sources, tree_of(self.question.targets[0])]
+        known = [*self.sources, tree_of(self.answer_key.targets[0])]
         known += [as_one(f.table.entries) for row in main for f in row.formulas]
         self.whole = self.sampler.value(as_one(self.start.entries))
         others = [as_one(r.formulas[0].table.entries) for r in rows if r.formulas and not r.is_main]
@@ -147,7 +147,7 @@ class ExpressionWalk(Walk):
         if self.slopes == {line.label} and not self.labels:
             is_step = is_part = False  # dL/dy names the whole, if nothing else does
         is_mention = line.chain.is_remark or first.piece.is_in_phrase
-        is_slope = any(node.kind == "derivative" for node in first.typed.walk())
+        is_slope = any(node.kind == Kind.DERIVATIVE for node in first.typed.walk())
         if (
             is_mention
             or is_slope
@@ -207,7 +207,7 @@ class ExpressionWalk(Walk):
         tree = as_one(formula.table.entries)
         value = self.sampler.value(tree)
         slack = np.zeros_like(value)
-        decimals = [node for node in tree.walk() if node.kind == "number" and "." in node.text]
+        decimals = [node for node in tree.walk() if node.kind == Kind.NUMBER and "." in node.text]
         for node in decimals[:_MAX_DECIMALS]:
             if (figure := Figure.of(node)) and figure.places > 1:
                 nudged = number(node.value + Fraction(1, 10**figure.places) * 3 / 4)
@@ -219,7 +219,7 @@ class ExpressionWalk(Walk):
 
 def _values_set_by(left: Node, right: Node) -> tuple[str, Sequence[Node]]:
     """The variable of `r = 0.2` or `y² = 1`, and a value that it then has."""
-    if left.kind == "power":
+    if left.kind == Kind.POWER:
         return left.children[0].text, [right ** (number(1) / left.children[1])]
     return left.text, [right]
 

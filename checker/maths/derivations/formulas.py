@@ -8,15 +8,15 @@ from dataclasses import dataclass, field
 
 from lemmata.checker.maths import shapes
 from lemmata.checker.maths.arithmetic.exact import differentiated
+from lemmata.checker.maths.core.limits import MAX_CHARACTERS, Unreadable
+from lemmata.checker.maths.core.tree import Kind, Node, TokenKind
 from lemmata.checker.maths.derivations.lines import Chain, Piece
-from lemmata.checker.maths.limits import MAX_CHARACTERS, Unreadable
 from lemmata.checker.maths.notation.labels import Wanted
 from lemmata.checker.maths.notation.names import Names, key, names_of
 from lemmata.checker.maths.notation.parser import has_tight_comma, parse
 from lemmata.checker.maths.notation.spelling import BOUNDARY, respelt
 from lemmata.checker.maths.notation.tokens import tokens_of
 from lemmata.checker.maths.notation.vocabulary import FUNCTIONS, GREEK_NAMES
-from lemmata.checker.maths.tree import Node
 
 _NAME = re.compile(r"[^\W\d]\w{0,23}")
 _LETTER = re.compile(r"(?<![A-Za-z_])[a-df-z](?![A-Za-z_])")
@@ -45,8 +45,8 @@ class Formula:
     @property
     def is_variable(self) -> bool:
         """Or a power of one."""
-        tree = self.typed.children[0] if self.typed.kind == "power" else self.typed
-        return tree.kind == "name" and tree.text not in self.abbreviations
+        tree = self.typed.children[0] if self.typed.kind == Kind.POWER else self.typed
+        return tree.kind == Kind.NAME and tree.text not in self.abbreviations
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,7 @@ class FormulaReader:
         letters = Counter(c for c in _LETTER.findall(text) if not self.names.find(c))
         for letter, count in letters.most_common(1):
             if len(missing) == 1 and count > 1 and key(missing[0]) in GREEK_NAMES:
-                self.abbreviations[letter] = Node("name", text=missing[0])
+                self.abbreviations[letter] = Node(Kind.NAME, text=missing[0])
                 self.guessed.add(letter)
                 self.given.add(letter)
 
@@ -133,7 +133,7 @@ class FormulaReader:
             )
         if any(map(_is_open_derivative, found[0].typed.walk())):
             return True
-        if self.wanted == "equations" and found[0].table.entries[0].ungrouped().kind == "name":
+        if self.wanted == "equations" and found[0].table.entries[0].ungrouped().kind == Kind.NAME:
             return False
         if self.wanted != "equations" and _NAME_LIKE.fullmatch(piece.text):
             return not found[0].is_variable  # `dw`, `f(x)` and `de/dw` are not meant as products
@@ -165,9 +165,9 @@ class FormulaReader:
         except Unreadable as problem:
             kinds = set()
             with suppress(Unreadable):
-                kinds = {token.type for token in tokens_of(text, self.names)}
-            is_foreign = bool(kinds & {"UNKNOWN", "ERROR", "CONSTANT"})
-            return Unread(piece, problem, is_foreign, "NAME" in kinds)
+                kinds = {token.kind for token in tokens_of(text, self.names)}
+            is_foreign = bool(kinds & {TokenKind.UNKNOWN, TokenKind.ERROR, TokenKind.CONSTANT})
+            return Unread(piece, problem, is_foreign, TokenKind.NAME in kinds)
 
     def _written_out(self, text: str) -> str:
         present = sorted((p for p in self.phrases if p in text), key=len, reverse=True)
@@ -198,17 +198,17 @@ class FormulaReader:
         ]
 
     def _table(self, tree: Node) -> shapes.Table:
-        if any(node.kind == "relation" for node in (tree, *tree.children[:1])):
+        if any(node.kind == Kind.RELATION for node in (tree, *tree.children[:1])):
             raise Unreadable("A formula is wanted here.", tree.position)
         return shapes.table(differentiated(tree.substituted(self.abbreviations), self.variables))
 
     def _is_doubtful(self, node: Node) -> bool:
         """`E(−s)` may be a function, and `i` an index."""
-        if _is_open_derivative(node) or (node.kind, node.text) == ("constant", "i"):
+        if _is_open_derivative(node) or (node.kind, node.text) == (Kind.CONSTANT, "i"):
             return True
-        pairs = zip(node.children, node.children[1:]) if node.kind == "product" else ()
-        return (node.kind == "name" and node.text in self.doubtful | self.guessed) or any(
-            a.text in self.labels and b.kind == "group" and b.ungrouped().kind != "sum"
+        pairs = zip(node.children, node.children[1:]) if node.kind == Kind.PRODUCT else ()
+        return (node.kind == Kind.NAME and node.text in self.doubtful | self.guessed) or any(
+            a.text in self.labels and b.kind == Kind.GROUP and b.ungrouped().kind != Kind.SUM
             for a, b in pairs
         )
 
@@ -221,23 +221,23 @@ def _word(name: str) -> str:
 
 def _is_open_derivative(node: Node) -> bool:
     """Without a bracket, `d/dx 2 ln x + 1` may reach to the end of the line."""
-    return node.kind == "derivative" and node.children[0].kind != "group"
+    return node.kind == Kind.DERIVATIVE and node.children[0].kind != Kind.GROUP
 
 
 def _bracketed(node: Node) -> Node:
-    return Node("group", [node], "(")
+    return Node(Kind.GROUP, [node], "(")
 
 
 def _unexplained_letter(tree: Node) -> Node | None:
     """An `e` that is raised to no power more likely stands for an error than for 2.718…"""
-    bases = {node.children[0] for node in tree.walk() if node.kind == "power"}
-    letters = (node for node in tree.walk() if (node.kind, node.text) == ("constant", "e"))
+    bases = {node.children[0] for node in tree.walk() if node.kind == Kind.POWER}
+    letters = (node for node in tree.walk() if (node.kind, node.text) == (Kind.CONSTANT, "e"))
     return next((node for node in letters if node not in bases), None)
 
 
 def _may_be_one_fraction(node: Node) -> bool:
     """`(y − t)/(1 − y) y` is how some write `(y − t)/((1 − y) y)`."""
-    if (node.kind, node.text) != ("product", "") or node.children[0].kind != "quotient":
+    if (node.kind, node.text) != (Kind.PRODUCT, "") or node.children[0].kind != Kind.QUOTIENT:
         return False
     return bool(node.children[0].children[1].names())
 
@@ -246,4 +246,4 @@ def _as_one_fraction(node: Node) -> Node:
     if not _may_be_one_fraction(node):
         return node
     (top, bottom), rest = node.children[0].children, node.children[1:]
-    return top / Node("product", [bottom, *rest])
+    return top / Node(Kind.PRODUCT, [bottom, *rest])

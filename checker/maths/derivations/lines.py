@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from lemmata.checker.maths.limits import MAX_CHARACTERS, MAX_STEPS, Unreadable
+from lemmata.checker.maths.core.limits import MAX_CHARACTERS, MAX_STEPS, Unreadable
+from lemmata.checker.maths.core.tree import TokenKind
 from lemmata.checker.maths.notation.names import Names, names_of
 from lemmata.checker.maths.notation.remarks import as_line_break, as_spaces, without_numbering
 from lemmata.checker.maths.notation.vocabulary import words
@@ -240,8 +241,8 @@ class _Cutter:
         if word.lower() in _ENGLISH or not word.isalpha():
             return True
         kinds = {piece[:2] for piece in self.names.split(word, called=False)}
-        is_spelt_with_e = len(kinds) > 1 and ("CONSTANT", "e") in kinds
-        is_unknown = any(kind == "ERROR" for kind, _ in kinds)
+        is_spelt_with_e = len(kinds) > 1 and (TokenKind.CONSTANT, "e") in kinds
+        is_unknown = any(kind == TokenKind.ERROR for kind, _ in kinds)
         return len(word) > 2 and (is_unknown or is_spelt_with_e)
 
     def _runs(self, tokens: list[_Token]) -> list[_Token]:

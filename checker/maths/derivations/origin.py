@@ -11,14 +11,14 @@ from typing import Any
 
 import numpy as np
 
+from lemmata.checker.maths.answer_key import answer_key_of
 from lemmata.checker.maths.arithmetic.exact import to_sympy
+from lemmata.checker.maths.core.limits import Unreadable
+from lemmata.checker.maths.core.tree import Kind, Node
 from lemmata.checker.maths.derivations.steps import Step
 from lemmata.checker.maths.derivations.terms import Sampler, Terms, combinations, is_among, kind_of
 from lemmata.checker.maths.derivations.walk import is_worked_out, tree_of
 from lemmata.checker.maths.judgement.points import domain_of
-from lemmata.checker.maths.limits import Unreadable
-from lemmata.checker.maths.question import question_of
-from lemmata.checker.maths.tree import Node
 
 
 class Origin:
@@ -34,13 +34,13 @@ class Origin:
         model: Sequence[Step],
         results: Sequence[Step],
     ) -> None:
-        question = question_of(start, variables, (), ())
-        self.variables = question.variables
+        answer_key = answer_key_of(start, variables, (), ())
+        self.variables = answer_key.variables
         self.sampler = Sampler(domain_of(tuple(self.variables.items())))
         self.terms = self.sampler.terms
-        self.start = tree_of(question.targets[0])
+        self.start = tree_of(answer_key.targets[0])
         self.whole = self.sampler.value(self.start)
-        self.is_equation = question.targets[0].kind == "conditions"
+        self.is_equation = answer_key.targets[0].kind == "conditions"
         self.is_worked_out = is_worked_out(start)
         self.results = [step.tree for step in results if step.tree]
         self.kept = {kind for tree in self.results for kind in self._brackets(tree)}
@@ -176,9 +176,9 @@ class Origin:
     def _wraps(self, tree: Node) -> bool:
         """Whether a part of it already has the value of the whole, so that the rest is padding."""
         for node in tree.walk():
-            if node.kind == "sum":
+            if node.kind == Kind.SUM:
                 inner = combinations(self.sampler.summands(node))[:-1]
-            elif node.kind in ("product", "quotient"):
+            elif node.kind in (Kind.PRODUCT, Kind.QUOTIENT):
                 inner = np.array([self.sampler.value(child) for child in node.children])
             else:
                 continue
@@ -213,4 +213,4 @@ def _is_padded(mine: Terms, results: list[Terms]) -> bool:
 
 
 def _subtracts_a_bracket(node: Node) -> bool:
-    return node.kind == "negative" and node.children[0].ungrouped().kind == "sum"
+    return node.kind == Kind.NEGATIVE and node.children[0].ungrouped().kind == Kind.SUM

@@ -4,8 +4,8 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from lemmata.checker.maths.core.tree import Node
 from lemmata.checker.maths.judgement.findings import Comparison
-from lemmata.checker.maths.tree import Node
 
 Doubt = Literal["reading", "purpose"] | None
 

@@ -10,8 +10,8 @@ from collections.abc import Hashable, Iterable, Sequence
 import numpy as np
 
 from lemmata.checker.maths.arithmetic.floats import Array, Floats
+from lemmata.checker.maths.core.tree import Kind, Node, number
 from lemmata.checker.maths.judgement.points import Domain
-from lemmata.checker.maths.tree import Node, number
 
 _POINTS = 3
 _MAX_TERMS = 600
@@ -25,7 +25,7 @@ Term = tuple[Hashable, float]
 def as_one(entries: Sequence[Node]) -> Node:
     """A vector as one formula, in which each entry has a weight of its own."""
     weighted = [number(n * n + 10) ** (number(1) / number(2)) * e for n, e in enumerate(entries)]
-    return entries[0] if len(entries) == 1 else Node("sum", weighted)
+    return entries[0] if len(entries) == 1 else Node(Kind.SUM, weighted)
 
 
 def is_among(value: Array, others: Array) -> bool:
@@ -105,15 +105,15 @@ class Sampler:
     def _multiplied_out(self, node: Node) -> Array:
         node, parts = node.ungrouped(), node.ungrouped().children
         factors: list[Array] = []
-        if node.kind == "sum":
+        if node.kind == Kind.SUM:
             return np.concatenate([self._multiplied_out(part) for part in parts])
-        if node.kind == "negative":
+        if node.kind == Kind.NEGATIVE:
             return -self._multiplied_out(parts[0])
-        if node.kind == "quotient":
+        if node.kind == Kind.QUOTIENT:
             return np.asarray(self._multiplied_out(parts[0]) / self.value(parts[1]))
-        if node.kind == "product":
+        if node.kind == Kind.PRODUCT:
             factors = [self._multiplied_out(part) for part in parts]
-        elif node.kind == "power" and (power := parts[1].ungrouped().value) in range(1, 7):
+        elif node.kind == Kind.POWER and (power := parts[1].ungrouped().value) in range(1, 7):
             factors = [self._multiplied_out(parts[0])] * int(power)
         if not factors or np.prod([float(len(factor)) for factor in factors]) > _MAX_TERMS:
             return self.value(node)[None]
@@ -125,14 +125,14 @@ class Sampler:
     def summands(self, node: Node) -> Array:
         """The values of what is added up, as it is written."""
         node = node.ungrouped()
-        if node.kind != "sum":
+        if node.kind != Kind.SUM:
             return self.value(node)[None]
         return np.concatenate([self.summands(part) for part in node.children])
 
     def brackets(self, node: Node) -> list[Array]:
         """The values of the sums inside it."""
         inner = [part for child in node.ungrouped().children for part in child.walk()]
-        sums = [part for part in inner if part.kind == "sum" and len(part.children) > 1]
+        sums = [part for part in inner if part.kind == Kind.SUM and len(part.children) > 1]
         return [self.value(part) for part in sums[:_MAX_PARTS] if part.names()]
 
     def parts(self, nodes: Iterable[Node]) -> Array:

@@ -8,23 +8,23 @@ from typing import Any
 import sympy as sp
 
 from lemmata.checker.maths import shapes
+from lemmata.checker.maths.answer_key import AnswerKey, Target
 from lemmata.checker.maths.arithmetic.exact import to_sympy
 from lemmata.checker.maths.arithmetic.intervals import Budget, Exhausted
-from lemmata.checker.maths.comparison import Latitude, compare_with
+from lemmata.checker.maths.comparison import Options, compare_with
+from lemmata.checker.maths.core.forms import can_cancel, form, spread_form
+from lemmata.checker.maths.core.limits import WORK, Unreadable
+from lemmata.checker.maths.core.tree import Kind, Node
 from lemmata.checker.maths.derivations.formulas import Formula, Unread
 from lemmata.checker.maths.derivations.lines import Piece
 from lemmata.checker.maths.derivations.steps import Step
 from lemmata.checker.maths.derivations.terms import Sampler, as_one
-from lemmata.checker.maths.forms import can_cancel, form, spread_form
+from lemmata.checker.maths.judgement.evaluator import Evaluator
 from lemmata.checker.maths.judgement.findings import Comparison
-from lemmata.checker.maths.judgement.judge import Judge
 from lemmata.checker.maths.judgement.points import domain_of
 from lemmata.checker.maths.judgement.rounding import Figure
 from lemmata.checker.maths.judgement.scalars import same_scalar
-from lemmata.checker.maths.limits import WORK, Unreadable
 from lemmata.checker.maths.notation.typeset import latex
-from lemmata.checker.maths.question import Question, Target
-from lemmata.checker.maths.tree import Node
 
 ROUNDED = "This is rounded. Give the exact value, such as a fraction."
 
@@ -45,13 +45,15 @@ def tree_of(target: Target) -> Node:
 class Walk:
     """Collects the steps of one derivation."""
 
-    def __init__(self, start: Any, question: Question) -> None:
-        self.question, self.variables = question, question.variables
-        self.asked = None if is_worked_out(start) else _spelling(question.targets[0], spread_form)
+    def __init__(self, start: Any, answer_key: AnswerKey) -> None:
+        self.answer_key, self.variables = answer_key, answer_key.variables
+        self.asked = None if is_worked_out(start) else _spelling(answer_key.targets[0], spread_form)
         self.budget = Budget()
         self.budget.left = _BUDGETS * WORK
-        self.judge = Judge(domain_of(tuple(self.variables.items())), self.budget, explain=False)
-        self.sampler = Sampler(self.judge.domain)
+        self.evaluator = Evaluator(
+            domain_of(tuple(self.variables.items())), self.budget, explain=False
+        )
+        self.sampler = Sampler(self.evaluator.domain)
         self.steps: list[Step] = []
         self.skipped: list[Step] = []
 
@@ -60,14 +62,14 @@ class Walk:
         with suppress(Exhausted, Unreadable):
             pairs = zip(one.entries, other.entries)
             fits = both_vectors or one.shape == other.shape
-            return fits and all(same_scalar(a, b, self.judge).agrees for a, b in pairs)
+            return fits and all(same_scalar(a, b, self.evaluator).agrees for a, b in pairs)
         return False
 
     def rounds(self, formula: Formula, before: Formula) -> bool:
         """Whether it is the decimal for the number before it, as in `4/7 ≈ 0.571`."""
         figure = Figure.of(formula.typed)
         with suppress(Exhausted):
-            exact = self.judge.constant(before.table.entries[0])
+            exact = self.evaluator.constant(before.table.entries[0])
             if figure and exact and exact != figure.value:
                 return figure.approximates(exact)
         return False
@@ -76,9 +78,9 @@ class Walk:
         self, piece: Piece, text: str, abbreviations: Mapping[str, Node], target: Target | None
     ) -> Comparison:
         """With `target`, or else with the start."""
-        question = Question(self.variables, [target]) if target else self.question
-        latitude = Latitude(calculus=True, abbreviations=abbreviations)
-        comparison = compare_with(text, question, latitude, self.budget)
+        answer_key = AnswerKey(self.variables, [target]) if target else self.answer_key
+        options = Options(calculus=True, abbreviations=abbreviations)
+        comparison = compare_with(text, answer_key, options, self.budget)
         is_first = not target and all(step.is_aside for step in self.steps)
         before = "what the question starts from" if is_first else "the step before"
         message = comparison.message.replace("the right answer", before)
@@ -96,7 +98,7 @@ class Walk:
 
     def with_form(self, step: Step, tree: Node, target: Target, value: Callable[[], Any]) -> Step:
         """`step` with its form and value. `tree` is as typed, with names written out."""
-        restates = shapes.unwrapped(tree).kind == "derivative"
+        restates = shapes.unwrapped(tree).kind == Kind.DERIVATIVE
         with suppress(Unreadable):
             step = replace(
                 step,
@@ -104,7 +106,7 @@ class Walk:
                 spelling=_spelling(target, form),
                 tree=tree_of(target),
             )
-            if not any(node.kind == "derivative" for node in tree.walk()):
+            if not any(node.kind == Kind.DERIVATIVE for node in tree.walk()):
                 exact = value()
                 step = replace(step, value=exact, is_tidy=_is_tidy(tree, exact))
         return step
@@ -135,8 +137,8 @@ def _spelling(target: Target, form_of: Callable[[Node], Hashable]) -> Hashable:
 def _is_tidy(typed: Node, value: Any) -> bool:
     """SymPy collects like terms as it reads, so it is left with fewer if there were any."""
     typed = shapes.unwrapped(typed)
-    ends = (typed.children[0], typed.children[-1]) if typed.kind == "relation" else (typed,)
-    sums = [n for end in ends for n in end.walk() if n.kind == "sum"]
+    ends = (typed.children[0], typed.children[-1]) if typed.kind == Kind.RELATION else (typed,)
+    sums = [n for end in ends for n in end.walk() if n.kind == Kind.SUM]
     written = sum(len(n.children) - 1 for n in sums if n.children[-1].text != "vulgar")  # not 1½
     parts = sp.preorder_traversal(sp.sympify(value, strict=True))
     kept = sum(len(part.args) - 1 for part in parts if isinstance(part, sp.Add))

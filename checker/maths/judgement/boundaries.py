@@ -9,11 +9,11 @@ from lemmata.checker.maths.arithmetic import intervals
 from lemmata.checker.maths.arithmetic.exact import from_sympy, to_sympy
 from lemmata.checker.maths.arithmetic.floats import Array
 from lemmata.checker.maths.arithmetic.intervals import Intervals, Real
-from lemmata.checker.maths.judgement.judge import Judge, Place
+from lemmata.checker.maths.core.limits import Unreadable
+from lemmata.checker.maths.core.tree import Kind, Node
+from lemmata.checker.maths.judgement.evaluator import Evaluator, Place
 from lemmata.checker.maths.judgement.points import Crossing, exact_point
-from lemmata.checker.maths.limits import Unreadable
 from lemmata.checker.maths.notation.names import names_of
-from lemmata.checker.maths.tree import Node
 from lemmata.reference.prover import is_small
 
 _MAX_ROOTS = 32
@@ -21,30 +21,32 @@ _MAX_FACTORS = 6
 _MAX_FACTORED_TERMS = 40
 
 
-def telling_places(gaps: list[Node], judge: Judge, precision: int) -> Iterator[Place]:
+def telling_places(gaps: list[Node], evaluator: Evaluator, precision: int) -> Iterator[Place]:
     """Round values, then boundaries, then points all over the domain."""
-    domain = judge.domain
+    domain = evaluator.domain
     simple = len(domain.simple_rows)
     yield from map(exact_point, domain.simple_rows[:16])
-    yield from zeros(gaps, judge, precision)
+    yield from zeros(gaps, evaluator, precision)
     yield from map(exact_point, domain.cloud[16 : simple + 96 : 4])
 
 
-def zeros(gaps: list[Node], judge: Judge, precision: int) -> Iterator[Place]:
+def zeros(gaps: list[Node], evaluator: Evaluator, precision: int) -> Iterator[Place]:
     """The zeros of `gaps`, of their factors and of their switches, and points on either side."""
-    domain = judge.domain
-    products = [node for gap in gaps for node in _sides(gap) if node.kind == "product"]
+    domain = evaluator.domain
+    products = [node for gap in gaps for node in _sides(gap) if node.kind == Kind.PRODUCT]
     factors = [part for node in products for part in node.children if part.names()]
     functions = gaps + factors[:_MAX_FACTORS]
     for chosen in (slice(len(functions)), slice(len(functions), None)):
 
         def values(at: dict[str, Array], count: int, chosen: slice = chosen) -> list[Array]:
-            return judge.floats(functions, at, count)[chosen]
+            return evaluator.floats(functions, at, count)[chosen]
 
         for crossing in domain.crossings(values, _MAX_ROOTS):
             if domain.holds(crossing.point):
                 if chosen.stop:  # A switch has no tree of its own to refine.
-                    yield from _refined(functions[crossing.function], crossing, judge, precision)
+                    yield from _refined(
+                        functions[crossing.function], crossing, evaluator, precision
+                    )
                 yield crossing.point
             beside = [domain.nudged(crossing.point, way) for way in (10**4, -(10**4))]
             yield from filter(domain.holds, beside)
@@ -52,13 +54,15 @@ def zeros(gaps: list[Node], judge: Judge, precision: int) -> Iterator[Place]:
 
 def _sides(gap: Node) -> list[Node]:
     """The two sides of a relation, and any numerator of theirs."""
-    if gap.kind in ("group", "negative", "quotient"):
+    if gap.kind in (Kind.GROUP, Kind.NEGATIVE, Kind.QUOTIENT):
         return _sides(gap.children[0])
-    is_pair = gap.kind == "sum" and len(gap.children) == 2
+    is_pair = gap.kind == Kind.SUM and len(gap.children) == 2
     return [side for part in gap.children for side in _sides(part)] if is_pair else [gap]
 
 
-def _refined(function: Node, crossing: Crossing, judge: Judge, precision: int) -> Iterator[Place]:
+def _refined(
+    function: Node, crossing: Crossing, evaluator: Evaluator, precision: int
+) -> Iterator[Place]:
     """A narrow interval that certainly holds the zero, if the secant method finds one."""
     point, axis = crossing.point, crossing.axis
 
@@ -66,7 +70,7 @@ def _refined(function: Node, crossing: Crossing, judge: Judge, precision: int) -
         return (*point[:axis], x, *point[axis + 1 :])
 
     def value(x: Fraction) -> Fraction:
-        result = judge.value(function, place(x), precision)
+        result = evaluator.value(function, place(x), precision)
         if result is None:
             raise intervals.NoValue
         return intervals.middle(result)
@@ -83,9 +87,9 @@ def _refined(function: Node, crossing: Crossing, judge: Judge, precision: int) -
             step = round(y * (x - older) / (y - older_y) / width * 256) * width / 256
             older, older_y, x = x, y, x - step
             y = value(x)
-        is_inside = judge.domain.holds((*point[:axis], x, *point[axis + 1 :]))
+        is_inside = evaluator.domain.holds((*point[:axis], x, *point[axis + 1 :]))
         if is_inside and y and value(x - width) * value(x + width) < 0:
-            yield place(Intervals(judge.budget, precision).between(x - width, x + width))
+            yield place(Intervals(evaluator.budget, precision).between(x - width, x + width))
         elif is_inside:
             yield place(x)
     except intervals.NoValue:
@@ -93,24 +97,24 @@ def _refined(function: Node, crossing: Crossing, judge: Judge, precision: int) -
 
 
 def unshared_factors(
-    mine: list[Node], expected: list[Node], judge: Judge
+    mine: list[Node], expected: list[Node], evaluator: Evaluator
 ) -> tuple[list[Node], bool]:
     """The factors that only one side's gaps have, and whether all their zeros change a sign.
 
     A search cannot see where (x − 5)² + (y − 7)² touches zero, so such a factor goes to review.
     """
     parts = [node for gap in mine + expected for node in gap.walk()]
-    if any(node.kind in ("cases", "relation", "call") and node.names() for node in parts):
+    if any(node.kind in (Kind.CASES, Kind.RELATION, Kind.CALL) and node.names() for node in parts):
         return [], True
     try:
-        gaps = [to_sympy(gap, judge.domain.variables) for gap in mine + expected]
+        gaps = [to_sympy(gap, evaluator.domain.variables) for gap in mine + expected]
     except Unreadable:
         return [], False
     if not all(gap.is_rational_function() for gap in gaps):
         return [], True
     if not all(is_small(gap, _MAX_FACTORED_TERMS) for gap in gaps):
         return [], False
-    judge.budget.spend(5000)
+    evaluator.budget.spend(5000)
     try:
         tops = [sp.cancel(gap).as_numer_denom()[0] for gap in gaps]
         first, second = (
@@ -124,4 +128,4 @@ def unshared_factors(
         len(f.free_symbols) == 1 or any(sp.degree(f, x) == 1 for x in f.free_symbols)
         for f in unshared
     )
-    return [from_sympy(f, names_of(judge.domain.names)) for f in unshared], is_complete
+    return [from_sympy(f, names_of(evaluator.domain.names)) for f in unshared], is_complete

@@ -8,12 +8,12 @@ from functools import lru_cache
 import numpy as np
 
 from lemmata.checker.maths.arithmetic.floats import Array, Floats
+from lemmata.checker.maths.core.tree import Kind, Node
+from lemmata.checker.maths.judgement.evaluator import Evaluator
 from lemmata.checker.maths.judgement.findings import Finding
-from lemmata.checker.maths.judgement.judge import Judge
 from lemmata.checker.maths.judgement.points import Domain
 from lemmata.checker.maths.judgement.rounding import Figure, Rounding
 from lemmata.checker.maths.notation.names import plain_name
-from lemmata.checker.maths.tree import Node
 
 _MESSAGES = {
     "sign": "This has the wrong sign.",
@@ -61,11 +61,11 @@ def explained(finding: Finding, diagnosis: str, message: str = "") -> Finding:
 
 
 def diagnosed(
-    finding: Finding, answer: Node, expected: Node, judge: Judge, rounding: Rounding
+    finding: Finding, answer: Node, expected: Node, evaluator: Evaluator, rounding: Rounding
 ) -> Finding:
-    if finding.diagnosis or not judge.explain:
+    if finding.diagnosis or not evaluator.explain:
         return explained(finding, finding.diagnosis)
-    figure, exact = Figure.of(answer), judge.constant(expected)
+    figure, exact = Figure.of(answer), evaluator.constant(expected)
     if figure and exact:
         if figure.is_near(exact):
             return explained(finding, "rounding", rounding.advice())
@@ -78,7 +78,7 @@ def diagnosed(
         return explained(finding, "")
     with np.errstate(all="ignore"):
         return explained(
-            finding, next(_likenesses(answer, expected, judge.domain, finding.point), "")
+            finding, next(_likenesses(answer, expected, evaluator.domain, finding.point), "")
         )
 
 
@@ -144,13 +144,13 @@ def _inner_slopes(expected: Node, domain: Domain, constant: bool) -> list[Array]
     inner = [
         n.children[0]
         for n in expected.walk()
-        if n.kind == "call" or (n.kind == "power" and not constant)
+        if n.kind == Kind.CALL or (n.kind == Kind.POWER and not constant)
     ]
     if not constant:
-        inner += [n for n in expected.walk() if n.kind == "sum" and n is not expected]
+        inner += [n for n in expected.walk() if n.kind == Kind.SUM and n is not expected]
     at, step, slopes = _columns(domain), 1e-5, []
     for node in inner:
-        for name in sorted(node.names()) if node.kind != "name" else ():
+        for name in sorted(node.names()) if node.kind != Kind.NAME else ():
             up, down = (
                 Floats().values(node, at | {name: at[name] + h}, _COUNT) for h in (step, -step)
             )
@@ -164,12 +164,12 @@ def _slips(node: Node, *, missing: bool) -> Iterator[tuple[Node, str]]:
     parts, word = node.children, "missing" if missing else "extra"
     for at, part in enumerate(parts):
         before, after = parts[:at], parts[at + 1 :]
-        if node.kind == "sum" and len(parts) > 1:
+        if node.kind == Kind.SUM and len(parts) > 1:
             yield node.over(before + after), f"{word}-term"
             yield node.over([*before, -part, *after]), "term-sign"
-        elif node.kind == "product" and part.names():
+        elif node.kind == Kind.PRODUCT and part.names():
             yield node.over(before + after), f"{word}-factor"
         for variant, diagnosis in _slips(part, missing=missing):
-            is_argument = node.kind == "call" or (node.kind == "power" and at == 1)
+            is_argument = node.kind == Kind.CALL or (node.kind == Kind.POWER and at == 1)
             is_hidden = is_argument and diagnosis != "term-sign"
             yield node.over([*before, variant, *after]), "argument" if is_hidden else diagnosis

@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import Literal
 
 from lemmata.checker.maths.arithmetic.exact import to_sympy
-from lemmata.checker.maths.limits import Unreadable
-from lemmata.checker.maths.tree import Node
+from lemmata.checker.maths.core.limits import Unreadable
+from lemmata.checker.maths.core.tree import Node
 from lemmata.reference.prover import proves_equal_quickly
 
 _MAX_PROVED_PARTS = 400

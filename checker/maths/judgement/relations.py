@@ -7,18 +7,18 @@ from fractions import Fraction
 from lemmata.checker.maths.arithmetic import intervals
 from lemmata.checker.maths.arithmetic.evaluation import SIGNS_THAT_HOLD
 from lemmata.checker.maths.arithmetic.intervals import Real
+from lemmata.checker.maths.core.limits import MAX_PRECISION
+from lemmata.checker.maths.core.tree import Node
 from lemmata.checker.maths.judgement.boundaries import telling_places, unshared_factors, zeros
 from lemmata.checker.maths.judgement.diagnosis import explained
+from lemmata.checker.maths.judgement.evaluator import Evaluator, Place, precision_for
 from lemmata.checker.maths.judgement.findings import (
     UNDECIDED,
     Finding,
     different,
     equivalent,
 )
-from lemmata.checker.maths.judgement.judge import Judge, Place, precision_for
 from lemmata.checker.maths.judgement.scalars import same_scalar
-from lemmata.checker.maths.limits import MAX_PRECISION
-from lemmata.checker.maths.tree import Node
 
 _MIRRORED = {"<": ">", "≤": "≥", ">": "<", "≥": "≤", "=": "=", "≠": "≠"}
 
@@ -40,11 +40,11 @@ def links(chain: Node) -> list[Condition]:
     return [Condition.between(*link) for link in zip(sides, chain.text, sides[1:])]
 
 
-def same_condition(mine: Condition, expected: Condition, judge: Judge) -> Finding:
-    multiple = same_up_to_scale(mine, expected, judge)
+def same_condition(mine: Condition, expected: Condition, evaluator: Evaluator) -> Finding:
+    multiple = same_up_to_scale(mine, expected, evaluator)
     if multiple.agrees:
         return multiple
-    finding = same_solutions([mine], [expected], judge)
+    finding = same_solutions([mine], [expected], evaluator)
     if multiple.diagnosis and not finding.agrees:
         point = None if multiple.diagnosis == "relation" else finding.point
         finding = replace(finding, verdict="different", point=point)
@@ -52,13 +52,13 @@ def same_condition(mine: Condition, expected: Condition, judge: Judge) -> Findin
     return finding
 
 
-def same_up_to_scale(mine: Condition, expected: Condition, judge: Judge) -> Finding:
+def same_up_to_scale(mine: Condition, expected: Condition, evaluator: Evaluator) -> Finding:
     """Whether one is the other times a constant, turned round if that is negative."""
-    direction = judge.sign(mine.gap) * judge.sign(expected.gap)
+    direction = evaluator.sign(mine.gap) * evaluator.sign(expected.gap)
     if not direction:
         return different("", "")
-    scale = judge.frozen(mine.gap / expected.gap)
-    finding = same_scalar(mine.gap, scale * expected.gap, judge)
+    scale = evaluator.frozen(mine.gap / expected.gap)
+    finding = same_scalar(mine.gap, scale * expected.gap, evaluator)
     sign = mine.sign if direction > 0 else _MIRRORED[mine.sign]
     if not finding.agrees:
         return different("", "")
@@ -72,24 +72,24 @@ def same_up_to_scale(mine: Condition, expected: Condition, judge: Judge) -> Find
 
 
 def same_solutions(
-    mine: Sequence[Condition], expected: Sequence[Condition], judge: Judge
+    mine: Sequence[Condition], expected: Sequence[Condition], evaluator: Evaluator
 ) -> Finding:
     """Whether all of `mine` hold just where all of `expected` do."""
-    domain, gaps = judge.domain, [c.gap for c in (*mine, *expected)]
-    samples = [judge.sample(gap, domain.arbitrary[0]) for gap in gaps]
+    domain, gaps = evaluator.domain, [c.gap for c in (*mine, *expected)]
+    samples = [evaluator.sample(gap, domain.arbitrary[0]) for gap in gaps]
     precision = min(2 * precision_for(*samples) - intervals.PRECISION, MAX_PRECISION)
     used = {name for gap in gaps for name in gap.names()}
     met, is_sure = 0, precision < MAX_PRECISION
 
     def places() -> Iterator[Place]:
         nonlocal is_sure
-        yield from telling_places(gaps, judge, precision) if used else [domain.simple]
-        factors, is_complete = unshared_factors(gaps[: len(mine)], gaps[len(mine) :], judge)
+        yield from telling_places(gaps, evaluator, precision) if used else [domain.simple]
+        factors, is_complete = unshared_factors(gaps[: len(mine)], gaps[len(mine) :], evaluator)
         is_sure = is_sure and is_complete
-        yield from zeros(factors, judge, precision) if used and factors else ()
+        yield from zeros(factors, evaluator, precision) if used and factors else ()
 
     def truth(conditions: Sequence[Condition], place: Place, undefined: bool | None) -> bool | None:
-        truths = {_truth(c, place, judge, precision, undefined) for c in conditions}
+        truths = {_truth(c, place, evaluator, precision, undefined) for c in conditions}
         return False if False in truths else None if None in truths else True
 
     for place in places():
@@ -110,9 +110,9 @@ def _rounded(x: Real) -> Fraction:
 
 
 def _truth(
-    c: Condition, place: Place, judge: Judge, precision: int, undefined: bool | None
+    c: Condition, place: Place, evaluator: Evaluator, precision: int, undefined: bool | None
 ) -> bool | None:
-    sample = judge.sample(c.gap, place, precision)
+    sample = evaluator.sample(c.gap, place, precision)
     if sample.value is None:
         return undefined if sample.is_undefined else None
     sign = intervals.sign(sample.value)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 
-from lemmata.checker.maths.tree import Node
+from lemmata.checker.maths.core.tree import Kind, Node
 
 # A pasted float is right to about this many figures, and noise after them.
 _FLOAT_FIGURES = 12
@@ -31,19 +31,19 @@ class Figure:
     def of(node: Node) -> "Figure | None":
         node = node.ungrouped()
         parts = [part.ungrouped() for part in node.children]
-        if node.kind == "number" and node.text.endswith("…"):
+        if node.kind == Kind.NUMBER and node.text.endswith("…"):
             digits = node.text.removesuffix("…")
             return Figure(Fraction(digits), len(digits.partition(".")[2]), is_cut=True)
-        if node.kind == "number" and node.text:
+        if node.kind == Kind.NUMBER and node.text:
             typed = node.text.rstrip("0") or "0" if node.text.isdigit() else node.text
             places = -int(Decimal(typed).as_tuple().exponent) - (len(node.text) - len(typed))
             return Figure(node.value, places)
         if not parts or not (figure := Figure.of(parts[0])):
             return None
-        if node.kind in ("negative", "sum") and len(parts) == 1:
-            return replace(figure, value=-figure.value) if node.kind == "negative" else figure
-        shift = -2 if (node.kind, node.text) == ("call", "percent") else None
-        if node.kind == "product" and len(parts) == 2 and parts[1].kind == "power":
+        if node.kind in (Kind.NEGATIVE, Kind.SUM) and len(parts) == 1:
+            return replace(figure, value=-figure.value) if node.kind == Kind.NEGATIVE else figure
+        shift = -2 if (node.kind, node.text) == (Kind.CALL, "percent") else None
+        if node.kind == Kind.PRODUCT and len(parts) == 2 and parts[1].kind == Kind.POWER:
             ten, power = map(Figure.of, parts[1].children)
             if ten and power and ten.value == 10 and power.places <= 0 and abs(power.value) < 2000:
                 shift = int(power.value)

@@ -15,14 +15,14 @@ import sympy as sp
 from lemmata.checker.maths.arithmetic import intervals
 from lemmata.checker.maths.arithmetic.exact import from_sympy, to_sympy
 from lemmata.checker.maths.arithmetic.intervals import PRECISION, Intervals
-from lemmata.checker.maths.forms import form
+from lemmata.checker.maths.core.forms import form
+from lemmata.checker.maths.core.limits import MAX_PRECISION
+from lemmata.checker.maths.core.tree import Kind, Node, number
+from lemmata.checker.maths.judgement.evaluator import Evaluator, precision_for
 from lemmata.checker.maths.judgement.findings import UNDECIDED, Finding, all_of, equivalent
-from lemmata.checker.maths.judgement.judge import Judge, precision_for
 from lemmata.checker.maths.judgement.points import Point, exact_point
-from lemmata.checker.maths.limits import MAX_PRECISION
 from lemmata.checker.maths.notation.names import names_of
 from lemmata.checker.maths.notation.vocabulary import words
-from lemmata.checker.maths.tree import Node, number
 
 Outcome = Literal["agree", "differ", "undefined", "singular", "unclear", "outside"]
 
@@ -40,57 +40,59 @@ _MAX_COMPLEX_PARTS = 60
 _MAX_COMPLEX_POWER = 8
 
 
-def same_scalar(answer: Node, expected: Node, judge: Judge) -> Finding:
+def same_scalar(answer: Node, expected: Node, evaluator: Evaluator) -> Finding:
     """Undiagnosed: a difference comes only with its point."""
     if _is_complex(answer) or _is_complex(expected):
-        return _same_parts(answer, expected, judge)
-    finding = _Search(answer, expected, judge).finding()
+        return _same_parts(answer, expected, evaluator)
+    finding = _Search(answer, expected, evaluator).finding()
     if finding.verdict != "undecided":
         return finding
-    if form(answer) == form(expected) and judge.value(expected) is not None:
+    if form(answer) == form(expected) and evaluator.value(expected) is not None:
         return equivalent(((answer, expected),))
     # What is too small to see beside a shared part may show once that part has cancelled.
     try:
-        gap = to_sympy(answer - expected, judge.domain.variables)
-        if gap == 0 and judge.value(answer) is not None:
+        gap = to_sympy(answer - expected, evaluator.domain.variables)
+        if gap == 0 and evaluator.value(answer) is not None:
             return equivalent(((answer, expected),))
-        finding = _Search(from_sympy(gap, names_of(judge.domain.names)), number(0), judge).finding()
+        finding = _Search(
+            from_sympy(gap, names_of(evaluator.domain.names)), number(0), evaluator
+        ).finding()
     except ValueError:
         return UNDECIDED
     return finding if finding.verdict == "different" else UNDECIDED
 
 
 def _is_complex(node: Node) -> bool:
-    return any(part.kind == "constant" and part.text == "i" for part in node.walk())
+    return any(part.kind == Kind.CONSTANT and part.text == "i" for part in node.walk())
 
 
-def _same_parts(answer: Node, expected: Node, judge: Judge) -> Finding:
+def _same_parts(answer: Node, expected: Node, evaluator: Evaluator) -> Finding:
     """Compares the real parts, and the imaginary ones."""
-    names = names_of(judge.domain.names)
+    names = names_of(evaluator.domain.names)
     try:
-        sides = [to_sympy(side, judge.domain.variables) for side in (answer, expected)]
+        sides = [to_sympy(side, evaluator.domain.variables) for side in (answer, expected)]
         powers = [abs(p.exp) for p in sides[0].atoms(sp.Pow) if p.exp.is_Rational]
         if answer.size > _MAX_COMPLEX_PARTS or max(powers, default=1) > _MAX_COMPLEX_POWER:
             return UNDECIDED
         parts = [[from_sympy(part, names) for part in side.as_real_imag()] for side in sides]
     except ValueError:
         return UNDECIDED
-    findings = [_Search(mine, right, judge).finding() for mine, right in zip(*parts)]
+    findings = [_Search(mine, right, evaluator).finding() for mine, right in zip(*parts)]
     wrong = [replace(finding, diagnosis="") for finding in findings if not finding.agrees]
     return wrong[0] if wrong else all_of(findings)
 
 
 def is_smooth(node: Node) -> bool:
     for part in node.walk():
-        if part.kind == "power":
+        if part.kind == Kind.POWER:
             base, exponent = part.children[0], part.children[1].ungrouped()
-            exponent = exponent.children[0] if exponent.kind == "negative" else exponent
-            rough = base.kind != "constant" and not (
-                exponent.kind == "number" and exponent.value.denominator == 1
+            exponent = exponent.children[0] if exponent.kind == Kind.NEGATIVE else exponent
+            rough = base.kind != Kind.CONSTANT and not (
+                exponent.kind == Kind.NUMBER and exponent.value.denominator == 1
             )
         else:
-            rough = part.kind in ("cases", "relation") or (
-                part.kind == "call" and part.text not in _SMOOTH
+            rough = part.kind in (Kind.CASES, Kind.RELATION) or (
+                part.kind == Kind.CALL and part.text not in _SMOOTH
             )
         if rough and part.names():
             return False
@@ -100,9 +102,9 @@ def is_smooth(node: Node) -> bool:
 class _Search:
     """Looks for a point at which two real formulas differ."""
 
-    def __init__(self, answer: Node, expected: Node, judge: Judge) -> None:
+    def __init__(self, answer: Node, expected: Node, evaluator: Evaluator) -> None:
         self.answer, self.expected = answer, expected
-        self.judge, self.domain = judge, judge.domain
+        self.evaluator, self.domain = evaluator, evaluator.domain
         self.used = answer.names() | expected.names()
 
     def finding(self) -> Finding:
@@ -129,7 +131,9 @@ class _Search:
     def _needed(self) -> int:
         """The precision, at a point of ordinary size."""
         point = self.domain.arbitrary[0] if self.used else self.domain.simple
-        return precision_for(*(self.judge.sample(n, point) for n in (self.answer, self.expected)))
+        return precision_for(
+            *(self.evaluator.sample(n, point) for n in (self.answer, self.expected))
+        )
 
     def _plainer(self, point: Point, outcome: Outcome, ceiling: int) -> Point:
         """A counterexample with fewer digits, for the student to try by hand."""
@@ -142,17 +146,17 @@ class _Search:
         return point
 
     def _probe(self, point: Point, ceiling: int) -> Outcome:
-        judge, precision = self.judge, PRECISION
+        evaluator, precision = self.evaluator, PRECISION
         while True:
-            right = judge.sample(self.expected, point, precision)
+            right = evaluator.sample(self.expected, point, precision)
             if right.failure not in (None, intervals.Indistinct):
                 return "outside"
-            mine = judge.sample(self.answer, point, precision)
+            mine = evaluator.sample(self.answer, point, precision)
             if mine.is_undefined and not right.failure:
                 return "undefined" if mine.failure is intervals.Undefined else "singular"
             needed = precision_for(mine, right)
             if mine.value is not None and right.value is not None:
-                arithmetic = Intervals(judge.budget, precision)
+                arithmetic = Intervals(evaluator.budget, precision)
                 gap = arithmetic.add(mine.value, arithmetic.negate(right.value))
                 if (sign := intervals.sign(gap)) is not None:
                     return "differ" if sign else "agree"
@@ -183,7 +187,9 @@ class _Search:
         seed = zlib.crc32("".join(node.text for node in self.answer.walk()).encode())
         for point in (*domain.arbitrary, domain.arbitrary_point(seed)):
             yield point, MAX_PRECISION
-        is_defined = all(self.judge.value(self.expected, p) is not None for p in domain.arbitrary)
+        is_defined = all(
+            self.evaluator.value(self.expected, p) is not None for p in domain.arbitrary
+        )
         if is_defined and self._is_smooth():
             return
         ceiling = min(self._needed() + 3 * PRECISION, MAX_PRECISION)
@@ -197,9 +203,11 @@ class _Search:
 
     def _survey(self) -> Iterator[Point]:
         """Where floats say that the two are apart, and a point in each region between kinks."""
-        judge, domain, sides = self.judge, self.domain, [self.answer, self.expected]
+        evaluator, domain, sides = self.evaluator, self.domain, [self.answer, self.expected]
         rows, simple = domain.cloud, len(domain.simple_rows)
-        mine, right, *switches = judge.floats(sides, domain.columns(rows), len(rows), factors=False)
+        mine, right, *switches = evaluator.floats(
+            sides, domain.columns(rows), len(rows), factors=False
+        )
         with np.errstate(all="ignore"):
             apart = ~(abs(mine - right) <= 1e-7 * abs(right)) & np.isfinite(right)
         suspects = np.flatnonzero(apart)
@@ -214,10 +222,14 @@ class _Search:
         yield from (exact_point(rows[at]) for at in chosen)
 
     def _kinks(self) -> Iterator[Point]:
-        judge, domain, sides = self.judge, self.domain, [self.answer, self.expected]
-        if not judge.floats(sides, domain.columns(domain.simple_rows[:1]), 1, factors=False)[2:]:
+        evaluator, domain, sides = self.evaluator, self.domain, [self.answer, self.expected]
+        if not evaluator.floats(sides, domain.columns(domain.simple_rows[:1]), 1, factors=False)[
+            2:
+        ]:
             return
-        for kink in domain.crossings(lambda *at: judge.floats(sides, *at)[2:], _MAX_KINKS):
+        for kink in domain.crossings(lambda *at: evaluator.floats(sides, *at)[2:], _MAX_KINKS):
             yield from (kink.point, domain.nudged(kink.point, 1), domain.nudged(kink.point, -1))
-        for dip in domain.dips(lambda *at: judge.floats(sides, *at, factors=False)[2:], _MAX_DIPS):
+        for dip in domain.dips(
+            lambda *at: evaluator.floats(sides, *at, factors=False)[2:], _MAX_DIPS
+        ):
             yield dip.point

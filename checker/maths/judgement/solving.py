@@ -8,10 +8,10 @@ import numpy as np
 from lemmata.checker.maths.arithmetic import intervals
 from lemmata.checker.maths.arithmetic.evaluation import SIGNS_THAT_HOLD
 from lemmata.checker.maths.arithmetic.floats import Array
-from lemmata.checker.maths.judgement.judge import Judge
+from lemmata.checker.maths.core.tree import Node
+from lemmata.checker.maths.judgement.evaluator import Evaluator
 from lemmata.checker.maths.judgement.points import Point
 from lemmata.checker.maths.judgement.relations import Condition
-from lemmata.checker.maths.tree import Node
 
 _STARTS = 48
 _STEPS = 40
@@ -23,19 +23,21 @@ _ZERO = Fraction(1, 10**60)
 _CLEAR = Fraction(1, 10**18)
 
 
-def solves_only(solved: Sequence[Condition], other: Sequence[Condition], judge: Judge) -> bool:
+def solves_only(
+    solved: Sequence[Condition], other: Sequence[Condition], evaluator: Evaluator
+) -> bool:
     """Whether some point is found at which all of `solved` hold and one of `other` fails."""
     gaps = [c.gap for c in solved if c.sign == "="]
     return any(
-        all(_holds(c, point, judge) for c in solved)
-        and any(_holds(c, point, judge) is False for c in other)
-        for rough, inverse in (_rough_roots(gaps, judge) if judge.domain.names else ())
-        if (point := _polished(gaps, rough, inverse, judge))
+        all(_holds(c, point, evaluator) for c in solved)
+        and any(_holds(c, point, evaluator) is False for c in other)
+        for rough, inverse in (_rough_roots(gaps, evaluator) if evaluator.domain.names else ())
+        if (point := _polished(gaps, rough, inverse, evaluator))
     )
 
 
-def _holds(condition: Condition, point: Point, judge: Judge) -> bool | None:
-    sample = judge.sample(condition.gap, point)
+def _holds(condition: Condition, point: Point, evaluator: Evaluator) -> bool | None:
+    sample = evaluator.sample(condition.gap, point)
     if (value := sample.value) is None:
         return False if sample.is_undefined else None
     gap = _as_fraction(value)
@@ -53,9 +55,9 @@ def _as_fraction(value: intervals.Real) -> Fraction:
     return intervals.middle(value)
 
 
-def _rough_roots(gaps: list[Node], judge: Judge) -> Iterator[tuple[Array, Array]]:
+def _rough_roots(gaps: list[Node], evaluator: Evaluator) -> Iterator[tuple[Array, Array]]:
     """Distinct roots in floating point, each with the pseudo-inverse of its Jacobian."""
-    domain, size = judge.domain, len(judge.domain.names)
+    domain, size = evaluator.domain, len(evaluator.domain.names)
     points = np.array([domain.arbitrary_point(seed) for seed in range(2, _STARTS + 2)], dtype=float)
     points[::2] *= [1 if kind == "unit" else 5 for kind in domain.kinds]
     shifts = np.concatenate([np.zeros((1, size)), np.eye(size), -np.eye(size)])
@@ -63,7 +65,7 @@ def _rough_roots(gaps: list[Node], judge: Judge) -> Iterator[tuple[Array, Array]
         for _ in range(_STEPS):
             widths = 1e-6 * (abs(points[:, None]) + 1e-2)
             near = (points[:, None] + shifts * widths).reshape(-1, size)
-            found = judge.floats(gaps, domain.columns(near), len(near))[: len(gaps)]
+            found = evaluator.floats(gaps, domain.columns(near), len(near))[: len(gaps)]
             values = np.array(found).reshape(len(gaps), _STARTS, -1).transpose(1, 0, 2)
             values = np.where(abs(values) < 1e100, values, np.nan)
             slopes = np.nan_to_num(values[..., 1 : size + 1] - values[..., size + 1 :]) / (
@@ -82,18 +84,18 @@ def _rough_roots(gaps: list[Node], judge: Judge) -> Iterator[tuple[Array, Array]
     yield from ((points[at], inverses[at]) for at in inside[:_MAX_ROOTS])
 
 
-def _polished(gaps: list[Node], rough: Array, inverse: Array, judge: Judge) -> Point | None:
+def _polished(gaps: list[Node], rough: Array, inverse: Array, evaluator: Evaluator) -> Point | None:
     """The root to some 60 places, and exactly where it is a simple fraction."""
     point = tuple(_snapped(Fraction(x), Fraction(1, 10**7)) for x in rough)
     for _ in range(_POLISHES):
-        values = [judge.value(gap, point) for gap in gaps]
+        values = [evaluator.value(gap, point) for gap in gaps]
         residuals = [float(_as_fraction(value)) for value in values if value is not None]
         if len(residuals) < len(gaps) or max(map(abs, residuals)) > _FAR:
             return None
         steps = inverse @ residuals
         if abs(steps).max() < _ZERO / 10**6:
             point = tuple(_snapped(x, _ZERO) for x in point)
-            return point if judge.domain.holds(point) else None
+            return point if evaluator.domain.holds(point) else None
         point = tuple(x - Fraction(step) for x, step in zip(point, steps))
     return None
 

@@ -6,6 +6,9 @@ import sympy as sp
 from sympy.polys.matrices import DomainMatrix
 
 from lemmata.checker.maths.arithmetic.exact import to_sympy
+from lemmata.checker.maths.core.limits import Unreadable
+from lemmata.checker.maths.core.tree import Kind, Node
+from lemmata.checker.maths.judgement.evaluator import Evaluator
 from lemmata.checker.maths.judgement.findings import (
     UNDECIDED,
     Finding,
@@ -13,7 +16,6 @@ from lemmata.checker.maths.judgement.findings import (
     different,
     equivalent,
 )
-from lemmata.checker.maths.judgement.judge import Judge
 from lemmata.checker.maths.judgement.relations import (
     Condition,
     links,
@@ -24,8 +26,6 @@ from lemmata.checker.maths.judgement.relations import (
 from lemmata.checker.maths.judgement.rounding import Figure
 from lemmata.checker.maths.judgement.scalars import is_smooth, same_scalar
 from lemmata.checker.maths.judgement.solving import solves_only
-from lemmata.checker.maths.limits import Unreadable
-from lemmata.checker.maths.tree import Node
 from lemmata.reference.prover import is_small
 
 _MAX_COMBINED = 12
@@ -35,49 +35,49 @@ _REARRANGED = Finding(
 )
 
 
-def same_system(chains: list[Node], expected: list[Condition], judge: Judge) -> Finding:
+def same_system(chains: list[Node], expected: list[Condition], evaluator: Evaluator) -> Finding:
     """The same conditions in any order, or others that say just as much."""
-    chains = [_without_rounding(chain, judge) for chain in chains]
-    mine = [link for chain in chains for link in _fitting_links(chain, expected, judge)]
+    chains = [_without_rounding(chain, evaluator) for chain in chains]
+    mine = [link for chain in chains for link in _fitting_links(chain, expected, evaluator)]
     if len(mine) == len(expected) == 1:
-        return same_condition(mine[0], expected[0], judge)
-    matched = _matched(mine, expected, judge)
+        return same_condition(mine[0], expected[0], evaluator)
+    matched = _matched(mine, expected, evaluator)
     both = mine + expected
     if matched.agrees:
         return matched
     if len(both) > _MAX_COMBINED:
-        return _if_shown(matched, mine, expected, judge)
-    if all(c.sign == "=" for c in both) and _are_combinations(mine, expected, judge):
+        return _if_shown(matched, mine, expected, evaluator)
+    if all(c.sign == "=" for c in both) and _are_combinations(mine, expected, evaluator):
         return equivalent(None)
     # A search along lines can compare intervals and regions, but not where curves meet.
     is_region = all(c.sign != "=" for c in both) and 1 in (len(mine), len(expected))
     if is_region or len({name for c in both for name in c.gap.names()}) == 1:
-        whole = same_solutions(mine, expected, judge)
+        whole = same_solutions(mine, expected, evaluator)
         if whole.agrees or (
             whole.verdict == "different" and matched.diagnosis != "missing-condition"
         ):
             return whole
         if whole.verdict == "different":
             return matched
-    return _if_shown(matched, mine, expected, judge)
+    return _if_shown(matched, mine, expected, evaluator)
 
 
 def _if_shown(
-    mismatch: Finding, mine: list[Condition], expected: list[Condition], judge: Judge
+    mismatch: Finding, mine: list[Condition], expected: list[Condition], evaluator: Evaluator
 ) -> Finding:
     """One equation may have been put into another, so only a point shows that systems differ."""
     have_equations = all(any(c.sign == "=" for c in side) for side in (mine, expected))
-    if mismatch.verdict != "different" or not have_equations or not judge.explain:
+    if mismatch.verdict != "different" or not have_equations or not evaluator.explain:
         return mismatch
-    if solves_only(expected, mine, judge) or solves_only(mine, expected, judge):
+    if solves_only(expected, mine, evaluator) or solves_only(mine, expected, evaluator):
         return mismatch
     return _REARRANGED
 
 
-def _matched(mine: list[Condition], expected: list[Condition], judge: Judge) -> Finding:
+def _matched(mine: list[Condition], expected: list[Condition], evaluator: Evaluator) -> Finding:
     """Condition by condition. Saying one twice, or one that always holds, does no harm."""
     found = {
-        (m, e): f for m in mine for e in expected if (f := same_up_to_scale(m, e, judge)).agrees
+        (m, e): f for m in mine for e in expected if (f := same_up_to_scale(m, e, evaluator)).agrees
     }
 
     def unmatched(conditions: list[Condition]) -> list[Condition]:
@@ -86,13 +86,13 @@ def _matched(mine: list[Condition], expected: list[Condition], judge: Judge) -> 
     is_unsure = False
     for m in unmatched(mine):
         for e in unmatched(expected) or expected:
-            finding = same_solutions([m], [e], judge)
+            finding = same_solutions([m], [e], evaluator)
             is_unsure = is_unsure or finding.verdict == "undecided"
             if finding.agrees:
                 found[m, e] = finding
                 break
     wrong, missing = unmatched(mine), unmatched(expected)
-    wrong = [c for c in wrong if c.sign == "=" or not same_solutions([c], [], judge).agrees]
+    wrong = [c for c in wrong if c.sign == "=" or not same_solutions([c], [], evaluator).agrees]
     if not wrong and not missing:
         return all_of(found.values())
     if is_unsure and len(wrong) >= len(missing):
@@ -109,7 +109,7 @@ def _matched(mine: list[Condition], expected: list[Condition], judge: Judge) -> 
     )
 
 
-def _fitting_links(chain: Node, expected: list[Condition], judge: Judge) -> list[Condition]:
+def _fitting_links(chain: Node, expected: list[Condition], evaluator: Evaluator) -> list[Condition]:
     """`a = b = c` says as much as any two of its three equations: take those that are expected."""
     if not 1 < len(chain.text) <= 6 or set(chain.text) != {"="}:
         return links(chain)
@@ -117,29 +117,33 @@ def _fitting_links(chain: Node, expected: list[Condition], judge: Judge) -> list
     part = list(range(len(sides)))
     pairs = {p: Condition(sides[p[0]] - sides[p[1]], "=") for p in combinations(part, 2)}
     fits = [
-        p for p, c in pairs.items() if any(same_up_to_scale(c, e, judge).agrees for e in expected)
+        p
+        for p, c in pairs.items()
+        if any(same_up_to_scale(c, e, evaluator).agrees for e in expected)
     ]
     for i, j in [*fits, *pairs]:
         if part[i] != part[j]:
             part = [part[i] if p == part[j] else p for p in part]
-            if (i, j) in fits or not same_scalar(sides[i], sides[j], judge).agrees:
+            if (i, j) in fits or not same_scalar(sides[i], sides[j], evaluator).agrees:
                 chosen.append(pairs[i, j])
     return chosen or links(chain)
 
 
-def _without_rounding(chain: Node, judge: Judge) -> Node:
+def _without_rounding(chain: Node, evaluator: Evaluator) -> Node:
     """`x = 4/7 ≈ 0.571` says that x is 4/7."""
     if len(chain.text) > 1 and set(chain.text) <= {"=", "≈"}:
-        figure, exact = Figure.of(chain.children[-1]), judge.constant(chain.children[-2])
+        figure, exact = Figure.of(chain.children[-1]), evaluator.constant(chain.children[-2])
         if figure and exact and figure.approximates(exact):
-            return Node("relation", chain.children[:-1], chain.text[:-1])
+            return Node(Kind.RELATION, chain.children[:-1], chain.text[:-1])
     return chain
 
 
-def _are_combinations(mine: list[Condition], expected: list[Condition], judge: Judge) -> bool:
+def _are_combinations(
+    mine: list[Condition], expected: list[Condition], evaluator: Evaluator
+) -> bool:
     """Whether each equation of either system is a sum of multiples of the other's."""
     try:
-        gaps = [to_sympy(c.gap, judge.domain.variables) for c in (*mine, *expected)]
+        gaps = [to_sympy(c.gap, evaluator.domain.variables) for c in (*mine, *expected)]
     except Unreadable:
         return False
     if not all(gap.is_polynomial() and is_small(gap, _MAX_COMBINED_TERMS) for gap in gaps):
@@ -147,7 +151,7 @@ def _are_combinations(mine: list[Condition], expected: list[Condition], judge: J
     # SymPy simplifies as it builds, and would hide that √x·√x needs x ≥ 0.
     if not all(is_smooth(c.gap) for c in mine):
         return False
-    judge.budget.spend(5000)
+    evaluator.budget.spend(5000)
     rows = [sp.expand(gap).as_coefficients_dict() for gap in gaps]
     terms = list({term for row in rows for term in row})
     table = DomainMatrix.from_Matrix(sp.Matrix([[row[term] for term in terms] for row in rows]))

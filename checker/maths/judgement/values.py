@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from lemmata.checker.maths.core.tree import Node, norm, number
 from lemmata.checker.maths.judgement.diagnosis import diagnosed, explained, listed
+from lemmata.checker.maths.judgement.evaluator import Evaluator
 from lemmata.checker.maths.judgement.findings import (
     UNDECIDED,
     Finding,
@@ -11,29 +13,27 @@ from lemmata.checker.maths.judgement.findings import (
     different,
     equivalent,
 )
-from lemmata.checker.maths.judgement.judge import Judge
 from lemmata.checker.maths.judgement.rounding import Figure, Rounding
 from lemmata.checker.maths.judgement.scalars import same_scalar
 from lemmata.checker.maths.notation.names import plain_name
 from lemmata.checker.maths.shapes import Table
-from lemmata.checker.maths.tree import Node, norm, number
 
 Entries = Sequence[Node]
 
 
 @dataclass(frozen=True)
-class Marker:
+class ValueComparer:
     """A judge, and the latitude that the question allows."""
 
-    judge: Judge
+    evaluator: Evaluator
     rounding: Rounding = Rounding()
     up_to_scale: bool = False
     components: Sequence[str] = ()
 
     def entry(self, answer: Node, expected: Node) -> Finding:
-        finding = same_scalar(answer, expected, self.judge)
+        finding = same_scalar(answer, expected, self.evaluator)
         if self.rounding and not finding.agrees and (figure := Figure.of(answer)):
-            exact = self.judge.constant(expected)
+            exact = self.evaluator.constant(expected)
             if exact is not None and self.rounding.allows(figure, exact):
                 return equivalent(None)
         return finding
@@ -64,14 +64,16 @@ class Marker:
 
     def _scales(self, answer: Entries, expected: Entries) -> Iterator[Node]:
         """The constants by which `answer` may be a multiple of `expected`."""
-        judge = self.judge
-        pairs = [(a, e) for a, e in zip(answer, expected) if judge.sign(a) and judge.sign(e)]
+        evaluator = self.evaluator
+        pairs = [
+            (a, e) for a, e in zip(answer, expected) if evaluator.sign(a) and evaluator.sign(e)
+        ]
         for a, e in pairs if self.rounding else pairs[:1]:
-            scale, figure = judge.frozen(a / e), Figure.of(a)
+            scale, figure = evaluator.frozen(a / e), Figure.of(a)
             # A rounded entry fixes no scale: anything would match (0.01, 0.01) to two places.
             is_firm = figure is None or figure.value.denominator == 1
             if is_firm or all(
-                same_scalar(x, scale * y, judge).agrees for x, y in zip(answer, expected)
+                same_scalar(x, scale * y, evaluator).agrees for x, y in zip(answer, expected)
             ):
                 yield scale
         if pairs and self.rounding and not any(e.names() for e in expected):
@@ -94,11 +96,11 @@ class Marker:
             message = f"This {answer.describe()}, but the answer {expected.describe()}."
             return different("shape", message)
         if self.up_to_scale:
-            if not any(map(self.judge.sign, mine)):
+            if not any(map(self.evaluator.sign, mine)):
                 return different("zero", "Any multiple will do, except zero.")
             return explained(finding, "direction", "Any multiple will do, but this is not one.")
         if len(right) == 1:
-            return diagnosed(finding, mine[0], right[0], self.judge, self.rounding)
+            return diagnosed(finding, mine[0], right[0], self.evaluator, self.rounding)
         return self._wrong_entries(answer, expected, finding)
 
     def _wrong_entries(self, answer: Table, expected: Table, finding: Finding) -> Finding:
@@ -113,7 +115,7 @@ class Marker:
             if answer.is_vector and self._all(mine[::-1], right).agrees:
                 return explained(finding, "order", "The entries are in the wrong order.")
         first = wrong[0]
-        why = diagnosed(findings[first], mine[first], right[first], self.judge, self.rounding)
+        why = diagnosed(findings[first], mine[first], right[first], self.evaluator, self.rounding)
         names = [self._entry_name(at, expected) for at in wrong[:4]] + ["others"] * (len(wrong) > 4)
         if len(wrong) == 1:
             message = f"Only entry {names[0]} is wrong."
@@ -177,7 +179,7 @@ class Marker:
 
     def _is_rounded(self, answer: Entries, expected: Entries) -> bool:
         def is_near(mine: Node, right: Node) -> bool:
-            figure, exact = Figure.of(mine), self.judge.constant(right)
+            figure, exact = Figure.of(mine), self.evaluator.constant(right)
             return bool(
                 figure and exact is not None and (figure.value == exact or figure.is_near(exact))
             )
@@ -188,8 +190,8 @@ class Marker:
         """Where to look for a missing solution."""
         if any(self._all(mine, [-x for x in missing[0]]).agrees for mine in answer):
             return ": think of the other sign"
-        lost = self.judge.constant(missing[0][0])
-        given = [x for mine in answer if (x := self.judge.constant(mine[0])) is not None]
+        lost = self.evaluator.constant(missing[0][0])
+        given = [x for mine in answer if (x := self.evaluator.constant(mine[0])) is not None]
         if len(missing) > 1 or len(missing[0]) > 1 or lost is None or not given:
             return ""
         side = "the largest" if lost > max(given) else "the smallest" if lost < min(given) else ""

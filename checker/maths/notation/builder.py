@@ -4,35 +4,35 @@ import re
 from fractions import Fraction
 from typing import Any
 
-from lemmata.checker.maths.limits import MAX_DIGITS, Unreadable
+from lemmata.checker.maths.core.limits import MAX_DIGITS, Unreadable
+from lemmata.checker.maths.core.tree import Kind, Node, Token, TokenKind, call, number
 from lemmata.checker.maths.notation.spelling import recurring
 from lemmata.checker.maths.notation.vocabulary import ARITY, INVERSES
-from lemmata.checker.maths.tree import Node, Token, call, number
 
 _ENCLOSING = {"|": "abs", "⌊": "floor", "⌈": "ceiling"}
 _SUFFIXES = {"!": "factorial", "%": "percent", "°": "degrees", "₊": "relu"}
 _RECURRING = re.compile(r"([0-9]{1,9})\.([0-9]{0,9}?)([0-9]{1,9}?)\3{1,30}…")
-_TRUE = Node("constant", text="true")
+_TRUE = Node(Kind.CONSTANT, text="true")
 
 Head = tuple[Token, Node | None, Node | None]
 """A function with its base and its power, as in `log_2^3`."""
 
 
 def _side_by_side(*factors: Node) -> Node:
-    return factors[0] if len(factors) == 1 else Node("product", factors)
+    return factors[0] if len(factors) == 1 else Node(Kind.PRODUCT, factors)
 
 
 def _factors(node: Node) -> tuple[Node, ...]:
-    return node.children if (node.kind, node.text) == ("product", "") else (node,)
+    return node.children if (node.kind, node.text) == (Kind.PRODUCT, "") else (node,)
 
 
 def _either(usual: Node, other: Node, advice: str, where: Node) -> Node:
-    doubt = Node("doubt", text=f"This can be read in two ways. {advice}", first=where.first)
-    return Node("either", [usual, other, doubt])
+    doubt = Node(Kind.DOUBT, text=f"This can be read in two ways. {advice}", first=where.first)
+    return Node(Kind.EITHER, [usual, other, doubt])
 
 
 def _filled(operand: Node) -> Node:
-    if operand.kind == "list" and not operand.children:
+    if operand.kind == Kind.LIST and not operand.children:
         raise Unreadable("These brackets are empty.", operand.position)
     return operand
 
@@ -42,15 +42,15 @@ def _touches(node: Node) -> bool:
 
 
 def _base(node: Node) -> Node:
-    return node.children[0] if node.kind == "power" else node
+    return node.children[0] if node.kind == Kind.POWER else node
 
 
 def _is_letter(node: Node) -> bool:
-    return _base(node).kind in ("name", "constant") and _base(node).text not in ("e", "i")
+    return _base(node).kind in (Kind.NAME, Kind.CONSTANT) and _base(node).text not in ("e", "i")
 
 
 def _is_whole(node: Node) -> bool:
-    return node.kind == "number" and node.text.isdigit()
+    return node.kind == Kind.NUMBER and node.text.isdigit()
 
 
 def _continued(last: Node, new: Node) -> Node | None:
@@ -58,104 +58,109 @@ def _continued(last: Node, new: Node) -> Node | None:
     loose = _side_by_side(last, new)
     if _is_whole(last) and new.text == "percent" and new.children[0].text == "vulgar":
         return new.over([last + new.children[0]])
-    if _is_whole(last) and new.kind == "quotient" and all(map(_is_whole, new.children)):
-        mixed = Node("group", [last + new], "(")
+    if _is_whole(last) and new.kind == Kind.QUOTIENT and all(map(_is_whole, new.children)):
+        mixed = Node(Kind.GROUP, [last + new], "(")
         if new.text == "vulgar":
             return mixed
         if new.children[0].value < new.children[1].value:
             return _either(loose, mixed, "Put + or × before the fraction.", new)
     if not (_touches(new) and _is_letter(new)):
         return None
-    is_exponential = last.kind == "power" and last.children[0].text == "e"
-    if is_exponential or (last.kind, last.text) == ("call", "root"):
+    is_exponential = last.kind == Kind.POWER and last.children[0].text == "e"
+    if is_exponential or (last.kind, last.text) == (Kind.CALL, "root"):
         at = 1 if is_exponential else 0
         part = last.children[at]
-        if (part.children[0] if part.kind == "negative" else part).kind in ("number", "name"):
+        if (part.children[0] if part.kind == Kind.NEGATIVE else part).kind in (
+            Kind.NUMBER,
+            Kind.NAME,
+        ):
             children = list(last.children)
             children[at] = _side_by_side(part, new)
             example = "e^(2x) or e^2*x" if is_exponential else "√(2x) or √(2)*x"
-            if part.first and part.first.type != "OPEN":
+            if part.first and part.first.kind != TokenKind.OPEN:
                 return _either(loose, last.over(children), f"Use brackets, as in {example}.", new)
     return None
 
 
 class Builder:
     def rows(self, parts: list[Any]) -> Node:
-        return Node("list", parts[::2], parts[1].text.replace("\n", ";"))
+        return Node(Kind.LIST, parts[::2], parts[1].text.replace("\n", ";"))
 
     def row(self, parts: list[Any]) -> Node:
-        return Node("list", parts[::2], ",")
+        return Node(Kind.LIST, parts[::2], ",")
 
     def labelled(self, parts: list[Any]) -> Node:
-        return Node("labelled", [parts[1]], parts[0].text, parts[0])
+        return Node(Kind.LABELLED, [parts[1]], parts[0].text, parts[0])
 
     def conditional(self, parts: list[Any]) -> Node:
         value, _, condition, _, otherwise = parts
-        return Node("cases", [value, condition, otherwise, _TRUE])
+        return Node(Kind.CASES, [value, condition, otherwise, _TRUE])
 
     def over(self, parts: list[Any]) -> Node:
         if parts[1].text == "binomial":
             return call("binomial", *parts[::2])
-        return Node("quotient", parts[::2])
+        return Node(Kind.QUOTIENT, parts[::2])
 
     def statement(self, parts: list[Any]) -> Node:
-        return Node("relation", parts[::2], "".join(token.text for token in parts[1::2]))
+        return Node(Kind.RELATION, parts[::2], "".join(token.text for token in parts[1::2]))
 
     def sum(self, parts: list[Any]) -> Node:
         terms = [parts[0]]
         for sign, term in zip(parts[1::2], parts[2::2]):
             # Without spaces, `1+-2` is how ± is typed; with them it is a sum.
-            if sign.text == "+" and term.kind == "negative" and _touches(term):
-                both = Node("signs", term.children, "±", sign)
-                terms.append(Node("either", [term, both, Node("doubt", text="±")]))
+            if sign.text == "+" and term.kind == Kind.NEGATIVE and _touches(term):
+                both = Node(Kind.SIGNS, term.children, "±", sign)
+                terms.append(Node(Kind.EITHER, [term, both, Node(Kind.DOUBT, text="±")]))
             else:
                 terms.append(term if sign.text == "+" else self.sign([sign, term]))
-        return Node("sum", terms)
+        return Node(Kind.SUM, terms)
 
     def sign(self, parts: list[Any]) -> Node:
         sign, operand = parts
-        if sign.text == "+" and operand.kind == "negative" and _touches(operand):
-            return Node("signs", operand.children, "±", sign)
+        if sign.text == "+" and operand.kind == Kind.NEGATIVE and _touches(operand):
+            return Node(Kind.SIGNS, operand.children, "±", sign)
         if sign.text == "+":
-            return Node("sum", [operand], first=sign)
-        return Node("negative" if sign.text == "-" else "signs", [operand], sign.text, sign)
+            return Node(Kind.SUM, [operand], first=sign)
+        return Node(Kind.NEGATIVE if sign.text == "-" else Kind.SIGNS, [operand], sign.text, sign)
 
     def times(self, parts: list[Any]) -> Node:
         left, sign, right = parts
-        earlier = left.children if (left.kind, left.text) == ("product", sign.text) else [left]
-        return Node("product", [*earlier, right], sign.text)
+        earlier = left.children if (left.kind, left.text) == (Kind.PRODUCT, sign.text) else [left]
+        return Node(Kind.PRODUCT, [*earlier, right], sign.text)
 
     def divided(self, parts: list[Any]) -> Node:
         top: Node = parts[0]
         bottom: Node = parts[2]
         if parts[1].text == "//":
             return call("floor", top / bottom)
-        if bottom.kind == "negative" and len(_factors(bottom.children[0])) > 1:
+        if bottom.kind == Kind.NEGATIVE and len(_factors(bottom.children[0])) > 1:
             return -self.divided([top, parts[1], bottom.children[0]])
         first, *rest = _factors(bottom)
         loose = _side_by_side(top / first, *rest)
         if rest and _touches(rest[0]):
-            is_open = _is_letter(first) and _base(rest[0]).kind == "group"
-            if is_open or ((_is_letter(first) or first.kind == "number") and _is_letter(rest[0])):
+            is_open = _is_letter(first) and _base(rest[0]).kind == Kind.GROUP
+            if is_open or (
+                (_is_letter(first) or first.kind == Kind.NUMBER) and _is_letter(rest[0])
+            ):
                 return _either(loose, top / bottom, "Use brackets: a/(bc) or (a/b)c.", rest[0])
         return loose
 
     def beside(self, parts: list[Node]) -> Node:
         *earlier, last = _factors(parts[0])
         new = parts[1]
-        if _base(new).kind == last.kind == "number":
+        if _base(new).kind == last.kind == Kind.NUMBER:
             raise Unreadable("Two numbers stand side by side. What joins them?", new.position)
         joined = _continued(last, new)
         return _side_by_side(*earlier, *([joined] if joined else [last, new]))
 
     def power(self, parts: list[Any]) -> Node:
-        return Node("power", map(_filled, parts[::2]))
+        return Node(Kind.POWER, map(_filled, parts[::2]))
 
     def suffixed(self, parts: list[Any]) -> Node:
         operand, suffix = parts
         if suffix.text in "T'":
-            return Node("transposed", [operand], suffix.text)
-        if suffix.text == "!" and (operand.kind, operand.text) == ("call", "factorial"):
+            return Node(Kind.TRANSPOSED, [operand], suffix.text)
+        if suffix.text == "!" and (operand.kind, operand.text) == (Kind.CALL, "factorial"):
             raise Unreadable("Write (n!)! or spell out the double factorial.", suffix.position)
         return call(_SUFFIXES[suffix.text], operand)
 
@@ -169,7 +174,7 @@ class Builder:
         (function, base, power), argument = parts
         name, inside = function.text, argument.ungrouped()
         is_spread = inside.text in ("(,", "{,") and name not in ("array", "norm")
-        is_spread = inside.kind == "list" and (is_spread or name in ("max", "min", "diag"))
+        is_spread = inside.kind == Kind.LIST and (is_spread or name in ("max", "min", "diag"))
         arguments = list(inside.children) if is_spread else [inside]
         arguments += [base] if base else []
         least, most = ARITY[name]
@@ -177,7 +182,7 @@ class Builder:
             count = f"{least} argument{'s' * (least > 1)}"
             raise Unreadable(f"{name} takes {count}.", function.position)
         exponent = power.ungrouped() if power else None
-        if exponent and exponent.kind == "negative" and exponent.children[0].text == "1":
+        if exponent and exponent.kind == Kind.NEGATIVE and exponent.children[0].text == "1":
             if name not in INVERSES:
                 raise Unreadable(f"Write 1/{name}(…), or name the inverse.", power.position)
             name, power = INVERSES[name], None
@@ -186,24 +191,24 @@ class Builder:
 
     def root(self, parts: list[Any]) -> Node:
         sign, operand = parts
-        inside = operand.children[0] if operand.kind == "group" else _filled(operand)
+        inside = operand.children[0] if operand.kind == Kind.GROUP else _filled(operand)
         # The radicand keeps its bracket as its first token: `√(2)x` is in no doubt.
         inside = Node(inside.kind, inside.children, inside.text, operand.first, inside.value)
-        return Node("call", [inside, number(int(sign.text))], "root", sign)
+        return Node(Kind.CALL, [inside, number(int(sign.text))], "root", sign)
 
     def derivative(self, parts: list[Any]) -> Node:
         operator, argument = parts
         first, *rest = _factors(argument)
-        if _base(first).kind != "group":
+        if _base(first).kind != Kind.GROUP:
             first, rest = argument, []
-        return _side_by_side(Node("derivative", [first], operator.text, operator), *rest)
+        return _side_by_side(Node(Kind.DERIVATIVE, [first], operator.text, operator), *rest)
 
     def indexed_root(self, parts: list[Any]) -> Node:
-        return Node("call", [parts[2], parts[1].ungrouped()], "root", parts[0])
+        return Node(Kind.CALL, [parts[2], parts[1].ungrouped()], "root", parts[0])
 
     def fraction(self, parts: list[Any]) -> Node:
         command, *operands = parts
-        kind = "call" if command.text == "binomial" else "quotient"
+        kind = Kind.CALL if command.text == "binomial" else Kind.QUOTIENT
         return Node(
             kind, [_filled(operand).ungrouped() for operand in operands], command.text, command
         )
@@ -213,28 +218,30 @@ class Builder:
         bracket = opener.text
         if inside is None:
             if bracket in ("{", "set"):
-                return Node("list", text="set,", first=opener)
+                return Node(Kind.LIST, text="set,", first=opener)
             raise Unreadable("These brackets are empty.", closer.position)
         if bracket in _ENCLOSING:
-            return Node("call", [inside], _ENCLOSING[bracket], opener)
-        if inside.kind != "list" or inside.text not in (",", ";", "or"):
-            return Node("group", [inside], bracket, opener)
+            return Node(Kind.CALL, [inside], _ENCLOSING[bracket], opener)
+        if inside.kind != Kind.LIST or inside.text not in (",", ";", "or"):
+            return Node(Kind.GROUP, [inside], bracket, opener)
         if bracket == "cases" and (branches := _branches(inside)):
-            return Node("cases", branches, first=opener)
-        return Node("list", inside.children, bracket + inside.text, opener)
+            return Node(Kind.CASES, branches, first=opener)
+        return Node(Kind.LIST, inside.children, bracket + inside.text, opener)
 
     def literal(self, parts: list[Token]) -> Node:
         token = parts[0]
         exponent = token.text.lower().partition("e")[2]
         if len(token.text) > MAX_DIGITS or abs(int(exponent or 0)) > MAX_DIGITS:
             raise Unreadable(f"A number may have at most {MAX_DIGITS} digits.", token.position)
-        return Node("number", (), token.text, token, _value(token.text))
+        return Node(Kind.NUMBER, (), token.text, token, _value(token.text))
 
     def letter(self, parts: list[Token]) -> Node:
         token = parts[0]
         if token.text == "∅":
-            return Node("list", text="set,", first=token)
-        return Node("constant" if token.type == "CONSTANT" else "name", (), token.text, token)
+            return Node(Kind.LIST, text="set,", first=token)
+        return Node(
+            Kind.CONSTANT if token.kind == TokenKind.CONSTANT else Kind.NAME, (), token.text, token
+        )
 
 
 def _value(figure: str) -> Fraction:
@@ -250,8 +257,8 @@ def _value(figure: str) -> Fraction:
 def _branches(table: Node) -> list[Node] | None:
     """Value, condition, value, condition…, if that is what the rows of `table` hold."""
     rows = table.children if table.text.endswith(";") else [table]
-    are_pairs = all(row.kind == "list" and len(row.children) == 2 for row in rows)
-    if are_pairs and all(row.children[0].kind != "relation" for row in rows):
+    are_pairs = all(row.kind == Kind.LIST and len(row.children) == 2 for row in rows)
+    if are_pairs and all(row.children[0].kind != Kind.RELATION for row in rows):
         return [part for row in rows for part in row.children]
     return None
 
@@ -260,27 +267,27 @@ def _call(name: str, arguments: list[Node], function: Token) -> Node:
     """A call, unless the function is Python's spelling of some other construction."""
     match name:
         case "array":
-            if arguments[0].kind == "list" and arguments[0].text.startswith("{"):
-                arguments = [Node("list", arguments[0].children, arguments[0].text[1:])]
-            return Node("group", arguments, "{", function)
+            if arguments[0].kind == Kind.LIST and arguments[0].text.startswith("{"):
+                arguments = [Node(Kind.LIST, arguments[0].children, arguments[0].text[1:])]
+            return Node(Kind.GROUP, arguments, "{", function)
         case "where":
             condition, value, otherwise = arguments
-            return Node("cases", [value, condition, otherwise, _TRUE], first=function)
-        case "Piecewise" if pairs := _branches(Node("list", arguments, ";")):
-            return Node("cases", pairs, first=function)
+            return Node(Kind.CASES, [value, condition, otherwise, _TRUE], first=function)
+        case "Piecewise" if pairs := _branches(Node(Kind.LIST, arguments, ";")):
+            return Node(Kind.CASES, pairs, first=function)
         case "Piecewise":
             raise Unreadable("Piecewise takes pairs: (value, condition).", function.position)
         case "clip" if arguments[2].text == "set,":
-            return Node("call", arguments[:2], "max", function)
+            return Node(Kind.CALL, arguments[:2], "max", function)
         case "clip" if arguments[1].text == "set,":
-            return Node("call", arguments[::2], "min", function)
+            return Node(Kind.CALL, arguments[::2], "min", function)
         case "Eq":
-            return Node("relation", arguments, "=", function)
+            return Node(Kind.RELATION, arguments, "=", function)
         case "FiniteSet":
-            return Node("list", arguments, "set,", function)
+            return Node(Kind.LIST, arguments, "set,", function)
         case "transpose":
-            return Node("transposed", arguments, first=function)
+            return Node(Kind.TRANSPOSED, arguments, first=function)
         case "pow" | "divide":
-            kind = "power" if name == "pow" else "quotient"
-            return Node("group", [Node(kind, arguments)], "{", function)
-    return Node("call", arguments, name, function)
+            kind = Kind.POWER if name == "pow" else Kind.QUOTIENT
+            return Node(Kind.GROUP, [Node(kind, arguments)], "{", function)
+    return Node(Kind.CALL, arguments, name, function)

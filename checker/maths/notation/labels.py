@@ -3,13 +3,19 @@
 import re
 from typing import Literal
 
+from lemmata.checker.maths.core.tree import Token, TokenKind
 from lemmata.checker.maths.notation.spelling import BOUNDARY, respelt
-from lemmata.checker.maths.tree import Token
 
 Wanted = Literal["scalar", "several", "equations"]
 
 _LONGEST = 60
-_WORDS = ("NAME", "UNKNOWN", "ERROR", "FUNCTION", "CONSTANT")
+_WORDS = (
+    TokenKind.NAME,
+    TokenKind.UNKNOWN,
+    TokenKind.ERROR,
+    TokenKind.FUNCTION,
+    TokenKind.CONSTANT,
+)
 _NAME = r"[^\W\d]\w*"
 _DECORATED = re.compile(rf"({_NAME})(?:\^?\{{?\*\}}?)?")
 _FUNCTION_OF = re.compile(r"[^\W\d]\w*\([\w,|]*\)|[^\W\d](?:\^\{?-?\d\}?)")
@@ -26,26 +32,37 @@ def with_labels(tokens: list[Token], typed: str, wanted: Wanted) -> list[Token]:
     Where the answer is made of equations, `y = 2x` is one of them, and only the likes of
     `∂L/∂x = 2x - λ = 0` and `x: 2x = λ` have a label.
     """
-    if not any(token.type in ("RELATION", "COLON") for token in tokens):
+    if not any(token.kind in (TokenKind.RELATION, TokenKind.COLON) for token in tokens):
         return tokens
     result: list[Token] = []
     equations = wanted == "equations"
-    at = int(not equations and tokens[0].type == "RELATION" and tokens[0].text in "=≈")
+    at = int(not equations and tokens[0].kind == TokenKind.RELATION and tokens[0].text in "=≈")
     while at < len(tokens):
-        starts = not result or result[-1].type in ("COMMA", "BREAK", "OPEN", "LABEL")
+        starts = not result or result[-1].kind in (
+            TokenKind.COMMA,
+            TokenKind.BREAK,
+            TokenKind.OPEN,
+            TokenKind.LABEL,
+        )
         if wanted == "several" and not starts and _runs_on(result, tokens[at : at + 2]):
-            result.append(Token("COMMA", ",", tokens[at].position))
+            result.append(Token(TokenKind.COMMA, ",", tokens[at].position))
             starts = True
         end = _end_of_side(tokens, at) if starts else None
         names = None if end is None else _label(tokens, at, end, typed, wanted)
         # Between a label and the answer may stand a formula in the student's own letters.
-        if end and names is None and result and result[-1].type == "LABEL" and wanted == "scalar":
+        if (
+            end
+            and names is None
+            and result
+            and result[-1].kind == TokenKind.LABEL
+            and wanted == "scalar"
+        ):
             names = "" if _is_foreign(tokens[at:end]) else None
         if end is not None and names is not None:
             if end + 1 == len(tokens):
                 message = "The label is there, but the answer after it is missing."
-                return [Token("ERROR", message, tokens[end].position)]
-            result.append(Token("LABEL", names, tokens[at].position))
+                return [Token(TokenKind.ERROR, message, tokens[end].position)]
+            result.append(Token(TokenKind.LABEL, names, tokens[at].position))
             at = end + 1
         else:
             result.append(tokens[at])
@@ -55,29 +72,35 @@ def with_labels(tokens: list[Token], typed: str, wanted: Wanted) -> list[Token]:
 
 def _runs_on(before: list[Token], after: list[Token]) -> bool:
     """Whether a second label follows a value with only a space, as in `b=1 w=2`."""
-    kinds = [token.type for token in (before[0], before[-1], *after)]
-    is_name = kinds[2] in ("NAME", "UNKNOWN") and after[0].spaced
-    return is_name and kinds[:2] == ["LABEL", "NUMBER"] and kinds[3:] == ["RELATION"]
+    kinds = [token.kind for token in (before[0], before[-1], *after)]
+    is_name = kinds[2] in (TokenKind.NAME, TokenKind.UNKNOWN) and after[0].spaced
+    return (
+        is_name
+        and kinds[:2] == [TokenKind.LABEL, TokenKind.NUMBER]
+        and kinds[3:] == [TokenKind.RELATION]
+    )
 
 
 def _end_of_side(tokens: list[Token], start: int, longest: int = _LONGEST) -> int | None:
     """The index of the `=` or `:` that ends what begins at `start`."""
     depth = 0
     for at, token in enumerate(tokens[start : start + longest], start):
-        depth += (token.type == "OPEN") - (token.type == "CLOSE")
-        if depth < 0 or (depth == 0 and token.type in ("COMMA", "BREAK") and token.text != "&"):
+        depth += (token.kind == TokenKind.OPEN) - (token.kind == TokenKind.CLOSE)
+        if depth < 0 or (
+            depth == 0 and token.kind in (TokenKind.COMMA, TokenKind.BREAK) and token.text != "&"
+        ):
             break
-        if depth == 0 and token.type in ("RELATION", "COLON"):
+        if depth == 0 and token.kind in (TokenKind.RELATION, TokenKind.COLON):
             return at if token.text in "=≈∈:" and at > start else None
     return None
 
 
 def _label(tokens: list[Token], start: int, end: int, typed: str, wanted: Wanted) -> str | None:
     side = tokens[start:end]
-    if not any(token.type in _WORDS for token in side):
+    if not any(token.kind in _WORDS for token in side):
         return None
     foreign = _is_foreign(side)
-    if tokens[end].type == "COLON" and wanted != "several":
+    if tokens[end].kind == TokenKind.COLON and wanted != "several":
         return "" if foreign or wanted == "equations" else None
     if wanted == "equations":
         return "" if foreign and _end_of_side(tokens, end + 1, len(tokens)) else None
@@ -87,27 +110,33 @@ def _label(tokens: list[Token], start: int, end: int, typed: str, wanted: Wanted
         return "∂".join(name for name in match.groups() if name)
     if match := _TUPLE.fullmatch(text):
         return match[1].replace("*", "")
-    is_one_word = len(side) == 1 or foreign or side[1].type in ("POWER", "TIMES")
+    is_one_word = len(side) == 1 or foreign or side[1].kind in (TokenKind.POWER, TokenKind.TIMES)
     if is_one_word and (match := _DECORATED.fullmatch(text)):
         return match[1]
     # `ln(2) = 0.69` and `e² = 7.4` are working; `p(x) =` and `σ² =` are labels.
-    is_known = side[0].type in ("ROOT", "CONSTANT") or (side[0].type == "FUNCTION" and "(" in text)
+    is_known = side[0].kind in (TokenKind.ROOT, TokenKind.CONSTANT) or (
+        side[0].kind == TokenKind.FUNCTION and "(" in text
+    )
     if _FUNCTION_OF.fullmatch(text) and not is_known:
         return ""
-    is_name = (foreign or side[-1].type == "TIMES") and _is_one_term(side)
+    is_name = (foreign or side[-1].kind == TokenKind.TIMES) and _is_one_term(side)
     is_notation = foreign and _NOTATION.match(text)
-    return "" if is_name or is_notation or tokens[end].type == "COLON" else None
+    return "" if is_name or is_notation or tokens[end].kind == TokenKind.COLON else None
 
 
 def _is_foreign(side: list[Token]) -> bool:
-    return any(token.type in ("UNKNOWN", "ERROR") for token in side)
+    return any(token.kind in (TokenKind.UNKNOWN, TokenKind.ERROR) for token in side)
 
 
 def _is_one_term(side: list[Token]) -> bool:
     """`2y = 1` and `y + 1 = 2` do not say that y is 1 or 2."""
     depth = 0
     for before, token in zip([None, *side], side):
-        depth += (token.type == "OPEN") - (token.type == "CLOSE")
-        if depth == 0 and token.type == "SIGN" and not (before and before.type == "POWER"):
+        depth += (token.kind == TokenKind.OPEN) - (token.kind == TokenKind.CLOSE)
+        if (
+            depth == 0
+            and token.kind == TokenKind.SIGN
+            and not (before and before.kind == TokenKind.POWER)
+        ):
             return False
-    return side[0].type != "NUMBER"
+    return side[0].kind != TokenKind.NUMBER

@@ -4,14 +4,32 @@ import re
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from lemmata.checker.maths.limits import MAX_DEPTH, TOO_DEEP, Unreadable
+from lemmata.checker.maths.core.limits import MAX_DEPTH, TOO_DEEP, Unreadable
+from lemmata.checker.maths.core.tree import Token, TokenKind
 from lemmata.checker.maths.notation.vocabulary import ARITY
-from lemmata.checker.maths.tree import Token
 
-_ENDS = frozenset(["NUMBER", "NAME", "UNKNOWN", "CONSTANT", "CLOSE", "POSTFIX", "BRACKETS"])
-_STARTS = _ENDS - {"CLOSE", "POSTFIX"} | {"OPEN", "FUNCTION", "ROOT", "FRACTION", "INDEXED"}
-_JOINS = {"and": ("TIMES", "*"), "or": ("SIGN", "+")}
-_NUMERIC = frozenset(["NUMBER", "SIGN", "DIVIDE", "POSTFIX", "BREAK"])
+_ENDS = frozenset(
+    [
+        TokenKind.NUMBER,
+        TokenKind.NAME,
+        TokenKind.UNKNOWN,
+        TokenKind.CONSTANT,
+        TokenKind.CLOSE,
+        TokenKind.POSTFIX,
+        TokenKind.BRACKETS,
+    ]
+)
+_STARTS = _ENDS - {TokenKind.CLOSE, TokenKind.POSTFIX} | {
+    TokenKind.OPEN,
+    TokenKind.FUNCTION,
+    TokenKind.ROOT,
+    TokenKind.FRACTION,
+    TokenKind.INDEXED,
+}
+_JOINS = {"and": (TokenKind.TIMES, "*"), "or": (TokenKind.SIGN, "+")}
+_NUMERIC = frozenset(
+    [TokenKind.NUMBER, TokenKind.SIGN, TokenKind.DIVIDE, TokenKind.POSTFIX, TokenKind.BREAK]
+)
 
 
 @dataclass(slots=True)
@@ -31,7 +49,9 @@ def laid_out(tokens: list[Token], *, several: bool, decimal_comma: bool) -> list
         level = _with_conditions_joined(level, bracket)
         if bracket != "cases":
             level = _with_cases_in_words(level)
-        if bracket in ("cases", "lines") or (bracket == "matrix" and _has(level, "RELATION")):
+        if bracket in ("cases", "lines") or (
+            bracket == "matrix" and _has(level, TokenKind.RELATION)
+        ):
             level = _without_alignment(level)
         if decimal_comma and (not function or ARITY[function][1] == 1):
             level = _with_decimal_commas(level)
@@ -40,10 +60,10 @@ def laid_out(tokens: list[Token], *, several: bool, decimal_comma: bool) -> list
         in_list = in_list or any(token.text in (",", "&") for token in level)
         for before, token in zip([None, *level], level):
             if isinstance(token, _Brackets):
-                result.append(Token("OPEN", token.text, token.position, token.spaced))
-                called = before.text if before and before.type == "FUNCTION" else ""
+                result.append(Token(TokenKind.OPEN, token.text, token.position, token.spaced))
+                called = before.text if before and before.kind == TokenKind.FUNCTION else ""
                 emit(token.inside, token.text, called, in_list)
-                result.append(Token("CLOSE", token.text, token.end))
+                result.append(Token(TokenKind.CLOSE, token.text, token.end))
             else:
                 result.append(token)
 
@@ -51,29 +71,33 @@ def laid_out(tokens: list[Token], *, several: bool, decimal_comma: bool) -> list
     return result
 
 
-def _has(level: list[Token], kind: str) -> bool:
-    return any(token.type == kind for token in level)
+def _has(level: list[Token], kind: TokenKind) -> bool:
+    return any(token.kind == kind for token in level)
 
 
 def _nested(tokens: list[Token]) -> list[Token]:
-    stack = [_Brackets("BRACKETS", "", 0)]
+    stack = [_Brackets(TokenKind.BRACKETS, "", 0)]
     for at, token in enumerate(tokens):
-        kind, top = token.type, stack[-1]
-        if kind == "BAR":
-            kind = "CLOSE" if top.text == "|" and _bar_closes(top.inside, tokens, at) else "OPEN"
-        if kind == "OPEN":
+        kind, top = token.kind, stack[-1]
+        if kind == TokenKind.BAR:
+            kind = (
+                TokenKind.CLOSE
+                if top.text == "|" and _bar_closes(top.inside, tokens, at)
+                else TokenKind.OPEN
+            )
+        if kind == TokenKind.OPEN:
             if len(stack) > MAX_DEPTH:
                 raise Unreadable(TOO_DEEP, token.position)
-            stack.append(_Brackets("BRACKETS", token.text, token.position, token.spaced))
+            stack.append(_Brackets(TokenKind.BRACKETS, token.text, token.position, token.spaced))
             top.inside.append(stack[-1])
-        elif kind != "CLOSE":
+        elif kind != TokenKind.CLOSE:
             top.inside.append(token)
         elif top.text == token.text:
             stack.pop().end = token.position
         else:
             problem = "does not match the last one opened" if top.text else "was never opened"
             raise Unreadable(f"This bracket {problem}.", token.position)
-    if len(stack) == 2 and stack[1].text == "set" and _has(stack[1].inside, "BRACKETS"):
+    if len(stack) == 2 and stack[1].text == "set" and _has(stack[1].inside, TokenKind.BRACKETS):
         inner = stack[1].inside[0]
         if inner.text in ("matrix", "lines"):  # \left\{ \begin{array} … \right.
             inner.text = "cases"
@@ -84,13 +108,13 @@ def _nested(tokens: list[Token]) -> list[Token]:
 
 
 def _bar_closes(inside: list[Token], tokens: list[Token], at: int) -> bool:
-    if not inside or inside[-1].type not in _ENDS:
+    if not inside or inside[-1].kind not in _ENDS:
         return False
     # The second bar of |1 - 2|x|| opens, because the third could not.
-    kinds = [token.type for token in tokens[at + 1 :]] + ["END"]
-    if kinds[0] not in _STARTS or kinds.count("BAR") < 2:
+    kinds = [token.kind for token in tokens[at + 1 :]] + [None]
+    if kinds[0] not in _STARTS or kinds.count(TokenKind.BAR) < 2:
         return True
-    third = kinds.index("BAR")
+    third = kinds.index(TokenKind.BAR)
     return kinds[third - 1] not in _ENDS or kinds[third + 1] in _STARTS
 
 
@@ -102,19 +126,21 @@ def _with_conditions_joined(level: list[Token], bracket: str) -> list[Token]:
     for is_edge, group in groupby(level, _is_edge):
         run = list(group)
         is_condition = kept and (
-            kept[-1].type == "IF" or (bracket, kept[-1].text) == ("cases", "&")
+            kept[-1].kind == TokenKind.IF or (bracket, kept[-1].text) == ("cases", "&")
         )
         parts = [list(part) for _, part in groupby(run, lambda token: token.text in _JOINS)]
         if (
             not is_edge
             and is_condition
             and parts[1:]
-            and all(_has(p, "RELATION") for p in parts[::2])
+            and all(_has(p, TokenKind.RELATION) for p in parts[::2])
         ):
             run = [
                 Token(*_JOINS[part[0].text], part[0].position)
                 if at % 2
-                else _Brackets("BRACKETS", "(", part[0].position, True, part, part[-1].position)
+                else _Brackets(
+                    TokenKind.BRACKETS, "(", part[0].position, True, part, part[-1].position
+                )
                 for at, part in enumerate(parts)
             ]
         kept += run
@@ -122,23 +148,29 @@ def _with_conditions_joined(level: list[Token], bracket: str) -> list[Token]:
 
 
 def _is_edge(token: Token) -> bool:
-    return token.type in ("IF", "ELSE", "COMMA", "BREAK") and token.text not in _JOINS
+    return (
+        token.kind in (TokenKind.IF, TokenKind.ELSE, TokenKind.COMMA, TokenKind.BREAK)
+        and token.text not in _JOINS
+    )
 
 
 def _with_cases_in_words(level: list[Token]) -> list[Token]:
     """`x if x > 0, 0 otherwise` is a table of cases; Python's `x if x > 0 else 0` is not."""
-    kinds = [token.type for token in level]
-    if "IF" not in kinds or not (kinds[-1] == "ELSE" or "ELSE" not in kinds):
+    kinds = [token.kind for token in level]
+    if TokenKind.IF not in kinds or not (
+        kinds[-1] == TokenKind.ELSE or TokenKind.ELSE not in kinds
+    ):
         return level
-    labels = kinds.count("LABEL")
+    labels = kinds.count(TokenKind.LABEL)
     inside = [
-        Token("BREAK", ";", token.position)
-        if token.type in ("COMMA", "BREAK") and after not in ("IF", "ELSE")
+        Token(TokenKind.BREAK, ";", token.position)
+        if token.kind in (TokenKind.COMMA, TokenKind.BREAK)
+        and after not in (TokenKind.IF, TokenKind.ELSE)
         else token
         for token, after in zip(level, [*kinds[1:], None])
     ]
     table = _Brackets(
-        "BRACKETS", "cases", level[0].position, False, inside[labels:], level[-1].position
+        TokenKind.BRACKETS, "cases", level[0].position, False, inside[labels:], level[-1].position
     )
     return [*level[:labels], table]
 
@@ -146,18 +178,22 @@ def _with_cases_in_words(level: list[Token]) -> list[Token]:
 def _without_idle_breaks(level: list[Token], bracket: str, several: bool) -> list[Token]:
     """Drop separators at either end, and line breaks that only wrap a long line."""
     kept: list[Token] = []
-    several = several or sum(token.type == "RELATION" for token in level) > 1
+    several = several or sum(token.kind == TokenKind.RELATION for token in level) > 1
     for token, after in zip(level, [*level[1:], None]):
-        if token.type == "BREAK" and token.text == "\n":
-            continues = after and (after.type != "SIGN" or not several) and after.type != "LABEL"
-            wraps = after and continues and after.type not in _STARTS
+        if token.kind == TokenKind.BREAK and token.text == "\n":
+            continues = (
+                after
+                and (after.kind != TokenKind.SIGN or not several)
+                and after.kind != TokenKind.LABEL
+            )
+            wraps = after and continues and after.kind not in _STARTS
             in_latex = bracket in ("matrix", "cases", "lines", "{")
-            if in_latex or wraps or not kept or kept[-1].type not in _ENDS:
+            if in_latex or wraps or not kept or kept[-1].kind not in _ENDS:
                 continue
         if kept and kept[-1].text == "," and token.text in ("and", "or", ";"):
             kept.pop()
         kept.append(token)
-    while len(kept) > 1 and kept[-1].text in (";", "\n", ",") and kept[-1].type != "LABEL":
+    while len(kept) > 1 and kept[-1].text in (";", "\n", ",") and kept[-1].kind != TokenKind.LABEL:
         if kept[-1].text == "," and not bracket:
             break
         kept.pop()
@@ -168,15 +204,19 @@ def _without_alignment(level: list[Token]) -> list[Token]:
     """`x &= 1` is an equation; `x, & if x > 0` and `0 & otherwise` are a value and a condition."""
     kept: list[Token] = []
     for token, after in zip(level, [*level[1:], None]):
-        if token.type in ("IF", "ELSE") and kept and kept[-1].type != "COMMA":
-            kept.append(Token("COMMA", "&", token.position))
-        if token.type == "ELSE":
-            kept.append(Token("CONSTANT", "true", token.position))
-        elif token.type == "COMMA":
-            follows_value = kept and kept[-1].type in _ENDS
-            if follows_value and after and after.type not in ("RELATION", "BREAK"):
+        if (
+            token.kind in (TokenKind.IF, TokenKind.ELSE)
+            and kept
+            and kept[-1].kind != TokenKind.COMMA
+        ):
+            kept.append(Token(TokenKind.COMMA, "&", token.position))
+        if token.kind == TokenKind.ELSE:
+            kept.append(Token(TokenKind.CONSTANT, "true", token.position))
+        elif token.kind == TokenKind.COMMA:
+            follows_value = kept and kept[-1].kind in _ENDS
+            if follows_value and after and after.kind not in (TokenKind.RELATION, TokenKind.BREAK):
                 kept.append(token)
-        elif token.type != "IF":
+        elif token.kind != TokenKind.IF:
             kept.append(token)
     return kept
 
@@ -186,11 +226,11 @@ def _with_decimal_commas(level: list[Token]) -> list[Token]:
     at = 0
     while at < len(level):
         end = at + 1
-        while level[at].type == "NUMBER" and _is_tight_comma(level[end : end + 2]):
+        while level[at].kind == TokenKind.NUMBER and _is_tight_comma(level[end : end + 2]):
             end += 2
         text = "".join(token.text for token in level[at:end])
         if end - at > 1 and (figure := with_commas_read(text, level[at + 1].position)):
-            kept.append(Token("NUMBER", figure, level[at].position, level[at].spaced))
+            kept.append(Token(TokenKind.NUMBER, figure, level[at].position, level[at].spaced))
         else:
             kept += level[at:end]
         at = end
@@ -198,8 +238,8 @@ def _with_decimal_commas(level: list[Token]) -> list[Token]:
 
 
 def _is_tight_comma(pair: list[Token]) -> bool:
-    kinds = [token.type for token in pair if not token.spaced]
-    return kinds == ["COMMA", "NUMBER"] and pair[0].text == ","
+    kinds = [token.kind for token in pair if not token.spaced]
+    return kinds == [TokenKind.COMMA, TokenKind.NUMBER] and pair[0].text == ","
 
 
 def with_commas_read(text: str, position: int) -> str | None:
@@ -213,23 +253,25 @@ def with_commas_read(text: str, position: int) -> str | None:
 
 def _is_row(token: Token) -> bool:
     return isinstance(token, _Brackets) and (
-        token.text == "[" or (token.text == "(" and _has(token.inside, "COMMA"))
+        token.text == "[" or (token.text == "(" and _has(token.inside, TokenKind.COMMA))
     )
 
 
 def _with_spaces_as_commas(level: list[Token], *, is_row: bool) -> list[Token]:
     """`[1 -2 3]` as NumPy prints it and MATLAB reads it; `[1 - 2]` is still a difference."""
-    if _has(level, "COMMA") or _has(level, "RELATION"):
+    if _has(level, TokenKind.COMMA) or _has(level, TokenKind.RELATION):
         return level
-    values = [token for token in level if token.type != "LABEL"]
-    are_rows = all(token.type == "BREAK" or _is_row(token) for token in values)
-    if not (is_row or are_rows or all(token.type in _NUMERIC for token in values)):
+    values = [token for token in level if token.kind != TokenKind.LABEL]
+    are_rows = all(token.kind == TokenKind.BREAK or _is_row(token) for token in values)
+    if not (is_row or are_rows or all(token.kind in _NUMERIC for token in values)):
         return level
     kept: list[Token] = []
     for token, after in zip(level, [*level[1:], None]):
-        is_signed = token.text in ("+", "-") and after and after.type != "SIGN" and not after.spaced
-        starts = (token.spaced or (are_rows and is_row)) and (token.type in _STARTS or is_signed)
-        if starts and kept and kept[-1].type in _ENDS:
-            kept.append(Token("COMMA", " ", token.position))
+        is_signed = (
+            token.text in ("+", "-") and after and after.kind != TokenKind.SIGN and not after.spaced
+        )
+        starts = (token.spaced or (are_rows and is_row)) and (token.kind in _STARTS or is_signed)
+        if starts and kept and kept[-1].kind in _ENDS:
+            kept.append(Token(TokenKind.COMMA, " ", token.position))
         kept.append(token)
     return kept

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import lru_cache
 
+from lemmata.checker.maths.core.tree import TokenKind
 from lemmata.checker.maths.notation.vocabulary import (
     FUNCTIONS,
     GREEK,
@@ -16,7 +17,7 @@ from lemmata.checker.maths.notation.vocabulary import (
     words,
 )
 
-Piece = tuple[str, str, int]
+Piece = tuple[TokenKind, str, int]
 """A token's type and text, and its offset in the word."""
 
 RESTATED = "Work this out: an unevaluated derivative, sum or other operation is not an answer."
@@ -59,39 +60,41 @@ class Names:
         """`called` says that a bracket follows. What cannot be split is one `ERROR` piece."""
         lower = word.lower()
         if len(word) > 2 * self.longest:
-            return [("ERROR", "This word is too long. Put × between its factors.", 0)]
+            return [(TokenKind.ERROR, "This word is too long. Put × between its factors.", 0)]
         if word.isascii() and word.isdigit():
-            return [("NUMBER", word, 0)]
+            return [(TokenKind.NUMBER, word, 0)]
         if variable := self.find(word):
-            return [("NAME", variable, 0)]
+            return [(TokenKind.NAME, variable, 0)]
         if lower in KEYWORDS:
             return [(*KEYWORDS[lower], 0)]
         if lower in UNEVALUATED or word in UNEVALUATED:
-            return [("ERROR", RESTATED, 0)]
+            return [(TokenKind.ERROR, RESTATED, 0)]
         if not called and lower in ("gamma", "step"):
-            return [("UNKNOWN", word, 0)]
+            return [(TokenKind.UNKNOWN, word, 0)]
         if (word.isascii() and lower in WORDS) or word in WORDS:
             return [(*WORDS[word if word in WORDS else lower], 0)]
         if word in ("i", "I"):
-            return [("CONSTANT", "i", 0)]
+            return [(TokenKind.CONSTANT, "i", 0)]
         if pieces := self._cover(word, strangers=0):
             return pieces
         if re.fullmatch(r"d\d?[^\W\d]\w*|d", word) and "d" not in self.spellings:
             if len(word) <= 2 or self.find(word[1:]) or word[1:] in WORDS:
-                return [("ERROR", RESTATED, 0)]
+                return [(TokenKind.ERROR, RESTATED, 0)]
         elif lower not in _PROSE and (pieces := self._with_stranger(word, called)):
             return pieces
-        return [("ERROR", self.complaint(word, called), 0)]
+        return [(TokenKind.ERROR, self.complaint(word, called), 0)]
 
     def _with_stranger(self, word: str, called: bool) -> list[Piece] | None:
         """A formula may hold an undeclared letter; prose and unknown functions may not."""
         if _LETTER.fullmatch(word) or key(word)[:1] != word[0]:
             is_function = called and not self.find(word.swapcase())
             may_be_power = word[-1].isdigit() and self.find(word[:-1]) and "_" not in word
-            return None if is_function or may_be_power else [("UNKNOWN", word, 0)]
+            return None if is_function or may_be_power else [(TokenKind.UNKNOWN, word, 0)]
         pieces = self._cover(word, strangers=1) or []
-        stranger = next((text for kind, text, _ in pieces if kind == "UNKNOWN"), "")
-        is_short = len(pieces) == 2 and not called and all(p[0] != "FUNCTION" for p in pieces)
+        stranger = next((text for kind, text, _ in pieces if kind == TokenKind.UNKNOWN), "")
+        is_short = (
+            len(pieces) == 2 and not called and all(p[0] != TokenKind.FUNCTION for p in pieces)
+        )
         return pieces if is_short or self.find(stranger.swapcase()) else None
 
     def _cover(self, word: str, strangers: int) -> list[Piece] | None:
@@ -103,7 +106,7 @@ class Names:
                     continue
                 for end in range(start + 1, min(len(word), start + self.longest) + 1):
                     if piece := self._piece(word, start, end, used < strangers):
-                        state = end, used + (piece[0] == "UNKNOWN")
+                        state = end, used + (piece[0] == TokenKind.UNKNOWN)
                         if state not in best or len(best[state]) > len(before) + 1:
                             best[state] = [*before, piece]
         return best.get((len(word), strangers))
@@ -111,16 +114,20 @@ class Names:
     def _piece(self, word: str, start: int, end: int, stranger: bool) -> Piece | None:
         text, following = word[start:end], word[end : end + 1]
         if text == "_":
-            return ("SUBSCRIPT", text, start) if word[:start].endswith("log") else None
+            return (TokenKind.SUBSCRIPT, text, start) if word[:start].endswith("log") else None
         if text.isdigit():
-            return None if following.isdigit() else ("NUMBER", text, start)
+            return None if following.isdigit() else (TokenKind.NUMBER, text, start)
         # `x2` and `x_i` are names in their own right, not products.
         whole = following != "_" and not following.isdigit()
         if text[0] != "_" and (variable := self.spellings.get(text.replace("_", ""))):
-            return ("NAME", variable, start) if whole else None
-        if text in WORDS and (whole or WORDS[text][0] != "CONSTANT"):
+            return (TokenKind.NAME, variable, start) if whole else None
+        if text in WORDS and (whole or WORDS[text][0] != TokenKind.CONSTANT):
             return None if text[-1].isdigit() and not whole else (*WORDS[text], start)
-        return ("UNKNOWN", text, start) if stranger and whole and _LETTER.fullmatch(text) else None
+        return (
+            (TokenKind.UNKNOWN, text, start)
+            if stranger and whole and _LETTER.fullmatch(text)
+            else None
+        )
 
     def complaint(self, word: str, called: bool = False) -> str:
         """Why `word` means nothing here, and what may have been meant."""

@@ -10,7 +10,8 @@ from typing import Any
 from lark import Lark, UnexpectedToken
 from lark.lexer import Lexer
 
-from lemmata.checker.maths.limits import Unreadable
+from lemmata.checker.maths.core.limits import Unreadable
+from lemmata.checker.maths.core.tree import Kind, Node, Token, TokenKind
 from lemmata.checker.maths.notation.builder import Builder
 from lemmata.checker.maths.notation.idioms import (
     with_arrow_as_equals,
@@ -24,7 +25,6 @@ from lemmata.checker.maths.notation.layout import laid_out
 from lemmata.checker.maths.notation.names import RESTATED, Names
 from lemmata.checker.maths.notation.remarks import without_numbering
 from lemmata.checker.maths.notation.tokens import tokens_of
-from lemmata.checker.maths.tree import Node, Token
 
 
 @dataclass(frozen=True)
@@ -80,8 +80,8 @@ def parse(
     text = without_numbering(text) if wanted == "equations" else text
     tokens = [
         token
-        if calculus or token.type != "DERIVATIVE"
-        else Token("ERROR", RESTATED, token.position)
+        if calculus or token.kind != TokenKind.DERIVATIVE
+        else Token(TokenKind.ERROR, RESTATED, token.position)
         for token in tokens_of(text, names)
     ]
     if wanted == "equations":
@@ -92,21 +92,21 @@ def parse(
     tokens = without_idioms(with_labels(tokens, text, wanted), scalar=wanted != "several")
     stranger = None
     for token in tokens:
-        if token.type == "ERROR":
+        if token.kind == TokenKind.ERROR:
             raise Unreadable(token.text, token.position)
-        if token.type == "UNKNOWN" and not stranger:
+        if token.kind == TokenKind.UNKNOWN and not stranger:
             stranger = Unreadable(names.complaint(token.text), token.position)
     tokens = laid_out(tokens, several=wanted == "several", decimal_comma=decimal_comma)
     if not tokens:
         raise Unreadable("There is no answer here.", 0)
     tree = _tree(tokens)
-    doubts = [node for node in tree.walk() if node.kind == "doubt"]
+    doubts = [node for node in tree.walk() if node.kind == Kind.DOUBT]
     if not doubts:
         return Parse(tree, stranger=stranger)
 
     def reading(choice: int) -> Node:
         def choose(node: Node) -> Node:
-            if node.kind != "either":
+            if node.kind != Kind.EITHER:
                 return node
             return node.children[wanted == "several" if node.children[2].text == "±" else choice]
 
@@ -122,16 +122,17 @@ def _tree(tokens: list[Token]) -> Node:
     try:
         for token in tokens:
             parser.feed_token(token)
-        token = Token("$END", "", token.position)
-        tree: Node = parser.feed_token(token)
     except UnexpectedToken:
         raise Unreadable(_complaint(token), token.position) from None
+    try:
+        tree: Node = parser.feed_eof()
+    except UnexpectedToken:
+        message = "The answer stops short: something is missing after this."
+        raise Unreadable(message, token.position) from None
     return tree
 
 
 def _complaint(token: Token) -> str:
-    if token.type == "$END":
-        return "The answer stops short: something is missing after this."
-    if token.type in ("CLOSE", "COMMA", "BREAK"):
+    if token.kind in (TokenKind.CLOSE, TokenKind.COMMA, TokenKind.BREAK):
         return "Something is missing before this."
     return f"“{token.text}” cannot stand here." if token.text else "This cannot stand here."

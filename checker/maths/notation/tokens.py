@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from lemmata.checker.maths.limits import MAX_CHARACTERS, Unreadable
+from lemmata.checker.maths.core.limits import MAX_CHARACTERS, Unreadable
+from lemmata.checker.maths.core.tree import Token, TokenKind
 from lemmata.checker.maths.notation.layout import with_commas_read
-from lemmata.checker.maths.notation.names import RESTATED, Names
+from lemmata.checker.maths.notation.names import RESTATED, Names, Piece
 from lemmata.checker.maths.notation.remarks import REMARK
 from lemmata.checker.maths.notation.spelling import BOUNDARY, respelt
 from lemmata.checker.maths.notation.vocabulary import ENVIRONMENTS, SIGNS, UNEVALUATED, UNITS, WORDS
-from lemmata.checker.maths.tree import Token
 
 _SIGNS = sorted((s for s in SIGNS if not re.fullmatch(r"\\[A-Za-z]+", s)), key=len, reverse=True)
 _MODULES = r"np|numpy|math|sp|sympy|sym|scipy|special|linalg|torch|nn|functional|F|jnp|fractions"
@@ -50,8 +50,6 @@ _INDEX = re.compile(r"\[([0-9]+)\]")
 _END = re.compile(rf"[\s.$}}{BOUNDARY}]*\Z")
 _BRACKET = re.compile(rf"[{BOUNDARY}]*\(")
 
-_Found = tuple[str, str, int]
-
 
 def tokens_of(typed: str, names: Names) -> list[Token]:
     if len(typed) > MAX_CHARACTERS:
@@ -74,13 +72,19 @@ def tokens_of(typed: str, names: Names) -> list[Token]:
         found = list(_meaning(match, names))
         index = _INDEX.match(text, at) if match.lastgroup == "word" else None
         if index and not names.find(match[0]) and (entry := names.find(match[0] + index[1])):
-            at, found = index.end(), [("NAME", entry, 0)]
+            at, found = index.end(), [(TokenKind.NAME, entry, 0)]
         elif (
-            tokens and match[0].lower() in UNITS and found[0][0] == "ERROR" and _END.match(text, at)
+            tokens
+            and match[0].lower() in UNITS
+            and found[0][0] == TokenKind.ERROR
+            and _END.match(text, at)
         ):
             continue
         elif match.lastgroup == "number" and (letter := _variable_in(match[0], names)):
-            at, found = match.start() + letter, [("NUMBER", match[0][:letter].replace("_", ""), 0)]
+            at, found = (
+                match.start() + letter,
+                [(TokenKind.NUMBER, match[0][:letter].replace("_", ""), 0)],
+            )
         elif _is_cut_short(match, tokens):
             at = match.start() + 1
             found = names.split(match[0][0], called=False)
@@ -109,16 +113,22 @@ def _with_exponent(number: Token, exponent: str) -> Token:
     if "." in number.text or exponent[0] == "E" or number.text == "1":
         return replace(number, text=number.text + exponent)
     options = f"{number.text}{exponent} or {number.text}*{exponent}"
-    return Token("ERROR", f"This can be read in two ways. Write {options}.", number.position)
+    return Token(
+        TokenKind.ERROR, f"This can be read in two ways. Write {options}.", number.position
+    )
 
 
-def _with_braced_commas(text: str) -> _Found:
+def _with_braced_commas(text: str) -> Piece:
     """LaTeX's `{,}` stands for a decimal comma or between thousands."""
     try:
         figure = with_commas_read(text.replace("{,}", ",").replace("_", ""), 0)
     except Unreadable as problem:
-        return "ERROR", problem.message, text.index(",")
-    return ("NUMBER", figure, 0) if figure else ("ERROR", "This has too many commas.", 0)
+        return TokenKind.ERROR, problem.message, text.index(",")
+    return (
+        (TokenKind.NUMBER, figure, 0)
+        if figure
+        else (TokenKind.ERROR, "This has too many commas.", 0)
+    )
 
 
 def _variable_in(figure: str, names: Names) -> int | None:
@@ -129,60 +139,72 @@ def _variable_in(figure: str, names: Names) -> int | None:
 
 def _is_cut_short(match: re.Match[str], tokens: list[Token]) -> bool:
     r"""Without braces an argument is one character, as in `\frac38` and `\frac z2`."""
-    before = [token.type for token in tokens[-2:]]
-    if before[-1:] == ["FRACTION"]:
+    before = [token.kind for token in tokens[-2:]]
+    if before[-1:] == [TokenKind.FRACTION]:
         return re.match(r"[0-9]|[^\W_][0-9]$", match[0]) is not None
-    return before == ["FRACTION", "NUMBER"] and match[0][0] in "0123456789"
+    return before == [TokenKind.FRACTION, TokenKind.NUMBER] and match[0][0] in "0123456789"
 
 
-def _meaning(match: re.Match[str], names: Names) -> Iterator[_Found]:
+def _meaning(match: re.Match[str], names: Names) -> Iterator[Piece]:
     text = match[0]
     match match.lastgroup:
         case "number" if "{,}" in text:
             yield _with_braced_commas(text)
         case "number":
-            yield "NUMBER", text.replace("_", ""), 0
+            yield TokenKind.NUMBER, text.replace("_", ""), 0
         case "cross":
-            yield "TIMES", "*", 0
+            yield TokenKind.TIMES, "*", 0
         case "positive":
-            yield "POSTFIX", "₊", 0
+            yield TokenKind.POSTFIX, "₊", 0
         case "choose":
-            yield ("NAME", "C", 0) if names.find("C") else ("FUNCTION", "binomial", 0)
+            yield (
+                (TokenKind.NAME, "C", 0) if names.find("C") else (TokenKind.FUNCTION, "binomial", 0)
+            )
         case "whether":  # A condition in brackets is already worth 1 or 0.
-            yield from [("NAME", "I", 0)] if text[0] == "I" and names.find("I") else []
+            yield from [(TokenKind.NAME, "I", 0)] if text[0] == "I" and names.find("I") else []
         case "subject":
-            yield "COMMA", "and", 0
+            yield TokenKind.COMMA, "and", 0
         case "dots":
-            yield "ERROR", RESTATED, 0
+            yield TokenKind.ERROR, RESTATED, 0
         case "slope":
             by = re.findall(rf"(?:d|∂|\\partial)[\s{BOUNDARY}]*(\w+)\W*$", text)[0]
             variable = names.find(by)
-            yield ("DERIVATIVE", variable, 0) if variable else ("ERROR", RESTATED, 0)
+            yield (
+                (TokenKind.DERIVATIVE, variable, 0) if variable else (TokenKind.ERROR, RESTATED, 0)
+            )
         case "turned" if text == "'":
-            yield "POSTFIX", text, 0
+            yield TokenKind.POSTFIX, text, 0
         case "word":
             yield from names.split(text, called=bool(_BRACKET.match(match.string, match.end())))
         case "turned":
             is_power = "T" in names.spellings and text != ".T"
-            yield from [("POWER", "^", 0), ("NAME", "T", 0)] if is_power else [("POSTFIX", "T", 0)]
+            yield from (
+                [(TokenKind.POWER, "^", 0), (TokenKind.NAME, "T", 0)]
+                if is_power
+                else [(TokenKind.POSTFIX, "T", 0)]
+            )
         case "index":
-            yield from [("INDEXED", "", 0), ("OPEN", "[", len(text) - 1)]
+            yield from [(TokenKind.INDEXED, "", 0), (TokenKind.OPEN, "[", len(text) - 1)]
         case "begin":
             side, name = re.findall(r"[A-Za-z]+", text)[:2]
             if name in ENVIRONMENTS:
-                yield "OPEN" if side == "begin" else "CLOSE", ENVIRONMENTS[name], 0
+                yield TokenKind.OPEN if side == "begin" else TokenKind.CLOSE, ENVIRONMENTS[name], 0
             else:
-                yield "ERROR", RESTATED if name == "vmatrix" else f"“{name}” is not known.", 0
+                yield (
+                    TokenKind.ERROR,
+                    RESTATED if name == "vmatrix" else f"“{name}” is not known.",
+                    0,
+                )
         case _ if text in SIGNS:
             yield *SIGNS[text], 0
         case _ if text == r"\vulgar":
-            yield "FRACTION", "vulgar", 0
+            yield TokenKind.FRACTION, "vulgar", 0
         case _ if text.lstrip("\\") in UNEVALUATED:
-            yield "ERROR", RESTATED, 0
+            yield TokenKind.ERROR, RESTATED, 0
         case "command" if text[1:] in WORDS:
             yield *WORDS[text[1:]], 0
         case "command" if variable := names.find(text[1:]):
-            yield "NAME", variable, 0
+            yield TokenKind.NAME, variable, 0
         case _:
             shown = text[:24] if text.isprintable() else f"U+{ord(text[0]):04X}"
-            yield "ERROR", f"“{shown}” has no meaning here.", 0
+            yield TokenKind.ERROR, f"“{shown}” has no meaning here.", 0

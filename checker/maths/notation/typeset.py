@@ -2,9 +2,9 @@
 
 import re
 
+from lemmata.checker.maths.core.tree import Kind, Node
 from lemmata.checker.maths.notation.names import key
 from lemmata.checker.maths.notation.vocabulary import GREEK, GREEK_NAMES
-from lemmata.checker.maths.tree import Node
 
 _SIGNS = {
     "±": r"\pm",
@@ -49,47 +49,49 @@ _SUFFIXES = {"factorial": "!", "percent": r"\%", "degrees": r"^{\circ}", "square
 def latex(node: Node) -> str:
     parts = node.children
     match node.kind:
-        case "number":
+        case Kind.NUMBER:
             digits, _, exponent = (node.text or str(node.value)).lower().partition("e")
             digits = "0" * digits.startswith(".") + digits.removesuffix(".").replace("…", r"\ldots")
             return digits + (rf" \times 10^{{{int(exponent)}}}" if exponent else "")
-        case "name":
+        case Kind.NAME:
             return latex_name(node.text)
-        case "constant":
+        case Kind.CONSTANT:
             return _CONSTANTS.get(node.text, node.text)
-        case "sum":
+        case Kind.SUM:
             terms = [latex(term) for term in parts]
             signed = [t if t.startswith(("-", r"\pm", r"\mp")) else f"+ {t}" for t in terms]
             signed = [f"- {t[1:]}" if t.startswith("-") else t for t in signed]
             return " ".join([terms[0], *signed[1:]] if len(terms) > 1 else signed)
-        case "negative" | "signs":
-            return (f"{_SIGNS[node.text]} " if node.kind == "signs" else "-") + _operand(parts[0])
-        case "product":
+        case Kind.NEGATIVE | Kind.SIGNS:
+            return (f"{_SIGNS[node.text]} " if node.kind == Kind.SIGNS else "-") + _operand(
+                parts[0]
+            )
+        case Kind.PRODUCT:
             return _product(node)
-        case "quotient":
+        case Kind.QUOTIENT:
             return rf"\frac{{{_bare(parts[0])}}}{{{_bare(parts[1])}}}"
-        case "power":
+        case Kind.POWER:
             return f"{_tight(parts[0])}^{{{_bare(parts[1])}}}"
-        case "derivative":
+        case Kind.DERIVATIVE:
             return (
                 rf"\frac{{\partial}}{{\partial {latex_name(node.text)}}} {_fenced(_bare(parts[0]))}"
             )
-        case "transposed":
+        case Kind.TRANSPOSED:
             return rf"{_tight(parts[0])}^{{\top}}"
-        case "group" if node.text in ("{", "lines", "cases"):
+        case Kind.GROUP if node.text in ("{", "lines", "cases"):
             return latex(parts[0])
-        case "group" if parts[0].kind == "list" and parts[0].text.startswith("matrix"):
+        case Kind.GROUP if parts[0].kind == Kind.LIST and parts[0].text.startswith("matrix"):
             return latex(parts[0])
-        case "group":
+        case Kind.GROUP:
             return _fenced(latex(parts[0]), node.text)
-        case "call":
+        case Kind.CALL:
             return _call(node)
-        case "relation":
+        case Kind.RELATION:
             signs = [f" {_SIGNS.get(sign, sign)} " for sign in node.text]
             return "".join(sign + latex(side) for sign, side in zip(["", *signs], parts))
-        case "labelled":
+        case Kind.LABELLED:
             return f"{_label(node.text)} = {latex(parts[0])}" if node.text else latex(parts[0])
-        case "cases":
+        case Kind.CASES:
             return _table("cases", [parts[at : at + 2] for at in range(0, len(parts), 2)])
     return _list(node)
 
@@ -130,26 +132,33 @@ def _bare(node: Node) -> str:
 
 def _shown(node: Node) -> Node:
     """Braces print as nothing, so it is their contents that may need brackets."""
-    return _shown(node.children[0]) if (node.kind, node.text) == ("group", "{") else node
+    return _shown(node.children[0]) if (node.kind, node.text) == (Kind.GROUP, "{") else node
 
 
 def _operand(node: Node) -> str:
-    is_loose = _shown(node).kind in ("sum", "negative", "signs", "relation")
+    is_loose = _shown(node).kind in (Kind.SUM, Kind.NEGATIVE, Kind.SIGNS, Kind.RELATION)
     return _fenced(latex(node)) if is_loose else latex(node)
 
 
 def _tight(node: Node) -> str:
     shown, text = _shown(node), latex(node)
-    is_whole = shown.kind in ("name", "constant", "number", "group", "list", "call")
+    is_whole = shown.kind in (
+        Kind.NAME,
+        Kind.CONSTANT,
+        Kind.NUMBER,
+        Kind.GROUP,
+        Kind.LIST,
+        Kind.CALL,
+    )
     needs_brackets = (
-        not is_whole or shown.text in _SUFFIXES or (shown.kind == "number" and "^" in text)
+        not is_whole or shown.text in _SUFFIXES or (shown.kind == Kind.NUMBER and "^" in text)
     )
     return _fenced(text) if needs_brackets else text
 
 
 def _product(node: Node) -> str:
     first, *rest = node.children
-    text = latex(first) if first.kind == "negative" else _operand(first)
+    text = latex(first) if first.kind == Kind.NEGATIVE else _operand(first)
     for factor in map(_operand, rest):
         needs_dot = node.text or re.match(r"[\d.]|\\frac\{\d+\}\{\d+\}", factor)
         text += (r" \cdot " if needs_dot else " ") + factor
@@ -174,7 +183,11 @@ def _table(environment: str, rows: list[tuple[Node, ...]]) -> str:
 
 
 def _cells(row: Node) -> tuple[Node, ...]:
-    return row.children if row.kind == "list" or (row.kind, row.text) == ("group", "[") else (row,)
+    return (
+        row.children
+        if row.kind == Kind.LIST or (row.kind, row.text) == (Kind.GROUP, "[")
+        else (row,)
+    )
 
 
 def _list(node: Node) -> str:

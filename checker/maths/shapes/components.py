@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from lemmata.checker.maths.core.tree import Kind, Node
 from lemmata.checker.maths.notation.names import key
-from lemmata.checker.maths.tree import Node
 
 _SYMBOLS = {"weights": "w", "bias": "b", "threshold": "θ"}
 
@@ -47,7 +47,7 @@ def gathered_order(
 
 
 def _label(item: Node) -> str:
-    if item.kind != "labelled":
+    if item.kind != Kind.LABELLED:
         return ""
     # A label that gives no single name, such as `(y, x) =`, must match no component.
     return key(item.text) if item.text and "," not in item.text else "?"
@@ -58,4 +58,4 @@ def _stem(name: str) -> str:
 
 
 def _has_list(item: Node) -> bool:
-    return any(node.kind == "list" for node in item.walk())
+    return any(node.kind == Kind.LIST for node in item.walk())

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
-from lemmata.checker.maths.limits import MAX_ITEMS, MAX_NODES, TOO_MANY_PARTS, Unreadable
+from lemmata.checker.maths.core.limits import MAX_ITEMS, MAX_NODES, TOO_MANY_PARTS, Unreadable
+from lemmata.checker.maths.core.tree import Kind, Node, TokenKind, norm, number
 from lemmata.checker.maths.notation.names import RESTATED, key
 from lemmata.checker.maths.shapes.components import gathered_order, without_multipliers
-from lemmata.checker.maths.tree import Node, norm, number
 
-_NOT_SCALAR = frozenset(["list", "transposed", "labelled", "signs"])
+_NOT_SCALAR = (Kind.LIST, Kind.TRANSPOSED, Kind.LABELLED, Kind.SIGNS)
 _OF_TABLES = frozenset(["diag", "eye", "outer"])
 _NO_TRANSPOSE = "This is a single number here, so it has no transpose. Write out the entries."
 
@@ -58,22 +58,22 @@ class Table:
 
 def unwrapped(node: Node) -> Node:
     """Without its brackets and labels."""
-    return unwrapped(node.children[0]) if node.kind in ("group", "labelled") else node
+    return unwrapped(node.children[0]) if node.kind in (Kind.GROUP, Kind.LABELLED) else node
 
 
 def is_plain(node: Node) -> bool:
     """Whether it is a scalar that can be evaluated as it stands."""
     return not any(
-        part.kind in _NOT_SCALAR or (part.kind == "call" and part.text in _OF_TABLES)
+        part.kind in _NOT_SCALAR or (part.kind == Kind.CALL and part.text in _OF_TABLES)
         for part in node.walk()
     )
 
 
 def is_set(node: Node) -> bool:
     """Braces make a set, except in `{x: 1, y: 2}` and `{{1, 2}, {3, 4}}`."""
-    if node.kind != "list" or not node.text.startswith(("set", "{")):
-        return node.kind == "list" and node.text.endswith("or")
-    labels = [child.text for child in node.children if child.kind == "labelled"]
+    if node.kind != Kind.LIST or not node.text.startswith(("set", "{")):
+        return node.kind == Kind.LIST and node.text.endswith("or")
+    labels = [child.text for child in node.children if child.kind == Kind.LABELLED]
     return not (len(set(labels)) > 1 or _is_braced_rows(node))
 
 
@@ -85,20 +85,20 @@ def table(node: Node, components: Sequence[str] = ()) -> Table:
     """The scalar, vector or matrix that `node` is, with its arithmetic done entry by entry."""
     if is_plain(node):
         return Table(((node,),))
-    if node.kind == "signs" or is_set(node):
+    if node.kind == Kind.SIGNS or is_set(node):
         raise WrongShape("This offers a set of values where one answer is wanted.", node.position)
-    if node.kind == "list":
+    if node.kind == Kind.LIST:
         return _stacked(node, components)
-    if node.kind == "labelled" and (named := _in_order([node], components)):
+    if node.kind == Kind.LABELLED and (named := _in_order([node], components)):
         return named
     parts = [table(child, components) for child in node.children]
-    if node.kind in ("group", "labelled"):
+    if node.kind in (Kind.GROUP, Kind.LABELLED):
         return parts[0]
-    if node.kind == "transposed":
+    if node.kind == Kind.TRANSPOSED:
         if parts[0].shape == (1, 1):
             raise Unreadable(RESTATED if node.text == "'" else _NO_TRANSPOSE, node.position)
         return parts[0].transposed()
-    if node.kind == "call" and node.text in _OF_TABLES:
+    if node.kind == Kind.CALL and node.text in _OF_TABLES:
         return _built(node, parts)
     if all(part.shape == (1, 1) for part in parts):
         return Table(((node.over(part.entries[0] for part in parts),),))
@@ -107,18 +107,23 @@ def table(node: Node, components: Sequence[str] = ()) -> Table:
 
 def _operated(node: Node, parts: list[Table]) -> Table:
     """An operation with a vector or matrix among its operands."""
-    if node.kind == "product" or node.text == "dot":
+    if node.kind == Kind.PRODUCT or node.text == "dot":
         return reduce(lambda left, right: _product(left, right, node), parts)
     is_length = (
-        node.text == "abs" and node.first and node.first.type == "OPEN" and parts[0].is_vector
+        node.text == "abs"
+        and node.first
+        and node.first.kind == TokenKind.OPEN
+        and parts[0].is_vector
     )
     if node.text == "norm" or is_length:
         return Table(((norm(parts[0].entries),),))
-    if node.kind == "call" and parts[0].is_vector and node.text not in ("max", "min"):
+    if node.kind == Kind.CALL and parts[0].is_vector and node.text not in ("max", "min"):
         return _entrywise(node, parts)
-    if node.kind in ("power", "call") or (node.kind == "quotient" and parts[1].shape != (1, 1)):
+    if node.kind in (Kind.POWER, Kind.CALL) or (
+        node.kind == Kind.QUOTIENT and parts[1].shape != (1, 1)
+    ):
         raise Unreadable(RESTATED, node.position)
-    if node.kind not in ("sum", "negative", "quotient"):
+    if node.kind not in (Kind.SUM, Kind.NEGATIVE, Kind.QUOTIENT):
         raise WrongShape("Give the entries, not a relation between vectors.", node.position)
     return _entrywise(node, parts)
 
@@ -128,7 +133,7 @@ def _entrywise(node: Node, parts: list[Table]) -> Table:
     count, width = len(model.entries), model.shape[1]
     columns = []
     for part in parts:
-        if part.shape == (1, 1) and node.kind != "sum":
+        if part.shape == (1, 1) and node.kind != Kind.SUM:
             columns.append(part.entries * count)
         elif part.shape == model.shape or (part.is_vector and part.shape == model.shape[::-1]):
             columns.append(part.entries)
@@ -142,7 +147,7 @@ def _product(left: Table, right: Table, node: Node) -> Table:
     if (1, 1) in (left.shape, right.shape):
         if left.shape == right.shape:
             return Table(((left.entries[0] * right.entries[0],),))
-        return _entrywise(Node("product", first=node.first), [left, right])
+        return _entrywise(Node(Kind.PRODUCT, first=node.first), [left, right])
     # Only a LaTeX matrix says for certain whether it is a row or a column.
     is_oriented = all(is_plain(part) or part.text.startswith("matrix") for part in node.children)
     are_vectors = left.is_vector and right.is_vector
@@ -155,7 +160,9 @@ def _product(left: Table, right: Table, node: Node) -> Table:
         raise Unreadable("The sizes of these parts do not match.", node.position)
     columns = right.transposed().rows
     return Table(
-        tuple(tuple(Node("sum", map(Node.__mul__, row, c)) for c in columns) for row in left.rows)
+        tuple(
+            tuple(Node(Kind.SUM, map(Node.__mul__, row, c)) for c in columns) for row in left.rows
+        )
     )
 
 
@@ -181,7 +188,7 @@ def _stacked(node: Node, components: Sequence[str]) -> Table:
     if named := _gathered(items, components) or _in_order(items, components):
         return named
     if _is_braced_rows(node):
-        node = node.over(Node("list", row.children, "(,") for row in node.children)
+        node = node.over(Node(Kind.LIST, row.children, "(,") for row in node.children)
     parts = [table(child, components) for child in node.children]
     for child, part in zip(node.children, parts):
         if not part.is_vector:
@@ -211,7 +218,7 @@ def labelled_names(label: Node) -> list[str]:
 
 def _named(node: Node) -> Iterator[tuple[str, Node]]:
     """The values that `x = 1`, `x = y = 1` or `(x, y) = (1, 2)` gives to names."""
-    if node.kind != "labelled":
+    if node.kind != Kind.LABELLED:
         return
     names, value = labelled_names(node), unwrapped(node)
     entries = table(value).entries if len(names) > 1 else [value]

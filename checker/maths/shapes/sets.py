@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from itertools import product
 
-from lemmata.checker.maths.limits import MAX_ITEMS, MAX_PLUS_MINUS, Unreadable
+from lemmata.checker.maths.core.limits import MAX_ITEMS, MAX_PLUS_MINUS, Unreadable
+from lemmata.checker.maths.core.tree import Kind, Node
 from lemmata.checker.maths.notation.names import key
 from lemmata.checker.maths.shapes.components import without_multipliers
 from lemmata.checker.maths.shapes.matrices import is_set, table, unwrapped
-from lemmata.checker.maths.tree import Node
 
 
 def with_signs_chosen(node: Node, *, together: bool) -> list[Node]:
     """Every choice of the ± signs, which go `together` if asked or if a ∓ says so."""
-    signs = [n for n in node.walk() if n.kind == "signs"]
+    signs = [n for n in node.walk() if n.kind == Kind.SIGNS]
     if not signs:
         return [node]
     together = together or any(n.text == "∓" for n in signs)
@@ -25,7 +25,7 @@ def with_signs_chosen(node: Node, *, together: bool) -> list[Node]:
         upper = iter(uppers)
 
         def choose(n: Node) -> Node:
-            if n.kind != "signs":
+            if n.kind != Kind.SIGNS:
                 return n
             return n.children[0] if next(upper) == (n.text == "±") else -n.children[0]
 
@@ -44,13 +44,15 @@ def solutions(
 
     def collect(item: Node, outermost: bool) -> None:
         inner = unwrapped(item)
-        if inner.kind == "list":
+        if inner.kind == Kind.LIST:
             inner = inner.over(without_multipliers(inner.children, components))
-        if inner.kind == "list" and _holds_solutions(inner, length, outermost):
+        if inner.kind == Kind.LIST and _holds_solutions(inner, length, outermost):
             for part in _grouped_by_name(inner, components):
                 # A label such as `(y, x) =` holds for every solution after it.
-                label = next((n for n in (item, inner.children[0]) if n.kind == "labelled"), None)
-                if label and "," in label.text and part.kind != "labelled":
+                label = next(
+                    (n for n in (item, inner.children[0]) if n.kind == Kind.LABELLED), None
+                )
+                if label and "," in label.text and part.kind != Kind.LABELLED:
                     part = label.over([part])
                 collect(part, outermost and inner.text in (";", "or"))
         else:
@@ -70,8 +72,8 @@ def _holds_solutions(node: Node, length: int, outermost: bool) -> bool:
         return True
     if length == 1:
         return outermost or node.text == ","
-    has_tuples = any(part.kind == "list" for child in node.children for part in child.walk())
-    is_long = len(node.children) > length and node.children[0].kind == "labelled"
+    has_tuples = any(part.kind == Kind.LIST for child in node.children for part in child.walk())
+    is_long = len(node.children) > length and node.children[0].kind == Kind.LABELLED
     return has_tuples or is_long or node.text.endswith("or")
 
 
@@ -80,7 +82,9 @@ def _grouped_by_name(node: Node, components: Sequence[str]) -> Sequence[Node]:
     items, length = node.children, len(components)
     names = {key(name) for name in components}
     if len(items) > length > 1 and all(
-        i.kind == "labelled" and key(i.text) in names for i in items
+        i.kind == Kind.LABELLED and key(i.text) in names for i in items
     ):
-        return [Node("list", items[at : at + length], ",") for at in range(0, len(items), length)]
+        return [
+            Node(Kind.LIST, items[at : at + length], ",") for at in range(0, len(items), length)
+        ]
     return items

@@ -2,22 +2,22 @@
 
 from collections.abc import Sequence
 
-from lemmata.checker.maths.limits import MAX_ITEMS, Unreadable
+from lemmata.checker.maths.core.limits import MAX_ITEMS, Unreadable
+from lemmata.checker.maths.core.tree import Kind, Node, number
 from lemmata.checker.maths.shapes.matrices import WrongShape, table, unwrapped
 from lemmata.checker.maths.shapes.sets import with_signs_chosen
-from lemmata.checker.maths.tree import Node, number
 
 
 def conditions(node: Node) -> list[Node]:
     """The relations of a system, each perhaps a chain such as `0 < x < 1`."""
     node = unwrapped(node)
-    if node.kind == "list" and not node.text.endswith("or"):
+    if node.kind == Kind.LIST and not node.text.endswith("or"):
         found = [relation for child in node.children for relation in conditions(child)]
-    elif node.kind == "list":
+    elif node.kind == Kind.LIST:
         found = [_any_of(node.children)]
-    elif node.kind == "relation" and any(part.kind == "signs" for part in node.walk()):
+    elif node.kind == Kind.RELATION and any(part.kind == Kind.SIGNS for part in node.walk()):
         found = [_any_of(with_signs_chosen(node, together=False))]
-    elif node.kind == "relation":
+    elif node.kind == Kind.RELATION:
         sides = [table(side).entries for side in node.children]
         length = max(map(len, sides))
         sides = [s * length if len(s) == 1 and s[0].text == "0" else s for s in sides]
@@ -40,5 +40,5 @@ def _any_of(options: Sequence[Node]) -> Node:
         raise WrongShape("Put “or” only between single conditions.", options[0].position)
     if all(relation.text == "=" for relation in relations):
         gaps = [Node.__sub__(*relation.children) for relation in relations]
-        return Node("relation", [Node("product", gaps), number(0)], "=")
-    return Node("relation", [Node("sum", relations), number(0)], ">")
+        return Node(Kind.RELATION, [Node(Kind.PRODUCT, gaps), number(0)], "=")
+    return Node(Kind.RELATION, [Node(Kind.SUM, relations), number(0)], ">")

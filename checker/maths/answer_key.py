@@ -42,18 +42,18 @@ class Target:
 
 
 @dataclass(frozen=True)
-class Question:
+class AnswerKey:
     variables: dict[str, str]
     targets: list[Target]
     """The expected answer, then the same under each other convention of sign."""
 
 
-def question_of(
+def answer_key_of(
     expected: Any,
     variables: Mapping[str, str],
     either_sign: Sequence[str],
     components: Sequence[str],
-) -> Question:
+) -> AnswerKey:
     if isinstance(expected, list | tuple):
         expected = sp.Tuple(*expected)
     frozen = sp.sympify(expected, strict=True)
@@ -62,16 +62,16 @@ def question_of(
             f"Every variable must be a number, but these do not commute: {', '.join(unordered)}. "
             "Write the matrices out entry by entry."
         )
-    return _question(frozen, tuple(variables.items()), tuple(either_sign), tuple(components))
+    return _answer_key(frozen, tuple(variables.items()), tuple(either_sign), tuple(components))
 
 
 @lru_cache(maxsize=512, typed=True)
-def _question(
+def _answer_key(
     expected: Any,
     declared: tuple[tuple[str, str], ...],
     either_sign: tuple[str, ...],
     components: tuple[str, ...],
-) -> Question:
+) -> AnswerKey:
     variables = dict(declared)
     for symbol in sorted(expected.free_symbols, key=str):
         if not names_of(tuple(variables)).find(symbol.name):
@@ -81,7 +81,7 @@ def _question(
         form = expected.xreplace({s: -s for s in expected.free_symbols if key(s.name) in flipped})
         signs = [-1 if key(name) in flipped else 1 for name in components]
         targets.append(_target(form, tuple(variables), signs))
-    return Question(variables, targets)
+    return AnswerKey(variables, targets)
 
 
 def _subsets(names: list[str]) -> Iterator[tuple[str, ...]]:

@@ -1,10 +1,10 @@
 """An answer may show its working, as `0.054/0.144 = 3/8 ≈ 0.38` does. All of it must be true."""
 
-from lemmata.checker.maths.judgement.judge import Judge
+from lemmata.checker.maths.core.tree import Kind, Node
+from lemmata.checker.maths.judgement.evaluator import Evaluator
 from lemmata.checker.maths.judgement.rounding import Figure
 from lemmata.checker.maths.judgement.scalars import same_scalar
 from lemmata.checker.maths.shapes import WrongShape, table, with_signs_chosen
-from lemmata.checker.maths.tree import Node
 
 _DRIFT = 0.02
 
@@ -13,21 +13,23 @@ class BrokenChain(WrongShape):
     pass
 
 
-def without_working(node: Node, judge: Judge, *, rounded: bool = False, last: bool = False) -> Node:
+def without_working(
+    node: Node, evaluator: Evaluator, *, rounded: bool = False, last: bool = False
+) -> Node:
     """Each chain of equals replaced by its most exact member, or by its `last`.
 
     Where the answer may be `rounded`, so may the numbers on the way to it.
     """
-    if node.kind in ("list", "labelled", "group"):
-        parts = [without_working(c, judge, rounded=rounded, last=last) for c in node.children]
+    if node.kind in (Kind.LIST, Kind.LABELLED, Kind.GROUP):
+        parts = [without_working(c, evaluator, rounded=rounded, last=last) for c in node.children]
         return node if all(a is b for a, b in zip(parts, node.children)) else node.over(parts)
-    if node.kind != "relation" or not set(node.text) <= {"=", "≈"}:
+    if node.kind != Kind.RELATION or not set(node.text) <= {"=", "≈"}:
         return node
     exact = min(node.children, key=_roughness)
     starts = _choices(exact)
     for member in node.children:
         for entries in _choices(member) if member is not exact else ():
-            if not any(_follows(entries, start, judge, rounded) for start in starts):
+            if not any(_follows(entries, start, evaluator, rounded) for start in starts):
                 position = (node.children[1] if member is node.children[0] else member).position
                 raise BrokenChain("This is not equal to what stands before it.", position)
     return node.children[-1] if last else exact
@@ -43,9 +45,13 @@ def _choices(member: Node) -> list[list[Node]]:
     return [table(choice).entries for choice in with_signs_chosen(member, together=True)]
 
 
-def _follows(entries: list[Node], start: list[Node], judge: Judge, rounded: bool) -> bool:
+def _follows(entries: list[Node], start: list[Node], evaluator: Evaluator, rounded: bool) -> bool:
     def follows(entry: Node, before: Node) -> bool:
-        figure, value, exact = Figure.of(entry), judge.constant(entry), judge.constant(before)
+        figure, value, exact = (
+            Figure.of(entry),
+            evaluator.constant(entry),
+            evaluator.constant(before),
+        )
         if exact and figure and figure.approximates(exact):
             return True
         if exact and value and rounded and abs(value / exact - 1) < _DRIFT:
@@ -53,6 +59,6 @@ def _follows(entries: list[Node], start: list[Node], judge: Judge, rounded: bool
             other = Figure.of(before)
             if not (figure and other) or figure.overlaps(other):
                 return True
-        return same_scalar(entry, before, judge).agrees
+        return same_scalar(entry, before, evaluator).agrees
 
     return len(entries) == len(start) and all(map(follows, entries, start))

@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import prod
 from typing import Any
 
-from lemmata.checker.maths.tree import Node
+from lemmata.checker.maths.core.tree import Kind, Node
 
 _Factor = tuple[Hashable, Fraction]
 """A base and its power."""
@@ -52,35 +52,42 @@ def _scaled(terms: Any, scale: Fraction | int) -> Hashable:
 def _factored(node: Node) -> tuple[Fraction, list[_Factor]]:
     node = node.ungrouped()
     parts, one = node.children, Fraction(1)
-    if node.kind == "number":
+    if node.kind == Kind.NUMBER:
         return node.value, []
-    if node.kind == "sum":
-        terms = [term for term in _terms(node) if term.kind != "number" or term.value]
+    if node.kind == Kind.SUM:
+        terms = [term for term in _terms(node) if term.kind != Kind.NUMBER or term.value]
         if len(terms) == 1:
             return _factored(terms[0])
         return one, [(_counted(map(form, terms)), one)]
-    if node.kind == "power" and parts[0].text == "e":
+    if node.kind == Kind.POWER and parts[0].text == "e":
         return one, [(("exp", form(parts[1])), one)]
     inner = [_factored(part) for part in parts]
-    if node.kind == "negative":
+    if node.kind == Kind.NEGATIVE:
         return -inner[0][0], inner[0][1]
-    if node.kind == "quotient" and inner[1][0]:
+    if node.kind == Kind.QUOTIENT and inner[1][0]:
         return inner[0][0] / inner[1][0], inner[0][1] + [(base, -n) for base, n in inner[1][1]]
-    if node.kind == "product":
+    if node.kind == Kind.PRODUCT:
         return prod((c for c, _ in inner), start=one), [f for _, factors in inner for f in factors]
     forms = [(c, _counted(factors)) for c, factors in inner]
-    if (node.kind == "power" or node.text == "root") and parts and inner[1][0] and not inner[1][1]:
+    if (
+        (node.kind == Kind.POWER or node.text == "root")
+        and parts
+        and inner[1][0]
+        and not inner[1][1]
+    ):
         (coefficient, factors), n = inner[0], inner[1][0]
-        is_even = node.kind == "power" and n % 2 == 0
+        is_even = node.kind == Kind.POWER and n % 2 == 0
         if is_even and abs(coefficient) == 1 and (terms := _sum_in(factors)):  # (a − b)², (b − a)²
             return one, [(("±", frozenset([terms, _scaled(terms, -1)])), n)]
         is_single = coefficient == 1 and [power for _, power in factors] == [1]
         base = factors[0][0] if is_single else forms[0]
-        return one, [(base, n if node.kind == "power" else 1 / n)]
+        return one, [(base, n if node.kind == Kind.POWER else 1 / n)]
     return one, [((node.text or node.kind, *forms), one)]
 
 
 def _terms(node: Node) -> list[Node]:
     return [
-        term for part in node.children for term in (_terms(part) if part.kind == "sum" else [part])
+        term
+        for part in node.children
+        for term in (_terms(part) if part.kind == Kind.SUM else [part])
     ]

@@ -8,14 +8,14 @@ from fractions import Fraction
 
 from lemmata.checker.maths import shapes
 from lemmata.checker.maths.arithmetic.intervals import Exhausted
-from lemmata.checker.maths.judgement.judge import Judge
+from lemmata.checker.maths.core.limits import MAX_TRACE_CHARACTERS, MAX_TRACE_LINES, Unreadable
+from lemmata.checker.maths.core.tree import Kind, Node
+from lemmata.checker.maths.judgement.evaluator import Evaluator
 from lemmata.checker.maths.judgement.points import domain_of
-from lemmata.checker.maths.limits import MAX_TRACE_CHARACTERS, MAX_TRACE_LINES, Unreadable
+from lemmata.checker.maths.judgement.working import without_working
 from lemmata.checker.maths.notation.names import key, names_of
 from lemmata.checker.maths.notation.remarks import as_line_break, as_spaces
 from lemmata.checker.maths.reading import values_in
-from lemmata.checker.maths.tree import Node
-from lemmata.checker.maths.working import without_working
 
 _RULE = re.compile(r"[\s|,;:=+\-–—]*|\s*(?:```.*|\\hline\s*|\\(?:begin|end)\{\w+\}[{}lcr| ]*)")
 _ROW_END = re.compile(r"\\\\|\\hline|[,;](?=[\s,;]*$)|\"")
@@ -46,13 +46,15 @@ def lines_of(text: str, width: int, rows: int, columns: Sequence[str] = ()) -> l
     """The lines that hold rows, of which there should be `rows`, each `width` long."""
     if len(text) > MAX_TRACE_CHARACTERS or text.count("\n") > MAX_TRACE_LINES:
         raise Unreadable("This table is too long.", 0)
-    judge, text = Judge(domain_of(())), _without_decoration(text)
+    evaluator, text = Evaluator(domain_of(())), _without_decoration(text)
     with suppress(Unreadable, Exhausted):
-        whole = shapes.table(_in_order(values_in(text, names_of(()), width=width), columns, judge))
+        whole = shapes.table(
+            _in_order(values_in(text, names_of(()), width=width), columns, evaluator)
+        )
         if whole.shape[1] == width and (width > 1 or "\n" not in text.strip()):
-            return [_valued(row[0].position or 0, row, judge) for row in whole.rows]
+            return [_valued(row[0].position or 0, row, evaluator) for row in whole.rows]
     typed = [match for match in re.finditer(r"[^\r\n]+", text) if not _RULE.fullmatch(match[0])]
-    lines = [_line(match[0], match.start(), width, columns, judge) for match in typed]
+    lines = [_line(match[0], match.start(), width, columns, evaluator) for match in typed]
     for match in typed:
         is_spare = len(lines) > rows and match[0].lstrip('|#" \t')[:1].isalpha()
         is_words = lines[0].problem and not _NUMBER.search(match[0])
@@ -72,33 +74,33 @@ def _without_decoration(text: str) -> str:
     return text if is_numbered and len(leading) > 1 else _ODDS.sub("/", text)
 
 
-def _in_order(tree: Node, columns: Sequence[str], judge: Judge) -> Node:
+def _in_order(tree: Node, columns: Sequence[str], evaluator: Evaluator) -> Node:
     """Without its working, and with each row whose entries are all named in the columns' order."""
     order = [key(name) for name in columns]
 
     def label(entry: Node) -> str:
         """The row's own label stands before that of its first entry."""
         inner = entry.children[0]
-        return label(inner) if inner.kind == "labelled" else key(entry.text)
+        return label(inner) if inner.kind == Kind.LABELLED else key(entry.text)
 
     def ordered(row: Node) -> Node:
-        named = {label(entry): entry for entry in row.children if entry.kind == "labelled"}
-        is_named = row.kind == "list" and len(row.children) == len(order) > 1
+        named = {label(entry): entry for entry in row.children if entry.kind == Kind.LABELLED}
+        is_named = row.kind == Kind.LIST and len(row.children) == len(order) > 1
         return (
             row.over(map(named.__getitem__, order))
             if is_named and set(named) == set(order)
             else row
         )
 
-    return without_working(tree, judge).rewritten(ordered)
+    return without_working(tree, evaluator).rewritten(ordered)
 
 
-def _valued(position: int, entries: Sequence[Node], judge: Judge) -> Line:
+def _valued(position: int, entries: Sequence[Node], evaluator: Evaluator) -> Line:
     values = []
     for entry in entries:
         value = None
         with suppress(Exhausted):
-            value = judge.constant(entry)
+            value = evaluator.constant(entry)
         if value is None or abs(value) > _MAX_ENTRY:
             return Line(
                 position, problem=Unreadable("Each entry must be a number of ordinary size.")
@@ -112,7 +114,7 @@ def _line(
     position: int,
     width: int,
     columns: Sequence[str],
-    judge: Judge,
+    evaluator: Evaluator,
     *,
     named: bool = True,
 ) -> Line:
@@ -125,7 +127,9 @@ def _line(
     lines = []
     for form in forms + flat:
         try:
-            lines.append(_valued(position, list(_entries(form, width, columns, judge)), judge))
+            lines.append(
+                _valued(position, list(_entries(form, width, columns, evaluator)), evaluator)
+            )
         except Unreadable as problem:
             lines.append(Line(position, problem=problem))
         except Exhausted:
@@ -136,17 +140,17 @@ def _line(
     # What cannot be read as an entry may name the row, as in `H, 0.5, 1/3` and `(0, 1): 1, 0`.
     if line.problem and named and (name := _ROW_NAME.match(text)):
         rest = text[name.end() :].rjust(len(text))
-        entries = _line(rest, position, width, columns, judge, named=False)
+        entries = _line(rest, position, width, columns, evaluator, named=False)
         return entries if len(entries.values) == width else line
     return line
 
 
-def _entries(text: str, width: int, columns: Sequence[str], judge: Judge) -> Iterator[Node]:
+def _entries(text: str, width: int, columns: Sequence[str], evaluator: Evaluator) -> Iterator[Node]:
     cells = [cell for cell in _CELL.finditer(text) if cell[0].strip()]
     for cell in cells:
         try:
             tree = values_in(cell[0], names_of(()), width=1 if len(cells) >= width else width)
-            yield from shapes.table(_in_order(tree, columns, judge)).entries
+            yield from shapes.table(_in_order(tree, columns, evaluator)).entries
         except Unreadable as problem:
             raise Unreadable(problem.message, cell.start() + (problem.position or 0)) from None
 

@@ -8,9 +8,9 @@ from functools import lru_cache
 from lemmata.checker.maths.arithmetic import intervals
 from lemmata.checker.maths.arithmetic.floats import Array, Floats
 from lemmata.checker.maths.arithmetic.intervals import PRECISION, Budget, Intervals, NoValue, Real
+from lemmata.checker.maths.core.limits import WORK
+from lemmata.checker.maths.core.tree import Node, number
 from lemmata.checker.maths.judgement.points import Domain
-from lemmata.checker.maths.limits import WORK
-from lemmata.checker.maths.tree import Node, number
 
 Place = tuple[Real, ...]
 """A point, of which some coordinates may only be enclosed."""
@@ -56,7 +56,7 @@ def precision_for(*samples: Sample) -> int:
     return -(-needed // PRECISION) * PRECISION
 
 
-class Judge:
+class Evaluator:
     """The domain and the budget that all the comparisons behind one verdict share."""
 
     def __init__(self, domain: Domain, budget: Budget | None = None, explain: bool = True) -> None:

@@ -10,7 +10,7 @@ import sympy as sp
 
 from lemmata.checker.maths.judgement.rounding import Figure
 from lemmata.checker.maths.notation.typeset import latex
-from lemmata.checker.maths.trace_lines import Line, lines_of
+from lemmata.checker.maths.traces.lines import Line, lines_of
 
 Row = tuple[Any, ...]
 Rule = Callable[[int, Any], Sequence[Any]]

@@ -1,0 +1,187 @@
+"""The tokens of an answer, and the tree that holds it, whether typed or expected."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+from fractions import Fraction
+
+from lemmata.checker.maths.core.limits import (
+    MAX_DEPTH,
+    MAX_NODES,
+    TOO_DEEP,
+    TOO_MANY_PARTS,
+    Unreadable,
+)
+
+ZERO = Fraction(0)
+
+
+class TokenKind(Enum):
+    """What a token is. The names are those of the terminals in `grammar.lark`."""
+
+    NUMBER = auto()
+    NAME = auto()  # a declared variable
+    UNKNOWN = auto()  # a letter that is not declared
+    CONSTANT = auto()
+    FUNCTION = auto()
+    ROOT = auto()
+    INDEXED = auto()  # the \sqrt of \sqrt[3]{x}
+    FRACTION = auto()  # \frac or \binom, before both operands
+    OVER = auto()  # \over or \choose, between them
+    SUBSCRIPT = auto()
+    LABEL = auto()
+    DERIVATIVE = auto()
+    SIGN = auto()
+    TIMES = auto()
+    DIVIDE = auto()
+    POWER = auto()
+    POSTFIX = auto()
+    RELATION = auto()
+    OPEN = auto()
+    CLOSE = auto()
+    COMMA = auto()  # also `&` and `and`
+    BREAK = auto()  # a line break, `;` or `or`
+    IF = auto()
+    ELSE = auto()
+    # The grammar has none of these: they are rewritten before parsing, or refused.
+    BAR = auto()
+    COLON = auto()
+    INFINITY = auto()
+    BRACKETS = auto()  # a pair of brackets with all that is between them
+    ERROR = auto()  # `text` is the message
+
+
+@dataclass(slots=True)
+class Token:
+    """A word, number or sign, and its position in the typed text."""
+
+    kind: TokenKind
+    text: str
+    position: int
+    spaced: bool = False
+    """Whether white space precedes it."""
+
+    @property
+    def type(self) -> str:
+        """The name of the terminal, which Lark looks for in this attribute."""
+        return self.kind._name_
+
+
+class Kind(Enum):
+    """What a node is.
+
+    This is neither a `Literal` nor a `StrEnum`, since mypy would then let a misspelt string pass
+    in an `in` test or a `match`.
+    """
+
+    NUMBER = auto()
+    NAME = auto()
+    CONSTANT = auto()
+    SUM = auto()
+    NEGATIVE = auto()
+    PRODUCT = auto()  # `text` is the sign, and empty for factors side by side
+    QUOTIENT = auto()
+    POWER = auto()
+    CALL = auto()  # `text` is the function's name
+    GROUP = auto()  # `text` is the opening bracket
+    RELATION = auto()  # `text` has a character for each sign, as "<≤" for 0 < x ≤ 1
+    CASES = auto()  # value, condition, value, condition, …
+    # Parsing also yields these, which are resolved before any arithmetic.
+    SIGNS = auto()  # ± or ∓
+    LIST = auto()  # `text` is the opening bracket and then the separator, as "[,"
+    TRANSPOSED = auto()
+    LABELLED = auto()  # `text` is the names that the label gives
+    DERIVATIVE = auto()  # `text` is the variable
+    EITHER = auto()  # the usual reading, another one, and a DOUBT
+    DOUBT = auto()  # `text` is the message, or "±" where `+-` may mean that
+
+
+class Node:
+    """Never changed once built. One that is too large or too deep cannot be built."""
+
+    __slots__ = ("children", "depth", "first", "kind", "size", "text", "value")
+
+    def __init__(
+        self,
+        kind: Kind,
+        children: Iterable["Node"] = (),
+        text: str = "",
+        first: Token | None = None,
+        value: Fraction = ZERO,
+    ) -> None:
+        self.kind = kind
+        self.children: tuple[Node, ...] = tuple(children)
+        self.text = text
+        self.value = value
+        self.first: Token | None = first or (self.children[0].first if self.children else None)
+        size, depth = 1, 0
+        for child in self.children:
+            size += child.size
+            depth = max(depth, child.depth)
+        self.size: int = size
+        self.depth: int = depth + 1
+        if depth >= MAX_DEPTH:
+            raise Unreadable(TOO_DEEP, self.position)
+        if size > MAX_NODES:
+            raise Unreadable(TOO_MANY_PARTS, self.position)
+
+    @property
+    def position(self) -> int | None:
+        return self.first.position if self.first else None
+
+    def walk(self) -> Iterator["Node"]:
+        """Every node, parents first and left to right."""
+        stack = [self]
+        while stack:
+            yield (node := stack.pop())
+            stack.extend(node.children[::-1])
+
+    def over(self, children: Iterable["Node"]) -> "Node":
+        return Node(self.kind, children, self.text, self.first, self.value)
+
+    def rewritten(self, rule: Callable[["Node"], "Node"]) -> "Node":
+        """Apply `rule` to every node, leaves first."""
+        return rule(
+            self.over([c.rewritten(rule) for c in self.children]) if self.children else self
+        )
+
+    def substituted(self, values: Mapping[str, "Node"]) -> "Node":
+        if not values:
+            return self
+        return self.rewritten(lambda n: values.get(n.text, n) if n.kind == Kind.NAME else n)
+
+    def ungrouped(self) -> "Node":
+        return self.children[0].ungrouped() if self.kind == Kind.GROUP else self
+
+    def names(self) -> set[str]:
+        return {node.text for node in self.walk() if node.kind == Kind.NAME}
+
+    def __neg__(self) -> "Node":
+        return Node(Kind.NEGATIVE, [self])
+
+    def __add__(self, other: "Node") -> "Node":
+        return Node(Kind.SUM, [self, other])
+
+    def __sub__(self, other: "Node") -> "Node":
+        return self + -other
+
+    def __mul__(self, other: "Node") -> "Node":
+        return Node(Kind.PRODUCT, [self, other], "*")
+
+    def __truediv__(self, other: "Node") -> "Node":
+        return Node(Kind.QUOTIENT, [self, other])
+
+    def __pow__(self, other: "Node") -> "Node":
+        return Node(Kind.POWER, [self, other])
+
+
+def number(value: Fraction | int) -> Node:
+    return Node(Kind.NUMBER, value=Fraction(value))
+
+
+def call(function: str, *arguments: Node) -> Node:
+    return Node(Kind.CALL, arguments, function)
+
+
+def norm(entries: Iterable[Node]) -> Node:
+    return call("root", Node(Kind.SUM, [entry ** number(2) for entry in entries]), number(2))

@@ -1,0 +1,1 @@
+"""Reads and marks tables that are worked by hand."""
