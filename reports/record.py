@@ -153,7 +153,7 @@ class StudentResult(Struct):
         return replace(self, exercises=exercises, score=score, max_score=most)
 
 
-class Move(Struct, frozen=True):
+class MarkChange(Struct, frozen=True):
     """A student whose marks differ from the previous run's. None is a total still open."""
 
     id: str
@@ -182,5 +182,5 @@ class Results(Struct, kw_only=True):
     students: list[StudentResult]
     notes: list[str] = []  # for the instructor: stray files, faults of the checker
     dropped: list[str] = []  # the ids of exercises that were set, but do not count
-    moves: list[Move] = []  # those that fell first
+    moves: list[MarkChange] = []  # those that fell first
     withheld: Withheld | None = None

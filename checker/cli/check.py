@@ -1,13 +1,12 @@
 """`lemmata check`: feedback on one's own work."""
 
-import os
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from lemmata.checker.cli.ci import junit_option, summary_option, write_for_ci
+from lemmata.checker.cli.ci import junit_option, summary_option, write_own_work
 from lemmata.checker.cli.common import (
     ANY_PATH,
     FOLDER,
@@ -62,36 +61,21 @@ def check(
                 return
         feedback = checker.check(work)
         _show(feedback, out)
-        write_for_ci(feedback, junit, summary)
+        if junit or summary:
+            write_own_work(feedback, junit, summary)
     raise SystemExit(0 if feedback.passed else 1)
 
 
 def _show(feedback: "Feedback", out: Path | None) -> None:
-    colour_is_set = os.environ.get("TERM") == "dumb" or {"NO_COLOR", "FORCE_COLOR"} & {*os.environ}
-    if feedback.leaves_nothing_to_say and not colour_is_set:
-        _show_success(feedback)
-    else:
-        from lemmata.reports.terminal.own_work import show_own_work
+    from lemmata.reports.terminal.own_work import show_own_work
 
-        show_own_work(console(), feedback)
+    show_own_work(console(), feedback)
     if out:
-        _write(feedback, out)
+        _write_report(feedback, out)
         click.echo(f"The report is at {out / 'index.html'}")
 
 
-def _show_success(feedback: "Feedback") -> None:
-    """These lines need no layout, and Rich takes longer to load than the code took to run."""
-    from lemmata.reports.summary import student_summary
-
-    marks = {info.id: student_summary.mark(result) for info, result in feedback.pairs}
-    left, right = max(map(len, marks)), max(map(len, marks.values()))
-    for name, mark in marks.items():
-        click.echo(f"{click.style(f'✓ {name:{left}}', fg='green')}  {mark:>{right}}  Correct")
-    total = f"Total: {student_summary.total(feedback.results.students[0])}."
-    click.echo(f"\n{click.style(total, bold=True)} Everything is correct.")
-
-
-def _write(feedback: "Feedback", out: Path) -> None:
+def _write_report(feedback: "Feedback", out: Path) -> None:
     from msgspec.structs import replace
 
     from lemmata.checker.runs import output

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 INPUTS = (".py", ".ipynb", ".ini", ".toml", ".seed", ".csv", ".zip", ".json", ".html")
 
 
-def _spare_inputs(_: click.Context, __: click.Parameter, file: Path | None) -> Path | None:
+def _refuse_inputs(_: click.Context, __: click.Parameter, file: Path | None) -> Path | None:
     """`check --junit work.py` is an easy slip, and must not cost the work."""
     if file and file.suffix.lower() in INPUTS:
         raise click.BadParameter(f"{file} would be overwritten. Name a .xml or .md file.")
@@ -23,21 +23,37 @@ def _spare_inputs(_: click.Context, __: click.Parameter, file: Path | None) -> P
 
 
 junit_option = click.option(
-    "--junit", type=FILE, callback=_spare_inputs, help="Write JUnit XML here."
+    "--junit", type=FILE, callback=_refuse_inputs, help="Write JUnit XML here."
 )
 summary_option = click.option(
-    "--summary", type=FILE, callback=_spare_inputs, help="Write a Markdown summary here."
+    "--summary", type=FILE, callback=_refuse_inputs, help="Write a Markdown summary here."
 )
 
 
-def write_for_ci(run: "Results | Feedback", junit: Path | None, summary: Path | None) -> None:
-    if junit or summary:
-        from lemmata.reports.exports.ci import as_junit, as_summary
+def write_own_work(feedback: "Feedback", junit: Path | None, summary: Path | None) -> None:
+    """Writes whichever of the two files `lemmata check` was asked for."""
+    from lemmata.reports.exports.job_summary import own_work_summary
+    from lemmata.reports.exports.junit import junit_xml, own_work_cases
+    from lemmata.reports.terminal.plain_feedback import feedback_texts
 
-        if junit:
-            write_report(junit, as_junit(run))
-        if summary:
-            write_report(summary, as_summary(run))
+    title, details = feedback.results.title, feedback_texts(feedback)
+    if junit:
+        write_report(junit, junit_xml(title, {title: own_work_cases(feedback, details)}))
+    if summary:
+        write_report(summary, own_work_summary(feedback, details))
+
+
+def write_class(results: "Results", junit: Path | None, summary: Path | None) -> None:
+    """Writes whichever of the two files `lemmata grade` was asked for."""
+    from lemmata.reports.exports.job_summary import class_summary
+    from lemmata.reports.exports.junit import class_junit
+    from lemmata.reports.terminal.class_results import show_class
+    from lemmata.reports.terminal.plain_feedback import captured
+
+    if junit:
+        write_report(junit, class_junit(results))
+    if summary:
+        write_report(summary, class_summary(results, captured(show_class, results)))
 
 
 def write_report(file: Path, content: bytes) -> None:

@@ -23,8 +23,8 @@ def demo(context: click.Context, folder: Path) -> None:
     with reporting_failure():
         # What is there already may have been edited, to see what happens.
         if not (folder / "class").exists():
-            litter = shutil.ignore_patterns("__pycache__")
-            shutil.copytree(EXAMPLES / "class", folder / "class", ignore=litter)
+            caches = shutil.ignore_patterns("__pycache__")
+            shutil.copytree(EXAMPLES / "class", folder / "class", ignore=caches)
         if not (folder / "assignment.toml").exists():
             shutil.copy(EXAMPLES / "assignment.toml", folder)
     from lemmata.checker.sandbox.runner import can_confine

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from lemmata.checker.cli.ci import junit_option, summary_option, write_for_ci
+from lemmata.checker.cli.ci import junit_option, summary_option, write_class
 from lemmata.checker.cli.common import (
     ANY_PATH,
     FOLDER,
@@ -79,7 +79,7 @@ def grade(
 
     from lemmata.checker.runs.class_run import grade_class
     from lemmata.reports.markup.text import counted, visible
-    from lemmata.reports.summary.mark_changes import moves_in_words
+    from lemmata.reports.summary.mark_changes import changes_in_words
     from lemmata.reports.summary.student_summary import is_open
     from lemmata.reports.terminal.class_results import show_class
 
@@ -109,7 +109,7 @@ def grade(
                 scheduler=scheduler,
                 closed=release,
             )
-            write_for_ci(run.results, junit, summary)
+            write_class(run.results, junit, summary)
         except KeyboardInterrupt:
             click.echo(f"Interrupted. {CARRY_ON}", err=True)
             raise
@@ -121,7 +121,7 @@ def grade(
             raise
     results = run.results
     show_class(console(), results)
-    lines = ["", *moves_in_words(results), ""] if results.moves else [""]
+    lines = ["", *changes_in_words(results), ""] if results.moves else [""]
     handed_in = len({s.shared_submission or s.id for s in results.students if not s.absent})
     if run.graded < handed_in:
         lines.append(

@@ -57,7 +57,7 @@ def _verify(
 
     from lemmata.reference.kit.verification import select
     from lemmata.reports import book
-    from lemmata.reports.summary.evidence import as_junit
+    from lemmata.reports.exports.verification_junit import verification_junit
 
     if sys.flags.optimize:
         raise CannotRun("Laws are assertions, which Python skips under -O. Unset PYTHONOPTIMIZE.")
@@ -74,7 +74,7 @@ def _verify(
     else:
         _print_verdict(run)
     if junit:
-        junit.write_bytes(as_junit(run))
+        junit.write_bytes(verification_junit(run))
     undrawn = book.write(run, out) if out else {}
     for topic, reason in undrawn.items():
         click.secho(f"The {topic} chapter cannot be drawn: {reason}", fg="red", err=True)

@@ -10,7 +10,7 @@ from lemmata.checker.course.policy import TOTAL
 from lemmata.checker.grading.digests import digest
 from lemmata.checker.runs import journal
 from lemmata.checker.storage import write_atomically
-from lemmata.reports.record import ExerciseResult, Move, PartResult, Results, StudentResult
+from lemmata.reports.record import ExerciseResult, MarkChange, PartResult, Results, StudentResult
 from lemmata.reports.summary.student_summary import is_open
 
 FILE = f"{journal.FOLDER}/published.json"
@@ -74,7 +74,7 @@ def save(out: Path, standings: PublishedMarks) -> None:
     write_atomically(out / FILE, msgspec.json.encode(standings))
 
 
-def moves(before: PublishedMarks, after: PublishedMarks) -> list[Move]:
+def moves(before: PublishedMarks, after: PublishedMarks) -> list[MarkChange]:
     """The furthest fall first, then the marks that opened or were settled, then the rises."""
     found = []
     for student, now in after.students.items():
@@ -86,6 +86,6 @@ def moves(before: PublishedMarks, after: PublishedMarks) -> list[Move]:
         if then.total is not None and now.total is not None:
             shift = round(now.total / now.maximum - then.total / then.maximum, 6)
         if changed or shift or then.total != now.total:
-            move = Move(student, then.total, now.total, changed, shift < 0, then.maximum)
+            move = MarkChange(student, then.total, now.total, changed, shift < 0, then.maximum)
             found.append((shift, move))
     return [move for _, move in sorted(found, key=lambda pair: pair[0])]

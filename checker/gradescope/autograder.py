@@ -30,6 +30,7 @@ from lemmata.checker.submissions import collect_one
 from lemmata.checker.submissions.model import Submission
 from lemmata.reports.exports.gradescope import as_gradescope, for_instructor, not_graded
 from lemmata.reports.record import ExerciseResult, Results, StudentResult
+from lemmata.reports.terminal.plain_feedback import feedback_text
 
 SHARE_OF_TIME = 0.85  # Gradescope gives no marks at all to a run that outlasts its limit
 NOT_REACHED = "The autograder ran out of time, or was stopped, before it had graded this."
@@ -62,7 +63,8 @@ class Autograder:
             self._student = self._graded(self._grader, name, submission)
             self._results[name] = self._student.exercises[0]
             self.write()
-        print(for_instructor(self._settled()), flush=True)  # students are not shown this stream
+        # Students are not shown this stream.
+        print(for_instructor(self._settled(), feedback_text), flush=True)
         if self._releases.get("visible") == Release.EVERYTHING:
             return
         for name in (name for name, result in self._results.items() if needs_practice_run(result)):
@@ -101,7 +103,8 @@ class Autograder:
             as_shown(results.students[0], release, self._practice)
             for release in (Release.MARKS, *self._releases.values())
         )
-        _write(self._root, as_gradescope(results, first_look, dict(zip(self._releases, views))))
+        by_release = dict(zip(self._releases, views))
+        _write(self._root, as_gradescope(results, first_look, by_release, feedback_text))
 
 
 def _write(root: Path, results: bytes) -> None:

@@ -4,17 +4,15 @@ import base64
 import hashlib
 from functools import cache
 
-from jinja2 import ChoiceLoader, Environment, PackageLoader
+from jinja2 import Environment
 from markupsafe import Markup
 
 from lemmata.reports.html import pages
 from lemmata.reports.html.student_page import exercise_feedback
 
 
-@cache
 def _environment() -> Environment:
-    loaders = [PackageLoader("lemmata.checker.web"), PackageLoader("lemmata.reports")]
-    return pages.environment().overlay(loader=ChoiceLoader(loaders))
+    return pages.environment("lemmata.checker.web")
 
 
 @cache

@@ -17,13 +17,13 @@ from lemmata.checker.grading import digests
 from lemmata.checker.runs import journal
 from lemmata.checker.storage import drafting, write_atomically
 from lemmata.checker.workers import pool
-from lemmata.reports.exports.grades_csv import grades_csv
+from lemmata.reports.exports import FOLDER_EXPORTS
 from lemmata.reports.html.class_page import class_page
 from lemmata.reports.record import Results, StudentResult
 from lemmata.reports.summary.page_names import FOLDER, INSTRUCTOR_FOLDER, page_name
 
 MARKER, LOCK, KEPT = ".lemmata", ".lemmata.lock", "kept"
-FILES = ("index.html", "grades.csv", "results.json")
+FILES = ("index.html", *FOLDER_EXPORTS, "results.json")
 CASES = "cases"
 FOLDERS = (CASES, FOLDER, journal.FOLDER, KEPT)
 PAGES_PER_WORKER = 25
@@ -127,7 +127,8 @@ def write_summaries(
     out: Path, results: Results, whole: Whole = lambda student: student, front: str = ""
 ) -> None:
     put(out, "index.html", (front or class_page(results)).encode())
-    put(out, "grades.csv", grades_csv(results).encode("utf-8-sig"))  # for Excel
+    for name, export in FOLDER_EXPORTS.items():
+        put(out, name, export(results))
     before, key, after = _encode(replace(results, students=[])).partition(b'"students":[')
     with writing(out, "results.json") as file:  # a student at a time: figures fill the memory
         file.write(before + key)
@@ -168,7 +169,7 @@ def write_pages(
         _keep_if_edited(out, out / name)
         (out / name).unlink()
     if changed:
-        from lemmata.reports.html.student_page import student_page, warm_up
+        from lemmata.reports.html.student_page import student_page
 
         def write_page(student: StudentResult) -> None:
             path = out / page_name(student.id, folder)
@@ -177,8 +178,6 @@ def write_pages(
             _keep_if_edited(out, path)
             write_atomically(path, page + stamp.encode())
 
-        if len(changed) >= 2 * PAGES_PER_WORKER:
-            warm_up(results)
         pool.spread(write_page, changed, workers, PAGES_PER_WORKER)
     return keys
 

@@ -20,6 +20,7 @@ from lemmata.checker.student import progress
 from lemmata.checker.submissions import collect_one, find_function, kinds, read
 from lemmata.checker.submissions.model import Submission, Work
 from lemmata.exercises.bank import bank_files
+from lemmata.reports.exports import FOLDER_EXPORTS
 from lemmata.reports.record import ExerciseResult, StudentResult
 from lemmata.reports.summary import student_summary
 from lemmata.reports.summary.own_work import NOT_A_MARK, Feedback
@@ -28,7 +29,7 @@ from lemmata.reports.summary.page_names import FOLDER
 if TYPE_CHECKING:
     from lemmata.checker.student.practice import Memory, PracticeGrader
 
-REPORT = ("index.html", "grades.csv", "results.json", FOLDER)
+REPORT = ("index.html", "results.json", *FOLDER_EXPORTS, FOLDER)
 NOT_BEGUN = re.compile(r"No answer was found under \S+|\w+ has not been written yet.")
 
 

@@ -11,10 +11,10 @@ from lemmata.checker.errors import CannotRun
 from lemmata.checker.sandbox.runner import Sandbox
 from lemmata.checker.student.own_work import Checker, assignment_for, attempted, own_files
 from lemmata.exercises.bank import lab_files
-from lemmata.reports.exports.ci import own_cases
-from lemmata.reports.exports.junit import Case
+from lemmata.reports.exports.junit import Case, own_work_cases
 from lemmata.reports.markup.text import visible
 from lemmata.reports.summary.student_summary import remarks_on
+from lemmata.reports.terminal.plain_feedback import feedback_texts
 
 
 class Work(pytest.Collector):
@@ -47,7 +47,7 @@ class Work(pytest.Collector):
         except CannotRun as error:
             raise pytest.fail.Exception(visible(str(error)), pytrace=False) from None
         self.remarks = remarks_on(feedback.results.students[0])
-        return {case.name: case for case in own_cases(feedback)}
+        return {case.name: case for case in own_work_cases(feedback, feedback_texts(feedback))}
 
 
 class ExerciseTest(pytest.Item):

@@ -8,7 +8,7 @@ from pathlib import Path
 from lemmata import __version__
 from lemmata.reference.kit.verification import THOROUGH, Verification
 from lemmata.reference.workers import on_all_cores
-from lemmata.reports.html import pages
+from lemmata.reports.markup.templating import environment_for
 from lemmata.reports.summary import evidence
 
 # In every page's footer: only a file that has it may be replaced.
@@ -43,10 +43,11 @@ def write(run: Verification, folder: Path) -> dict[str, str]:
         "factor": THOROUGH,
         "date": datetime.now(UTC).date(),
     }
-    html = {"index": pages.render("book/index.html", **shared)}
+    template = environment_for(__package__).get_template
+    html = {"index": template("index.html").render(shared)}
     for before, chapter, after in zip([None, *chapters], chapters, [*chapters[1:], None]):
-        html[chapter.topic] = pages.render(
-            "book/topic.html", chapter=chapter, before=before, after=after, **shared
+        html[chapter.topic] = template("topic.html").render(
+            shared, chapter=chapter, before=before, after=after
         )
     prepare(folder, topics)
     for name, page in html.items():

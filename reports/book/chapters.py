@@ -13,7 +13,7 @@ from lemmata.reference.kit.chapter import Step
 from lemmata.reference.kit.laws import reason_for
 from lemmata.reference.kit.topics import chapter_of, laws_of
 from lemmata.reference.time_limit import FAULTS, cpu_limit
-from lemmata.reports.book.figures import Plate, plate_of
+from lemmata.reports.book.figures import DrawnFigure, drawn_figure
 
 SECONDS_A_CHAPTER = 120  # of CPU
 
@@ -30,7 +30,7 @@ class TypesetChapter:
     checks: dict[str, str] = field(default_factory=dict)  # each law's source, by id
     code: list[tuple[str, str]] = field(default_factory=list)  # names and sources
     derivation: list[tuple[str, list[str]]] = field(default_factory=list)  # words, lines of LaTeX
-    plates: list[Plate] = field(default_factory=list)
+    figures: list[DrawnFigure] = field(default_factory=list)
     fault: str = ""
 
 
@@ -44,7 +44,7 @@ def typeset_chapter(topic: str) -> TypesetChapter:
             page.summary, page.idea = chapter.summary, chapter.idea
             page.code = [(function.__name__, _source(function)) for function in chapter.code]
             page.derivation = [(step.words, formula_lines(step)) for step in chapter.derivation]
-            page.plates = [plate_of(figure, n) for n, figure in enumerate(chapter.figures, 1)]
+            page.figures = [drawn_figure(figure, n) for n, figure in enumerate(chapter.figures, 1)]
     except FAULTS as error:
         page.fault = reason_for(error)
     return page

@@ -25,7 +25,7 @@ from lemmata.reference.plots import (
 
 MARKERS = {"disc": "o", "triangle": "^", "square": "s", "diamond": "D", "wedge": "v", "plus": "P"}
 SERIES = len(MARKERS)
-# matplotlib draws with these stand-ins, which then give way to the stylesheet's variables.
+# matplotlib draws with placeholder colours, which are then replaced by the stylesheet's variables.
 VARIABLES = [*(f"series-{n}" for n in range(SERIES)), "ink", "muted", "rule", "paper"]
 COLOURS = {name: f"#0101{index:02x}" for index, name in enumerate(VARIABLES)}
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -76,8 +76,8 @@ def _draw_panel(axes: Axes, panel: Panel) -> None:
         axes.set_yscale("log")
         axes.yaxis.set_major_formatter(FuncFormatter(_power_of_ten))
         axes.yaxis.set_minor_locator(NullLocator())
-    crowd = sum(len(layer.xy) for layer in panel.layers if isinstance(layer, Points))
-    matplotlib.rcParams["lines.markersize"] = 8 if crowd <= 12 else 6 if crowd <= 80 else 4.5
+    points = sum(len(layer.xy) for layer in panel.layers if isinstance(layer, Points))
+    matplotlib.rcParams["lines.markersize"] = 8 if points <= 12 else 6 if points <= 80 else 4.5
     for layer in panel.layers:
         _draw_layer(axes, layer)
     # Boundaries span the view, so it is fixed before they are drawn.

@@ -11,7 +11,7 @@ ROW = 7.7  # inches of the page's column that panels may fill
 
 
 @dataclass(frozen=True)
-class Key:
+class LegendEntry:
     """An entry in a legend."""
 
     shape: str  # one of MARKERS, or "ring", "line", "dashes" or "arrow"
@@ -28,17 +28,17 @@ class DrawnPanel:
     title: str
     svg: Markup
     width: float  # inches
-    legend: list[Key]
+    legend: list[LegendEntry]
 
 
 @dataclass(frozen=True)
-class Plate:
+class DrawnFigure:
     caption: str
     panels: list[DrawnPanel]
-    legend: list[Key]  # for all panels, unless a symbol's meaning differs between them
+    legend: list[LegendEntry]  # for all panels, unless a symbol's meaning differs between them
 
 
-def plate_of(figure: Figure, number: int) -> Plate:
+def drawn_figure(figure: Figure, number: int) -> DrawnFigure:
     keys = [_keys(panel) for panel in figure.panels]
     everything = list(dict.fromkeys(key for own in keys for key in own))
     shared = len({key.symbol for key in everything}) == len(everything)
@@ -48,7 +48,7 @@ def plate_of(figure: Figure, number: int) -> Plate:
         svg = svg_of(panel, width, height, salt=f"{number}.{index}")
         legend = [key for key in keys[index] if key.label and not shared]
         panels.append(DrawnPanel(panel.title, svg, width, legend))
-    return Plate(figure.caption, panels, [key for key in everything if key.label and shared])
+    return DrawnFigure(figure.caption, panels, [key for key in everything if key.label and shared])
 
 
 def _size(figure: Figure) -> tuple[float, float]:
@@ -63,7 +63,7 @@ def _size(figure: Figure) -> tuple[float, float]:
     return (ROW / 2, 3.1) if panels in (2, 4) else (ROW / 3, 2.45)
 
 
-def _keys(panel: Panel) -> list[Key]:
+def _keys(panel: Panel) -> list[LegendEntry]:
     """What each symbol means in this panel. One that no layer names has an empty label."""
     keys = []
     for layer in panel.layers:
@@ -76,6 +76,6 @@ def _keys(panel: Panel) -> list[Key]:
                 shape = "arrow"
             case _:
                 continue
-        keys.append(Key(shape, layer.series % SERIES, layer.label))
+        keys.append(LegendEntry(shape, layer.series % SERIES, layer.label))
     named = {key.symbol for key in keys if key.label}
     return [key for key in dict.fromkeys(keys) if key.label or key.symbol not in named]

@@ -1,6 +1,6 @@
 """One submission's results as Gradescope reads them. All output is declared to be plain text."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Literal
 
 import msgspec
@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from lemmata.reports.markup.text import one_line, visible
 from lemmata.reports.record import ExerciseInfo, ExerciseResult, Results, StudentResult
 from lemmata.reports.summary import student_summary
-from lemmata.reports.terminal.plain_feedback import feedback_text
 
 Visibility = Literal["visible", "hidden", "after_due_date", "after_published"]
 Test = dict[str, Any]
+FeedbackText = Callable[[ExerciseInfo, ExerciseResult], str]  # one exercise's, as plain text
 
 WHEN = {
     "after_due_date": "appear after the due date",
@@ -32,7 +32,10 @@ def not_graded() -> bytes:
 
 
 def as_gradescope(
-    results: Results, first_look: StudentResult, views: Mapping[Visibility, StudentResult]
+    results: Results,
+    first_look: StudentResult,
+    views: Mapping[Visibility, StudentResult],
+    feedback_text: FeedbackText,
 ) -> bytes:
     """`views` holds what the student may see at each time, the earliest first, and `first_look`
     what gives nothing away. One hidden test hides the total, so none is, unless the marks are.
@@ -45,8 +48,12 @@ def as_gradescope(
         tests.append(_test(f"{NOT_FINAL}: needs a person", "\n".join(still_open), visibility))
     if visibility != "visible":
         lines.append(f"Your marks {WHEN[visibility]}.")
-        tests += (_early(*pair) for pair in student_summary.paired(results.exercises, first_look))
-    tests += (_final(info, result, visibility) for info, result in pairs)
+        early = student_summary.paired(results.exercises, first_look)
+        tests += (_first_look_test(info, result, feedback_text) for info, result in early)
+    tests += (
+        _marked_test(info, result, feedback_text(info, result), visibility)
+        for info, result in pairs
+    )
     for when, fuller in later:
         # Gradescope may hide its own total until these are shown.
         lines.append(f"Your total is {student_summary.total(student)}. More details {WHEN[when]}.")
@@ -66,7 +73,7 @@ def as_gradescope(
     return _encoded(results.students[0].score, "\n".join(lines), tests)
 
 
-def for_instructor(results: Results) -> str:
+def for_instructor(results: Results, feedback_text: FeedbackText) -> str:
     """All the feedback, whatever students are shown of it."""
     return "\n\n".join(
         visible(f"{info.title}: {student_summary.mark(result)}\n{feedback_text(info, result)}")
@@ -85,8 +92,10 @@ def _still_open(
     return [*lines, *filter(None, [student.pending])]
 
 
-def _final(info: ExerciseInfo, result: ExerciseResult, visibility: Visibility) -> Test:
-    text = "\n".join([*(step.reason for step in result.adjustments), feedback_text(info, result)])
+def _marked_test(
+    info: ExerciseInfo, result: ExerciseResult, feedback: str, visibility: Visibility
+) -> Test:
+    text = "\n".join([*(step.reason for step in result.adjustments), feedback])
     if result.status == "review":  # with a score, it would be shown as failed
         name = f"{info.title} (still open: {student_summary.mark(result)})"
         return _test(name, f"A person has yet to mark this.\n{text}", visibility)
@@ -95,7 +104,9 @@ def _final(info: ExerciseInfo, result: ExerciseResult, visibility: Visibility) -
     return _test(info.title, text, visibility, **marks)
 
 
-def _early(info: ExerciseInfo, result: ExerciseResult) -> Test:
+def _first_look_test(
+    info: ExerciseInfo, result: ExerciseResult, feedback_text: FeedbackText
+) -> Test:
     """Shown at once, to someone who may hand in again and again."""
     if given := [step.reason for step in result.adjustments if step.kind == "given"]:
         text = given[0]

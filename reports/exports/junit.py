@@ -6,6 +6,9 @@ from typing import Literal
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from lemmata.reports.markup.text import one_line, visible
+from lemmata.reports.record import ExerciseInfo, ExerciseResult, Results
+from lemmata.reports.summary.own_work import Feedback, verdict_and_mark
+from lemmata.reports.summary.student_summary import headline, paired
 
 
 @dataclass(frozen=True)
@@ -15,6 +18,34 @@ class Case:
     message: str = ""  # one line on why it did not pass
     detail: str = ""
     seconds: float = 0.0
+
+
+def own_work_cases(feedback: Feedback, details: Mapping[str, str]) -> list[Case]:
+    """A case for each exercise of one's own work. `details` is their feedback as text, by id."""
+    return [
+        _case(info, result, details.get(info.id, ""), info.id not in feedback.unmarked)
+        for info, result in feedback.pairs
+    ]
+
+
+def class_junit(results: Results) -> bytes:
+    """A suite for each student. The full feedback is left to their pages."""
+    suites = {
+        student.id: [_case(i, r, r.message) for i, r in paired(results.exercises, student)]
+        for student in results.students
+    }
+    return junit_xml(results.title, suites)
+
+
+def _case(info: ExerciseInfo, result: ExerciseResult, detail: str, marked: bool = True) -> Case:
+    """One result as a test case. An open mark is skipped, and a fault of ours is an error."""
+    if result.status == "correct":
+        return Case(info.id, "passed")
+    words = ", ".join(filter(None, verdict_and_mark(result, marked)))
+    message = f"{words}. {headline(info, result)}".strip()
+    if result.status == "review":
+        return Case(info.id, "error" if result.our_fault else "skipped", message, detail)
+    return Case(info.id, "failure", message, detail)
 
 
 def junit_xml(title: str, suites: Mapping[str, Sequence[Case]]) -> bytes:

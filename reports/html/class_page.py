@@ -51,10 +51,12 @@ def class_page(results: Results) -> str:
         summary=summarise(results),
         outcomes=OUTCOMES,
         review_reason=review_reason,
-        moves=mark_changes,
+        mark_changes=mark_changes,
         withheld=results.withheld and withheld.for_instructor(results.withheld),
-        circles=similarity.near_identical(results),
-        crowd=similarity.crowd(sum(not student.absent for student in results.students)),
+        similar_groups=similarity.near_identical(results),
+        most_sharers=similarity.most_sharers(
+            sum(not student.absent for student in results.students)
+        ),
         most_quoted=MOST_QUOTED,
         cells=cells,
         links=links,

@@ -21,7 +21,7 @@ def _style() -> Markup:
 
 
 def _inline(**content: object) -> str:
-    return render("inline.html", style=_style(), **content)
+    return render("notebook_output.html", style=_style(), **content)
 
 
 def prose(markdown: str) -> str:
@@ -41,7 +41,7 @@ def feedback(feedback: Feedback, summary: bool) -> str:
 def page(feedback: Feedback) -> str:
     """A whole page, for work with private exercises: a student's usual one speaks of marks."""
     content = Markup(_feedback(feedback, True, feedback.pairs))
-    return render("tried.html", title=feedback.results.title, content=content)
+    return render("unmarked_page.html", title=feedback.results.title, content=content)
 
 
 def _feedback(

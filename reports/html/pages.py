@@ -1,40 +1,18 @@
-"""The Jinja environment of every page. Templates extend `base.html`."""
+"""Renders the templates in this folder, with filters that put results into words."""
 
 from functools import cache
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment
 
-from lemmata.reports.markup import text, typeset
+from lemmata.reports.markup.templating import environment_for
 from lemmata.reports.summary import student_summary
 
 
-def _as_text(value: object) -> object:
-    # Escaping stops markup; this stops controls and reordering. Markup is a subclass, and passes.
-    return text.visible(value) if type(value) is str else value
-
-
 @cache
-def environment() -> Environment:
-    pages = Environment(
-        loader=PackageLoader("lemmata.reports"),
-        autoescape=True,
-        finalize=_as_text,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
+def environment(*packages: str) -> Environment:
+    """The pages' Jinja environment. It looks first for templates in any `packages` given."""
+    pages = environment_for(*packages, __package__)
     pages.filters.update(
-        markdown=typeset.markdown,
-        inline=typeset.inline,
-        maths=typeset.maths,
-        python=typeset.python,
-        marks=text.marks,
-        worth=text.worth,
-        signed=text.signed,
-        counted=text.counted,
-        one_line=text.one_line,
-        moment=text.moment,
         verdict=student_summary.verdict,
         mark=student_summary.mark,
         out_of=student_summary.out_of,

@@ -32,13 +32,6 @@ def exercise_feedback(info: ExerciseInfo, result: ExerciseResult) -> str:
     return feedback
 
 
-def warm_up(results_header: Results) -> None:
-    """Do now what every page shares, so that workers forked later inherit it."""
-    absent = [ExerciseResult(info.id, "missing", 0, 1) for info in results_header.exercises]
-    student_page(results_header, StudentResult("", 0, 1, absent))
-    python("pass")
-
-
 def student_page(results_header: Results, student: StudentResult) -> str:
     """The whole page. It reads nothing of `results_header.students`."""
     pairs = student_summary.paired(results_header.exercises, student)

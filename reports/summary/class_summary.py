@@ -38,7 +38,7 @@ class Difficulty:
 
 
 @dataclass
-class Group:
+class ResultGroup:
     """Students whose work on one exercise has something in common."""
 
     info: ExerciseInfo
@@ -51,10 +51,10 @@ class Group:
 class ClassSummary:
     shares: list[float]  # each final total, as a share of the maximum
     difficulties: list[Difficulty]  # hardest first
-    mistakes: list[Group]  # in these four, the largest group first
-    alike: list[Group]  # wrong in one unrecognised way
-    unlike: list[Group]  # the other unrecognised wrong solutions, by exercise
-    reviews: list[Group]  # by reason
+    mistakes: list[ResultGroup]  # in these four, the largest group first
+    alike: list[ResultGroup]  # wrong in one unrecognised way
+    unlike: list[ResultGroup]  # the other unrecognised wrong solutions, by exercise
+    reviews: list[ResultGroup]  # by reason
     unread: list[tuple[StudentResult, FileRecord]]  # that a person has yet to look at
     other_unread: list[tuple[StudentResult, FileRecord]]  # that cost nothing, or have been marked
     absent: list[StudentResult]  # left out of every figure above
@@ -102,14 +102,14 @@ def review_reason(result: ExerciseResult) -> str:
     return result.message or " ".join(doubts)
 
 
-Groups = dict[tuple[str, str], Group]
+Groups = dict[tuple[str, str], ResultGroup]
 
 
-def _largest_first(groups: Groups) -> list[Group]:
+def _largest_first(groups: Groups) -> list[ResultGroup]:
     return sorted(groups.values(), key=lambda group: -len(group.students))
 
 
-def _is_whole(student: StudentResult) -> bool:
+def _has_every_mark(student: StudentResult) -> bool:
     return all(result.status not in ("missing", "review") for result in student.exercises)
 
 
@@ -134,7 +134,7 @@ def summarise(results: Results) -> ClassSummary:
         if (result.id, key) not in kinds[kind]:
             info = difficulties[result.id].info
             named = mistake(info, key) if kind == "mistake" else None
-            kinds[kind][result.id, key] = Group(info, result, named)
+            kinds[kind][result.id, key] = ResultGroup(info, result, named)
         kinds[kind][result.id, key].students.append(student)
 
     pending = defaultdict(list)
@@ -167,7 +167,7 @@ def summarise(results: Results) -> ClassSummary:
         else:
             join("unlike", "", student, result)
 
-    unread = [(s, f) for s in sorted(present, key=_is_whole) for f in s.files if f.unread]
+    unread = [(s, f) for s in sorted(present, key=_has_every_mark) for f in s.files if f.unread]
     return ClassSummary(
         shares=[s.score / s.max_score for s in present if s.max_score and not is_open(s)],
         difficulties=sorted(difficulties.values(), key=lambda d: (d.mean is None, d.mean)),

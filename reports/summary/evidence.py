@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable
 
 from lemmata.reference.kit.verification import Outcome, Verification
-from lemmata.reports.exports.junit import Case, junit_xml
 from lemmata.reports.markup.text import visible
 
 LONGEST_REASON = 1000  # a failed comparison may quote two whole images
@@ -35,21 +34,3 @@ def breakage_text(outcome: Outcome, run: Verification) -> str:
     facts = {"Trap" if outcome.evidence == "trap" else "Law": outcome.statement}
     facts |= breakage(outcome, run)
     return "\n".join(f"  {heading + ':':<16}{fact}" for heading, fact in facts.items())
-
-
-def as_junit(run: Verification) -> bytes:
-    suites: dict[str, list[Case]] = {}
-    for outcome in run.outcomes:
-        if outcome.holds:
-            detail = f"{outcome.evidence}: {outcome.detail}"
-            case = Case(outcome.law, "passed", detail=detail, seconds=outcome.seconds)
-        else:
-            case = Case(
-                outcome.law or "import",
-                "failure" if outcome.law else "error",
-                outcome.detail,
-                breakage_text(outcome, run),
-                outcome.seconds,
-            )
-        suites.setdefault(outcome.topic, []).append(case)
-    return junit_xml("lemmata verify", suites)

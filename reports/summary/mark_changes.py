@@ -1,37 +1,36 @@
 """Whose marks a regrade moved, in the words that the class page and the terminal share."""
 
 from lemmata.reports.markup.text import counted, one_line
-from lemmata.reports.record import Move, Results, StudentResult
+from lemmata.reports.record import MarkChange, Results, StudentResult
 from lemmata.reports.summary.student_summary import display_name, out_of
 
 MOST_LINES = 10
 
 
-def summary(moves: list[Move]) -> str:
-    fell = sum(move.fell for move in moves)
-    return (
-        f"Marks moved for {counted(len(moves), 'student')}; {f'{fell:,}' if fell else 'none'} fell."
-    )
+def summary(changes: list[MarkChange]) -> str:
+    fell = sum(change.fell for change in changes)
+    how_many = f"{fell:,}" if fell else "none"
+    return f"Marks moved for {counted(len(changes), 'student')}; {how_many} fell."
 
 
-def change(move: Move, student: StudentResult) -> str:
-    before = "open" if move.before is None else out_of(move.before, move.maximum_before)
-    after = "open" if move.after is None else out_of(move.after, student.max_score)
+def in_words(change: MarkChange, student: StudentResult) -> str:
+    before = "open" if change.before is None else out_of(change.before, change.maximum_before)
+    after = "open" if change.after is None else out_of(change.after, student.max_score)
     total = "still open" if before == after == "open" else f"from {before} to {after}"
-    return total + f" ({', '.join(move.exercises)})" * bool(move.exercises)
+    return f"{total} ({', '.join(change.exercises)})" if change.exercises else total
 
 
-def moved(results: Results) -> list[tuple[StudentResult, Move]]:
+def with_students(results: Results) -> list[tuple[StudentResult, MarkChange]]:
     students = {student.id: student for student in results.students}
-    return [(students[move.id], move) for move in results.moves]
+    return [(students[change.id], change) for change in results.moves]
 
 
-def moves_in_words(results: Results) -> list[str]:
+def changes_in_words(results: Results) -> list[str]:
     lines = [summary(results.moves)]
-    for student, move in moved(results)[:MOST_LINES]:
+    for student, change in with_students(results)[:MOST_LINES]:
         name = display_name(student)
         who = name if name == student.id else f"{name} ({one_line(student.id)})"
-        lines.append(f"  {'fell' if move.fell else '':4}  {who}: {change(move, student)}")
+        lines.append(f"  {'fell' if change.fell else '':4}  {who}: {in_words(change, student)}")
     if (more := len(results.moves) - MOST_LINES) > 0:
         lines.append(f"        and {more:,} more on the class page")
     return lines

@@ -27,19 +27,16 @@ class Feedback(NamedTuple):
             for info, result in self.pairs
         )
 
-    @property
-    def leaves_nothing_to_say(self) -> bool:
-        """All is marked and correct, and no file calls for a remark."""
-        student = self.results.students[0]
-        return (
-            self.passed
-            and student_summary.all_correct(student)
-            and not student_summary.remarks_on(student)
-        )
-
 
 def readiness(result: student_summary.Marked) -> tuple[str, str]:
     """The words for what has been tried but not marked, and their tone."""
     if result.status == "review":
         return "Not marked", "open"
     return ("Not ready", "bad") if result.status == "wrong" else student_summary.verdict(result)
+
+
+def verdict_and_mark(result: ExerciseResult, marked: bool) -> tuple[str, str]:
+    """The words for a result and its mark, which is empty for a private exercise."""
+    if marked:
+        return student_summary.verdict(result)[0], student_summary.mark(result)
+    return readiness(result)[0], ""

@@ -1,8 +1,8 @@
 """Finds submissions whose code is nearly the same. It is evidence for a person, never a mark.
 
-Code is cut into overlapping runs of tokens, without what a copier changes: names, comments,
-strings, brackets and layout. Only the runs that few students have count as evidence. That also
-keeps the work linear, since no run leads to more than a fixed number of pairs.
+Code is cut into overlapping ngrams of tokens, without what a copier changes: names, comments,
+strings, brackets and layout. Only the ngrams that few students have count as evidence. That also
+keeps the work linear, since no ngram leads to more than a fixed number of pairs.
 """
 
 import builtins
@@ -22,10 +22,10 @@ from lemmata.reports.summary.student_summary import numbered_lines
 if TYPE_CHECKING:
     from lemmata.exercises.kit import CodeExercise
 
-RUN = 10  # tokens
-SHORTEST = 30  # runs: there are too few ways to write anything shorter
-LEAST_RARE = 45  # runs that a pair must share with each other and with few others
-LEAST_LIKENESS = 0.6
+NGRAM_LENGTH = 10  # tokens
+SHORTEST = 30  # n-grams: there are too few ways to write anything shorter
+LEAST_RARE = 45  # n-grams that a pair must share with each other and with few others
+LEAST_SIMILARITY = 0.6
 LONGEST_CODE = 30_000  # characters of one solution that are compared
 
 _TOKEN = re.compile(
@@ -52,7 +52,7 @@ def _library_names() -> set[str]:
 
 
 @lru_cache(2**14)
-def _kind(token: str) -> int:
+def _token_code(token: str) -> int:
     word = token.rstrip("( ")
     if word[-1] in "'\"":
         word = "text"
@@ -66,10 +66,10 @@ def _kind(token: str) -> int:
     return zlib.crc32("".join(word.split()).encode(errors="replace"))
 
 
-def _runs(tokens: Iterable[str]) -> Iterable[int]:
-    kinds = list(map(_kind, tokens))
+def _ngrams(tokens: Iterable[str]) -> Iterable[int]:
+    codes = list(map(_token_code, tokens))
     # Unlike a string's, the hash of a tuple of integers is the same in every process.
-    return map(hash, zip(*[kinds[start:] for start in range(RUN)]))
+    return map(hash, zip(*[codes[start:] for start in range(NGRAM_LENGTH)]))
 
 
 def fingerprints(code: str) -> set[int]:
@@ -78,18 +78,18 @@ def fingerprints(code: str) -> set[int]:
     >>> one == fingerprints("v=v+eta*(d-out)*u") != fingerprints("v=v-eta*(d-out)*u")
     True
     """
-    return set(_runs(filter(None, _TOKEN.findall(code, 0, LONGEST_CODE))))
+    return set(_ngrams(filter(None, _TOKEN.findall(code, 0, LONGEST_CODE))))
 
 
 def usual(exercise: "CodeExercise") -> list[int]:
     """What anyone might write, or copy from a textbook: the starter and the known solutions."""
     from lemmata.exercises.kit.source import standalone
 
-    runs = fingerprints(exercise.starter)
+    ngrams = fingerprints(exercise.starter)
     for function in [exercise.solution, *exercise.alternatives]:
         with suppress(Exception):  # one whose source cannot be had can still grade
-            runs |= fingerprints(standalone(function, exercise.function))
-    return sorted(runs)
+            ngrams |= fingerprints(standalone(function, exercise.function))
+    return sorted(ngrams)
 
 
 class Line(NamedTuple):
@@ -102,7 +102,7 @@ class Match(NamedTuple):
     """Two students' solutions to one exercise."""
 
     info: ExerciseInfo
-    likeness: float  # the share of their runs that both have
+    similarity: float  # the share of their n-grams that both have
     rare: set[int]
 
     def listings(self, student: StudentResult) -> list[tuple[str, list[Line]]]:
@@ -110,8 +110,10 @@ class Match(NamedTuple):
         excerpts = next(each.code for each in student.exercises if each.id == self.info.id)
         text = _joined(excerpts)[:LONGEST_CODE]
         tokens = [found for found in _TOKEN.finditer(text) if found[1]]
-        runs = enumerate(_runs(found[1] for found in tokens))
-        covered = {at + step for at, run in runs if run in self.rare for step in range(RUN)}
+        ngrams = enumerate(_ngrams(found[1] for found in tokens))
+        covered = {
+            at + step for at, ngram in ngrams if ngram in self.rare for step in range(NGRAM_LENGTH)
+        }
         rows = {text.count("\n", 0, tokens[at].start(1)) for at in covered}
         places: dict[str, list[Line]] = defaultdict(list)
         top = 0
@@ -125,7 +127,7 @@ class Match(NamedTuple):
         return list(places.items())
 
 
-class Circle(NamedTuple):
+class SimilarGroup(NamedTuple):
     """Students linked by near-identical code."""
 
     students: list[StudentResult]
@@ -133,47 +135,48 @@ class Circle(NamedTuple):
     matches: list[Match]  # between the closest two
 
 
-def crowd(class_size: int) -> int:
+def most_sharers(class_size: int) -> int:
     """What more students than this share is taken to be common knowledge, or handed out."""
     return min(max(4, class_size // 20), max(2, class_size // 2), 12)
 
 
-def near_identical(results: Results) -> list[Circle]:
+def near_identical(results: Results) -> list[SimilarGroup]:
     """The strongest evidence first."""
     # A group's submission counts once, so that its members do not make its code look common.
     present = (student for student in reversed(results.students) if not student.absent)
-    students = [*{(s.group, s.shared_submission or s.id): s for s in present}.values()][::-1]
+    by_submission = {(s.group, s.shared_submission or s.id): s for s in present}
+    students = list(reversed(by_submission.values()))
     infos = {info.id: info for info in results.exercises}
-    known = {run for info in results.exercises for run in info.usual}
+    known = {ngram for info in results.exercises for ngram in info.usual}
     # Tuples, since thousands of sets would take several times the memory.
     own = [tuple(set().union(*_solutions(student).values()) - known) for student in students]
-    most = crowd(len(students))
-    rare = {run for run, n in Counter(chain.from_iterable(own)).items() if 1 < n <= most}
+    most = most_sharers(len(students))
+    rare = {ngram for ngram, n in Counter(chain.from_iterable(own)).items() if 1 < n <= most}
     holders = defaultdict(list)
-    for index, runs in enumerate(own):
-        for run in rare.intersection(runs):
-            holders[run].append(index)
+    for index, ngrams in enumerate(own):
+        for ngram in rare.intersection(ngrams):
+            holders[ngram].append(index)
     shared: Counter[tuple[int, int]] = Counter()
-    for group, count in Counter(map(tuple, holders.values())).items():
-        for pair in combinations(group, 2):
+    for sharers, count in Counter(map(tuple, holders.values())).items():
+        for pair in combinations(sharers, 2):
             shared[pair] += count
 
-    circles: list[Circle] = []
-    home: dict[int, Circle] = {}
+    groups: list[SimilarGroup] = []
+    group_of: dict[int, SimilarGroup] = {}
     for pair, count in shared.most_common():
         if count < LEAST_RARE:
             break
-        newcomers = [index for index in pair if index not in home]
+        newcomers = [index for index in pair if index not in group_of]
         one, other = (students[index] for index in pair)
         if one.group and one.group == other.group:
             continue
         if newcomers and (matches := _matches(one, other, infos, rare)):
             if len(newcomers) == 2:
-                circles.append(Circle([], (one, other), matches))
-            circle = home.get(pair[0]) or home.get(pair[1]) or circles[-1]
-            circle.students.extend(students[index] for index in newcomers)
-            home |= dict.fromkeys(newcomers, circle)
-    return circles
+                groups.append(SimilarGroup([], (one, other), matches))
+            found = group_of.get(pair[0]) or group_of.get(pair[1]) or groups[-1]
+            found.students.extend(students[index] for index in newcomers)
+            group_of |= dict.fromkeys(newcomers, found)
+    return groups
 
 
 def _joined(excerpts: Sequence[Excerpt]) -> str:
@@ -182,17 +185,17 @@ def _joined(excerpts: Sequence[Excerpt]) -> str:
 
 def _solutions(student: StudentResult) -> dict[str, set[int]]:
     found = ((each.id, fingerprints(_joined(each.code))) for each in student.exercises if each.code)
-    return {name: runs for name, runs in found if len(runs) >= SHORTEST}
+    return {name: ngrams for name, ngrams in found if len(ngrams) >= SHORTEST}
 
 
 def _matches(
     one: StudentResult, other: StudentResult, infos: dict[str, ExerciseInfo], rare: set[int]
 ) -> list[Match]:
     theirs, matches = _solutions(other), []
-    for name, runs in _solutions(one).items():
-        if (both := runs & theirs.get(name, set())) & rare:
-            likeness = 2 * len(both) / (len(runs) + len(theirs[name]))
-            if likeness >= LEAST_LIKENESS:
-                matches.append(Match(infos[name], likeness, both & rare))
+    for name, ngrams in _solutions(one).items():
+        if (both := ngrams & theirs.get(name, set())) & rare:
+            similarity = 2 * len(both) / (len(ngrams) + len(theirs[name]))
+            if similarity >= LEAST_SIMILARITY:
+                matches.append(Match(infos[name], similarity, both & rare))
     enough = len(set().union(*(match.rare for match in matches))) >= LEAST_RARE
     return sorted(matches, key=lambda match: -len(match.rare)) if enough else []

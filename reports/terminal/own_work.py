@@ -15,23 +15,23 @@ from lemmata.reports.terminal.feedback import COLOURS, LABEL_WIDTH, SIGNS, as_te
 def show_own_work(console: Console, feedback: Feedback) -> None:
     first = student_summary.next_to_fix(feedback.pairs)
     if feedback.unmarked:
-        _show_tried(console, feedback)
+        _show_without_marks(console, feedback)
     else:
         terminal.show_feedback(console, feedback.results, feedback.results.students[0])
     if first and first[1].status != "missing" and first[0].id in bank_files():
         console.print(as_text(f"For a hint: lemmata hint {first[0].id}", "dim"))
 
 
-def _show_tried(console: Console, feedback: Feedback) -> None:
+def _show_without_marks(console: Console, feedback: Feedback) -> None:
     if first := student_summary.next_to_fix(feedback.pairs):
         in_full = show_unready if first[0].id in feedback.unmarked else terminal.show_in_full
         in_full(console, *first)
     rows = []
     for info, result in feedback.pairs:
-        tried = info.id in feedback.unmarked
-        words, tone = readiness(result) if tried else student_summary.verdict(result)
+        is_private = info.id in feedback.unmarked
+        words, tone = readiness(result) if is_private else student_summary.verdict(result)
         lines = [student_summary.headline(info, result)]
-        if tried and result.status == "review":
+        if is_private and result.status == "review":
             lines += (
                 f"{p.name}: {terminal.as_formula(p.read_as)}" for p in result.parts if p.read_as
             )

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from rich.console import Console
 
 from lemmata.reports.record import ExerciseInfo, ExerciseResult
+from lemmata.reports.summary.own_work import Feedback
 from lemmata.reports.terminal import feedback, own_work
 
 
@@ -30,3 +31,12 @@ def feedback_text(info: ExerciseInfo, result: ExerciseResult, *, marked: bool = 
     """One exercise's feedback in full, without its heading."""
     show = feedback.show_in_full if marked else own_work.show_unready
     return captured(show, info, result).partition("\n")[2].strip("\n")
+
+
+def feedback_texts(own: Feedback) -> dict[str, str]:
+    """The feedback on each exercise of one's own work that is not correct, by id."""
+    return {
+        info.id: feedback_text(info, result, marked=info.id not in own.unmarked)
+        for info, result in own.pairs
+        if result.status != "correct"
+    }

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from lemmata.reference import plots
-from lemmata.reports.book.figures import plate_of
+from lemmata.reports.book.figures import drawn_figure
 
 AXIS = np.linspace(-1, 1, 5)
 LAYERS = [
@@ -26,7 +26,7 @@ LAYERS = [
 @pytest.mark.parametrize(("layer", "mark"), LAYERS)
 def test_a_layer_is_drawn(layer, mark):
     panel = plots.Panel([layer], x_label="<i> 0.12345 s", x_range=(-1, 1), y_range=(-1, 1))
-    svg = plate_of(plots.Figure("", [panel]), 1).panels[0].svg
+    svg = drawn_figure(plots.Figure("", [panel]), 1).panels[0].svg
     assert mark in svg
     assert not re.search(r": #[0-9a-f]{6}", svg), "a fixed colour would not follow dark mode"
     assert "<i> 0.12345 s" in ElementTree.fromstring(svg).itertext()
@@ -35,8 +35,8 @@ def test_a_layer_is_drawn(layer, mark):
 def test_panels_share_a_legend_only_if_each_symbol_means_one_thing():
     def legends(*labels):
         panels = [plots.Panel([plots.Points([[0, 0]], label)]) for label in labels]
-        plate = plate_of(plots.Figure("", panels), 1)
-        return [[key.label for key in part.legend] for part in (plate, *plate.panels)]
+        drawn = drawn_figure(plots.Figure("", panels), 1)
+        return [[key.label for key in part.legend] for part in (drawn, *drawn.panels)]
 
     assert legends("a", "a") == [["a"], [], []]
     assert legends("a", "b") == [[], ["a"], ["b"]]

@@ -69,12 +69,12 @@ def results_of(*sources, others=20):
 
 
 def groups(results):
-    return [[each.id for each in circle.students] for circle in similarity.near_identical(results)]
+    return [[each.id for each in group.students] for group in similarity.near_identical(results)]
 
 
 def test_names_comments_and_layout_hide_nothing():
-    (circle,) = similarity.near_identical(results_of(ORIGINAL, DISGUISED))
-    assert ([each.id for each in circle.students], circle.matches[0].likeness) == (["s0", "s1"], 1)
+    (group,) = similarity.near_identical(results_of(ORIGINAL, DISGUISED))
+    assert ([each.id for each in group.students], group.matches[0].similarity) == (["s0", "s1"], 1)
 
 
 def test_a_few_changed_lines_hide_nothing_and_a_ring_is_one_group():
@@ -125,9 +125,9 @@ def test_the_page_shows_both_sides_as_text():
 def test_over_a_group_the_figure_names_its_pair():
     edited = f"{ORIGINAL}    print(sorted(w)[::-1], max(t) - min(t) if len(t) else None)\n"
     results = results_of(ORIGINAL, DISGUISED, edited)
-    (circle,) = similarity.near_identical(results)
-    assert len(circle.students) == 3
-    one, other = (student.id for student in circle.closest)
+    (group,) = similarity.near_identical(results)
+    assert len(group.students) == 3
+    one, other = (student.id for student in group.closest)
     assert re.search(rf"{one} and {other} are \d+% alike", Page(class_page(results)).text)
 
 
