@@ -1,6 +1,6 @@
 """Shows each exercise as a pytest test, where a repository asks for that.
 
-Every pytest run on the machine loads this module, so it imports nothing else until then.
+Every pytest run on the machine loads this module, so it imports Lemmata's code only when asked.
 """
 
 import pytest
@@ -29,7 +29,7 @@ def pytest_collection_modifyitems(
     session: pytest.Session, config: pytest.Config, items: list[pytest.Item]
 ) -> None:
     asked = config.getoption("lemmata") or config.getoption("lemmata_assignment")
-    if asked or config.getini("lemmata_assignment") and _runs_everything(config):
+    if asked or (config.getini("lemmata_assignment") and _runs_everything(config)):
         from lemmata.checker.student.pytest_items import Work
 
         items += session.genitems(Work.from_parent(session, name="lemmata", nodeid="lemmata"))

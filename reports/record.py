@@ -22,7 +22,7 @@ class MistakeInfo(Struct, frozen=True):
 
 
 class ExerciseInfo(Struct, frozen=True):
-    """What is the same for every student."""
+    """Describes an exercise: the parts that are the same for every student."""
 
     id: str
     title: str
@@ -180,7 +180,7 @@ class Results(Struct, kw_only=True):
     sandbox: str  # how code was confined
     exercises: list[ExerciseInfo]
     students: list[StudentResult]
-    notes: list[str] = []  # for the instructor: stray files, faults of the checker
+    notes: list[str] = []  # for the instructor: files that belong to nobody, faults of the checker
     dropped: list[str] = []  # the ids of exercises that were set, but do not count
-    moves: list[MarkChange] = []  # those that fell first
+    moves: list[MarkChange] = []  # since the previous run, with those that fell first
     withheld: Withheld | None = None

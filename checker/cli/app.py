@@ -1,4 +1,4 @@
-"""The subcommands together. Each imports what it needs when it runs, to start quickly."""
+"""Gathers the subcommands. Each imports what it needs only when it runs, to start quickly."""
 
 import click
 

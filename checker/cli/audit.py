@@ -40,10 +40,13 @@ def audit(
 
     with reporting_failure():
         chosen = dict.fromkeys(pair for name in names or [""] for pair in _exercises(name))
-        trying = tuple(range(seed, seed + seeds))
-        targets = [auditing.Target(*pair, trying, thorough) for pair in chosen]
+        seed_range = tuple(range(seed, seed + seeds))
+        targets = [auditing.Target(*pair, seed_range, thorough) for pair in chosen]
         width = max(len(target.id) for target in targets)
-        everything = [_shown(each, width) for each in on_all_cores(auditing.audit, targets)]
+        everything = []
+        for findings in on_all_cores(auditing.audit, targets):
+            _show(findings, width)
+            everything.append(findings)
         if junit:
             write_report(junit, _as_junit(everything))
     faulty = sum(bool(findings.problems) for findings in everything)
@@ -60,6 +63,7 @@ def audit(
 
 
 def _exercises(name: str) -> list[tuple[str, Path | None]]:
+    """The exercises that an argument names: each one's id, and its file unless it is the bank's."""
     from lemmata.checker.assignment import assignment_file
     from lemmata.exercises.bank import bank_files, unknown_exercise
 
@@ -88,7 +92,7 @@ def _as_junit(everything: list["Findings"]) -> bytes:
     return junit_xml("lemmata audit", {"audit": cases})
 
 
-def _shown(findings: "Findings", width: int) -> "Findings":
+def _show(findings: "Findings", width: int) -> None:
     verdict, colour = ("FAULTY", "red") if findings.problems else ("ok    ", "green")
     click.echo(f"{findings.id:<{width}}  {click.style(verdict, fg=colour)}  {findings.summary}")
     for problem in findings.problems[:12]:
@@ -99,4 +103,3 @@ def _shown(findings: "Findings", width: int) -> "Findings":
         click.echo(f"    survives, though it is wrong on other cases:  {change}")
     for change in findings.harmless:
         click.echo(f"    survives, and is right on all other cases too:  {change}")
-    return findings

@@ -16,7 +16,7 @@ INPUTS = (".py", ".ipynb", ".ini", ".toml", ".seed", ".csv", ".zip", ".json", ".
 
 
 def _refuse_inputs(_: click.Context, __: click.Parameter, file: Path | None) -> Path | None:
-    """`check --junit work.py` is an easy slip, and must not cost the work."""
+    """Refuses to write over a file that may be work, as in the slip `check --junit work.py`."""
     if file and file.suffix.lower() in INPUTS:
         raise click.BadParameter(f"{file} would be overwritten. Name a .xml or .md file.")
     return file
@@ -57,7 +57,10 @@ def write_class(results: "Results", junit: Path | None, summary: Path | None) ->
 
 
 def write_report(file: Path, content: bytes) -> None:
-    """In place, since the service may hold the file open. A step's commands share its summary."""
+    """Writes a file in place, since the CI service may hold it open.
+
+    GitHub's step summary is appended to, since all the commands of a step share it.
+    """
     file.parent.mkdir(parents=True, exist_ok=True)
     shared = file == Path(os.environ.get("GITHUB_STEP_SUMMARY", ""))
     with file.open("ab" if shared else "wb") as opened:

@@ -1,4 +1,4 @@
-"""What the subcommands share."""
+"""The options, the console and the error handling that the subcommands share."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,7 +19,7 @@ FOLDER = click.Path(path_type=Path, file_okay=False)
 
 
 def _only_one(_: click.Context, __: click.Parameter, files: tuple[Path, ...]) -> Path | None:
-    """Click would keep the last of several, and say nothing of the others."""
+    """Refuses a repeated --assignment, of which Click would silently keep the last."""
     if len(files) > 1:
         named = ", ".join(repr(str(file)) for file in files)
         raise click.UsageError(

@@ -42,9 +42,10 @@ def handout(assignment: Path, out: Path, install: str) -> None:
                 f"{out} exists, and may hold someone's work. Delete or rename it first."
             )
         write_atomically(out, text)
+    student_option = " --student ID" if paper.needs_variant else ""
     lines = [
         f"Wrote {out}. Students open it in Jupyter or Colab, or get a script and a worksheet with",
-        f"  lemmata start DIR --assignment {out.name}{' --student ID' * paper.needs_variant}",
+        f"  lemmata start DIR --assignment {out.name}{student_option}",
     ]
     if not install:
         lines.append("It needs Lemmata installed already. For Colab, give --install ADDRESS.")

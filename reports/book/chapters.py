@@ -20,7 +20,7 @@ SECONDS_A_CHAPTER = 120  # of CPU
 
 @dataclass
 class TypesetChapter:
-    """Filled in as far as the topic's code allows; `fault` says what stopped it."""
+    """A chapter ready for its page. If the topic's code failed part-way, `fault` says why."""
 
     topic: str
     title: str

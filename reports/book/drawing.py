@@ -49,7 +49,7 @@ STYLE: dict[Any, Any] = {
 
 
 def svg_of(panel: Panel, width: float, height: float, salt: str) -> Markup:
-    """Sizes are in inches. `salt` keeps this drawing's ids apart from the others on its page."""
+    """Draws a panel, with sizes in inches. `salt` keeps its ids apart from others on the page."""
     text = io.StringIO()
     with matplotlib.rc_context():
         matplotlib.rcdefaults()  # the reader's matplotlibrc has no say in the book
@@ -155,7 +155,7 @@ def _draw_image(axes: Axes, image: Image) -> None:
 
 
 def _draw_boundary(axes: Axes, boundary: Boundary) -> None:
-    """The sum is linear, so its values at the view's corners give its zero set exactly."""
+    """Draws the line where a linear sum is zero. Its values at the corners give it exactly."""
     bias, w1, w2 = np.asarray(boundary.weights, dtype=float)
     x, y = np.meshgrid(axes.get_xlim(), axes.get_ylim())
     sums = bias + w1 * x + w2 * y

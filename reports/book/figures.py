@@ -39,6 +39,7 @@ class DrawnFigure:
 
 
 def drawn_figure(figure: Figure, number: int) -> DrawnFigure:
+    """Draws a figure's panels, and gives them one legend if their symbols agree."""
     keys = [_keys(panel) for panel in figure.panels]
     everything = list(dict.fromkeys(key for own in keys for key in own))
     shared = len({key.symbol for key in everything}) == len(everything)

@@ -1,4 +1,4 @@
-"""The marks as a spreadsheet."""
+"""Writes the marks as a spreadsheet."""
 
 import csv
 import io
@@ -15,7 +15,7 @@ _FORMULA = re.compile(r"""(^|[;\n])(?=[\s"]*[=+\-@＝＋－＠])""")
 
 
 def inert(cell: str) -> str:
-    """An apostrophe makes a spreadsheet take what follows as text."""
+    """Puts an apostrophe before anything that a spreadsheet would run as a formula."""
     return _FORMULA.sub(r"\1'", cell)
 
 

@@ -1,4 +1,4 @@
-"""One submission's results as Gradescope reads them. All output is declared to be plain text."""
+"""Writes one submission's results as Gradescope reads them. All output is declared plain text."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, Literal
@@ -23,7 +23,10 @@ NOT_FINAL = "NOT A FINAL MARK"
 
 
 def not_graded() -> bytes:
-    """Gradescope has no blank mark, so this zero says loudly what it is."""
+    """The results for when the autograder failed.
+
+    Gradescope has no blank mark, so they hold a zero that says loudly that it is not final.
+    """
     output = (
         f"{NOT_FINAL}. The autograder failed, through no fault of yours, and nothing was graded. "
         "Please tell your instructor."
@@ -37,8 +40,11 @@ def as_gradescope(
     views: Mapping[Visibility, StudentResult],
     feedback_text: FeedbackText,
 ) -> bytes:
-    """`views` holds what the student may see at each time, the earliest first, and `first_look`
-    what gives nothing away. One hidden test hides the total, so none is, unless the marks are.
+    """The contents of Gradescope's results.json for one submission.
+
+    `views` holds what the student may see at each time, the earliest first. `first_look` is shown
+    while the marks are hidden, so it must give no answer away. Gradescope hides the total if any
+    test is hidden, so none is hidden unless the marks are.
     """
     (visibility, student), *later = views.items()
     pairs = student_summary.paired(results.exercises, student)
@@ -50,10 +56,7 @@ def as_gradescope(
         lines.append(f"Your marks {WHEN[visibility]}.")
         early = student_summary.paired(results.exercises, first_look)
         tests += (_first_look_test(info, result, feedback_text) for info, result in early)
-    tests += (
-        _marked_test(info, result, feedback_text(info, result), visibility)
-        for info, result in pairs
-    )
+    tests += (_marked_test(info, result, visibility, feedback_text) for info, result in pairs)
     for when, fuller in later:
         # Gradescope may hide its own total until these are shown.
         lines.append(f"Your total is {student_summary.total(student)}. More details {WHEN[when]}.")
@@ -93,9 +96,9 @@ def _still_open(
 
 
 def _marked_test(
-    info: ExerciseInfo, result: ExerciseResult, feedback: str, visibility: Visibility
+    info: ExerciseInfo, result: ExerciseResult, visibility: Visibility, feedback_text: FeedbackText
 ) -> Test:
-    text = "\n".join([*(step.reason for step in result.adjustments), feedback])
+    text = "\n".join([*(step.reason for step in result.adjustments), feedback_text(info, result)])
     if result.status == "review":  # with a score, it would be shown as failed
         name = f"{info.title} (still open: {student_summary.mark(result)})"
         return _test(name, f"A person has yet to mark this.\n{text}", visibility)
@@ -107,7 +110,7 @@ def _marked_test(
 def _first_look_test(
     info: ExerciseInfo, result: ExerciseResult, feedback_text: FeedbackText
 ) -> Test:
-    """Shown at once, to someone who may hand in again and again."""
+    """What is shown at once, to a student who may hand in again and again."""
     if given := [step.reason for step in result.adjustments if step.kind == "given"]:
         text = given[0]
     elif result.status == "missing":
@@ -127,7 +130,10 @@ def _first_look_test(
 
 
 def _how_it_was_read(result: ExerciseResult) -> str:
-    """Not whether it is right, which would let a few uploads try every choice."""
+    """Says how each answer was read, but not whether it is right.
+
+    Otherwise a few uploads could try every choice.
+    """
     lines = [result.message]
     for part in result.parts:
         if part.status == "missing" or part.unreadable:

@@ -1,4 +1,4 @@
-"""JUnit XML, which CI services read."""
+"""Writes JUnit XML, which CI services read."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ def own_work_cases(feedback: Feedback, details: Mapping[str, str]) -> list[Case]
 
 
 def class_junit(results: Results) -> bytes:
-    """A suite for each student. The full feedback is left to their pages."""
+    """A class's marks, with a suite for each student. The full feedback is left to their pages."""
     suites = {
         student.id: [_case(i, r, r.message) for i, r in paired(results.exercises, student)]
         for student in results.students
@@ -49,7 +49,7 @@ def _case(info: ExerciseInfo, result: ExerciseResult, detail: str, marked: bool 
 
 
 def junit_xml(title: str, suites: Mapping[str, Sequence[Case]]) -> bytes:
-    """Any text is safe to pass: characters that XML forbids are spelt out."""
+    """The XML for these suites, by name. Characters that XML forbids are spelt out."""
     everything = [case for cases in suites.values() for case in cases]
     root = Element("testsuites", _totals(title, everything))
     for name, cases in suites.items():

@@ -1,1 +1,1 @@
-"""The pages for a student and for a class."""
+"""The HTML pages for a student and for a class, and feedback in a notebook."""

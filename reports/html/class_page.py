@@ -18,7 +18,7 @@ MOST_QUOTED = 50  # groups whose near-identical code is shown; the rest link to 
 
 
 def class_page(results: Results) -> str:
-    """The page that belongs at the top of the output folder."""
+    """Renders the instructor's page, which belongs at the top of the output folder."""
     # A large class has 100,000 cells and links, but few distinct ones: render each once.
     cell_macro = environment().get_template("class_cell.html").module.cell  # type: ignore[attr-defined]
     rendered: dict[object, str] = {}

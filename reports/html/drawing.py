@@ -1,4 +1,4 @@
-"""A `Panel` as SVG paths and labels, which the template `figure.html` lays out."""
+"""Draws a `Panel` as SVG paths and labels, which the template `figure.html` lays out."""
 
 import math
 from collections import defaultdict
@@ -51,7 +51,7 @@ Shape = tuple[str, str]  # CSS classes, and path data
 
 @dataclass
 class Drawing:
-    """In pixels, from the top left of the plotting area."""
+    """One drawn panel. Positions are in pixels from the top left of the plotting area."""
 
     x: Axis
     y: Axis
@@ -75,25 +75,26 @@ class Drawing:
         runs = (run for present, run in groupby(points, bool) if present)
         return "".join("M" + "L".join(self.place(at) for at in run if at) for run in runs)
 
-    def stamps(self, points: Iterable[Point | None], marker: str) -> str:
+    def markers(self, points: Iterable[Point | None], marker: str) -> str:
         return "".join(f"M{self.place(at)}{marker}" for at in points if at)
 
 
 def draw(panel: Panel) -> Drawing:
+    """Chooses a panel's axes and draws its layers."""
     image = next((layer for layer in panel.layers if isinstance(layer, Image)), None)
     if image:
         return _image(image)
-    anchors = [_anchors(layer, panel.log_y) for layer in panel.layers]
-    drawing = _frame(panel, [at for points in anchors for at in points if at])
-    for layer, points in zip(panel.layers, anchors):
+    layer_points = [_points_in_view(layer, panel.log_y) for layer in panel.layers]
+    drawing = _empty_drawing(panel, [at for points in layer_points for at in points if at])
+    for layer, points in zip(panel.layers, layer_points):
         if isinstance(layer, Regions):
             _regions(drawing, layer)
         elif isinstance(layer, Contours):
             drawing.shapes.append(("contour", "".join(_contours(drawing, layer))))
         elif not isinstance(layer, Image):
-            _mark(drawing, layer, points)
+            _add_layer(drawing, layer, points)
     # Tints lie lowest and markers highest, whatever the order of the layers.
-    drawing.shapes.sort(key=lambda shape: ("marker" in shape[0]) - ("tint" in shape[0]))
+    drawing.shapes.sort(key=lambda shape: ("marker" in shape[0], "tint" not in shape[0]))
     return drawing
 
 
@@ -101,7 +102,7 @@ def _thinned(rows: Sequence[object], most: int) -> Sequence[object]:
     return rows[:: math.ceil(len(rows) / most) or 1]
 
 
-def _anchors(layer: Layer, log_y: bool) -> list[Point | None]:
+def _points_in_view(layer: Layer, log_y: bool) -> list[Point | None]:
     """The points of a layer that the axes should hold."""
     rows: Sequence[object] = []
     if isinstance(layer, Points | Curve):
@@ -114,7 +115,7 @@ def _anchors(layer: Layer, log_y: bool) -> list[Point | None]:
     return [point(row, log_y) for row in rows]
 
 
-def _frame(panel: Panel, points: Sequence[Point]) -> Drawing:
+def _empty_drawing(panel: Panel, points: Sequence[Point]) -> Drawing:
     ranges = []
     for given, log in ((panel.x_range, False), (panel.y_range, panel.log_y)):
         low, high = (point((0, end), log) for end in given or (None, None))
@@ -139,25 +140,26 @@ def _widened(low: float, high: float, width: float) -> Point:
     return low - extra, high + extra
 
 
-def _mark(
+def _add_layer(
     drawing: Drawing, layer: Points | Curve | Boundary | Arrow, points: list[Point | None]
 ) -> None:
     """Add a layer's shapes, and its key in the legend."""
     series = f"series-{layer.series % SERIES}"
-    stroke = f"line {series}" + " dashed" * getattr(layer, "dashed", False)
+    stroke = f"line {series} dashed" if getattr(layer, "dashed", False) else f"line {series}"
     shapes: list[Shape] = []
     key = [(stroke, "M0 10h24")]
     note = "" if all(points) else " (some values cannot be drawn)"
     match layer:
         case Points():
-            stamps = [(f"marker {series}", MARKERS[layer.series % SERIES])]
-            stamps += [("ring", RING)] * layer.ringed
-            shapes = [(style, drawing.stamps(points, stamp)) for style, stamp in stamps]
-            key = [(style, f"M12 10{stamp}") for style, stamp in stamps]
+            markers = [(f"marker {series}", MARKERS[layer.series % SERIES])]
+            if layer.ringed:
+                markers.append(("ring", RING))
+            shapes = [(style, drawing.markers(points, marker)) for style, marker in markers]
+            key = [(style, f"M12 10{marker}") for style, marker in markers]
         case Curve():
             shapes = [(stroke, drawing.line(points))]
             if layer.dotted_vertices:
-                shapes.append((series, drawing.stamps(points, DOT)))
+                shapes.append((series, drawing.markers(points, DOT)))
         case Arrow():
             shapes = [(stroke, drawing.line(points) + _arrowhead(drawing, *points))]
             key = [(stroke, "M0 10h23m-6-4l6 4l-6 4")]
@@ -190,7 +192,7 @@ def _grid(values: object, most: int = MOST_CELLS) -> list[list[float]]:
     return [numbers(_thinned(listed(row), most)) for row in _thinned(listed(values), most)]
 
 
-def _runs(
+def _cell_paths(
     drawing: Drawing, grid: Iterable[Iterable[int | None]], xs: Sequence[float], ys: Sequence[float]
 ) -> dict[int, str]:
     """For each value in a grid, a path over its cells, whose edges are at `xs` and `ys`."""
@@ -214,12 +216,12 @@ def _regions(drawing: Drawing, layer: Regions) -> None:
         [int(value) % SERIES if math.isfinite(value) else None for value in row]
         for row in _grid(layer.series)
     ]
-    for series, path in _runs(drawing, owners, edges(layer.x), edges(layer.y)).items():
+    for series, path in _cell_paths(drawing, owners, edges(layer.x), edges(layer.y)).items():
         drawing.shapes.append((f"tint series-{series}", path))
 
 
 def _contours(drawing: Drawing, layer: Contours) -> Iterator[str]:
-    from contourpy import contour_generator
+    from contourpy import contour_generator  # here, as it loads NumPy
 
     xs, ys = (numbers(_thinned(listed(axis), MOST_CELLS)) for axis in (layer.x, layer.y))
     z = _grid(layer.z)
@@ -245,7 +247,9 @@ def _image(image: Image) -> Drawing:
         [round((value - zero) / reach * SHADES) if abs(value) < LARGEST else None for value in row]
         for row in grid
     ]
-    for shade, path in _runs(drawing, shades, range(columns + 1), range(rows, -1, -1)).items():
+    for shade, path in _cell_paths(
+        drawing, shades, range(columns + 1), range(rows, -1, -1)
+    ).items():
         colour = "ink" if not image.signed else "series-1" if shade > 0 else "series-0"
         drawing.cells.append((colour, abs(shade) / SHADES, path))
     return drawing

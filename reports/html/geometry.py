@@ -11,7 +11,7 @@ LARGEST = 1e300
 
 
 def number(value: Any) -> float:
-    """NaN for whatever is not a real number, such as the `null` that JSON makes of infinity."""
+    """The value as a float, or NaN if it is no real number (JSON turns infinity into `null`)."""
     try:
         return float(value)
     except (TypeError, ValueError, OverflowError):
@@ -19,6 +19,7 @@ def number(value: Any) -> float:
 
 
 def listed(values: Any) -> Sequence[Any]:
+    """The value as a sequence, or an empty one if it is not a list or an array."""
     values = values.tolist() if hasattr(values, "tolist") else values
     return values if isinstance(values, list | tuple | range) else []
 
@@ -28,7 +29,7 @@ def numbers(values: Any) -> list[float]:
 
 
 def point(values: Any, log_y: bool = False) -> Point | None:
-    """None if it has no place on the plane."""
+    """The values as a point, or None if they cannot be plotted."""
     pair = numbers(values)
     if len(pair) != 2 or not (abs(pair[0]) < LARGEST and abs(pair[1]) < LARGEST):
         return None
@@ -60,7 +61,9 @@ class Axis:
 
 
 def _label(value: float, log: bool) -> str:
-    label = f"{10**value:g}" if log and abs(value) < 4 else f"1e{value:g}" if log else f"{value:g}"
+    label = f"{value:g}"
+    if log:
+        label = f"{10**value:g}" if abs(value) < 4 else f"1e{label}"
     return label.replace("e+", "e").replace("e0", "e").replace("e-0", "e-").replace("-", "−")
 
 
@@ -78,9 +81,10 @@ def _wide_enough(low: float, high: float) -> bool:
 
 
 def half_plane(weights: Any, x: Axis, y: Axis) -> tuple[list[Point], list[Point]] | None:
-    """Where b + w1·x + w2·y > 0 within the axes: that polygon, and the ends of its edge.
+    """Finds where b + w1·x + w2·y > 0 within the axes.
 
-    None unless the weights are three finite numbers.
+    Returns that polygon and the ends of its edge, or None unless the weights are three finite
+    numbers.
     """
     w = numbers(weights)
     if len(w) != 3 or not all(map(math.isfinite, w)):

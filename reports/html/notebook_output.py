@@ -1,4 +1,4 @@
-"""Feedback as a notebook cell's output, with styles that reach nothing outside it."""
+"""Renders feedback as a notebook cell's output, with styles that affect nothing outside it."""
 
 import re
 from functools import cache
@@ -14,7 +14,7 @@ from lemmata.reports.summary.own_work import NOT_A_MARK, Feedback, readiness
 
 @cache
 def _style() -> Markup:
-    """The pages' own rules, to be nested in the output's class: it takes the place of the root."""
+    """The pages' CSS, rewritten to be nested in the output's class in place of the root."""
     css = render("base.css") + render("feedback.css")
     css = re.sub(r"/\*.*?\*/|^(?:html|@page) \{.*?\}", "", css, flags=re.S | re.M)
     return Markup(" ".join(re.sub(r":root\b|(?<![\w.-])body\b", "&", css).split()))
@@ -33,13 +33,15 @@ def problem(message: str) -> str:
 
 
 def feedback(feedback: Feedback, summary: bool) -> str:
-    """With `summary`, a line for each exercise and only the next one to fix in full."""
+    """Renders all the feedback or, with `summary`, a table and only the next exercise to fix."""
+    if not summary:
+        return _feedback(feedback, False, feedback.pairs)
     first = student_summary.next_to_fix(feedback.pairs)
-    return _feedback(feedback, summary, ([first] if first else []) if summary else feedback.pairs)
+    return _feedback(feedback, True, [first] if first else [])
 
 
 def page(feedback: Feedback) -> str:
-    """A whole page, for work with private exercises: a student's usual one speaks of marks."""
+    """Renders a whole page for work with private exercises, on which it shows no marks."""
     content = Markup(_feedback(feedback, True, feedback.pairs))
     return render("unmarked_page.html", title=feedback.results.title, content=content)
 

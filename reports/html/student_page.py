@@ -1,4 +1,4 @@
-"""A student's own page, and one exercise's feedback for use elsewhere."""
+"""Renders a student's own page, and one exercise's feedback for use in other pages."""
 
 from functools import cache
 from typing import Any
@@ -21,6 +21,7 @@ def _listing(excerpt: Excerpt, coloured: bool) -> tuple[list[tuple[int, Markup]]
 
 @cache
 def feedback_macros() -> Any:
+    """The macros of `feedback.html`, ready to call."""
     return (
         environment().get_template("feedback.html").make_module({"listing": _listing, "draw": draw})
     )
@@ -33,7 +34,7 @@ def exercise_feedback(info: ExerciseInfo, result: ExerciseResult) -> str:
 
 
 def student_page(results_header: Results, student: StudentResult) -> str:
-    """The whole page. It reads nothing of `results_header.students`."""
+    """Renders a student's whole page. It does not read `results_header.students`."""
     pairs = student_summary.paired(results_header.exercises, student)
     return render(
         "student.html",

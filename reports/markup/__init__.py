@@ -1,1 +1,1 @@
-"""Plain text, Markdown and LaTeX, made fit to show."""
+"""Prepares plain text, Markdown and LaTeX for display, and sets up the templates."""

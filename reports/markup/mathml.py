@@ -53,7 +53,7 @@ def _respelt(latex: str) -> str:
 
 
 def tree(latex: str, display: bool = False) -> Element:
-    """Raises ValueError if the formula cannot be read."""
+    """Parses a formula into MathML Core. Raises ValueError if it cannot be read."""
     if len(latex) > LONGEST_FORMULA:
         raise ValueError("the formula is too long")
     try:
@@ -67,11 +67,12 @@ def tree(latex: str, display: bool = False) -> Element:
 
 
 def mathml(latex: str, display: bool) -> str:
+    """The formula as a `<math>` element. Raises ValueError if it cannot be read."""
     return _written(tree(latex, display))
 
 
 def _styled(character: str, variant: str) -> str:
-    """Core has no bold or script style: Unicode has a character for each styled letter."""
+    """The Unicode character for a bold or script letter, since Core has no such styles."""
     name = re.sub(r"LATIN |GREEK |LETTER |LUNATE ", "", unicodedata.name(character, ""))
     for style in (variant.replace("bold-", "bold "), variant.removesuffix("-italic")):
         try:
@@ -121,7 +122,7 @@ def _restate_layout(element: Element, display: bool, in_script: bool) -> None:
 
 
 def _size_fences(row: Element) -> None:
-    """Chromium pads a bracket that may stretch, so only those around something tall may."""
+    """Lets only the brackets around something tall stretch, since Chromium pads those that may."""
     for fence in row.findall("mo[@fence='true']"):
         if "minsize" not in fence.attrib and not any(inner.tag in TALL for inner in row.iter()):
             fence.set("stretchy", "false")

@@ -1,4 +1,4 @@
-"""LaTeX as a line of Unicode, for a terminal. Brackets stand in for layout."""
+"""Spells LaTeX as a line of Unicode, for a terminal. Brackets take the place of layout."""
 
 import re
 import unicodedata
@@ -98,7 +98,8 @@ def _row(children: Sequence[Element]) -> str:
             if before or text.endswith("/") or (after is not None and _is_factor(after)):
                 piece = f"({piece})"
         text = (text.rstrip() if piece[:1] in tuple(")],.;") else text) + piece
-    return text + "}" * (len(children) == 2 and text[:1] == "{" and children[1].tag == "mtable")
+    is_cases = len(children) == 2 and text[:1] == "{" and children[1].tag == "mtable"
+    return text + "}" if is_cases else text
 
 
 def _table(table: Element) -> str:

@@ -1,4 +1,4 @@
-"""Plain text, made fit to show anywhere: in a page, a terminal or a spreadsheet."""
+"""Formats plain text so that it is safe to show in a page, a terminal or a spreadsheet."""
 
 import re
 from datetime import datetime
@@ -13,7 +13,7 @@ LONGEST_TEXT = 20_000
 
 
 def visible(text: str, limit: int | None = LONGEST_TEXT) -> str:
-    r"""The text with each character that acts or hides spelt out, cut off after `limit`.
+    r"""Spells out control and invisible characters, and cuts the text off after `limit`.
 
     >>> print(visible("\x1b[2J\u202eabc"))
     \x1b[2J\u202eabc
@@ -27,7 +27,7 @@ def visible(text: str, limit: int | None = LONGEST_TEXT) -> str:
 
 
 def one_line(text: str, limit: int = 200) -> str:
-    """`visible`, for a name or the like, which must not start a line of its own."""
+    """Like `visible`, but also keeps the text on one line. It is for names and the like."""
     return visible(text[: limit + 1].replace("\n", r"\n").replace("\t", " "), limit)
 
 
@@ -41,7 +41,8 @@ def marks(score: float, places: int = 2) -> str:
 
 
 def worth(points: float) -> str:
-    """
+    """An exercise's points, with their unit.
+
     >>> worth(1.0), worth(0.5)
     ('1 mark', '0.5 marks')
     """
@@ -49,7 +50,8 @@ def worth(points: float) -> str:
 
 
 def signed(change: float) -> str:
-    """
+    """A change of mark, with its sign.
+
     >>> signed(0.5), signed(-2), signed(0)
     ('+0.5', '−2', '+0')
     """
@@ -57,7 +59,8 @@ def signed(change: float) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    """
+    """A number and its noun, in the plural if need be.
+
     >>> counted(1, "student"), counted(3000, "student")
     ('1 student', '3,000 students')
     """
@@ -65,7 +68,8 @@ def counted(number: int, noun: str) -> str:
 
 
 def moment(iso: str) -> str:
-    """
+    """An ISO 8601 time, written out for people.
+
     >>> moment("2027-01-02T09:05:00+00:00")
     '2 January 2027, 09:05 UTC'
     """

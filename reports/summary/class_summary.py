@@ -1,4 +1,4 @@
-"""What a class's results add up to: the figures behind the class page and its summary."""
+"""Computes the figures about a class that its page and its terminal summary show."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
@@ -26,6 +26,8 @@ OUTCOMES = {
 
 @dataclass
 class Difficulty:
+    """How the class did on one exercise."""
+
     info: ExerciseInfo
     outcomes: Counter[str] = field(default_factory=Counter)  # by the keys of OUTCOMES
     earned: float = 0
@@ -49,10 +51,12 @@ class ResultGroup:
 
 @dataclass(frozen=True)
 class ClassSummary:
+    """A class's totals, its results grouped by what went wrong, and what needs a person."""
+
     shares: list[float]  # each final total, as a share of the maximum
     difficulties: list[Difficulty]  # hardest first
     mistakes: list[ResultGroup]  # in these four, the largest group first
-    alike: list[ResultGroup]  # wrong in one unrecognised way
+    alike: list[ResultGroup]  # wrong in the same way, which no known mistake explains
     unlike: list[ResultGroup]  # the other unrecognised wrong solutions, by exercise
     reviews: list[ResultGroup]  # by reason
     unread: list[tuple[StudentResult, FileRecord]]  # that a person has yet to look at
@@ -70,12 +74,13 @@ class ClassSummary:
 
     @property
     def open_marks(self) -> int:
-        return sum(len(group.students) for group in self.reviews) + sum(
-            map(len, self.pending.values())
-        )
+        """How many marks and totals are waiting for a person."""
+        totals = sum(map(len, self.pending.values()))
+        return totals + sum(len(group.students) for group in self.reviews)
 
     @property
     def unmarked_absent(self) -> list[StudentResult]:
+        """The students who did not submit, and whom no marker has given a mark."""
         return [student for student in self.absent if not _is_marked_by_hand(student)]
 
     @property
@@ -86,18 +91,23 @@ class ClassSummary:
 
 
 def outcome(result: ExerciseResult) -> str:
+    """The key in OUTCOMES under which a result is counted."""
     if result.status in ("correct", "missing", "review"):
         return result.status
     return "partial" if result.score > 0 else "nothing"
 
 
 def way_of_failing(result: ExerciseResult) -> str:
-    """Equal where one comment, and one mark, would suit both. Empty if that is not known."""
+    """A key that two wrong results share if one comment and one mark would suit both.
+
+    It is empty if that is not known.
+    """
     signs = filter(None, [result.behaviour, *result.mistakes])
     return " ".join(f"{sign} {result.score}" for sign in signs)
 
 
 def review_reason(result: ExerciseResult) -> str:
+    """Why a result's mark is open."""
     doubts = (f"{part.name}: {part.message}" for part in result.parts if part.status == "review")
     return result.message or " ".join(doubts)
 
@@ -127,10 +137,11 @@ def _files_need_a_person(student: StudentResult) -> bool:
 
 
 def summarise(results: Results) -> ClassSummary:
+    """Computes a class's summary from its results."""
     difficulties = {info.id: Difficulty(info) for info in results.exercises}
     kinds: dict[str, Groups] = defaultdict(dict)
 
-    def join(kind: str, key: str, student: StudentResult, result: ExerciseResult) -> None:
+    def add_to_group(kind: str, key: str, student: StudentResult, result: ExerciseResult) -> None:
         if (result.id, key) not in kinds[kind]:
             info = difficulties[result.id].info
             named = mistake(info, key) if kind == "mistake" else None
@@ -143,7 +154,7 @@ def summarise(results: Results) -> ClassSummary:
             pending[student.pending].append(student)
         for result in student.exercises:
             if result.status == "review" and not student.total_is_set:
-                join("review", review_reason(result), student, result)
+                add_to_group("review", review_reason(result), student, result)
 
     present = [student for student in results.students if not student.absent]
     unrecognised = []
@@ -152,7 +163,7 @@ def summarise(results: Results) -> ClassSummary:
             difficulty = difficulties[result.id]
             difficulty.outcomes[outcome(result)] += 1
             for key in dict.fromkeys(result.mistakes):
-                join("mistake", key, student, result)
+                add_to_group("mistake", key, student, result)
             if result.status == "review":
                 continue
             difficulty.earned += result.score
@@ -163,9 +174,9 @@ def summarise(results: Results) -> ClassSummary:
     ways = Counter((result.id, way_of_failing(result)) for _, result in unrecognised)
     for student, result in unrecognised:
         if (way := way_of_failing(result)) and ways[result.id, way] > 1:
-            join("alike", way, student, result)
+            add_to_group("alike", way, student, result)
         else:
-            join("unlike", "", student, result)
+            add_to_group("unlike", "", student, result)
 
     unread = [(s, f) for s in sorted(present, key=_has_every_mark) for f in s.files if f.unread]
     return ClassSummary(

@@ -1,4 +1,4 @@
-"""A verification of the reference, in words and as JUnit XML."""
+"""Puts the outcome of `lemmata verify` into words, for the terminal, the book and JUnit."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -10,7 +10,7 @@ LONGEST_REASON = 1000  # a failed comparison may quote two whole images
 
 
 def tally(outcomes: Iterable[Outcome], space: str = " ") -> str:
-    """Such as "1 broken, 3 proved, 8 tested, 2 traps"."""
+    """Counts laws by their evidence, such as "1 broken, 3 proved, 8 tested, 2 traps"."""
     kinds = Counter(outcome.evidence if outcome.holds else "broken" for outcome in outcomes)
     return ", ".join(
         f"{kinds[kind]}{space}{'traps' if kind == 'trap' and kinds[kind] > 1 else kind}"
@@ -31,6 +31,7 @@ def breakage(outcome: Outcome, run: Verification) -> dict[str, str]:
 
 
 def breakage_text(outcome: Outcome, run: Verification) -> str:
+    """A broken law's statement and its `breakage`, as aligned lines of text."""
     facts = {"Trap" if outcome.evidence == "trap" else "Law": outcome.statement}
     facts |= breakage(outcome, run)
     return "\n".join(f"  {heading + ':':<16}{fact}" for heading, fact in facts.items())

@@ -1,4 +1,4 @@
-"""Feedback on one's own work, some of which may have been tried but not marked."""
+"""The result of checking one's own work, in which private exercises cannot be marked."""
 
 from typing import NamedTuple
 
@@ -12,6 +12,8 @@ NOT_A_MARK = (
 
 
 class Feedback(NamedTuple):
+    """One student's results from `lemmata check`, a notebook or the pytest plugin."""
+
     results: Results  # of one student
     unmarked: frozenset[str]  # the ids of private exercises, for which `review` means ready
 
@@ -21,6 +23,7 @@ class Feedback(NamedTuple):
 
     @property
     def passed(self) -> bool:
+        """Whether every exercise is correct or, if it is private, ready to hand in."""
         return all(
             result.status == ("review" if info.id in self.unmarked else "correct")
             and not result.our_fault
@@ -29,7 +32,7 @@ class Feedback(NamedTuple):
 
 
 def readiness(result: student_summary.Marked) -> tuple[str, str]:
-    """The words for what has been tried but not marked, and their tone."""
+    """The words for a private exercise's result, which has no mark, and their tone."""
     if result.status == "review":
         return "Not marked", "open"
     return ("Not ready", "bad") if result.status == "wrong" else student_summary.verdict(result)

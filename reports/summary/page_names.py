@@ -1,4 +1,4 @@
-"""Where a student's page goes."""
+"""Chooses the file name of each student's page."""
 
 import hashlib
 import re

@@ -1,8 +1,8 @@
 """Finds submissions whose code is nearly the same. It is evidence for a person, never a mark.
 
-Code is cut into overlapping ngrams of tokens, without what a copier changes: names, comments,
-strings, brackets and layout. Only the ngrams that few students have count as evidence. That also
-keeps the work linear, since no ngram leads to more than a fixed number of pairs.
+Code is cut into n-grams (overlapping sequences of tokens), without what a copier changes: names,
+comments, strings, brackets and layout. Only the n-grams that few students have count as evidence.
+That also keeps the work linear, since each leads to a bounded number of pairs.
 """
 
 import builtins
@@ -46,13 +46,14 @@ _TOKEN = re.compile(
 
 @cache
 def _library_names() -> set[str]:
-    import numpy as np  # a page with no code to compare does without it
+    import numpy as np  # here, so that a page with no code to compare does not load it
 
     return {name for each in (np, np.ndarray, np.linalg, list, dict) for name in dir(each)}
 
 
 @lru_cache(2**14)
 def _token_code(token: str) -> int:
+    """A number for a token, which renaming a variable or editing a string does not change."""
     word = token.rstrip("( ")
     if word[-1] in "'\"":
         word = "text"
@@ -73,7 +74,8 @@ def _ngrams(tokens: Iterable[str]) -> Iterable[int]:
 
 
 def fingerprints(code: str) -> set[int]:
-    """
+    """The hashes of the code's n-grams.
+
     >>> one = fingerprints("w = w + rate * (t - y) * x  # learn")
     >>> one == fingerprints("v=v+eta*(d-out)*u") != fingerprints("v=v-eta*(d-out)*u")
     True
@@ -82,8 +84,8 @@ def fingerprints(code: str) -> set[int]:
 
 
 def usual(exercise: "CodeExercise") -> list[int]:
-    """What anyone might write, or copy from a textbook: the starter and the known solutions."""
-    from lemmata.exercises.kit.source import standalone
+    """The fingerprints of the starter and the known solutions, which anyone might write."""
+    from lemmata.exercises.kit.source import standalone  # here, as the kit loads NumPy
 
     ngrams = fingerprints(exercise.starter)
     for function in [exercise.solution, *exercise.alternatives]:
@@ -106,14 +108,13 @@ class Match(NamedTuple):
     rare: set[int]
 
     def listings(self, student: StudentResult) -> list[tuple[str, list[Line]]]:
-        """One side's code, by the place that it comes from."""
+        """One student's lines, grouped by file or cell, with the shared ones flagged."""
         excerpts = next(each.code for each in student.exercises if each.id == self.info.id)
         text = _joined(excerpts)[:LONGEST_CODE]
         tokens = [found for found in _TOKEN.finditer(text) if found[1]]
         ngrams = enumerate(_ngrams(found[1] for found in tokens))
-        covered = {
-            at + step for at, ngram in ngrams if ngram in self.rare for step in range(NGRAM_LENGTH)
-        }
+        starts = [at for at, ngram in ngrams if ngram in self.rare]
+        covered = {at + step for at in starts for step in range(NGRAM_LENGTH)}
         rows = {text.count("\n", 0, tokens[at].start(1)) for at in covered}
         places: dict[str, list[Line]] = defaultdict(list)
         top = 0
@@ -136,12 +137,12 @@ class SimilarGroup(NamedTuple):
 
 
 def most_sharers(class_size: int) -> int:
-    """What more students than this share is taken to be common knowledge, or handed out."""
+    """The most students who can share an n-gram before it is taken for common knowledge."""
     return min(max(4, class_size // 20), max(2, class_size // 2), 12)
 
 
 def near_identical(results: Results) -> list[SimilarGroup]:
-    """The strongest evidence first."""
+    """The groups of students with near-identical code, the strongest evidence first."""
     # A group's submission counts once, so that its members do not make its code look common.
     present = (student for student in reversed(results.students) if not student.absent)
     by_submission = {(s.group, s.shared_submission or s.id): s for s in present}

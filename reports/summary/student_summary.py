@@ -1,4 +1,4 @@
-"""What one student's results amount to, in the words that pages and the terminal share."""
+"""Puts one student's results into the words that the pages and the terminal share."""
 
 from collections.abc import Sequence
 
@@ -45,6 +45,7 @@ def verdict(result: Marked) -> tuple[str, str]:
 
 
 def is_open(student: StudentResult) -> bool:
+    """Whether the student's total is still waiting for a person."""
     unmarked = any(result.status == "review" for result in student.exercises)
     return bool(student.pending) or (unmarked and not student.total_is_set)
 
@@ -68,10 +69,12 @@ def out_of(score: float, max_score: float, still_open: bool = False) -> str:
 
 
 def mark(result: Marked) -> str:
+    """A result's mark as text, such as "0.5 / 2"."""
     return out_of(result.score, result.max_score, result.status == "review")
 
 
 def total(student: StudentResult) -> str:
+    """A student's total as text, such as "7 / 10"."""
     certain = 0 if student.pending else student.score  # a penalty may yet lower it
     return out_of(certain, student.max_score, is_open(student))
 
@@ -81,7 +84,7 @@ def display_name(student: StudentResult) -> str:
 
 
 def ungraded_files(student: StudentResult) -> list[str]:
-    """A sentence for each, with the reason."""
+    """A sentence for each file that was not graded, with the reason."""
     return [
         f"{one_line(file.name)} was not graded: {one_line(file.unread, 500)}."
         for file in student.files
@@ -90,18 +93,20 @@ def ungraded_files(student: StudentResult) -> list[str]:
 
 
 def remarks_on(student: StudentResult) -> list[str]:
-    """What there is to say of the submission as a whole."""
+    """The sentences about the submission as a whole: its ungraded files and its notes."""
     return [*ungraded_files(student), *student.notes]
 
 
 def paired(
     exercises: Sequence[ExerciseInfo], student: StudentResult
 ) -> list[tuple[ExerciseInfo, ExerciseResult]]:
+    """Each of the student's results, with the description of its exercise."""
     infos = {info.id: info for info in exercises}
     return [(infos[result.id], result) for result in student.exercises]
 
 
 def mistake(info: ExerciseInfo, key: str) -> MistakeInfo:
+    """The title and hint of a mistake. One that the exercise does not list shows its key."""
     return info.mistakes.get(key) or MistakeInfo(key, "")
 
 
@@ -122,13 +127,19 @@ def headline(info: ExerciseInfo, result: ExerciseResult) -> str:
 def next_to_fix(
     pairs: Sequence[tuple[ExerciseInfo, ExerciseResult]],
 ) -> tuple[ExerciseInfo, ExerciseResult] | None:
-    """The first attempt that fell short, since later exercises build on it; else the first gap."""
+    """The exercise to work on next: the first that is wrong, or else the first that is missing.
+
+    Wrong ones come first because later exercises build on them.
+    """
     unfinished = [pair for pair in pairs if pair[1].status not in ("correct", "review")]
     return min(unfinished, key=lambda pair: pair[1].status == "missing", default=None)
 
 
 def numbered_lines(excerpt: Excerpt, most: int = MOST_LINES) -> tuple[range, list[str], int]:
-    """At most `most` lines around the marked one: their numbers, their text, how many are cut."""
+    """Takes at most `most` lines around the marked one.
+
+    Returns their numbers, their text, and how many lines were left out.
+    """
     lines = excerpt.text.replace("\r\n", "\n").rstrip("\n").split("\n")
     marked = (excerpt.marked_line or 0) - excerpt.first_line
     start = max(0, min(marked - most // 2, len(lines) - most))
@@ -144,8 +155,9 @@ def around(typed: str, position: int, reach: int = 200) -> tuple[str, str, str]:
     (('1 + (x', ' ', ''), ('…bc', 'd', 'ef…'))
     """
     at = max(0, min(position, len(typed)))
-    before = "…" * (at > reach) + typed[max(0, at - reach) : at]
-    after = typed[at + 1 : at + 1 + reach] + "…" * (len(typed) > at + 1 + reach)
+    before, after = typed[:at], typed[at + 1 :]
+    before = before if len(before) <= reach else "…" + before[-reach:]
+    after = after if len(after) <= reach else after[:reach] + "…"
     before, here, after = (
         visible(piece.replace("\n", " ").replace("\t", " "))
         for piece in (before, typed[at : at + 1] or " ", after)

@@ -1,4 +1,4 @@
-"""Says what students' pages leave out: to them, and to their instructor."""
+"""Explains what students' pages leave out, both to students and to their instructor."""
 
 from lemmata.reports.markup.text import moment
 from lemmata.reports.record import Withheld

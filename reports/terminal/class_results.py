@@ -1,4 +1,4 @@
-"""A class's results in a terminal."""
+"""Prints a class's results in a terminal."""
 
 from rich.console import Console
 from rich.text import Text
@@ -13,7 +13,7 @@ MOST_ROWS = 5
 
 
 def show_class(console: Console, results: Results) -> None:
-    """How the class did, what to reteach, and what needs a person."""
+    """Prints how the class did, its commonest mistakes, and what needs a person."""
     summary = summarise(results)
     line = f": {counted(len(results.students), 'student')}"
     if summary.shares:
@@ -35,10 +35,12 @@ def show_class(console: Console, results: Results) -> None:
             console.print(Text(f"\n{title}", "bold"))
             console.print(as_grid(*rows))
 
-    needs = [f"{counted(summary.open_marks, 'mark')} still open"] * bool(summary.open_marks)
-    absent = len(summary.unmarked_absent)
-    needs += [f"{counted(absent, 'student')} did not submit"] * bool(absent)
-    needs += [f"{counted(len(summary.unread), 'file')} not graded"] * bool(summary.unread)
+    counts = [
+        (summary.open_marks, "mark", "still open"),
+        (len(summary.unmarked_absent), "student", "did not submit"),
+        (len(summary.unread), "file", "not graded"),
+    ]
+    needs = [f"{counted(count, noun)} {state}" for count, noun, state in counts if count]
     notes = [one_line(note, 500) for note in results.notes[:MOST_ROWS]]
     if (more := len(results.notes) - MOST_ROWS) > 0:
         notes.append(f"{counted(more, 'more note')} on the class page")

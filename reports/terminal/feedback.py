@@ -1,4 +1,4 @@
-"""One student's results, and statements, in a terminal.
+"""Prints one student's results, and exercises' statements, in a terminal.
 
 Rich reads markup in a bare string, so everything goes to it as `Text`, through `as_text`.
 """
@@ -32,20 +32,22 @@ LABEL_WIDTH = 11
 
 
 def as_text(text: str, style: str = "", most_lines: int = MOST_LINES) -> Text:
+    """Wraps any text for Rich, with control characters spelt out and long text cut short."""
     lines = visible(text, most_lines * LINE_LENGTH).rstrip("\n").split("\n")
-    shown = lines[:most_lines] + ["…"] * (len(lines) > most_lines)
+    shown = lines if len(lines) <= most_lines else [*lines[:most_lines], "…"]
     return Text("\n".join(shown), style, overflow="fold")
 
 
 def as_formula(latex: str) -> str:
-    from lemmata.reports.markup.plain_maths import plain_maths
+    """Spells a LaTeX formula in Unicode."""
+    from lemmata.reports.markup.plain_maths import plain_maths  # slow to load, and often unused
 
     return plain_maths(latex)
 
 
 def as_prose(text: str) -> RenderableType:
     """Markdown as the pages parse it, with its formulas spelt in Unicode."""
-    from rich.markdown import Markdown
+    from rich.markdown import Markdown  # slow to load, and often unused
 
     tokens = parser().parse(visible(text, None))
     for token in tokens:
@@ -84,6 +86,7 @@ def as_facts(**facts: RenderableType | None) -> Table:
 
 
 def show_failure(console: Console, example: Counterexample, cases: int) -> None:
+    """Prints a counterexample. `cases` is how many inputs were tried, or 0 to leave it out."""
     share = f" ({example.failing} of {cases} do)" if example.failing and cases else ""
     console.print(Text.assemble(("\nThe smallest input that fails", "bold"), share))
     # Neither wrapped nor indented, so that it can be pasted.
@@ -99,6 +102,7 @@ def show_failure(console: Console, example: Counterexample, cases: int) -> None:
 
 
 def as_listing(excerpt: Excerpt) -> Group:
+    """Numbered lines of code, with a pointer under the marked one."""
     numbers, lines, cut = student_summary.numbered_lines(excerpt, MOST_LINES)
     rows: list[tuple[Text, Text]] = []
     for number, line in zip(numbers, lines):
@@ -107,11 +111,12 @@ def as_listing(excerpt: Excerpt) -> Group:
         rows.append((gutter, as_text(line.expandtabs(4), "bold" if marked else "")))
         if marked and excerpt.mark:
             rows.append((Text(), as_text(f"^ {excerpt.mark}", "red")))
-    place = one_line(excerpt.place) + f" ({counted(cut, 'line')} not shown)" * bool(cut)
-    return Group(as_text(place, "dim"), as_grid(*rows))
+    note = f" ({counted(cut, 'line')} not shown)" if cut else ""
+    return Group(as_text(one_line(excerpt.place) + note, "dim"), as_grid(*rows))
 
 
 def as_typed(part: PartResult, width: int) -> Text:
+    """A typed answer, with a pointer under the character that its message is about."""
     if part.position is None:
         return as_text(part.typed)
     reach = max(width // 2, 1)
@@ -159,12 +164,18 @@ def _details(result: ExerciseResult, width: int) -> Iterator[RenderableType]:
         yield as_grid(*rows)
 
 
-def show_in_full(console: Console, info: ExerciseInfo, result: ExerciseResult) -> None:
-    console.print(_heading(f"Next: {info.title}", result))
+def show_message(console: Console, result: ExerciseResult) -> None:
+    """Prints what happened and, if the exercise was not begun, how to read it."""
     if result.message:
         console.print(as_text(result.message))
     if result.status == "missing":
-        console.print(as_text(f"To read the exercise: lemmata show {info.id}", "dim"))
+        console.print(as_text(f"To read the exercise: lemmata show {result.id}", "dim"))
+
+
+def show_in_full(console: Console, info: ExerciseInfo, result: ExerciseResult) -> None:
+    """Prints all the feedback on one exercise."""
+    console.print(_heading(f"Next: {info.title}", result))
+    show_message(console, result)
     for key in result.mistakes:
         mistake = student_summary.mistake(info, key)
         console.print(Text(), as_text(mistake.title, "bold yellow"), sep="\n")
@@ -183,7 +194,7 @@ def show_remarks(console: Console, student: StudentResult) -> None:
 
 
 def show_feedback(console: Console, results: Results, student: StudentResult) -> None:
-    """The one next thing to fix, in full; then a line for each exercise, and the total."""
+    """Prints the next thing to fix in full, then a line for each exercise, and the total."""
     pairs = student_summary.paired(results.exercises, student)
     if first := student_summary.next_to_fix(pairs):
         show_in_full(console, *first)
@@ -191,9 +202,11 @@ def show_feedback(console: Console, results: Results, student: StudentResult) ->
     for info, result in pairs:
         words, tone = student_summary.verdict(result)
         remark = student_summary.headline(info, result)
-        remark = f"{words}: {remark}" if remark and tone == "open" else remark or words
+        if remark and tone == "open":
+            remark = f"{words}: {remark}"
         label = as_text(f"{SIGNS[tone]} {info.id}", COLOURS[tone])
-        rows.append((label, Text(student_summary.mark(result), justify="right"), as_text(remark)))
+        mark = Text(student_summary.mark(result), justify="right")
+        rows.append((label, mark, as_text(remark or words)))
     console.print(as_grid(*rows))
     show_remarks(console, student)
     closing = "" if first or not pairs else " Everything is correct."
@@ -203,7 +216,7 @@ def show_feedback(console: Console, results: Results, student: StudentResult) ->
 
 
 def show_statement(console: Console, info: ExerciseInfo) -> None:
-    """An exercise as set."""
+    """Prints an exercise's title, marks and statement."""
     console.print(as_text(info.title, "bold"))
     console.print(
         as_text(f"{info.id} · {info.topic} · {info.kind} · {worth(info.max_score)}", "dim")

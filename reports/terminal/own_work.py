@@ -1,4 +1,4 @@
-"""Feedback on one's own work in a terminal. With private exercises it shows no marks for them."""
+"""Prints feedback on one's own work in a terminal. Private exercises are shown without marks."""
 
 from rich.console import Console
 from rich.text import Text
@@ -13,6 +13,7 @@ from lemmata.reports.terminal.feedback import COLOURS, LABEL_WIDTH, SIGNS, as_te
 
 
 def show_own_work(console: Console, feedback: Feedback) -> None:
+    """Prints the next thing to fix, a line for each exercise, and how to get a hint."""
     first = student_summary.next_to_fix(feedback.pairs)
     if feedback.unmarked:
         _show_without_marks(console, feedback)
@@ -24,7 +25,7 @@ def show_own_work(console: Console, feedback: Feedback) -> None:
 
 def _show_without_marks(console: Console, feedback: Feedback) -> None:
     if first := student_summary.next_to_fix(feedback.pairs):
-        in_full = show_unready if first[0].id in feedback.unmarked else terminal.show_in_full
+        in_full = show_unmarked if first[0].id in feedback.unmarked else terminal.show_in_full
         in_full(console, *first)
     rows = []
     for info, result in feedback.pairs:
@@ -42,12 +43,10 @@ def _show_without_marks(console: Console, feedback: Feedback) -> None:
     terminal.show_remarks(console, feedback.results.students[0])
 
 
-def show_unready(console: Console, info: ExerciseInfo, result: ExerciseResult) -> None:
+def show_unmarked(console: Console, info: ExerciseInfo, result: ExerciseResult) -> None:
+    """Prints why a private exercise is not yet ready to hand in."""
     console.print(as_text(f"Next: {one_line(info.title)}", "bold"))
-    if result.message:
-        console.print(as_text(result.message))
-    if result.status == "missing":
-        console.print(as_text(f"To read the exercise: lemmata show {info.id}", "dim"))
+    terminal.show_message(console, result)
     for key in result.mistakes:
         terminal.show_prose(console, student_summary.mistake(info, key).hint)
     if result.counterexample:

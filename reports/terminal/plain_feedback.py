@@ -1,4 +1,4 @@
-"""What the terminal shows, as plain text for a log, a test's failure or a platform."""
+"""Gives the terminal's output as plain text, for a log, a test's failure or a platform."""
 
 import io
 from collections.abc import Callable
@@ -29,7 +29,7 @@ def captured(show: Callable[..., None], *arguments: object) -> str:
 
 def feedback_text(info: ExerciseInfo, result: ExerciseResult, *, marked: bool = True) -> str:
     """One exercise's feedback in full, without its heading."""
-    show = feedback.show_in_full if marked else own_work.show_unready
+    show = feedback.show_in_full if marked else own_work.show_unmarked
     return captured(show, info, result).partition("\n")[2].strip("\n")
 
 

@@ -27,7 +27,7 @@ def __getattr__(name: str) -> Any:
 
 
 def load_ipython_extension(shell: Any) -> None:
-    """Gives a notebook `%%answers`. Importing Lemmata there is enough."""
+    """Registers the `%%answers` magic. Importing Lemmata in a notebook calls this."""
 
     def answers(line: str, cell: str) -> None:
         """Check typed answers: `part = answer` lines under an `[exercise-id]` heading."""
