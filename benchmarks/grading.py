@@ -59,7 +59,7 @@ def main() -> None:
         store = CaseStore(folder / "out" / "cases", "")
         suites = [store.suite(from_bank(each), bank_files()[each]) for each in options.exercises]
         for suite in suites:
-            suite.prepare_for_many()
+            suite.run_mistakes()
         cases = {suite.exercise.function: suite.pickled for suite in suites}
         (folder / "floor.pickle").write_bytes(pickle.dumps(cases))
         floor = cost_of(

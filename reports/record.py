@@ -15,6 +15,26 @@ FORMAT = 1
 
 Status = Literal["correct", "wrong", "missing", "unreadable", "error", "timeout", "review"]
 
+# Why an exercise fell short, for code that must decide something. `message` says it in words.
+Reason = Literal[
+    "not begun",  # an untouched starter, or no answer at all
+    "not found",
+    "misnamed",
+    "nested",  # the function is inside a class or another function
+    "elsewhere",  # it may be somewhere that only a person can read
+    "several versions",
+    "syntax",
+    "statement failed",  # one at the top level, which the function needs
+    "raised",
+    "stopped",  # by a limit or a ban
+    "wrong form",  # the result has the wrong shape or type, or is not finite
+    "wrong value",
+    "wrong together",  # the results are right one by one, but not as a whole
+    "missing library",
+    "other version",  # of a library
+    "refused",  # the sandbox denied it a process or a file
+]
+
 
 class MistakeInfo(Struct, frozen=True):
     title: str  # plain text
@@ -115,6 +135,8 @@ class ExerciseResult(Struct):
     automatic: Automatic | None = None
     adjustments: list[Adjustment] = []
     comment: str = ""  # a marker's
+    reason: Reason | None = None
+    undefined_name: str = ""  # what a NameError could not find
 
 
 class FileRecord(Struct, frozen=True, omit_defaults=True):

@@ -15,7 +15,8 @@ from helpers import labelled_solutions, lemmata, write_files
 
 TESTS = Path(__file__).parent
 SOLUTIONS = sorted((TESTS / "exercises" / "solutions").glob("*.txt"))
-OF_THE_MACHINE = {"graded_at", "versions", "sandbox"}
+# The first three describe the machine, and the last two repeat the message as values.
+NOT_PINNED = {"graded_at", "versions", "sandbox", "reason", "undefined_name"}
 # Python words its own errors, and splits code into tokens, differently from version to version.
 OF_THE_PYTHON = set() if sys.version_info[:2] == (3, 11) else {"message", "mark", "got", "usual"}
 
@@ -26,7 +27,7 @@ def steady(value, behaviours):
         if value.get("behaviour"):  # a hash of results, of which only equality matters
             number = behaviours.setdefault(value["behaviour"], len(behaviours))
             value = value | {"behaviour": number}
-        return {k: steady(v, behaviours) for k, v in value.items() if k not in OF_THE_MACHINE}
+        return {k: steady(v, behaviours) for k, v in value.items() if k not in NOT_PINNED}
     if isinstance(value, list):
         return [steady(each, behaviours) for each in value]
     if isinstance(value, str):

@@ -14,7 +14,7 @@ from lemmata.checker.grading.code.suite import Suite
 from lemmata.checker.sandbox.messages import Returned
 from lemmata.checker.sandbox.plain import plain
 from lemmata.checker.sandbox.runner import Sandbox
-from lemmata.checker.submissions import find_function, read
+from lemmata.checker.submissions import Finder, read
 from lemmata.checker.submissions.model import Submission
 from lemmata.exercises.kit import CodeExercise
 from lemmata.exercises.kit.arguments import fresh_arguments
@@ -39,17 +39,18 @@ def audit_code(
             _single_precision_is_right(exercise, submit, findings)
             _nothing_earns_nothing(suite, submit, findings)
             _mistakes_are_named(exercise, submit, findings, with_endless=seed == seeds[0])
-    # Which gaps are found depends on the cases, and the verdict should not depend on the seed.
-    try_planted_faults(Suite.drawn(exercise, "planted faults"), findings)
-    if thorough:
-        try_mutants(suite, findings)
+        # Which gaps are found depends on the cases, and the verdict should not depend on the seed.
+        try_planted_faults(Suite.drawn(exercise, "planted faults"), sandbox, findings)
+        if thorough:
+            try_mutants(suite, sandbox, findings)
     right, wrong = 1 + len(exercise.alternatives), len(exercise.mistakes)
     findings.summary = f"{right} right and {wrong} wrong solutions on {len(suite.trials)} cases"
 
 
 def graded(grader: CodeGrader, sandbox: Sandbox, source: str) -> ExerciseResult:
-    work = read(Submission("audit", {"solution.py": source.encode()}))
-    return grader.grade(work, find_function(work, grader.suite.exercise.function), sandbox)
+    """Grades a source text as a student's script."""
+    finder = Finder(read(Submission("audit", {"solution.py": source.encode()})))
+    return grader.grade(finder, finder.find(grader.suite.exercise.function), sandbox)
 
 
 def _right_earns_all(suite: Suite, submit: Submit, findings: Findings) -> None:

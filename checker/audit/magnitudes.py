@@ -4,11 +4,14 @@ import contextlib
 import warnings
 from collections.abc import Iterator
 
+from lemmata.checker.audit.faulty_copies import CaseSet
 from lemmata.checker.audit.findings import Findings
 from lemmata.checker.audit.planted import CAP, is_count, is_real, planted_faults
 from lemmata.checker.grading.code.suite import Suite
 from lemmata.checker.grading.code.trial import Trial
-from lemmata.checker.grading.code.wrong_solutions import Program
+from lemmata.checker.sandbox.messages import Returned
+from lemmata.checker.sandbox.plain import plain
+from lemmata.checker.sandbox.task import TaskRunner
 from lemmata.exercises.kit import Case, Scale
 from lemmata.exercises.kit.scales import HUGE, TINY
 from lemmata.reference.time_limit import FAULTS, cpu_limit
@@ -16,43 +19,39 @@ from lemmata.reference.time_limit import FAULTS, cpu_limit
 PROBED_CASES = 24
 
 
-def try_planted_faults(suite: Suite, findings: Findings) -> None:
-    """A fault with full marks meets wider cases, which tell a gap from a harmless change.
+def try_planted_faults(suite: Suite, sandbox: TaskRunner, findings: Findings) -> None:
+    """Reports each planted fault that keeps full marks, if a wider case would expose it.
 
     Only an author who has declared `scales` has said which arguments may grow. For any other, a
     wider case may break the statement, so a gap is advice.
     """
     exercise = suite.exercise
-    probes = sorted(_probes(suite), key=lambda trial: trial.size)
-    suggested: list[Trial] = []
+    suggested: list[Case] = []
+    usual = CaseSet(exercise, suite.cases, sandbox)
+    probes = [trial.case for trial in sorted(_probes(suite), key=lambda trial: trial.size)]
+    with warnings.catch_warnings(action="ignore"):
+        wider = CaseSet(exercise, probes, sandbox)
     for fault in planted_faults(exercise, suite.cases):
-        program = Program(exercise, fault.source)
-        if program.caught_by(suite.trials) or any(_exposes(each, program) for each in suggested):
+        if usual.catches(fault.source):
             continue
-        if exposing := next((trial for trial in probes if _exposes(trial, program)), None):
-            suggested.append(exposing)
-            gap = (
-                f"the solution keeps full marks with {fault.description}: add the edge "
-                f"{exposing.case} or a Scale, or list what the statement limits in `bounded`"
-            )
-            findings.shortfall(gap, is_problem=exercise.scales is not None)
-
-
-def _exposes(trial: Trial, program: Program) -> bool:
-    with contextlib.suppress(*FAULTS), warnings.catch_warnings(action="ignore"):
-        return not program.verdict(trial).right
-    return False
+        with contextlib.suppress(*FAULTS):  # the author's own functions may fail on a wider case
+            if (edge := wider.first_failure(fault.source)) and edge not in suggested:
+                suggested.append(edge)
+                gap = (
+                    f"the solution keeps full marks with {fault.description}: add the edge "
+                    f"{edge} or a Scale, or list what the statement limits in `bounded`"
+                )
+                findings.shortfall(gap, is_problem=exercise.scales is not None)
 
 
 def _probes(suite: Suite) -> Iterator[Trial]:
     """The widened cases on which the solution still gives a result that the exercise accepts."""
     exercise = suite.exercise
-    solution = Program(exercise, exercise.source)
     for case in _widened(suite):
         with contextlib.suppress(*FAULTS), warnings.catch_warnings(action="ignore"):
             with cpu_limit(exercise.seconds):
                 trial = Trial(exercise, case)
-            if solution.verdict(trial).right:
+            if trial.judge(Returned(plain(trial.known["expected"]))).right:
                 yield trial
 
 

@@ -4,9 +4,10 @@ import ast
 import copy
 from collections.abc import Iterator
 
+from lemmata.checker.audit.faulty_copies import CaseSet
 from lemmata.checker.audit.findings import Findings
 from lemmata.checker.grading.code.suite import Suite
-from lemmata.checker.grading.code.wrong_solutions import Program
+from lemmata.checker.sandbox.task import TaskRunner
 
 FURTHER_SUITES = 8
 
@@ -34,24 +35,18 @@ _OPPOSITES = "min max, argmin argmax, minimum maximum, sum mean, any all, zeros 
 _NAMES = {a: b for p in _OPPOSITES.split(", ") for a, b in (p.split(), p.split()[::-1])}
 
 
-def try_mutants(suite: Suite, findings: Findings) -> None:
-    """A mutant with full marks meets many more cases, which tell a gap from a harmless change."""
+def try_mutants(suite: Suite, sandbox: TaskRunner, findings: Findings) -> None:
+    """Counts the mutants that lose marks. More cases tell whether each survivor is harmless."""
     exercise = suite.exercise
-    further = [
-        trial
-        for seed in range(FURTHER_SUITES)
-        for trial in Suite.drawn(exercise, f"further {seed}").trials
-    ]
+    drawn = (Suite.drawn(exercise, f"further {seed}").cases for seed in range(FURTHER_SUITES))
+    usual, *further = (CaseSet(exercise, cases, sandbox) for cases in (suite.cases, *drawn))
     for change, source in mutants(exercise.source):
-        try:
-            program = Program(exercise, source)
-            killed = program.caught_by(suite.trials)
-        except Exception:
-            killed = True
-        if killed:
+        if usual.catches(source):
             findings.killed += 1
+        elif any(cases.first_failure(source) for cases in further):
+            findings.missed.append(change)
         else:
-            (findings.missed if program.caught_by(further) else findings.harmless).append(change)
+            findings.harmless.append(change)
 
 
 def mutants(source: str) -> Iterator[tuple[str, str]]:

@@ -26,7 +26,7 @@ class Fault(NamedTuple):
 
 def planted_faults(exercise: CodeExercise, cases: Sequence[Case]) -> Iterator[Fault]:
     """Sentinels for infinity, caps on loops and counts, and limits on arguments and results."""
-    yield from _inside(exercise.source)
+    yield from _faults_inside(exercise.source)
     for name in cases[0]:
         if is_count(name, cases):
             wrapper = _wrapped(exercise, before=f"{name} = min({name}, {CAP})")
@@ -67,7 +67,7 @@ def _wrapped(exercise: CodeExercise, before: str = "pass", after: str = "pass") 
     )
 
 
-def _inside(source: str) -> Iterator[Fault]:
+def _faults_inside(source: str) -> Iterator[Fault]:
     tree = ast.parse(source)
     for node in ast.walk(tree):
         for old, new, words in _changes(node):

@@ -11,7 +11,7 @@ from typing import Any
 
 from lemmata.checker.cluster import worker
 from lemmata.checker.errors import CARRY_ON, CannotRun
-from lemmata.checker.grading.description import Parcel
+from lemmata.checker.grading.description import GraderDescription
 from lemmata.checker.grading.grader import Grader
 from lemmata.checker.submissions import Handin
 from lemmata.reports.record import StudentResult
@@ -58,14 +58,12 @@ class Cluster:
         return self._method
 
     def grade_all(
-        self, grader: Grader, handins: Sequence[Handin]
+        self, grader: Grader, only: frozenset[str], handins: Sequence[Handin]
     ) -> Generator[StudentResult, None, None]:
         """Each student's result, as it comes."""
         self.describe()
         # A task's result, unlike scattered data, is made again if its worker dies.
-        parcel = self._submit(
-            bytes, pickle.dumps((Parcel.of(grader), grader.parts, grader.varying))
-        )
+        parcel = self._submit(bytes, pickle.dumps((GraderDescription.of(grader), only)))
         waiting, running = list(reversed(handins)), dict[Any, Handin]()
         room = QUEUED_PER_THREAD * self._threads()
         while waiting or running:

@@ -135,10 +135,9 @@ def _answer_all(channel: Connection, confined: bool) -> None:
                 channel.send(method)
                 continue
             if parcel:
-                contents, parts, varying = pickle.loads(parcel)
+                contents, only = pickle.loads(parcel)
                 try:
                     grader = contents.grader(Path(tempfile.mkdtemp(dir=folder)))
                 except Exception as error:
                     raise CannotRun(f"it cannot load the exercises: {error}") from None
-                grader.parts, grader.varying = parts, varying
-            channel.send(next(grade_share(grader, sandbox, [pickle.loads(submission)])))
+            channel.send(next(grade_share(grader, sandbox, [pickle.loads(submission)], only)))

@@ -18,13 +18,12 @@ from msgspec.structs import replace
 
 from lemmata.checker.course.policy import settle
 from lemmata.checker.course.release import Release, as_shown
+from lemmata.checker.gradescope.bundled_assignment import FILE, BundledAssignment, Metadata
 from lemmata.checker.gradescope.small_machine import SmallSandbox
-from lemmata.checker.gradescope.terms import FILE, Metadata, Terms
 from lemmata.checker.grading import variants
-from lemmata.checker.grading.description import CarriedCases
+from lemmata.checker.grading.code.case_store import FixedCases
 from lemmata.checker.grading.grader import Grader
 from lemmata.checker.grading.withholding import needs_practice_run
-from lemmata.checker.runs.batch import grade_share
 from lemmata.checker.storage import write_atomically
 from lemmata.checker.submissions import collect_one
 from lemmata.checker.submissions.model import Submission
@@ -43,10 +42,12 @@ class OutOfTime(BaseException):
 
 
 class Autograder:
-    def __init__(self, root: Path, terms: Terms, grader: Grader, sandbox: SmallSandbox) -> None:
-        self._root, self._terms, self._grader, self._sandbox = root, terms, grader, sandbox
+    def __init__(
+        self, root: Path, bundled: BundledAssignment, grader: Grader, sandbox: SmallSandbox
+    ) -> None:
+        self._root, self._bundled, self._grader, self._sandbox = root, bundled, grader, sandbox
         self._metadata = Metadata.read(root / "submission_metadata.json")
-        self._releases = terms.releases(self._metadata)
+        self._releases = bundled.releases(self._metadata)
         self._results = {
             info.id: ExerciseResult(
                 info.id, "review", 0, info.max_score, [], NOT_REACHED, our_fault=True
@@ -73,14 +74,17 @@ class Autograder:
 
     @cached_property
     def _for_practice(self) -> Grader:
-        return Grader(self._grader.assignment, CarriedCases(self._terms.practice))
+        return Grader(self._grader.assignment, FixedCases(self._bundled.practice))
 
     def _graded(self, grader: Grader, name: str, submission: Submission) -> StudentResult:
-        self._sandbox.starved = False
-        (student,) = grade_share(grader.only(frozenset([name])), self._sandbox, [submission])
+        self._sandbox.lacked_memory = False
+        try:
+            student = grader.grade(submission, self._sandbox, [name])
+        except Exception as error:
+            student = grader.left_open(submission.id, submission.name, error, [name])
         result = student.exercises[0]
-        borrowed = self._terms.is_anothers(student.variant, self._metadata)
-        if self._sandbox.starved and result.status != "correct":
+        borrowed = self._bundled.is_anothers(student.variant, self._metadata)
+        if self._sandbox.lacked_memory and result.status != "correct":
             result = ExerciseResult(name, "review", 0, result.max_score, [], NO_MEMORY)
         elif borrowed and name in self._grader.varying and result.status != "missing":
             result = variants.held_back(result, NOT_THEIRS)
@@ -88,7 +92,7 @@ class Autograder:
 
     def _settled(self) -> Results:
         when = self._metadata.created_at
-        policy = self._terms.policy_for(self._student.id, self._metadata)
+        policy = self._bundled.policy_for(self._student.id, self._metadata)
         student = replace(
             self._student,
             exercises=list(self._results.values()),
@@ -117,18 +121,20 @@ def _out_of_time(*_: object) -> NoReturn:
 
 def main(root: Path, load_only: bool = False) -> None:
     started = time.monotonic()
-    terms = msgspec.msgpack.decode((root / "source" / FILE).read_bytes(), type=Terms)
+    bundled = msgspec.msgpack.decode((root / "source" / FILE).read_bytes(), type=BundledAssignment)
     with tempfile.TemporaryDirectory(prefix="lemmata-") as folder:
         if load_only:
-            terms.parcel.grader(Path(folder))
+            bundled.description.grader(Path(folder))
             return
         private = [root / "source" / FILE, root / "submission_metadata.json", Path(folder)]
         signal.signal(signal.SIGALRM, _out_of_time)
-        allowed = SHARE_OF_TIME * terms.seconds - (time.monotonic() - started)
+        allowed = SHARE_OF_TIME * bundled.seconds - (time.monotonic() - started)
         signal.setitimer(signal.ITIMER_REAL, max(allowed, 0.001))
-        with suppress(OutOfTime), closing(SmallSandbox(private, terms.megabytes)) as sandbox:
+        with suppress(OutOfTime), closing(SmallSandbox(private, bundled.megabytes)) as sandbox:
             try:
-                autograder = Autograder(root, terms, terms.parcel.grader(Path(folder)), sandbox)
+                autograder = Autograder(
+                    root, bundled, bundled.description.grader(Path(folder)), sandbox
+                )
                 submission = collect_one(root / "submission")
             except Exception:
                 _write(root, not_graded())

@@ -16,9 +16,9 @@ from lemmata.checker.assignment.model import Assignment, Policy, Settings
 from lemmata.checker.course.roster import Roster, read_roster
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.gradescope import requirements
-from lemmata.checker.gradescope.terms import FILE, Terms
+from lemmata.checker.gradescope.bundled_assignment import FILE, BundledAssignment
 from lemmata.checker.grading.code.case_store import CaseStore, ShowableCases
-from lemmata.checker.grading.description import Parcel, imported_by
+from lemmata.checker.grading.description import GraderDescription, imported_by
 from lemmata.checker.grading.grader import Grader
 from lemmata.checker.grading.variants import variant_id
 from lemmata.checker.storage import PACKAGE, drafting
@@ -42,9 +42,9 @@ def write_zip(
         grader = Grader(assignment, graded)
         practice = Grader(assignment, ShowableCases(Path(folder, "practice"), graded))
     written = assignment.settings
-    parcel = Parcel.of(grader)
-    terms = Terms(
-        parcel=parcel,
+    description = GraderDescription.of(grader)
+    bundled = BundledAssignment(
+        description=description,
         practice={name: code.suite.cases for name, code in practice.code.items()},
         policy=policy,
         zone=getattr(policy.deadline and policy.deadline.due.tzinfo, "key", ""),
@@ -55,14 +55,16 @@ def write_zip(
         seconds=60 * minutes,
     )
     modules = {name.partition(".")[0] for name in assignment.settings.allow_imports}
-    modules = modules.union(*(imported_by(parcel.files[f]) for f in parcel.sources.values()))
+    modules = modules.union(
+        *(imported_by(description.files[f]) for f in description.sources.values())
+    )
     files = {
         # A checkout on Windows may have given the scripts line endings that bash refuses.
         **{name: (Path(__file__).parent / name).read_text("utf-8").encode() for name in SCRIPTS},
         "requirements.txt": requirements.pinned(libraries, modules).encode(),
         "python-version": "{}.{}\n".format(*sys.version_info).encode(),
         "not-graded.json": not_graded(),
-        FILE: msgspec.msgpack.encode(terms),
+        FILE: msgspec.msgpack.encode(bundled),
         **dict(_own_source()),
     }
     with drafting(out) as draft:

@@ -6,21 +6,21 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from lemmata.checker.sandbox import limits
-from lemmata.checker.sandbox.interpreters import OneProcessEach, Transcript, WarmInterpreter
-from lemmata.checker.sandbox.messages import Raised, Skipped, Stopped, frames, read_event
+from lemmata.checker.sandbox.interpreters import OneProcessEach, WarmInterpreter
+from lemmata.checker.sandbox.messages import Job, Raised, Skipped, Stopped, frames, read_event
 from lemmata.checker.sandbox.runner import Sandbox
-from lemmata.checker.sandbox.task import Task
+from lemmata.checker.sandbox.task import Plan, Transcript
 
 OUR_MEGABYTES = 300  # for the grader, the warm interpreter and Gradescope's own harness
 OOM_SCORE = Path("/proc/self/oom_score_adj")
 
 
 class SmallSandbox(Sandbox):
-    """Code that is refused memory here might have had it elsewhere: `starved` says so."""
+    """Code that is refused memory here might have had it elsewhere: `lacked_memory` says so."""
 
     def __init__(self, private: Sequence[Path], megabytes: int) -> None:
         allowance = (megabytes - OUR_MEGABYTES) * limits.MB
-        self._tight, self.starved = allowance < limits.MEMORY_BYTES, False
+        self._tight, self.lacked_memory = allowance < limits.MEMORY_BYTES, False
         if self._tight:
             # For this process and all that it starts, since a container's root cannot limit another
             # user's. Not the address space, which a large library takes without using any memory.
@@ -36,12 +36,12 @@ class SmallSandbox(Sandbox):
                 undo.callback(OOM_SCORE.write_text, before)
             return super()._interpreter(preload)
 
-    def run(self, task: Task) -> Transcript:
+    def _run_in_one_fork(self, jobs: list[Job], plan: Plan) -> list[Transcript]:
         self._demand.clear()  # so that no second interpreter is kept warm
-        transcript = super().run(task)
-        if self._tight:
-            self.starved |= any(map(_lacked_memory, frames(transcript.answers)))
-        return transcript
+        transcripts = super()._run_in_one_fork(jobs, plan)
+        for transcript in transcripts if self._tight else ():
+            self.lacked_memory |= any(map(_lacked_memory, frames(transcript.answers)))
+        return transcripts
 
 
 def _lacked_memory(frame: bytes) -> bool:

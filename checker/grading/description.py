@@ -1,4 +1,4 @@
-"""What a grader is made from, as plain data that can travel to another machine."""
+"""Describes a grader as plain data, from which another machine can build the same one."""
 
 import ast
 from contextlib import suppress
@@ -8,23 +8,21 @@ from msgspec import Struct
 
 from lemmata.checker.assignment.assignment_file import own_exercises
 from lemmata.checker.assignment.model import Assignment, Entry, Settings
-from lemmata.checker.grading.code.case_store import CaseStore
-from lemmata.checker.grading.code.suite import Suite
+from lemmata.checker.grading.code.case_store import FixedCases
 from lemmata.checker.grading.grader import Grader
 from lemmata.checker.sandbox.folder import fill
 from lemmata.exercises.bank import bank_files
-from lemmata.exercises.kit import CodeExercise
 from lemmata.exercises.kit.arguments import Case
 
 
-class Parcel(Struct, frozen=True):
+class GraderDescription(Struct, frozen=True):
     settings: Settings  # only those that bear on an automatic mark
     sources: dict[str, str]  # for each exercise that is not the bank's, its key in `files`
     files: dict[str, bytes]
     cases: dict[str, list[Case]]
 
     @classmethod
-    def of(cls, grader: Grader) -> "Parcel":
+    def of(cls, grader: Grader) -> "GraderDescription":
         entries, written = grader.assignment.entries, grader.assignment.settings
         own = [entry for entry in entries if entry.file != bank_files().get(entry.id)]
         folders = {file: str(n) for n, file in enumerate(dict.fromkeys(e.file for e in own))}
@@ -47,7 +45,7 @@ class Parcel(Struct, frozen=True):
         )
 
     def grader(self, folder: Path) -> Grader:
-        """Unpacks the instructor's files into `folder`, which students must be unable to read."""
+        """Builds the grader. Its files are unpacked into `folder`, which must be private."""
         fill(folder, self.files)
         entries = []
         for name, points in self.settings.points.items():
@@ -57,17 +55,7 @@ class Parcel(Struct, frozen=True):
                 entries.append(Entry(exercise, file, points))
             else:
                 entries.append(Entry(name, bank_files()[name], points))
-        return Grader(Assignment(self.settings, entries), CarriedCases(self.cases))
-
-
-class CarriedCases(CaseStore):
-    """Never draws: another machine's Hypothesis might draw other cases."""
-
-    def __init__(self, cases: dict[str, list[Case]]) -> None:
-        self._cases = cases
-
-    def suite(self, exercise: CodeExercise, source: Path) -> Suite:
-        return Suite(exercise, self._cases[exercise.id])
+        return Grader(Assignment(self.settings, entries), FixedCases(self.cases))
 
 
 def _named_beside(source: Path) -> list[str]:

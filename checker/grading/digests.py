@@ -1,4 +1,4 @@
-"""Short names for everything that a mark depends on."""
+"""Hashes everything that a mark depends on, so that a regrade can tell what has changed."""
 
 import hashlib
 import os
@@ -31,7 +31,7 @@ def of_submission(submission: Submission) -> str:
 
 @cache
 def of_checker() -> str:
-    """Of the source, not just the version number: a checkout changes between releases."""
+    """Hashes the source and not just the version number, as a checkout changes between releases."""
     from importlib import metadata  # slow to load, and `check` does without it
 
     folders = ("checker", "reference", "exercises/kit")

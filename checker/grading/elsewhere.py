@@ -1,4 +1,4 @@
-"""Work that was not found is not missing if it may be somewhere that only a person can read."""
+"""Leaves missing work open if it may be somewhere that only a person can read."""
 
 import re
 from collections.abc import Iterator
@@ -43,7 +43,8 @@ def unless_elsewhere(
     ]
     if result.status != "missing":
         return replace(result, parts=parts)
-    return replace(result, status="unreadable", parts=parts, message=f"{result.message} {where}")
+    message = f"{result.message} {where}"
+    return replace(result, status="unreadable", parts=parts, message=message, reason="elsewhere")
 
 
 def _code_in_prose(function: str, work: Work) -> Iterator[str]:

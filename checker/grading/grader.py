@@ -1,16 +1,13 @@
-"""Grades one submission against an assignment. Every front door comes through here."""
+"""Grades one submission against an assignment. Every command and page grades through here."""
 
-import copy
 import platform
-from collections.abc import Callable
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from datetime import UTC, datetime
-from functools import partial
-from typing import NamedTuple
+from itertools import chain, islice
 
 import numpy as np
-from msgspec import structs
+from msgspec.structs import replace
 
 from lemmata import __version__
 from lemmata.checker.assignment.exercise_info import describe
@@ -19,75 +16,83 @@ from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading import digests, variants
 from lemmata.checker.grading.code.case_store import CaseStore
 from lemmata.checker.grading.code.code_grader import CodeGrader
+from lemmata.checker.grading.code.trial import Verdict
 from lemmata.checker.grading.elsewhere import unless_elsewhere
-from lemmata.checker.sandbox.runner import Sandbox
-from lemmata.checker.sandbox.task import Task
-from lemmata.checker.submissions import find_function, read
+from lemmata.checker.sandbox.task import Task, TaskRunner, Transcript
+from lemmata.checker.submissions import Finder, read
 from lemmata.checker.submissions.model import Submission, Work
 from lemmata.exercises.kit import CodeExercise, TypedExercise
-from lemmata.reports.record import (
-    ExerciseInfo,
-    ExerciseResult,
-    Results,
-    StudentResult,
-)
+from lemmata.reports.record import ExerciseInfo, ExerciseResult, Results, StudentResult
 from lemmata.reports.summary import similarity
 
 
-class Studied(NamedTuple):
-    """A submission that has been read, and none of it run."""
-
-    submission: Submission
-    work: Work
-    tasks: list[Task]
-
-
 class Grader:
-    """Does once whatever is the same for every student."""
+    """Prepares an assignment's exercises once, and then grades any number of submissions.
+
+    Nothing changes it afterwards, and it keeps nothing about a class.
+    """
 
     final = True  # its marks count, unlike those of a student's own check
 
-    def __init__(self, assignment: Assignment, store: CaseStore) -> None:
-        self.assignment = assignment
-        self.infos: list[ExerciseInfo] = []
-        self.code: dict[str, CodeGrader] = {}
-        self.parts: dict[str, list[str]] = {variants.SECTION: [variants.KEY]}
-        self.varying: set[str] = set()  # the exercises whose numbers differ between students
-        for entry in assignment.entries:
+    def __init__(self, assignment: Assignment, cases: CaseStore) -> None:
+        self.assignment, self._cases = assignment, cases
+        self._code: dict[str, CodeGrader] = {}
+        self.code: Mapping[str, CodeGrader] = self._code
+        self.infos: Sequence[ExerciseInfo] = list(map(self._prepare, assignment.entries))
+        loaded = (entry.exercise for entry in assignment.entries)
+        typed = [exercise for exercise in loaded if isinstance(exercise, TypedExercise)]
+        self.parts: Mapping[str, list[str]] = {
+            variants.SECTION: [variants.KEY],
+            **{exercise.id: [part.name for part in exercise.ask().parts] for exercise in typed},
+        }
+        varies = assignment.variant_key is not None
+        # The exercises whose numbers differ between students.
+        self.varying = frozenset(each.id for each in typed if varies and len(each.variants) > 1)
+
+    def grade(
+        self, submission: Submission, sandbox: TaskRunner, only: Collection[str] | None = None
+    ) -> StudentResult:
+        """Takes a submission to its automatic marks, for all the exercises or `only` some."""
+        entries = self._entries(only)
+        work = read(submission, self.parts)
+        finder = Finder(work)
+        variant = ""
+        if self.varying:
+            variant = variants.claimed_variant(self.assignment.variant_key or "", work)
+        runs = self._run_together(entries, finder, sandbox)
+        results = []
+        for entry in entries:
             try:
-                self._prepare(entry, store)
-            except OSError:
-                raise
+                if isinstance(exercise := entry.exercise, TypedExercise):
+                    result = self._grade_typed(entry, exercise, work, variant)
+                else:
+                    result = self._grade_code(entry, finder, sandbox, runs.get(entry.id, ()))
+                results.append(unless_elsewhere(result, exercise, work, final=self.final))
             except Exception as error:
-                raise CannotRun(
-                    f"The exercise {entry.exercise.id} in {entry.file} is faulty: "
-                    f"{type(error).__name__}: {error}"
-                ) from error
+                results.append(_our_fault(entry, error))
+        student = StudentResult(submission.id, 0, 0, [], submission.name, work.files, work.notes)
+        student.submitted_at, student.late = submission.submitted_at, submission.late
+        student.variant, student.digest = variant, digests.of_submission(submission)
+        return student.with_exercises(results)
 
-    def _prepare(self, entry: Entry, store: CaseStore) -> None:
-        exercise, cases = entry.exercise, 0
-        if isinstance(exercise, CodeExercise):
-            suite = store.suite(exercise, entry.file)
-            allowed = self.assignment.settings.allow_imports
-            self.code[exercise.id], cases = (
-                CodeGrader(suite, entry.points, allowed),
-                len(suite.cases),
-            )
-        else:
-            self.parts[exercise.id] = [part.name for part in exercise.ask().parts]
-            if self.assignment.variant_key is not None and len(exercise.variants) > 1:
-                self.varying.add(exercise.id)
-        info = describe(exercise, entry.points, cases)
-        if isinstance(exercise, CodeExercise):
-            info = structs.replace(info, usual=similarity.usual(exercise))
-        self.infos.append(info)
+    def evaluate(
+        self, exercise_id: str, source: str, sandbox: TaskRunner, cases: Sequence[int]
+    ) -> dict[int, Verdict]:
+        """Runs any source on some of an exercise's cases, which are known by their positions.
 
-    def only(self, ids: frozenset[str]) -> "Grader":
-        """The same grader, for some of its exercises."""
-        narrowed = copy.copy(self)
-        entries = [entry for entry in self.assignment.entries if entry.id in ids]
-        narrowed.assignment = replace(self.assignment, entries=entries)
-        return narrowed
+        A case has no verdict if the run ended before it gave a result.
+        """
+        code = self.code[exercise_id]
+        finder = Finder(read(Submission("", {"solution.py": source.encode()})))
+        plans = finder.find(code.suite.exercise.function).plans
+        return code.evaluate(code.task(plans[0]), sandbox, cases)[0] if plans else {}
+
+    def left_open(
+        self, student_id: str, name: str, error: BaseException, only: Collection[str] | None = None
+    ) -> StudentResult:
+        """The result for a submission that the checker could not grade at all."""
+        results = [_our_fault(entry, error) for entry in self._entries(only)]
+        return StudentResult(student_id, 0, 0, [], name).with_exercises(results)
 
     def header(self, sandbox: str) -> Results:
         """The record of a run, as yet without students."""
@@ -100,54 +105,56 @@ class Grader:
                 "NumPy": np.__version__,
             },
             sandbox=sandbox,
-            exercises=self.infos,
+            exercises=list(self.infos),
             students=[],
         )
 
-    def grade(self, submission: Submission, sandbox: Sandbox) -> StudentResult:
-        return self.mark(self.study(submission), sandbox)
+    def _prepare(self, entry: Entry) -> ExerciseInfo:
+        try:
+            if not isinstance(exercise := entry.exercise, CodeExercise):
+                return describe(exercise, entry.points)
+            suite = self._cases.suite(exercise, entry.file)
+            allowed = self.assignment.settings.allow_imports
+            self._code[entry.id] = CodeGrader(suite, entry.points, allowed)
+            info = describe(exercise, entry.points, len(suite.trials))
+            return replace(info, usual=similarity.usual(exercise))
+        except OSError:
+            raise
+        except Exception as error:
+            raise CannotRun(
+                f"The exercise {entry.id} in {entry.file} is faulty: "
+                f"{type(error).__name__}: {error}"
+            ) from error
 
-    def study(self, submission: Submission) -> Studied:
-        work = read(submission, self.parts)
-        tasks: list[Task] = []
-        for entry in self.assignment.entries:
-            with suppress(Exception):  # grading will meet this too, and report it
+    def _entries(self, only: Collection[str] | None) -> list[Entry]:
+        return [entry for entry in self.assignment.entries if only is None or entry.id in only]
+
+    def _code_grader(self, entry: Entry, finder: Finder) -> CodeGrader:
+        return self.code[entry.id]
+
+    def _run_together(
+        self, entries: Sequence[Entry], finder: Finder, sandbox: TaskRunner
+    ) -> dict[str, list[Transcript]]:
+        """Runs all of a student's functions in one call, so that they can share a fork."""
+        tasks: dict[str, list[Task]] = {}
+        with suppress(Exception):  # each exercise then runs alone, and a fault costs only its own
+            for entry in entries:
                 if isinstance(exercise := entry.exercise, CodeExercise):
-                    tasks += self._tasks(entry, exercise, work)
-        return Studied(submission, work, tasks)
+                    plans = finder.find(exercise.function).plans
+                    tasks[entry.id] = [self._code_grader(entry, finder).task(p) for p in plans]
+            runs = iter(sandbox.run_all(list(chain(*tasks.values()))))
+            return {name: list(islice(runs, len(own))) for name, own in tasks.items()}
+        return {}
 
-    def mark(self, studied: Studied, sandbox: Sandbox) -> StudentResult:
-        submission, work, tasks = studied
-        key = self.assignment.variant_key
-        variant = variants.claimed_variant(key, work) if key is not None and self.varying else ""
-        with sandbox.expecting(tasks):
-            results = [
-                _never_a_zero_for_our_fault(
-                    partial(self._grade_or_locate, entry, work, variant, sandbox), entry
-                )
-                for entry in self.assignment.entries
-            ]
-        student = _student(submission.id, submission.name, results)
-        student.files, student.notes, student.variant = work.files, work.notes, variant
-        student.submitted_at, student.late = submission.submitted_at, submission.late
-        student.digest = digests.of_submission(submission)
-        return student
-
-    def _tasks(self, entry: Entry, exercise: CodeExercise, work: Work) -> list[Task]:
-        """What `grade_one` will ask of the sandbox."""
-        return list(map(self.code[entry.id].task, find_function(work, exercise.function).plans))
-
-    def _grade_or_locate(
-        self, entry: Entry, work: Work, variant: str, sandbox: Sandbox
+    def _grade_code(
+        self, entry: Entry, finder: Finder, sandbox: TaskRunner, ran: Sequence[Transcript]
     ) -> ExerciseResult:
-        result = self.grade_one(entry, work, variant, sandbox)
-        return unless_elsewhere(result, entry.exercise, work, final=self.final)
+        code = self._code_grader(entry, finder)
+        return code.grade(finder, finder.find(code.suite.exercise.function), sandbox, ran)
 
-    def grade_one(self, entry: Entry, work: Work, variant: str, sandbox: Sandbox) -> ExerciseResult:
-        exercise = entry.exercise
-        if not isinstance(exercise, TypedExercise):
-            search = find_function(work, exercise.function)
-            return self.code[exercise.id].grade(work, search, sandbox)
+    def _grade_typed(
+        self, entry: Entry, exercise: TypedExercise, work: Work, variant: str
+    ) -> ExerciseResult:
         from lemmata.checker.grading import typed  # loads SymPy, which code never needs
 
         if exercise.id not in self.varying:
@@ -158,28 +165,10 @@ class Grader:
         index = exercise.variant_for(self.assignment.variant_key or "", variant)
         return typed.grade(exercise, index, work, entry.points)
 
-    def left_open(self, student_id: str, name: str, error: BaseException) -> StudentResult:
-        """For a submission that could not be graded at all."""
-        return _student(student_id, name, [_ours(e, error) for e in self.assignment.entries])
 
-
-def _student(student_id: str, name: str, results: list[ExerciseResult]) -> StudentResult:
-    score = round(sum(result.score for result in results), 6)
-    return StudentResult(student_id, score, sum(r.max_score for r in results), results, name)
-
-
-def _never_a_zero_for_our_fault(
-    grade: Callable[[], ExerciseResult], entry: Entry
-) -> ExerciseResult:
-    try:
-        return grade()
-    except Exception as error:
-        return _ours(entry, error)
-
-
-def _ours(entry: Entry, error: BaseException) -> ExerciseResult:
+def _our_fault(entry: Entry, error: BaseException) -> ExerciseResult:
     message = (
         "The checker failed here, through no fault of yours, so a person will mark this. "
         f"({type(error).__name__}: {str(error)[:300]})"
     )
-    return ExerciseResult(entry.exercise.id, "review", 0, entry.points, [], message, our_fault=True)
+    return ExerciseResult(entry.id, "review", 0, entry.points, [], message, our_fault=True)

@@ -1,9 +1,9 @@
-"""Which numbers a student was given: the variant id in their own file decides."""
+"""Makes and reads variant ids, which say which numbers a student was given."""
 
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection
 
 from lemmata.checker.submissions.model import Work
 from lemmata.reports.record import ExerciseResult, PartResult, StudentResult
@@ -12,7 +12,7 @@ SECTION, KEY = "student", "variant"
 
 
 def variant_id(key: str, student: str) -> str:
-    """Ends in a check code, so that a slip of the finger or another key is never another variant.
+    """Makes a student's id. It ends in a check code, so that a slip is never another variant.
 
     >>> variant_id("week-1", "Zoë Ng")[:-4]
     'zoë-ng-'
@@ -29,6 +29,7 @@ def claimed_variant(key: str, work: Work) -> str:
 
 
 def held_back(result: ExerciseResult, reason: str) -> ExerciseResult:
+    """Leaves typed answers open and unjudged, since their variant is in doubt."""
     message = f"{reason} A person must decide which numbers these answers are for."
     parts = [
         PartResult(part.name, "", "review", 0, part.max_score, part.typed, part.read_as)
@@ -37,16 +38,16 @@ def held_back(result: ExerciseResult, reason: str) -> ExerciseResult:
     return ExerciseResult(result.id, "review", 0, result.max_score, [], message, parts=parts)
 
 
-def hold_back_shared(students: Sequence[StudentResult], varying: set[str]) -> None:
-    """Two students cannot both have been given one variant, but a group may use one member's."""
+def hold_back_shared(students: list[StudentResult], varying: Collection[str]) -> None:
+    """Leaves open the answers of students who give the same variant, unless they are a group."""
     claimants = {(student.variant, student.group or student.id) for student in students}
     claims = Counter(variant for variant, _ in claimants)
-    for student in students:
+    for index, student in enumerate(students):
         if student.variant and claims[student.variant] > 1:
-            student.exercises = [
+            results = [
                 held_back(result, "Another submission has the same variant id.")
                 if result.id in varying and result.status != "missing"
                 else result
                 for result in student.exercises
             ]
-            student.score = round(sum(result.score for result in student.exercises), 6)
+            students[index] = student.with_exercises(results)

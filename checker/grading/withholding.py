@@ -1,4 +1,4 @@
-"""Feedback for someone who may yet try again, or whose classmates may."""
+"""Removes from a result what would give away an answer or a graded input."""
 
 from msgspec.structs import replace
 
@@ -62,6 +62,8 @@ def marks_only(result: ExerciseResult, practice: ExerciseResult | None = None) -
         counterexample=practice.counterexample and replace(practice.counterexample, failing=0),
         code=practice.code,
         figure=practice.figure,
+        reason=practice.reason,
+        undefined_name=practice.undefined_name,
     )
 
 
@@ -70,8 +72,9 @@ def _is_open(status: Status) -> bool:
 
 
 def _as_read(part: PartResult) -> PartResult:
-    """Why an answer could not be read says nothing of the right one. Once any of it has been
-    read, the message may hold a diagnosis, and even the doubt may show that it is not right.
+    """Keeps a part's mark and how it was read, and its message only if it could not be read.
+
+    Any other message may hold a diagnosis, or show that the answer is not right.
     """
     is_unread = not part.read_as and (part.unreadable or part.status in ("unreadable", "missing"))
     return PartResult(

@@ -16,7 +16,7 @@ from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading import variants
 from lemmata.checker.runs import output
 from lemmata.checker.runs.journal import Journal
-from lemmata.checker.runs.regrade import Regrade
+from lemmata.checker.runs.regrade import AutomaticMarks
 from lemmata.checker.submissions import collect
 from lemmata.reference.workers import cores
 from lemmata.reports.markup.text import counted
@@ -63,7 +63,9 @@ def grade_class(
     with output.locked(out):
         marking.check_before_grading(out, assignment)
         output.make_private(out)
-        regrade = Regrade(assignment, out, private, workers, confined, on_progress, scheduler)
+        regrade = AutomaticMarks(
+            assignment, out, private, workers, confined, on_progress, scheduler
+        )
         automatic = regrade.results(collection.handins, only, afresh)
         shown, automatic.withheld = release.for_written_pages(
             assignment.settings,

@@ -23,7 +23,6 @@ class Prepared(Struct):
 
     key: str
     info: ExerciseInfo
-    parts: list[str] | None  # None for code
     varies: bool
 
 

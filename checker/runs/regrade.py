@@ -1,4 +1,4 @@
-"""The automatic marks of a class: from the journal where nothing has changed, else by grading."""
+"""Gets a class's automatic marks: from the journal where nothing has changed, else by grading."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -26,11 +26,11 @@ if TYPE_CHECKING:
     from lemmata.checker.grading.grader import Grader
     from lemmata.checker.sandbox.runner import Sandbox
 
-GLANCES_PER_WORKER = 200
+FINGERPRINTS_PER_WORKER = 200
 
 
-class _Glance(NamedTuple):
-    """What a submission is, short of grading it."""
+class _Fingerprint(NamedTuple):
+    """Enough of a submission to tell whether it has changed."""
 
     id: str
     digest: str
@@ -40,7 +40,9 @@ class _Glance(NamedTuple):
 
 
 @dataclass
-class Regrade:
+class AutomaticMarks:
+    """Grades those submissions and exercises that the journal in `out` lacks."""
+
     assignment: Assignment
     out: Path
     private: Sequence[Path]
@@ -58,7 +60,7 @@ class Regrade:
         self._ids = [entry.id for entry in self.assignment.entries]
 
     def results(self, handins: Sequence[Handin], only: Sequence[str], afresh: bool) -> Results:
-        """With `only`, those students are graded again and the others keep the marks they had."""
+        """Everyone's marks. With `only`, those students are graded again, and nobody else."""
         chosen = [handin for handin in handins if not only or handin.id in only]
         again = {handin.id for handin in chosen if only or afresh}
         for handin in handins:
@@ -69,13 +71,9 @@ class Regrade:
             self._require_same_exercises()
 
         keys, setting = self._keys(), self._journal.setting()
-        prepared = setting.exercises if setting else {}
-        wanted = {name for group in self._to_do(chosen, keys) for name in group}
-        wanted |= {
-            name for name in keys if name not in prepared or prepared[name].key != keys[name]
-        }
-        if wanted or not setting:
-            setting = self._grade(chosen, wanted, setting)
+        kept_keys = {name: each.key for name, each in setting.exercises.items()} if setting else {}
+        if not setting or kept_keys != keys or self._to_do(chosen, keys):
+            setting = self._grade(chosen)
 
         results = structs.replace(
             setting.header,
@@ -128,7 +126,7 @@ class Regrade:
         }
 
     def _forget_changed(self, handins: Sequence[Handin]) -> None:
-        for now in pool.spread(_glance, handins, self.workers, GLANCES_PER_WORKER):
+        for now in pool.spread(_fingerprint, handins, self.workers, FINGERPRINTS_PER_WORKER):
             student = self._known[now.id].student
             if not now.digest or now.digest != student.digest:
                 del self._known[now.id]
@@ -165,17 +163,17 @@ class Regrade:
 
         return Sandbox("required" if self.confined else "none", self.private)
 
-    def _grade(self, handins: Sequence[Handin], wanted: set[str], old: Setting | None) -> Setting:
+    def _grade(self, handins: Sequence[Handin]) -> Setting:
         # Started first, so that it warms up while the exercises load.
         with closing(self._venue()) as sandbox:
             from lemmata.checker.runs import batch
 
-            grader, setting = self._prepare(wanted, old, sandbox)
+            grader, setting = self._prepare(sandbox)
             keys = {name: setting.exercises[name].key for name in self._ids}
             groups = self._to_do(handins, keys)
             total = sum(map(len, groups.values()))
             for needed, group in sorted(groups.items(), key=lambda pair: len(pair[1])):
-                marking = batch.grade_all(grader.only(needed), group, sandbox, self.workers)
+                marking = batch.grade_all(grader, needed, group, sandbox, self.workers)
                 with closing(marking):
                     for student in marking:
                         self._known[student.id] = self._journal.keep(student, keys)
@@ -183,47 +181,36 @@ class Regrade:
                         self.on_progress(self.graded, total)
         # A file that changed during the run has marks for only some of its exercises.
         partial = [h for h in handins if not keys.keys() <= self._known[h.id].keys.keys()]
-        return self._grade(partial, set(keys), setting) if partial else setting
+        return self._grade(partial) if partial else setting
 
-    def _prepare(
-        self, wanted: set[str], old: Setting | None, sandbox: "Sandbox | Cluster"
-    ) -> tuple["Grader", Setting]:
+    def _prepare(self, sandbox: "Sandbox | Cluster") -> tuple["Grader", Setting]:
         from lemmata.checker.grading.code.case_store import CaseStore, ShowableCases
         from lemmata.checker.grading.grader import Grader
 
-        entries = [entry for entry in self.assignment.entries if entry.id in wanted]
         store = CaseStore(self.secret_cases or self.out / CASES, self.assignment.secret_seed())
         if self.secret_cases:
             store = ShowableCases(self.out / CASES, store)
-        grader = Grader(replace(self.assignment, entries=entries), store)
+        grader = Grader(self.assignment, store)
         keys = self._keys()  # now that every exercise has its cases
-        prepared = {k: v for k, v in old.exercises.items() if k in keys} if old else {}
-        for info in grader.infos:
-            parts, varies = grader.parts.get(info.id), info.id in grader.varying
-            prepared[info.id] = Prepared(keys[info.id], info, parts, varies)
-        # Answers are read as they would be with every exercise loaded.
-        grader.parts |= {name: each.parts for name, each in prepared.items() if each.parts}
-        grader.varying |= {name for name, each in prepared.items() if each.varies}
-        has_code = any(each.parts is None for each in prepared.values())
-        header = grader.header(_confinement(sandbox) if has_code else "no code was run")
+        prepared = {i.id: Prepared(keys[i.id], i, i.id in grader.varying) for i in grader.infos}
+        header = grader.header(_confinement(sandbox) if grader.code else "no code was run")
         setting = Setting(header=structs.replace(header, exercises=[]), exercises=prepared)
         return grader, self._journal.keep_setting(setting)
 
     def _student(self, student_id: str) -> StudentResult:
         student = self._known.pop(student_id).student
         by_id = {result.id: result for result in student.exercises}
-        student.exercises = [by_id[name] for name in self._ids]
-        student.score = round(sum(result.score for result in student.exercises), 6)
-        student.max_score = round(sum(result.max_score for result in student.exercises), 6)
-        return student
+        return student.with_exercises([by_id[name] for name in self._ids])
 
 
-def _glance(handin: Handin) -> _Glance:
+def _fingerprint(handin: Handin) -> _Fingerprint:
     try:
         work = handin.load()
     except Exception:  # grading will meet this too, and report it
-        return _Glance(handin.id, "", handin.name, "", False)
-    return _Glance(work.id, digests.of_submission(work), work.name, work.submitted_at, work.late)
+        return _Fingerprint(handin.id, "", handin.name, "", False)
+    return _Fingerprint(
+        work.id, digests.of_submission(work), work.name, work.submitted_at, work.late
+    )
 
 
 def _confinement(sandbox: "Sandbox | Cluster") -> str:

@@ -1,4 +1,4 @@
-"""The grader's handle on an interpreter that runs jobs: warm and forking, or one process a job."""
+"""Starts and talks to an interpreter that runs jobs: a warm one that forks, or a process a job."""
 
 import os
 import signal
@@ -9,14 +9,15 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
-from typing import Final, Literal, NamedTuple
+from typing import Final, Literal
 
 import msgspec
 
 from lemmata.checker.sandbox import folder, jail, launch, limits
 from lemmata.checker.sandbox.memory_files import growing_file
-from lemmata.checker.sandbox.messages import STARTED, Job, Reason, Setup
+from lemmata.checker.sandbox.messages import STARTED, InterpreterConfig, Job, StopReason
 from lemmata.checker.sandbox.system_calls import compiled_filter
+from lemmata.checker.sandbox.task import Transcript
 from lemmata.checker.sandbox.watchdog import SandboxFault, Watchdog
 
 Method = Literal["Landlock and seccomp", "chroot and seccomp", "none"]
@@ -26,12 +27,6 @@ JAIL: Final = "chroot and seccomp"
 
 class CannotConfine(SandboxFault):
     """This system offers no way to keep the sandbox's promises."""
-
-
-class Transcript(NamedTuple):
-    answers: bytes
-    ending: Reason  # why the answers stop, should they stop early without saying so
-    overruled: bool = False  # a limit was broken, whatever the answers say
 
 
 class WarmInterpreter:
@@ -60,8 +55,10 @@ class WarmInterpreter:
             self._refusal = str(error) or "unknown"
             return
         secrets = [*ours, *(str(each.resolve()) for each in private)]
-        setup = Setup(path, [*preload], allowed, secrets, str(self._jail or ""), jail.NOBODY)
-        self._channel.send(msgspec.json.encode(setup))
+        config = InterpreterConfig(
+            path, [*preload], allowed, secrets, str(self._jail or ""), jail.NOBODY
+        )
+        self._channel.send(msgspec.json.encode(config))
 
     def wait_until_ready(self) -> None:
         if not self._ready:
@@ -74,7 +71,7 @@ class WarmInterpreter:
             folder.empty(self._folder)  # of what preloading left there
 
     def run(self, jobs: Sequence[Job], data: Mapping[str, bytes]) -> list[Transcript]:
-        """In one fork. The first job always has a transcript. Send again any that has none."""
+        """Runs jobs in one fork. If it ends early, only those that it began have a transcript."""
         self.wait_until_ready()
         folder.fill(self._folder, data)
         if self._jail:
@@ -96,15 +93,12 @@ class WarmInterpreter:
         begun = [answers[len(STARTED) :] for answers in takewhile(bool, written)]
         if not begun:
             raise SandboxFault("the sandbox could not be set up for this run")
-        if len(jobs) == 1:
-            return [Transcript(begun[0], objection or _ending(status), bool(objection))]
-        transcripts = [Transcript(answers, "exit") for answers in begun]
-        if status or objection:
-            # The last has lost the answers that it held, and may owe its end to the earlier jobs.
-            (transcripts[-1],) = self.run([jobs[len(begun) - 1]], data)
-        return transcripts
+        earlier = [Transcript(answers, "exit") for answers in begun[:-1]]
+        if earlier and (status or objection):  # the earlier jobs may be to blame for this end
+            return earlier + self.run([jobs[len(earlier)]], data)
+        return [*earlier, Transcript(begun[-1], objection or _ending(status), bool(objection))]
 
-    def _supervise(self, watchdog: Watchdog) -> tuple[int, Reason | None]:
+    def _supervise(self, watchdog: Watchdog) -> tuple[int, StopReason | None]:
         objection = None
         while report := self._channel.recv(64).split():
             if report[0] == b"ended":
@@ -130,7 +124,7 @@ class WarmInterpreter:
 
 
 class OneProcessEach:
-    """Works on any system, and confines nothing."""
+    """Runs each job in a new process. This works on any system, and confines nothing."""
 
     def wait_until_ready(self) -> None:
         pass
@@ -172,7 +166,7 @@ def _contents(file: int) -> bytes:
     return os.pread(file, min(os.fstat(file).st_size, limits.FILE_BYTES), 0)
 
 
-def _ending(status: int) -> Reason:
+def _ending(status: int) -> StopReason:
     # Signals show as negative statuses, and Windows reports a crash with a very large one.
     if 0 <= status < 256:
         return "exit"

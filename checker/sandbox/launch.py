@@ -49,7 +49,6 @@ def command(module: str, arguments: str) -> list[str]:
     `encodings` already, by whichever path it was started through.
     """
     program = (
-        "import gc; gc.disable()\n"
         f"import sys; sys.path[:] = {[*library_path(), str(PACKAGE.parent)]!a}\n"
         "import encodings, os, socket\n"
         "encodings.__path__[:] = map(os.path.realpath, encodings.__path__)\n"

@@ -1,4 +1,4 @@
-"""What crosses the sandbox's wall. What comes out is untrusted, and is checked as it is read."""
+"""The messages into and out of the sandbox. Those that come out are checked as they are read."""
 
 from collections.abc import Iterator
 from typing import Any, Literal
@@ -10,13 +10,13 @@ STARTED = b"!"  # opens a job's answers: without it, none of that job's code ran
 
 Statement = tuple[bytes, str]  # marshalled code, and its place
 
-Reason = Literal[
+StopReason = Literal[
     "time", "waiting", "memory", "printing", "result", "refused", "undefined",
     "disk", "threads", "exit", "crash", "garbled",
 ]  # fmt: skip
 
 
-class Setup(Struct, frozen=True):
+class InterpreterConfig(Struct, frozen=True):
     """How to start a warm interpreter."""
 
     path: list[str]
@@ -66,7 +66,7 @@ class Skipped(Event, frozen=True):
 class Stopped(Event, frozen=True):
     """The run ended early."""
 
-    reason: Reason
+    reason: StopReason
     detail: str = ""
     place: str = ""
     line: int = 0
@@ -82,7 +82,7 @@ def framed(event: Event) -> bytes:
 
 
 def frames(stream: bytes) -> Iterator[bytes]:
-    """Each event's bytes, still unread, so that the grader can recognise one that it has judged."""
+    """Splits a stream into each event's bytes, by which the grader knows one that it has judged."""
     start = 0
     while start < len(stream):
         end = start + 4 + int.from_bytes(stream[start : start + 4], "little")

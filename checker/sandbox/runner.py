@@ -2,8 +2,8 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Literal
 
@@ -14,10 +14,10 @@ from lemmata.checker.sandbox.interpreters import (
     CannotConfine,
     Method,
     OneProcessEach,
-    Transcript,
     WarmInterpreter,
 )
-from lemmata.checker.sandbox.task import Plan, Task
+from lemmata.checker.sandbox.messages import Job
+from lemmata.checker.sandbox.task import Plan, Task, Transcript
 from lemmata.checker.sandbox.watchdog import SandboxFault
 from lemmata.checker.workers import CAN_FORK
 
@@ -34,7 +34,7 @@ MOST_INTERPRETERS = 4
 
 
 def _methods(confinement: Confinement) -> list[Method]:
-    """What to try, in order."""
+    """The ways to confine code that are worth trying, in order."""
     if confinement == "none" or not CAN_FORK:
         return ["none"]
     if confinement == "where possible":
@@ -43,19 +43,17 @@ def _methods(confinement: Confinement) -> list[Method]:
 
 
 class Sandbox:
-    """Runs one task at a time. `private` names files and folders that must prove unreadable."""
+    """Runs students' code. `private` names files and folders that must prove unreadable."""
 
     def __init__(self, confinement: Confinement, private: Sequence[Path] = ()) -> None:
         self.confinement, self.private = confinement, private
         self._methods = _methods(confinement)
         self._warm: dict[frozenset[str], WarmInterpreter | OneProcessEach] = {}
         self._demand: Counter[frozenset[str]] = Counter()
-        self._expected: list[Task] = []
-        self._run_ahead: list[tuple[Task, Transcript]] = []
         self._interpreter(frozenset())  # it starts up while the caller does other work
 
     def describe(self) -> str:
-        """How code will be confined. Raises CannotConfine if that is less than required."""
+        """Says how code will be confined. Raises CannotConfine if that is less than required."""
         if self.confinement == "required" and not CAN_FORK:
             raise CannotConfine("the sandbox needs Linux")
         while True:
@@ -69,37 +67,29 @@ class Sandbox:
             else:
                 return self._methods[0]
 
-    @contextmanager
-    def expecting(self, tasks: Iterable[Task]) -> Iterator[None]:
-        """Announces one student's tasks, so that those which leave no trace can share a fork."""
-        self._expected = [task for task in tasks if task.plan.traceless]
-        try:
-            yield
-        finally:
-            self._expected, self._run_ahead = [], []
+    def run_all(self, tasks: Sequence[Task]) -> list[Transcript]:
+        """Runs one student's tasks. Those that only compute share a fork, and the rest do not."""
+        done: dict[int, Transcript] = {}
+        for first, task in enumerate(tasks):
+            if first in done:
+                continue
+            group = [first]
+            if task.plan.pure:
+                group = [i for i in range(first, len(tasks)) if tasks[i].plan.pure]
+            jobs = [tasks[index].job() for index in group[: limits.JOBS_PER_FORK]]
+            done.update(zip(group, self._run_in_one_fork(jobs, task.plan)))
+        return [done[index] for index in range(len(tasks))]
 
-    def run(self, task: Task) -> Transcript:
-        for earlier, transcript in self._run_ahead:
-            if earlier == task:
-                return transcript
+    def _run_in_one_fork(self, jobs: list[Job], plan: Plan) -> list[Transcript]:
         self.describe()
-        tasks = [task]
-        if task in self._expected:
-            tasks = self._expected[self._expected.index(task) :][: limits.JOBS_PER_FORK]
         try:
-            interpreter = self._interpreter(self._preload(task.plan))
-            transcripts = interpreter.run([each.job() for each in tasks], task.plan.data)
+            return self._interpreter(self._preload(plan)).run(jobs, plan.data)
         except (SandboxFault, OSError) as error:
             self.close()
-            if len(tasks) == 1:
-                raise SandboxFault(str(error)) from error
-            self._expected = []  # apart, the fault costs only the task that meets it
-            return self.run(task)
-        self._run_ahead += zip(tasks[1:], transcripts[1:])
-        return transcripts[0]
+            raise SandboxFault(str(error)) from error
 
     def _preload(self, plan: Plan) -> frozenset[str]:
-        """Only what the code imports anyway, so that it behaves alike in either interpreter."""
+        """Chooses the libraries to load in advance: those of the code's that are in demand."""
         preload = PRELOADABLE.intersection(plan.imports)
         self._demand[preload] += 1
         return frozenset() if self._demand[preload] == 1 else preload

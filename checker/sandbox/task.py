@@ -1,11 +1,12 @@
-"""What the sandbox is asked to run."""
+"""What the sandbox is asked to run, and what it gives back."""
 
 import sys
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
 
 from msgspec import Struct
 
-from lemmata.checker.sandbox.messages import Job
+from lemmata.checker.sandbox.messages import Job, StopReason
 from lemmata.reports.record import Excerpt
 
 
@@ -24,7 +25,7 @@ class Plan(Struct, frozen=True):
     data: dict[str, bytes]  # the submitted files that this code names
     imports: list[str]  # dotted names of the other modules that this code may import
     excerpts: list[Excerpt]  # the code to show, in order
-    traceless: bool = False  # it only computes, so it can change nothing for another exercise
+    pure: bool = False  # it only computes, so it can change nothing for another exercise
     script: str = ""  # the path of `module`, if it is run whole, as `python script` would run it
 
 
@@ -53,3 +54,17 @@ class Task(NamedTuple):
             imports_libraries=bool(libraries - {"numpy"} - sys.stdlib_module_names),
             script=plan.script,
         )
+
+
+class Transcript(NamedTuple):
+    """What one task wrote, and how it ended."""
+
+    answers: bytes
+    ending: StopReason  # why the answers stop, should they stop early without saying so
+    overruled: bool = False  # a limit was broken, whatever the answers say
+
+
+class TaskRunner(Protocol):
+    """A sandbox, or something that wraps one."""
+
+    def run_all(self, tasks: Sequence[Task]) -> list[Transcript]: ...

@@ -4,7 +4,7 @@ import time
 from pathlib import Path
 
 from lemmata.checker.sandbox import folder, limits
-from lemmata.checker.sandbox.messages import Reason
+from lemmata.checker.sandbox.messages import StopReason
 
 
 class SandboxFault(Exception):
@@ -18,7 +18,7 @@ class Watchdog:
         self._blocked = 0.0
         self._cpu = ""
 
-    def objection(self, pid: int) -> Reason | None:
+    def objection(self, pid: int) -> StopReason | None:
         now = time.monotonic()
         if now - self._started > limits.STALLED_SECONDS:
             raise SandboxFault("the machine was too busy to finish this run")

@@ -84,8 +84,7 @@ def _is_unwritten(function: Callable[..., Any]) -> bool:
 
 def did_not_travel(result: ExerciseResult) -> bool:
     """Whether the fault may lie in the copy: it would not load, or lacks the student's files."""
-    signs = (f"of {PLACE},", "ModuleNotFoundError", "FileNotFoundError")
-    return result.status == "error" and any(sign in result.message for sign in signs)
+    return result.reason in ("statement failed", "missing library", "refused")
 
 
 def _step(source: str, place: str = PLACE) -> Step:

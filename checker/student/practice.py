@@ -1,11 +1,9 @@
-"""The grader for one's own work: it prepares only what is attempted, and repeats nothing."""
+"""Grades a student's own work on practice cases, preparing and running as little as it can."""
 
-import marshal
-import re
-from collections.abc import Hashable
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from types import CodeType
 
+import msgspec
 from msgspec.structs import replace
 
 from lemmata.checker.assignment.exercise_info import describe
@@ -13,17 +11,18 @@ from lemmata.checker.assignment.model import Assignment, Entry
 from lemmata.checker.grading.code.case_store import CaseStore
 from lemmata.checker.grading.code.code_grader import CodeGrader
 from lemmata.checker.grading.code.suite import Suite
+from lemmata.checker.grading.digests import digest
 from lemmata.checker.grading.grader import Grader
 from lemmata.checker.grading.withholding import without_answers
-from lemmata.checker.sandbox.runner import Sandbox
-from lemmata.checker.sandbox.task import Plan, Task
+from lemmata.checker.sandbox.task import Task, TaskRunner, Transcript
 from lemmata.checker.student import trying
 from lemmata.checker.student.stand_ins import CodeStandIn, TypedStandIn, is_stand_in
-from lemmata.checker.submissions import find_function
-from lemmata.checker.submissions.model import Search, Work
-from lemmata.exercises.kit import CodeExercise
-from lemmata.reports.record import ExerciseInfo, ExerciseResult
+from lemmata.checker.submissions import Finder
+from lemmata.checker.submissions.model import Search, Submission, Work
+from lemmata.exercises.kit import CodeExercise, TypedExercise
+from lemmata.reports.record import ExerciseInfo, ExerciseResult, StudentResult
 
+MOST_RUNS_KEPT = 200
 NO_VARIANT = (
     "Your variant id is missing or mistyped, so these answers cannot be checked or graded. Under "
     "[student], put back the line `variant = …` that you were given with the worksheet."
@@ -32,28 +31,54 @@ NO_VARIANT = (
 
 @dataclass
 class Memory:
-    """What outlasts one check, by exercise."""
+    """What one check keeps for the next: each exercise's cases, and the latest runs."""
 
     graders: dict[str, CodeGrader] = field(default_factory=dict)
-    last: dict[str, tuple[Hashable, Search, ExerciseResult]] = field(default_factory=dict)
+    runs: dict[str, Transcript] = field(default_factory=dict)
+
+
+@dataclass
+class _CachingSandbox:
+    """Runs only the tasks that have not been run before."""
+
+    sandbox: TaskRunner
+    runs: dict[str, Transcript]
+
+    def run_all(self, tasks: Sequence[Task]) -> list[Transcript]:
+        if len(self.runs) > MOST_RUNS_KEPT:
+            self.runs.clear()
+        keys = [digest(msgspec.msgpack.encode((task.job(), task.plan.data))) for task in tasks]
+        new = {key: task for key, task in zip(keys, tasks) if key not in self.runs}
+        self.runs.update(zip(new, self.sandbox.run_all(list(new.values()))))
+        return [self.runs[key] for key in keys]
 
 
 class PracticeGrader(Grader):
+    """Draws cases only for the exercises that are attempted, and shows no expected answer."""
+
     final = False
 
     def __init__(self, assignment: Assignment, memory: Memory) -> None:
-        self._memory, self._store = memory, CaseStore.for_practice()
-        super().__init__(assignment, self._store)
+        self._memory = memory
+        super().__init__(assignment, CaseStore.for_practice())
         self.unmarked = frozenset(entry.id for entry in assignment.entries if is_stand_in(entry))
 
-    def _prepare(self, entry: Entry, store: CaseStore) -> None:
-        if isinstance(entry.exercise, CodeExercise):
-            self.infos.append(describe(entry.exercise, entry.points))
-        else:
-            super()._prepare(entry, store)
+    def grade(
+        self, submission: Submission, sandbox: TaskRunner, only: Collection[str] | None = None
+    ) -> StudentResult:
+        return super().grade(submission, _CachingSandbox(sandbox, self._memory.runs), only)
+
+    def grade_code(
+        self, entry: Entry, exercise: CodeExercise, work: Work, search: Search, sandbox: TaskRunner
+    ) -> ExerciseResult:
+        """Grades a function that the caller has found, such as a live one in a notebook."""
+        result = self.code_grader(entry, exercise).grade(Finder(work), search, sandbox)
+        return (
+            trying.unmarked_code(exercise, result) if isinstance(exercise, CodeStandIn) else result
+        )
 
     def described(self) -> list[ExerciseInfo]:
-        """With the number of cases of each exercise that has needed them."""
+        """Describes the exercises, with the number of cases of each that has needed them."""
         cases = {name: len(each.suite.trials) for name, each in self._memory.graders.items()}
         return [replace(info, cases=cases.get(info.id, 0)) for info in self.infos]
 
@@ -62,99 +87,41 @@ class PracticeGrader(Grader):
             if isinstance(exercise, CodeStandIn):
                 suite = trying.examples_of(exercise)
             else:
-                suite = self._store.suite(exercise, entry.file)
+                suite = self._cases.suite(exercise, entry.file)
             allowed = self.assignment.settings.allow_imports
             self._memory.graders[entry.id] = CodeGrader(suite, entry.points, allowed)
         return self._memory.graders[entry.id]
 
-    def _tasks(self, entry: Entry, exercise: CodeExercise, work: Work) -> list[Task]:
-        search = find_function(work, exercise.function)
-        if self._unchanged(entry.id, exercise.function, work, search):
-            return []
-        return [self.code_grader(entry, exercise).task(plan) for plan in search.plans]
+    def _prepare(self, entry: Entry) -> ExerciseInfo:
+        if isinstance(entry.exercise, CodeExercise):
+            return describe(entry.exercise, entry.points)
+        return super()._prepare(entry)
 
-    def grade_one(self, entry: Entry, work: Work, variant: str, sandbox: Sandbox) -> ExerciseResult:
+    def _code_grader(self, entry: Entry, finder: Finder) -> CodeGrader:
         exercise = entry.exercise
-        if isinstance(exercise, CodeExercise):
-            search = find_function(work, exercise.function)
-            return self.grade_code(entry, exercise, work, search, sandbox)
+        assert isinstance(exercise, CodeExercise)
+        if finder.find(exercise.function).plans or finder.whole_files(exercise.function, None):
+            return self.code_grader(entry, exercise)
+        return CodeGrader(Suite(exercise, []), entry.points, [])  # nothing will be run
+
+    def _grade_code(
+        self, entry: Entry, finder: Finder, sandbox: TaskRunner, ran: Sequence[Transcript]
+    ) -> ExerciseResult:
+        exercise, result = entry.exercise, super()._grade_code(entry, finder, sandbox, ran)
+        return (
+            trying.unmarked_code(exercise, result) if isinstance(exercise, CodeStandIn) else result
+        )
+
+    def _grade_typed(
+        self, entry: Entry, exercise: TypedExercise, work: Work, variant: str
+    ) -> ExerciseResult:
         if isinstance(exercise, TypedStandIn):
-            from lemmata.checker.student.readability import tried
+            from lemmata.checker.student.readability import tried  # loads SymPy
 
             key = self.assignment.variant_key or ""
             result = tried(exercise, exercise.variant_for(key, variant), work, entry.points)
         else:
-            result = without_answers(super().grade_one(entry, work, variant, sandbox))
+            result = without_answers(super()._grade_typed(entry, exercise, work, variant))
         if entry.id in self.varying and not variant and result.status != "missing":
             return ExerciseResult(entry.id, "unreadable", 0, entry.points, [], NO_VARIANT)
         return result
-
-    def grade_code(
-        self, entry: Entry, exercise: CodeExercise, work: Work, search: Search, sandbox: Sandbox
-    ) -> ExerciseResult:
-        if not search.plans and not work.finder.whole_files(exercise.function, None):
-            # Nothing will run, so no cases are drawn.
-            result = CodeGrader(Suite(exercise, []), entry.points, []).grade(work, search, sandbox)
-        elif known := self._unchanged(entry.id, exercise.function, work, search):
-            result = known
-        else:
-            result = self.code_grader(entry, exercise).grade(work, search, sandbox)
-            if _rests_on_slice_alone(exercise.function, work, search, result):
-                self._memory.last[entry.id] = _meaning(work, search), search, result
-        if isinstance(exercise, CodeStandIn):
-            return trying.unmarked_code(exercise, result)
-        return replace(result)  # a copy, since the caller may reword it
-
-    def _unchanged(
-        self, exercise_id: str, name: str, work: Work, search: Search
-    ) -> ExerciseResult | None:
-        """The last result, if the code has at most moved up or down its file since."""
-        meaning, before, result = self._memory.last.get(exercise_id, (None, None, None))
-        if not (before and result) or meaning != _meaning(work, search):
-            return None
-        if not _rests_on_slice_alone(name, work, search, result):
-            return None
-        if before == search:
-            return result
-        shown = [(e.place, e.first_line) for e in result.code]
-        if shown != [(e.place, e.first_line) for e in before.plans[0].excerpts]:
-            return None
-        if len(search.plans) > 1 or search.broken or re.search(r"[Ll]ine \d", result.message):
-            return None
-        moved = [
-            replace(
-                old,
-                first_line=new.first_line,
-                marked_line=old.marked_line and old.marked_line + new.first_line - old.first_line,
-            )
-            for old, new in zip(result.code, search.plans[0].excerpts)
-        ]
-        return replace(result, code=moved)
-
-
-def _rests_on_slice_alone(name: str, work: Work, search: Search, result: ExerciseResult) -> bool:
-    if result.status == "correct" and search.plans and result.code == search.plans[0].excerpts:
-        return True
-    plans: list[Plan | None] = [*search.plans] or [None]
-    return not any(work.finder.whole_files(name, plan) for plan in plans)
-
-
-def _meaning(work: Work, search: Search) -> Hashable:
-    """All that a result depends on, but for line numbers."""
-    problems = tuple((p.message, *p.defines) for p in search.other_problems)
-    return tuple(map(_plan_meaning, search.plans)), problems, len(search.broken), *work.damaged
-
-
-def _plan_meaning(plan: Plan) -> Hashable:
-    steps = tuple(
-        (name, step.place, _unplaced(marshal.loads(step.code)))
-        for name, steps in plan.modules.items()
-        for step in steps
-    )
-    excerpts = tuple((excerpt.place, excerpt.text) for excerpt in plan.excerpts)
-    return plan.module, steps, excerpts, tuple(plan.data.items())
-
-
-def _unplaced(code: CodeType) -> CodeType:
-    constants = tuple(_unplaced(c) if isinstance(c, CodeType) else c for c in code.co_consts)
-    return code.replace(co_firstlineno=1, co_linetable=b"", co_consts=constants)

@@ -5,6 +5,7 @@ What passes is `review`, since its mark is not known. Nothing here earns a score
 
 from msgspec.structs import replace
 
+from lemmata.checker.grading.code import messages
 from lemmata.checker.grading.code.suite import Suite
 from lemmata.checker.student.stand_ins import CodeStandIn
 from lemmata.reports.markup.text import counted
@@ -12,6 +13,7 @@ from lemmata.reports.record import ExerciseResult
 
 
 def examples_of(exercise: CodeStandIn) -> Suite:
+    """A suite of the statement's examples."""
     examples = exercise.held.examples
     suite = Suite(exercise, [{"example": number} for number in range(len(examples))])
     # Put in afterwards: a case may hold source, which must be evaluated only in the sandbox.
@@ -33,6 +35,6 @@ def unmarked_code(exercise: CodeStandIn, result: ExerciseResult) -> ExerciseResu
         return replace(result, status="review", message=message)
     if result.status == "review":  # a library is missing, or two files disagree
         return replace(result, status="error")
-    for scope in ("on every input", "on some inputs"):
-        result.message = result.message.replace(scope, "on an example in the statement")
+    if result.reason == "wrong value":
+        result.message = messages.wrong_value(name, "an example in the statement").message
     return result

@@ -14,9 +14,9 @@ from lemmata.checker.grading.code.code_grader import CodeGrader
 from lemmata.checker.grading.code.shapes import fit
 from lemmata.checker.grading.code.suite import Suite
 from lemmata.checker.grading.code.trial import Trial
-from lemmata.checker.grading.code.wrong_solutions import ENDLESS, Program
+from lemmata.checker.grading.code.wrong_solutions import ENDLESS, MistakenSolution
 from lemmata.checker.sandbox.messages import Returned
-from lemmata.checker.submissions import find_function, read
+from lemmata.checker.submissions import Finder, find_function, read
 from lemmata.checker.submissions.model import Submission
 from lemmata.exercises.bank import from_bank
 
@@ -70,7 +70,9 @@ def test_nor_is_one_that_only_the_grader_can_import(sandbox, tmp_path, monkeypat
 def test_files_that_disagree_go_to_a_person(sandbox):
     files = {"new.py": NEURON.format(">=").encode(), "old.py": NEURON.format(">").encode()}
     work = read(Submission("s", files))
-    result = code_grader("mcculloch-pitts").grade(work, find_function(work, "mcp_neuron"), sandbox)
+    result = code_grader("mcculloch-pitts").grade(
+        Finder(work), find_function(work, "mcp_neuron"), sandbox
+    )
     assert result.status == "review"
 
 
@@ -129,7 +131,7 @@ def test_a_time_out_marks_the_same_loop_wherever_it_strikes(sandbox):
 
 def test_a_mistake_that_loops_unannounced_is_stopped():
     exercise = replace(code_grader("sigmoid").suite.exercise, seconds=0.1)
-    program = Program(exercise, "def sigmoid(z):\n    while z[0] > 0: pass\n    return 0")
+    program = MistakenSolution(exercise, "def sigmoid(z):\n    while z[0] > 0: pass\n    return 0")
     trials = [Trial(exercise, {"z": [z]}) for z in (1.0, -1.0)]
     program.run(trials)
     assert list(map(program.outcome, trials)) == [ENDLESS, Returned(0)]

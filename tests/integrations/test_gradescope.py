@@ -18,9 +18,9 @@ from small_course import ANSWER, DOUBLE, RIGHT, WRONG, grade, set_up
 
 from lemmata.checker.assignment.model import Policy, Settings
 from lemmata.checker.errors import CannotRun
-from lemmata.checker.gradescope import terms
+from lemmata.checker.gradescope import bundled_assignment
 from lemmata.checker.gradescope.bundle import write_zip
-from lemmata.checker.gradescope.terms import Metadata, Terms
+from lemmata.checker.gradescope.bundled_assignment import BundledAssignment, Metadata
 from lemmata.checker.grading.variants import variant_id
 from lemmata.checker.sandbox.interpreters import JAIL, LANDLOCK
 
@@ -90,9 +90,9 @@ def root(course, tmp_path_factory):
 
 @pytest.fixture
 def contents(root):
-    file = root / "source" / terms.FILE
+    file = root / "source" / bundled_assignment.FILE
     original = file.read_bytes()
-    yield msgspec.msgpack.decode(original, type=Terms)
+    yield msgspec.msgpack.decode(original, type=BundledAssignment)
     file.write_bytes(original)
 
 
@@ -140,7 +140,7 @@ def test_the_marks_and_the_cases_are_those_of_grade(course, marked, contents):
         for title, result in zip(("Double", "Times"), student.exercises):
             assert results["tests"][title]["score"] == result.score
     stored = json.loads((course / "out/cases/double.json").read_text())
-    assert contents.parcel.cases["double"] == stored["cases"]
+    assert contents.description.cases["double"] == stored["cases"]
     assert "2 days late" in marked["bob"]["output"] and "late" not in marked["cy"]["output"]
     method = JAIL if os.geteuid() == 0 else LANDLOCK
     assert method in marked["cy"]["tests"]["How this was graded"]["output"]
@@ -148,7 +148,7 @@ def test_the_marks_and_the_cases_are_those_of_grade(course, marked, contents):
 
 def test_nothing_is_given_away_at_first(marked, contents):
     early = seen_at_once(marked["ann"])
-    graded = {case["x"] for case in contents.parcel.cases["double"]} - {2}
+    graded = {case["x"] for case in contents.description.cases["double"]} - {2}
     quoted = {int(x) for x in re.findall(r"(?:<script>|<b> |double\()(\d+)", early)}
     assert quoted and not quoted & graded
     assert not re.search("246914|370371|No line separates", early)
@@ -176,9 +176,9 @@ def test_no_hidden_test_hides_the_total(marked):
 )
 def test_the_assignment_says_what_is_shown_when(root, contents, settings, marks, answers, inputs):
     contents.settings = Settings("", [], **settings)
-    (root / "source" / terms.FILE).write_bytes(msgspec.msgpack.encode(contents))
+    (root / "source" / bundled_assignment.FILE).write_bytes(msgspec.msgpack.encode(contents))
     results = submit(root, CLASS["ann"] | {"work.py": f"{RIGHT[:-1]} if x == 2 else 0\n"})
-    smallest = min(case["x"] for case in contents.parcel.cases["double"] if case["x"] != 2)
+    smallest = min(case["x"] for case in contents.description.cases["double"] if case["x"] != 2)
 
     def when(secret):
         assert re.search(secret, results["log"])
@@ -203,13 +203,14 @@ def test_a_hog_and_a_borrowed_variant_are_left_to_a_person(root):
 
 
 def test_code_cannot_read_the_assignment(root):
-    prying = f"def double(x):\n    open({str(root / 'source' / terms.FILE)!r})\n    return 2 * x"
+    secret = root / "source" / bundled_assignment.FILE
+    prying = f"def double(x):\n    open({str(secret)!r})\n    return 2 * x"
     assert submit(root, {"work.py": prying})["score"] == 0
 
 
 def test_marks_can_be_shown_at_once_but_an_unknown_time_leaves_the_total_open(root, contents):
     contents.reveal = True
-    (root / "source" / terms.FILE).write_bytes(msgspec.msgpack.encode(contents))
+    (root / "source" / bundled_assignment.FILE).write_bytes(msgspec.msgpack.encode(contents))
     results = submit(root, {"work.py": RIGHT}, when=None)
     assert (results["score"], results["tests"]["Double"]["visibility"]) == (4, "visible")
     assert "how late" in results["tests"]["NOT A FINAL MARK: needs a person"]["output"]
@@ -217,7 +218,7 @@ def test_marks_can_be_shown_at_once_but_an_unknown_time_leaves_the_total_open(ro
 
 def test_code_that_is_given_its_marks_is_not_called_right(root, contents):
     contents.policy = Policy(given=frozenset(["double"]))
-    (root / "source" / terms.FILE).write_bytes(msgspec.msgpack.encode(contents))
+    (root / "source" / bundled_assignment.FILE).write_bytes(msgspec.msgpack.encode(contents))
     shown = submit(root, {"work.py": TELLING})["tests"]["Double (first look)"]["output"]
     assert shown == "Everyone is given full marks for this."
 
@@ -226,7 +227,7 @@ def test_code_that_is_given_its_marks_is_not_called_right(root, contents):
 def test_a_fault_of_ours_says_so(root, contents, fault):
     contents.seconds = 0
     raw = msgspec.msgpack.encode(contents) if fault == "time" else b"?"
-    (root / "source" / terms.FILE).write_bytes(raw)
+    (root / "source" / bundled_assignment.FILE).write_bytes(raw)
     assert submit(root, {"work.py": WRONG})["output"].startswith("NOT A FINAL MARK")
 
 

@@ -186,7 +186,7 @@ def test_a_seed_set_by_the_students_own_module_holds(sandbox):
     }
     work = read(Submission("s", files))
     (plan,) = find_function(work, "sigmoid").plans
-    first, *_ = frames(sandbox.run(code_grader("sigmoid").task(plan)).answers)
+    first, *_ = frames(sandbox.run_all([code_grader("sigmoid").task(plan)])[0].answers)
     assert read_event(first).message == "[ True]"
 
 

@@ -21,7 +21,6 @@ from lemmata.checker.sandbox.interpreters import WarmInterpreter
 from lemmata.checker.sandbox.messages import frames, read_event
 from lemmata.checker.sandbox.runner import Sandbox
 from lemmata.checker.sandbox.task import Task
-from lemmata.checker.sandbox.watchdog import SandboxFault
 from lemmata.checker.student.practice import Memory, PracticeGrader
 from lemmata.checker.submissions import find_function, read
 from lemmata.checker.submissions.model import Submission
@@ -47,12 +46,11 @@ def outcomes(transcript):
 
 
 def together(sandbox, tasks):
-    with sandbox.expecting(tasks):
-        return [outcomes(sandbox.run(each)) for each in tasks]
+    return list(map(outcomes, sandbox.run_all(tasks)))
 
 
 def apart(sandbox, tasks):
-    return [outcomes(sandbox.run(each)) for each in tasks]
+    return [outcomes(*sandbox.run_all([each])) for each in tasks]
 
 
 @pytest.fixture
@@ -75,7 +73,7 @@ def test_sample_solutions_give_the_same_results_together_as_apart(sandbox, forks
         grader = code_grader(path.stem)
         for _, _, source in labelled_solutions(path):
             tasks.append(grader.task(plan_of(source, grader.suite.exercise.function)))
-    tasks = [each for each in tasks if each.plan.traceless]
+    tasks = [each for each in tasks if each.plan.pure]
     shared = together(sandbox, tasks)
     assert len(tasks) > 70 and len(forks) < 12 and max(forks) == limits.JOBS_PER_FORK
     assert repr(shared) == repr(apart(sandbox, tasks))  # some hold NaN
@@ -141,13 +139,22 @@ def test_memory_that_one_job_held_is_free_for_the_next(sandbox, forks):
     assert forks == [2] and results[1][0].value == 6 * 10**7
 
 
-def test_a_fault_of_ours_costs_only_the_task_that_meets_it(sandbox, monkeypatch):
+def test_a_fault_of_ours_costs_only_the_exercise_that_meets_it(sandbox, monkeypatch):
     monkeypatch.setattr(limits, "STALLED_SECONDS", 1)
-    quick, slow = task("return 1"), task("while True: pass", seconds=5)
-    with sandbox.expecting([quick, slow]):
-        assert outcomes(sandbox.run(quick))[0].value == 1
-        with pytest.raises(SandboxFault):
-            sandbox.run(slow)
+    chosen = model.from_bank(["sigmoid", "mcculloch-pitts"], "")
+    source = chosen.entries[0].exercise.source + "\ndef mcp_neuron(x, w, t):\n    while True: pass"
+    grader = Grader(chosen, CaseStore.for_practice())
+    quick, slow = grader.grade(Submission("s", {"work.py": source.encode()}), sandbox).exercises
+    assert (quick.status, slow.status, slow.our_fault) == ("correct", "review", True)
+
+
+def test_any_source_can_be_evaluated_on_any_cases(sandbox):
+    grader = Grader(model.from_bank(["sigmoid"], ""), CaseStore.for_practice())
+    cases = grader.code["sigmoid"].suite.cases
+    source = grader.assignment.entries[0].exercise.source.replace("def sigmoid", "def right")
+    source += f"\ndef sigmoid(z): return z if z.tolist() == {cases[7]['z']} else right(z)"
+    verdicts = grader.evaluate("sigmoid", source, sandbox, [30, 7, 2])
+    assert {case: each.right for case, each in verdicts.items()} == {30: True, 7: False, 2: True}
 
 
 @pytest.mark.parametrize("practice", [False, True])
@@ -193,12 +200,12 @@ def test_a_ban_holds_for_a_later_job(sandbox):
     ],
 )
 def test_code_that_could_leave_a_trace_runs_alone(body):
-    assert not task(body).plan.traceless
+    assert not task(body).plan.pure
 
 
 def test_a_star_or_a_shadowed_builtin_hides_nothing():
-    assert not task("return seterrcall", "from numpy import *").plan.traceless
-    assert not task("open('note', 'w')", "if np.pi < 3: open = print").plan.traceless
+    assert not task("return seterrcall", "from numpy import *").plan.pure
+    assert not task("open('note', 'w')", "if np.pi < 3: open = print").plan.pure
 
 
 def test_one_exercise_cannot_spoil_another(sandbox, forks):

@@ -33,8 +33,13 @@ main()
 
 
 def test_only_code_that_changed_runs_again(sandbox, monkeypatch):
-    ran, run = [], sandbox.run
-    monkeypatch.setattr(sandbox, "run", lambda task: ran.append(task.function) or run(task))
+    ran, run_all = [], sandbox.run_all
+
+    def noting(tasks):
+        ran.extend(task.function for task in tasks)
+        return run_all(tasks)
+
+    monkeypatch.setattr(sandbox, "run_all", noting)
     checker = Checker(sandbox, None)
 
     def check(source, checker=checker):
@@ -44,7 +49,7 @@ def test_only_code_that_changed_runs_again(sandbox, monkeypatch):
 
     for source, expected in [
         (SUM + PREDICT, ["perceptron_predict", "perceptron_sum"]),
-        ("# a note\n\n" + SUM + PREDICT, []),
+        (SUM + PREDICT + "# a note\n", []),
         (SUM.replace("+", "-") + PREDICT, ["perceptron_sum"]),
         (SUM.replace("+", "-") + PREDICT.replace("= 0", "= 1"), ["perceptron_predict"]),
     ]:

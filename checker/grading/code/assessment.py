@@ -1,4 +1,4 @@
-"""From what a function did in the sandbox to its marks and feedback."""
+"""Judges what a function did in the sandbox: the checks that it fails, and the feedback."""
 
 import hashlib
 import re
@@ -11,11 +11,12 @@ import numpy as np
 
 from lemmata.checker.assignment.exercise_info import PRINTS_INSTEAD
 from lemmata.checker.grading.code import doubts, messages
+from lemmata.checker.grading.code.messages import Failure
 from lemmata.checker.grading.code.suite import Suite
 from lemmata.checker.grading.code.trial import Trial, Verdict, joint_flaw
 from lemmata.checker.grading.code.wrong_solutions import ENDLESS
-from lemmata.checker.sandbox.interpreters import Transcript
 from lemmata.checker.sandbox.messages import Raised, Returned, Skipped, Stopped, frames, read_event
+from lemmata.checker.sandbox.task import Transcript
 from lemmata.exercises.kit import Mistake
 from lemmata.exercises.kit.arguments import written_call, written_value
 from lemmata.exercises.kit.common import call_by_name
@@ -27,19 +28,22 @@ REMEMBERED_BYTES = 2**16
 
 
 class Assessment(NamedTuple):
+    """The judgement of one run on all the cases."""
+
     status: Status
     failed: int = 0  # a bit for each check
-    message: str = ""
+    failure: Failure = messages.NO_FAILURE
     mistake: Mistake | None = None
     counterexample: Counterexample | None = None
     blamed: Raised | Stopped | None = None  # what knows the failing line
     figure: Figure | None = None
     behaviour: str = ""
     verdicts: Sequence[Verdict] = ()  # of a failing function, for the cases that were run
+    has_nan: bool = False
 
 
 class Assessor:
-    """Most of a class gives the same results, bit for bit, so each is judged only once."""
+    """Judges transcripts. Most of a class gives the very same results, so each is judged once."""
 
     def __init__(self, suite: Suite, banned: Sequence[str]) -> None:
         self._suite, self._exercise, self._banned = suite, suite.exercise, banned
@@ -47,27 +51,26 @@ class Assessor:
         self._remembered_frame = lru_cache(16 * len(suite.trials))(self._read)
 
     def assess(self, transcript: Transcript, *, sliced: bool = True) -> Assessment:
-        """A failed top-level statement is blamed only in a slice: the function may need it."""
+        """Judges a run on all the cases. Only in a slice can a top-level statement be to blame."""
         small = len(transcript.answers) < REMEMBERED_BYTES
         return (self._remembered_run if small else self._assess)(transcript, sliced)
 
-    def _read(self, index: int, frame: bytes) -> Verdict | Skipped | Stopped:
+    def _read(self, index: int | None, frame: bytes) -> Verdict | Skipped | Stopped:
         event = read_event(frame)
         if isinstance(event, Skipped | Stopped):
             return event
-        trials = self._suite.trials
-        return trials[index].judge(event) if index < len(trials) else Stopped("garbled")
+        return Stopped("garbled") if index is None else self._suite.trials[index].judge(event)
 
     def events(
-        self, transcript: Transcript, first: int = 0
+        self, transcript: Transcript, cases: Sequence[int]
     ) -> tuple[list[Verdict], list[Raised], Stopped]:
-        """The verdicts from case `first` on, the statements that failed, and how the run ended."""
+        """Reads a run on these cases: the verdicts, the statements that failed, and its end."""
         verdicts: list[Verdict] = []
         skipped: list[Raised] = []
         if not transcript.overruled:
             read = self._remembered_frame if len(transcript.answers) < 2**20 else self._read
-            for frame in islice(frames(transcript.answers), len(self._suite.trials) + MOST_SKIPPED):
-                event = read(first + len(verdicts), frame)
+            for frame in islice(frames(transcript.answers), len(cases) + MOST_SKIPPED):
+                event = read(cases[len(verdicts)] if len(verdicts) < len(cases) else None, frame)
                 if isinstance(event, Stopped):
                     return verdicts, skipped, event
                 if isinstance(event, Skipped):
@@ -78,14 +81,15 @@ class Assessor:
 
     def _assess(self, transcript: Transcript, sliced: bool) -> Assessment:
         trials = self._suite.trials
-        verdicts, skipped, stop = self.events(transcript)
+        verdicts, skipped, stop = self.events(transcript, range(len(trials)))
         skipped = skipped if sliced else []
         finished = len(verdicts) == len(trials)
         all_right = all(verdict.right for verdict in verdicts)
         if finished and all_right:
             if flaw := joint_flaw(trials, verdicts):
                 last_check = 1 << len(self._exercise.all_checks) - 1
-                return Assessment("wrong", last_check, flaw, self._suite.recognise(verdicts))
+                failure = Failure("wrong together", flaw)
+                return Assessment("wrong", last_check, failure, self._suite.recognise(verdicts))
             return Assessment("correct")
 
         failed = 0
@@ -95,18 +99,16 @@ class Assessor:
             failed |= trial.tested
         errors = [v.outcome for v in verdicts if isinstance(v.outcome, Raised)]
         is_undefined = stop.reason == "undefined"
-        lacking = errors + skipped * (is_undefined or any(e.kind == "NameError" for e in errors))
-        for library in set(map(doubts.missing_library, lacking)).intersection(self._banned):
-            # Installing it would only lead to this.
-            refusal = messages.stopped(Stopped("refused", detail=library), self._exercise)
-            return Assessment("error", failed, refusal)
-        if stop.reason != "refused":
-            doubt = doubts.doubt(self._exercise.function, errors, skipped, is_undefined)
-            is_slow = stop.reason == "time" and stop.detail and (sliced or verdicts)
-            if not doubt and all_right and (is_slow or stop.reason == "threads"):
-                doubt = messages.stopped(stop, self._exercise)
-            if doubt:
-                return Assessment("review", failed, doubt)
+        for error in doubts.needed_errors(errors, skipped, is_undefined):
+            if (library := doubts.missing_library(error)) in self._banned:
+                ban = Stopped("refused", detail=library)  # installing it would only lead to this
+                return Assessment("error", failed, messages.stopped(ban, self._exercise))
+        doubt = doubts.doubt(self._exercise.function, errors, skipped, is_undefined)
+        if doubt and stop.reason != "refused":
+            return Assessment("review", failed, doubt)
+        is_slow = stop.reason == "time" and stop.detail and (sliced or verdicts)
+        if all_right and (is_slow or stop.reason == "threads"):
+            return Assessment("review", failed, messages.stopped(stop, self._exercise))
         if finished:
             found = self._wrong(verdicts, skipped)
         else:
@@ -117,38 +119,43 @@ class Assessor:
         self, verdicts: list[Verdict], skipped: list[Raised], stop: Stopped
     ) -> Assessment:
         status: Status = "timeout" if stop.reason in ("time", "waiting") else "error"
-        message = messages.stopped(stop, self._exercise)
+        failure = messages.stopped(stop, self._exercise)
         if stop.reason == "undefined" and skipped:
-            return Assessment(status, message=_top_level(skipped[0]), blamed=skipped[0])
+            failure = Failure("statement failed", _top_level(skipped[0]))
+            return Assessment(status, failure=failure, blamed=skipped[0])
         if stop.reason in ("undefined", "refused", "garbled", "disk", "threads") or stop.detail:
-            return Assessment(status, message=message, blamed=stop)
+            return Assessment(status, failure=failure, blamed=stop)
         trial = self._suite.trials[len(verdicts)]
         mistake = None
         if stop.reason == "time":
             mistake = self._suite.recognise([*verdicts, trial.judge(ENDLESS)])
-        return Assessment(status, 0, message, mistake, _counterexample(trial, None, 0), stop)
+        return Assessment(status, 0, failure, mistake, _counterexample(trial, None, 0), stop)
 
     def _wrong(self, verdicts: list[Verdict], skipped: list[Raised]) -> Assessment:
         name = self._exercise.function
         failing = [pair for pair in zip(self._suite.trials, verdicts) if not pair[1].right]
         trial, verdict = min(failing, key=lambda pair: pair[0].size)
         blamed = verdict.outcome if isinstance(verdict.outcome, Raised) else None
-        message = verdict.fitted.complaint or f"{name} gives a wrong result on some inputs."
-        if len(failing) == len(verdicts):
-            message = message.replace("on some inputs", "on every input")
-        if blamed:
-            message = messages.raised(blamed, name)
-            if skipped and blamed.kind == "NameError":
-                message = f"{message} {_top_level(skipped[0])}"
+        if blamed and blamed.kind == "NameError" and skipped:
+            message = f"{messages.raised(blamed, name)} {_top_level(skipped[0])}"
+            failure = Failure("statement failed", message)
+        elif blamed:
+            failure = Failure("raised", messages.raised(blamed, name))
+        elif verdict.fitted.complaint:
+            failure = Failure("wrong form", verdict.fitted.complaint)
+        else:
+            inputs = "every input" if len(failing) == len(verdicts) else "some inputs"
+            failure = messages.wrong_value(name, inputs)
         mistake = PRINTS_INSTEAD if _only_prints(verdicts) else self._suite.recognise(verdicts)
         return Assessment(
             status="error" if blamed else "wrong",
-            message=message,
+            failure=failure,
             mistake=mistake,
             counterexample=_counterexample(trial, verdict, len(failing)),
             blamed=blamed,
             figure=self._figure(failing),
             behaviour="" if mistake else _behaviour(verdicts),
+            has_nan=verdict.fitted.has_nan,
         )
 
     def _figure(self, failing: list[tuple[Trial, Verdict]]) -> Figure | None:
@@ -166,7 +173,7 @@ def _top_level(error: Raised) -> str:
 
 
 def _only_prints(verdicts: list[Verdict]) -> bool:
-    """It returns nothing, and prints what depends on the input, unlike a note to oneself."""
+    """Whether it returns nothing, and prints numbers that depend on the input."""
     outcomes = [verdict.outcome for verdict in verdicts]
     silent = all(isinstance(o, Returned) and o.value is None and o.printed for o in outcomes)
     return (
@@ -198,7 +205,7 @@ def _counterexample(trial: Trial, verdict: Verdict | None, failing: int) -> Coun
 
 
 def _behaviour(verdicts: list[Verdict]) -> str:
-    """Equal for functions that agree on every case, to the precision of a float32."""
+    """A hash that is equal for functions that agree on every case, in single precision."""
     digest = hashlib.sha256()
     with np.errstate(over="ignore"):
         for verdict in verdicts:

@@ -22,6 +22,8 @@ class StoredCases(msgspec.Struct, kw_only=True):
 
 
 class CaseStore:
+    """Draws each exercise's cases from a seed, and keeps them in a folder."""
+
     def __init__(self, folder: Path, seed: str, *, must_keep: bool = True) -> None:
         self._folder, self._seed, self._must_keep = folder, seed, must_keep
 
@@ -62,3 +64,13 @@ class ShowableCases(CaseStore):
         secret = {repr(trial.case) for trial in graded.trials if not graded.is_example(trial)}
         practice = super()._drawn(exercise, source).cases
         return Suite(exercise, [case for case in practice if repr(case) not in secret])
+
+
+class FixedCases(CaseStore):
+    """Cases that were drawn elsewhere. Another machine's Hypothesis might draw other ones."""
+
+    def __init__(self, cases: dict[str, list[Case]]) -> None:
+        self._cases = cases
+
+    def suite(self, exercise: CodeExercise, source: Path) -> Suite:
+        return Suite(exercise, self._cases[exercise.id])

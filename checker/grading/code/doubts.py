@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from lemmata.checker.grading.code import messages
+from lemmata.checker.grading.code.messages import Failure
 from lemmata.checker.sandbox import launch
 from lemmata.checker.sandbox.messages import Raised
 from lemmata.checker.storage import PACKAGE
@@ -61,24 +62,31 @@ def was_refused(error: Raised) -> bool:
     return error.from_system and not error.name.startswith((str(PACKAGE), *launch.our_files()))
 
 
+def needed_errors(
+    errors: Sequence[Raised], skipped: Sequence[Raised], is_undefined: bool
+) -> list[Raised]:
+    """The calls' errors, with those of top-level statements if a name has gone undefined."""
+    if is_undefined or any(error.kind == "NameError" for error in errors):
+        return [*errors, *skipped]
+    return list(errors)
+
+
 def doubt(
     function: str, errors: Sequence[Raised], skipped: Sequence[Raised], is_undefined: bool
-) -> str:
-    """Why a failure is no evidence against the code, or "" if it is evidence.
+) -> Failure | None:
+    """Says why a failure is no evidence against the code, if it is none.
 
     `errors` come from calls, and `skipped` from top-level statements that the function may need.
     """
-    failed_calls = [(error, function) for error in errors]
-    failed_statements = [(error, messages.statement(error)) for error in skipped]
-    lacks_a_name = is_undefined or any(error.kind == "NameError" for error in errors)
-    for error, subject in failed_calls + (failed_statements if lacks_a_name else []):
+
+    def subject(error: Raised) -> str:
+        return messages.statement(error) if error in skipped else function
+
+    for error in needed_errors(errors, skipped, is_undefined):
         if library := missing_library(error):
-            return (
-                f"This code needs {library}, which cannot be imported on the machine that ran it. "
-                "If it is a library, install it and run again; if it is a file, it was not found."
-            )
+            return messages.missing_library(library)
         if name := other_version(error):
-            return f"{subject} uses {name}, which only other versions of that library have."
-    refused = [pair for pair in failed_calls + failed_statements if was_refused(pair[0])]
-    refused += (pair for pair in failed_statements if pair[0].kind in ("TookTooLong", "EOFError"))
-    return messages.raised(*refused[0]) if refused else ""
+            return messages.other_version(subject(error), name)
+    refused = [error for error in [*errors, *skipped] if was_refused(error)]
+    refused += (error for error in skipped if error.kind in ("TookTooLong", "EOFError"))
+    return Failure("refused", messages.raised(refused[0], subject(refused[0]))) if refused else None

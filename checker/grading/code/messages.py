@@ -1,11 +1,92 @@
-"""Plain sentences for the ways in which a run can go wrong."""
+"""Each way in which code can fall short, as a typed reason with its sentence for the student."""
+
+import platform
+from typing import NamedTuple
 
 from lemmata.checker.sandbox import limits
 from lemmata.checker.sandbox.messages import Raised, Stopped
+from lemmata.checker.submissions.model import SyntaxProblem
 from lemmata.exercises.kit import CodeExercise
+from lemmata.reports.record import Reason
+
+UNSET_ENTRY = "That can come from overflow, from 0 / 0, or from an unset entry of np.empty."
+PARTLY_READ = "Only part of the file could be read, and in that part:"
+MADE_UP_TO_HALF = "Nearly right: made up to half the marks"
 
 
-def stopped(event: Stopped, exercise: CodeExercise) -> str:
+class Failure(NamedTuple):
+    reason: Reason | None
+    message: str
+
+
+NO_FAILURE = Failure(None, "")
+
+
+def not_written(function: str) -> Failure:
+    return Failure("not begun", f"{function} has not been written yet.")
+
+
+def not_found(function: str, similar: list[str]) -> Failure:
+    advice = f" Did you mean to give that name to {similar[0]}?" if similar else ""
+    return Failure("not found", f"No function called {function} was found.{advice}")
+
+
+def misnamed(function: str, other: str, *, passes: bool) -> Failure:
+    outcome = "passes" if passes else "partly passes"
+    message = f"{function} was not found, but {other} {outcome}. Rename it to {function}."
+    return Failure("misnamed", message)
+
+
+def nested(function: str) -> Failure:
+    return Failure(
+        "nested",
+        f"{function} is inside a class or another function, where it cannot be called. "
+        "Move it to the top level of the file.",
+    )
+
+
+def several_versions(function: str, places: list[str]) -> Failure:
+    return Failure(
+        "several versions",
+        f"{function} is defined in more than one file ({', '.join(places)}), and the versions "
+        "earn different marks. A person must decide which was meant.",
+    )
+
+
+def syntax_error(problem: SyntaxProblem, *, defining: str = "", after: str = "") -> Failure:
+    """`defining` is a name that the broken block was to define, and `after` is said first."""
+    where = f"line {problem.excerpt.marked_line} of {problem.excerpt.place}"
+    sentences = [
+        f"{defining} could not be defined." if defining else after,
+        f"There is a syntax error on {where}: {problem.message.rstrip('.')}.",
+    ]
+    if problem.newer_python:
+        sentences.append(f"A newer Python than {platform.python_version()} may accept it.")
+    return Failure("syntax", " ".join(sentences).strip())
+
+
+def wrong_value(function: str, inputs: str) -> Failure:
+    return Failure("wrong value", f"{function} gives a wrong result on {inputs}.")
+
+
+def missing_library(library: str) -> Failure:
+    return Failure(
+        "missing library",
+        f"This code needs {library}, which cannot be imported on the machine that ran it. "
+        "If it is a library, install it and run again; if it is a file, it was not found.",
+    )
+
+
+def other_version(subject: str, name: str) -> Failure:
+    message = f"{subject} uses {name}, which only other versions of that library have."
+    return Failure("other version", message)
+
+
+def stopped(event: Stopped, exercise: CodeExercise) -> Failure:
+    return Failure("stopped", _why_stopped(event, exercise))
+
+
+def _why_stopped(event: Stopped, exercise: CodeExercise) -> str:
     name, mb = exercise.function, limits.MB
     if event.reason == "time":
         return {
@@ -36,7 +117,7 @@ def stopped(event: Stopped, exercise: CodeExercise) -> str:
 
 
 def raised(error: Raised, subject: str) -> str:
-    """`subject` is the function's name, or says which top-level statement failed."""
+    """Describes an exception. `subject` is the function's name, or a top-level `statement`."""
     if error.name.partition(".")[0] == "lemmata":
         return f"{subject} imports Lemmata, whose reference is out of reach: write it yourself."
     if error.kind == "EOFError":

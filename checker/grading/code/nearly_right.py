@@ -13,7 +13,7 @@ COMMONEST = 3
 
 
 class NearlyRight:
-    """Cases are known by their positions in `trials`."""
+    """The rule for one suite, whose cases it knows by their positions in `trials`."""
 
     def __init__(self, trials: Sequence[Trial]) -> None:
         results = [plain(trial.known["expected"]) for trial in trials]

@@ -9,12 +9,15 @@ from lemmata.reference.arrays import Floats, everywhere
 
 
 class Fitted(NamedTuple):
+    """A result as arrays of the expected shapes, or a complaint about why it is not."""
+
     pieces: list[Floats | None]  # one for each part of the result; None where it does not fit
     complaint: str = ""
+    has_nan: bool = False  # the complaint is about a NaN
 
 
 def fit(value: Any, expected: Sequence[Floats], names: Sequence[str]) -> Fitted:
-    """`value` is plain data; `names` is empty unless a tuple is expected.
+    """Turns plain data into arrays like `expected`. `names` are those of a tuple's parts.
 
     >>> fit([[[1], [2]], 3], [np.zeros(2), np.zeros(())], ["w", "epochs"]).pieces
     [array([1., 2.]), array(3.)]
@@ -31,16 +34,23 @@ def fit(value: Any, expected: Sequence[Floats], names: Sequence[str]) -> Fitted:
             wanted = f"{len(names)} values, ({', '.join(names)})"
             return Fitted([None] * len(names), f"The result is {what}, but should be {wanted}.")
     pieces: list[Floats | None] = []
-    complaint = ""
+    complaints = []
     for name, piece, wanted_piece in zip(names or ["The result"], values, expected):
-        fitted = _fit_piece(piece, wanted_piece.shape)
-        pieces.append(None if isinstance(fitted, str) else fitted)
-        if isinstance(fitted, str):
-            complaint = complaint or f"{name} {fitted}."
-    return Fitted(pieces, complaint)
+        array = _fit_piece(piece, wanted_piece.shape)
+        if isinstance(array, str):
+            complaints.append((f"{name} {array}.", False))
+        elif not everywhere(np.isfinite(array)):
+            first = array[~np.isfinite(array)].flat[0]
+            complaints.append((f"{name} holds {first}, but should be finite.", np.isnan(first)))
+        else:
+            pieces.append(array)
+            continue
+        pieces.append(None)
+    return Fitted(pieces, *complaints[0]) if complaints else Fitted(pieces)
 
 
 def _fit_piece(value: Any, shape: tuple[int, ...]) -> Floats | str:
+    """The value as an array of this shape, or else what is wrong with it."""
     try:
         array = np.array(value)
     except ValueError:
@@ -57,8 +67,6 @@ def _fit_piece(value: Any, shape: tuple[int, ...]) -> Floats | str:
             found = _shape(array.shape) if array.size else "empty"
             return f"is {found}, but should be {_shape(shape)}"
         array = array.reshape(shape)
-    if not everywhere(np.isfinite(array)):
-        return f"holds {array[~np.isfinite(array)].flat[0]}, but should be finite"
     return array.astype(np.float64, copy=False)
 
 

@@ -7,7 +7,7 @@ from itertools import combinations
 
 from lemmata.checker.grading.code.extreme_cases import extreme_trials
 from lemmata.checker.grading.code.trial import Trial, Verdict
-from lemmata.checker.grading.code.wrong_solutions import Program, stubs
+from lemmata.checker.grading.code.wrong_solutions import MistakenSolution, stubs
 from lemmata.exercises.kit import CodeExercise, Mistake
 from lemmata.exercises.kit.arguments import Case, drawn, pickled
 from lemmata.exercises.kit.common import call_by_name
@@ -17,17 +17,19 @@ MOST_ROUNDS = 12
 
 
 class Suite:
+    """An exercise's cases, each with its expected result, and its named mistakes run on them."""
+
     def __init__(self, exercise: CodeExercise, cases: Iterable[Case]) -> None:
         self.exercise = exercise
         self.trials: list[Trial] = []
         self._by_text: dict[str, Trial] = {}
         self._examples = [exercise.plain(example) for example in exercise.examples]
-        self._programs: dict[Mistake, Program] = {}
+        self._mistaken: dict[Mistake, MistakenSolution] = {}
         self._add(cases)
 
     @classmethod
     def drawn(cls, exercise: CodeExercise, seed: str) -> "Suite":
-        """The examples, edges, extremes and fresh cases, with more until no weakness is left."""
+        """Takes the examples, edges and extremes, and draws cases until no weakness is left."""
         suite = cls(exercise, map(exercise.plain, [*exercise.examples, *exercise.edges]))
         suite._add(trial.case for trial in extreme_trials(exercise))
         for round_ in range(MOST_ROUNDS):
@@ -42,7 +44,7 @@ class Suite:
         return suite
 
     def _running_order(self, trial: Trial) -> tuple[bool, bool, tuple[int, float]]:
-        """Smallest first. A time-out ends the run, so cases that may cause one come last."""
+        """Puts the smallest cases first, and last those that may cause a time-out."""
         traps = [mistake.endless for mistake in self.exercise.mistakes if mistake.endless]
         return trial.extreme, any(call_by_name(trap, trial.known) for trap in traps), trial.size
 
@@ -63,26 +65,19 @@ class Suite:
     def is_example(self, trial: Trial) -> bool:
         return trial.case in self._examples
 
-    def program(self, mistake: Mistake) -> Program:
-        if mistake not in self._programs:
+    def mistaken_solution(self, mistake: Mistake) -> MistakenSolution:
+        if mistake not in self._mistaken:
             source = self.exercise.source_of(mistake)
-            self._programs[mistake] = Program(self.exercise, source, mistake.endless)
-        return self._programs[mistake]
+            self._mistaken[mistake] = MistakenSolution(self.exercise, source, mistake.endless)
+        return self._mistaken[mistake]
 
     def run_mistakes(self) -> None:
-        """Do now what `recognise` would do as the need arose."""
+        """Runs every named mistake now, which `recognise` would otherwise do as the need arose."""
         for mistake in self.exercise.mistakes:
-            self.program(mistake).run(self.trials)
-
-    def prepare_for_many(self) -> None:
-        """Work that only a large class repays."""
-        import pickletools
-
-        self.run_mistakes()
-        self.pickled = pickletools.optimize(self.pickled)  # so that unpickling keeps no scraps
+            self.mistaken_solution(mistake).run(self.trials)
 
     def recognise(self, verdicts: Sequence[Verdict]) -> Mistake | None:
-        """The one mistake that behaves like this on every case. A wrong name is worse than none."""
+        """Names the mistake that behaves like this, if just one does. A wrong name misleads."""
         # Two forms of one mistake can part on extreme cases, so the ordinary ones may decide alone.
         ordinary = [pair for pair in zip(self.trials, verdicts) if not pair[0].extreme]
         evidence = [(self.trials, verdicts)]
@@ -97,12 +92,16 @@ class Suite:
     def _by_behaviour(
         self, trials: Sequence[Trial], verdicts: Sequence[Verdict]
     ) -> Iterator[Mistake]:
-        return (m for m in self.exercise.mistakes if self.program(m).behaves_like(verdicts, trials))
+        return (
+            m
+            for m in self.exercise.mistakes
+            if self.mistaken_solution(m).behaves_like(verdicts, trials)
+        )
 
     def _by_symptom(
         self, trials: Sequence[Trial], verdicts: Sequence[Verdict]
     ) -> Iterator[Mistake]:
-        """Some mistakes, such as stopping too soon, have more forms than can be written out."""
+        """Matches mistakes that have too many forms to write out, such as stopping too soon."""
         wrong = [(t, v.fitted) for t, v in zip(trials, verdicts) if not v.right]
         for mistake in self.exercise.mistakes if wrong else ():
             if mistake.symptom and all(t.ask(mistake.symptom, fitted) for t, fitted in wrong):
@@ -123,9 +122,9 @@ class Suite:
                 if not any(trial.judge(stub(trial)).failed & bit for trial in unseen):
                     yield f"{description} earns “{check.name}”"
         for mistake in exercise.mistakes:
-            if not self.program(mistake).caught_by(self.trials):
+            if not self.mistaken_solution(mistake).caught_by(self.trials):
                 yield f"no case exposes {mistake.id}"
         for one, other in combinations(exercise.mistakes, 2):
-            first, second = self.program(one), self.program(other)
+            first, second = self.mistaken_solution(one), self.mistaken_solution(other)
             if all(t.alike(first.verdict(t), second.verdict(t)) for t in self.trials):
                 yield f"no case tells {one.id} from {other.id}"

@@ -24,13 +24,15 @@ CAUTIOUS_SHARE = 1 / 30
 
 
 class Verdict(NamedTuple):
+    """The judgement of one call."""
+
     outcome: Returned | Raised
     fitted: Fitted
     right: bool
     failed: int  # a bit for each of the exercise's checks that this result fails
 
 
-class Known(dict[str, Any]):
+class CaseFacts(dict[str, Any]):
     """A case's arguments and expected result, and each of its facts once it has been asked for."""
 
     def __init__(self, exercise: CodeExercise, values: Mapping[str, Any]) -> None:
@@ -42,6 +44,8 @@ class Known(dict[str, Any]):
 
 
 class Trial:
+    """One case with its expected result. It judges what a function returned on that case."""
+
     def __init__(self, exercise: CodeExercise, case: Case) -> None:
         self.exercise, self.case = exercise, case
         result = exercise.solution(*fresh_arguments(case))
@@ -51,7 +55,7 @@ class Trial:
         values = [piece.tolist() for piece in self.pieces]
         self._exactly = values if exercise.returns else values[0]
         arguments = dict(zip(case, fresh_arguments(case)))
-        self.known = Known(exercise, {**arguments, "expected": self.whole(self.pieces)})
+        self.known = CaseFacts(exercise, {**arguments, "expected": self.whole(self.pieces)})
 
     # A right result needs none of these, so they wait until they are asked for.
 
@@ -135,7 +139,7 @@ class Trial:
         return bool(check.part) and self._close(fitted, self.exercise.returns.index(check.part))
 
     def ask(self, question: Callable[..., Any], fitted: Fitted, **more: Any) -> Any:
-        """Put an author's question about a result. One that does not fit has the answer None."""
+        """Calls one of the author's functions on a result. Gives None if its shape is wrong."""
         if fitted.complaint:
             return None
         with np.errstate(all="ignore"):
@@ -162,7 +166,7 @@ class Trial:
         )
 
     def _same_values(self, one: Any, other: Any) -> bool:
-        """For results of the wrong shape, or with NaN in them. `other` is an author's."""
+        """Compares results that have the wrong shape or hold NaN. `other` is a named mistake's."""
         if isinstance(other, list):
             fits = isinstance(one, list) and len(one) == len(other)
             return fits and all(map(self._same_values, one, other))

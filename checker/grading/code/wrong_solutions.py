@@ -19,8 +19,8 @@ from lemmata.reference.time_limit import OutOfTime, cpu_limit
 ENDLESS = Raised("Endless", "")
 
 
-class Program:
-    """An author's function, run on each trial only when someone asks."""
+class MistakenSolution:
+    """One of the author's named mistakes, as a function that is run on a case when first needed."""
 
     def __init__(
         self, exercise: CodeExercise, source: str, endless: Callable[..., Any] | None = None
@@ -85,7 +85,7 @@ class Program:
 
 
 def stubs(first: Trial, last: Trial) -> Iterator[tuple[str, Callable[[Trial], Returned]]]:
-    """What can be returned without solving anything. No check may be satisfied by one."""
+    """Lists what can be returned without solving anything. No check may be satisfied by one."""
 
     def filled(number: float) -> Callable[[Trial], Returned]:
         return lambda t: Returned(plain(t.whole([np.full_like(p, number) for p in t.pieces])))

@@ -36,6 +36,7 @@ def grade(exercise: TypedExercise, variant: int, work: Work, points: float) -> E
     if not typed:
         result.message = f"No answer was found under [{exercise.id}] in answers.ini. {elsewhere}"
         result.message = result.message.strip()
+        result.reason = "not found" if elsewhere or section else "not begun"
     if strangers := section.keys() - {answer_key(part.name) for part in question.parts}:
         names = ", ".join(part.name for part in question.parts)
         advice = f"There is no part called {min(strangers)[:60]!r}; the parts are {names}."

@@ -9,7 +9,7 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from lemmata.checker.sandbox.inside.clock import Clock
-from lemmata.checker.sandbox.inside.surroundings import bookmark
+from lemmata.checker.sandbox.inside.surroundings import save_generators
 
 
 class ImportWatch:
@@ -33,7 +33,7 @@ class ImportWatch:
     def find_spec(self, name: str, path: object, target: object = None) -> None:
         """A library is about to load. What it draws must not count, as it may be preloaded."""
         if self._clock.paused and not self._put_back:
-            self._put_back = bookmark()
+            self._put_back = save_generators()
 
     def close(self) -> None:
         sys.meta_path.remove(self)

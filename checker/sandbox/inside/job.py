@@ -13,15 +13,19 @@ from lemmata.checker.sandbox import limits
 from lemmata.checker.sandbox.inside.clock import Clock
 from lemmata.checker.sandbox.inside.imports import ImportWatch
 from lemmata.checker.sandbox.inside.modules import OwnModules
-from lemmata.checker.sandbox.inside.surroundings import KEPT_CHARACTERS, Surroundings, rewind
+from lemmata.checker.sandbox.inside.surroundings import (
+    KEPT_CHARACTERS,
+    Surroundings,
+    reset_generators,
+)
 from lemmata.checker.sandbox.messages import (
     Event,
     Job,
     Raised,
-    Reason,
     Returned,
     Skipped,
     Stopped,
+    StopReason,
     framed,
 )
 from lemmata.checker.sandbox.plain import TooLarge, plain, sendable
@@ -34,28 +38,28 @@ class TookTooLong(BaseException):
 
 
 def _line_before(frame: FrameType) -> int:
-    """The jump back to the top of a loop, where a time-out often strikes, may have no line."""
+    """Finds a line for an instruction that has none, such as the jump to the top of a loop."""
     lines = [line for start, _, line in frame.f_code.co_lines() if line and start <= frame.f_lasti]
     return lines[-1] if lines else frame.f_code.co_firstlineno
 
 
-class Run:
-    """With `holding`, answers are written all at once, which is quicker, but a crash loses them."""
+class JobRunner:
+    """Runs one job, and writes each event to the file descriptor `answers`."""
 
-    def __init__(self, job: Job, answers: int, *, holding: bool = False) -> None:
+    def __init__(self, job: Job, answers: int) -> None:
+        reset_generators()
         self._job, self._answers = job, answers
-        self._holding, self._held = holding, bytearray()
         self._places = {place for steps in job.modules.values() for _, place in steps}
         self._function: Callable[..., Any] | None = None
         self._sent = 0
         self._clock = Clock()
-        self._world = Surroundings(self._overstepped)
+        self._surroundings = Surroundings(self._overstepped)
         self._imports = ImportWatch(job.banned, self._clock, lambda n: self._stop("refused", n))
         self._modules = OwnModules(job.modules, self._execute)  # its finder goes before the watch's
         self._main = self._modules.new_module(job.module, job.script)
 
-    def finish(self) -> None:
-        """Returns only if every case was run. Otherwise it ends the process."""
+    def run(self) -> None:
+        """Defines the function and calls it on every case. An early stop ends the process."""
         cases = pickle.loads(self._job.cases)
         self._clock.allow(limits.STATEMENT_SECONDS, limits.LOADING_SECONDS, self._loading_overran)
         self._modules.run(self._job.module, self._main)
@@ -66,27 +70,25 @@ class Run:
 
         seconds = self._job.seconds
         self._clock.allow(seconds, seconds * limits.CALLS_PER_BUDGET, self._call_overran)
-        self._world.start_afresh(totals=True)
+        self._surroundings.start_afresh(totals=True)
         self._imports.enforcing = True
         for arguments in cases:
             self._send(self._call(self._function, arguments))
-        _write(self._answers, self._held)
 
-    def clear_away(self) -> None:
-        """After code that leaves no trace of its own, this readies the process for another job."""
+    def clean_up(self) -> None:
+        """Readies the process for another job, after code that only computes."""
         self._function = None
         self._clock.stop()
         self._imports.close()
         self._modules.close()
         vars(self._main).clear()
         gc.collect(1)
-        rewind()
 
     def _execute(self, code: CodeType, module: ModuleType) -> bool:
         """Run one top-level statement, and tell whether to go on to the next."""
         # A student's own module is imported like a library, but its statements are on the clock.
         paused, self._clock.paused, self._clock.lap = self._clock.paused, 0, 0.0
-        self._world.start_afresh(totals=True)
+        self._surroundings.start_afresh(totals=True)
         has_ended = False
         try:
             exec(code, vars(module))
@@ -102,7 +104,7 @@ class Run:
 
     def _call(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Event:
         self._clock.lap = 0.0
-        self._world.start_afresh()
+        self._surroundings.start_afresh()
         try:
             value = plain(function(*arguments))
         except TooLarge:
@@ -116,7 +118,7 @@ class Run:
         return Returned(value, self._printed())
 
     def _printed(self) -> str:
-        return self._world.printed and sendable(self._world.printed, KEPT_CHARACTERS)
+        return self._surroundings.printed and sendable(self._surroundings.printed, KEPT_CHARACTERS)
 
     def _described(self, error: BaseException) -> Raised:
         frames = list(traceback.walk_tb(error.__traceback__))
@@ -155,12 +157,12 @@ class Run:
     def _call_overran(self, frame: FrameType | None) -> None:
         self._stop("time", "all calls" if self._clock.spent else "")
 
-    def _overstepped(self, reason: Reason) -> None:
+    def _overstepped(self, reason: StopReason) -> None:
         if not self._imports.enforcing:
             raise TookTooLong
         self._stop(reason)
 
-    def _stop(self, reason: Reason, detail: str = "") -> NoReturn:
+    def _stop(self, reason: StopReason, detail: str = "") -> NoReturn:
         # Raising would not do: a bare `except` in an endless loop swallows anything.
         frames = list(traceback.walk_stack(sys._getframe()))
         # Which helper a time-out interrupts is chance, and a regrade must give the same report.
@@ -172,11 +174,8 @@ class Run:
         self._sent += len(frame)
         if self._sent > limits.ANSWER_BYTES:
             self._end(Stopped("result"))
-        if self._holding:
-            self._held += frame
-        else:
-            _write(self._answers, frame)
+        _write(self._answers, frame)
 
     def _end(self, stop: Stopped, status: int = 0) -> NoReturn:
-        _write(self._answers, self._held + framed(stop))
+        _write(self._answers, framed(stop))
         _exit(status)

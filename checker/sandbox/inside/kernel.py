@@ -1,4 +1,4 @@
-"""What a fork may ask of the Linux kernel: only some system calls, no capabilities, and limits."""
+"""Has the Linux kernel restrict a fork: its system calls, its capabilities and its resources."""
 
 import ctypes
 import resource
@@ -12,16 +12,7 @@ SECCOMP_MODE_FILTER = 2
 CAPABILITY_VERSION_3 = 0x20080522
 
 _libc = ctypes.CDLL(None, use_errno=True)
-_holding_the_lock = ctypes.PyDLL(None, use_errno=True)
 _libc.prctl.argtypes = [ctypes.c_int, *[ctypes.c_ulong] * 4]
-
-
-def fork() -> int:
-    """Python's own fork tidies up after other threads, which costs time, and there are none."""
-    child: int = _holding_the_lock.fork()
-    if child < 0:
-        raise OSError(ctypes.get_errno(), "fork failed")
-    return child
 
 
 def _prctl(option: int, first: int, second: int = 0) -> None:
@@ -30,14 +21,14 @@ def _prctl(option: int, first: int, second: int = 0) -> None:
 
 
 def drop_capabilities() -> None:
-    """After this, root is an owner of files like any other."""
+    """Gives up root's privileges, so that it is an owner of files like any other."""
     _prctl(PR_SET_NO_NEW_PRIVS, 1)
     if _libc.capset(struct.pack("Ii", CAPABILITY_VERSION_3, 0), bytes(24)):
         raise OSError(ctypes.get_errno(), "capset failed")
 
 
 class SystemCallFilter:
-    """Laid out once, so that each fork pays only for loading it."""
+    """A compiled seccomp filter, which each fork loads for itself."""
 
     def __init__(self, code: bytes) -> None:
         self._code = ctypes.create_string_buffer(code)
@@ -53,12 +44,12 @@ def peak_memory() -> int:
 
 
 def limit_open_files() -> None:
-    """Set early, so that a fork has few numbers to close: Conda's Python tries each in turn."""
+    """Limits open files early, since Conda's Python closes them by trying every allowed number."""
     _limit(resource.RLIMIT_NOFILE, limits.OPEN_FILES)
 
 
 def limit_resources(cpu_seconds: int, memory_in_use: int) -> None:
-    """For a new fork: hard limits, no core dump, and death with its parent."""
+    """Gives a new fork hard limits and no core dump, and ends it when its parent ends."""
     _prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
     _prctl(PR_SET_DUMPABLE, 0)
     _limit(resource.RLIMIT_CPU, cpu_seconds)

@@ -1,13 +1,12 @@
 """Runs one job in a process of its own, on systems that cannot fork and confine."""
 
-import gc
 import os
 from pathlib import Path
 
 import msgspec
 
 from lemmata.checker.sandbox.inside import surroundings
-from lemmata.checker.sandbox.inside.job import Run
+from lemmata.checker.sandbox.inside.job import JobRunner
 from lemmata.checker.sandbox.messages import STARTED, Job
 
 
@@ -16,8 +15,7 @@ def serve(job_file: str, answers_file: str) -> None:
     job = msgspec.msgpack.decode(Path(job_file).read_bytes(), type=Job)
     surroundings.prepare()
     surroundings.forget_lemmata()
-    gc.enable()
     with open(answers_file, "wb", buffering=0) as answers:
         os.write(answers.fileno(), STARTED)
-        Run(job, answers.fileno()).finish()
+        JobRunner(job, answers.fileno()).run()
         leave(0)  # without waiting for its threads

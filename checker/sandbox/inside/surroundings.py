@@ -1,4 +1,4 @@
-"""The world as student code sees it: the same on every run, and with nobody at the keyboard."""
+"""Makes randomness, printing, sleeping and unset memory the same on every run of student code."""
 
 import builtins
 import io
@@ -10,13 +10,12 @@ import time
 import warnings
 from collections.abc import Callable
 from functools import wraps
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
 from lemmata.checker.sandbox import limits
-from lemmata.checker.sandbox.messages import Reason
+from lemmata.checker.sandbox.messages import StopReason
 
 KEPT_CHARACTERS = 400
 UNSET_INTEGER = 111
@@ -25,13 +24,11 @@ _entropy = random.Random(0)
 
 
 def prepare() -> None:
-    """Done once in a warm interpreter, and inherited by every fork."""
+    """Patches the libraries, once in a warm interpreter. Every fork inherits the patches."""
     site.setquit()
     warnings.simplefilter("ignore")
     vars(builtins)["display"] = print  # notebooks have it without an import
-    vars(np).update(empty=_poisoned(np.empty), empty_like=_poisoned(np.empty_like))
-    _load_numpy_random()
-    rewind()
+    vars(np).update(empty=_filled_with_nan(np.empty), empty_like=_filled_with_nan(np.empty_like))
 
     # Whatever asks the system for a seed gets the next of a fixed series.
     seed = random.Random.seed
@@ -44,24 +41,14 @@ def prepare() -> None:
     vars(np.random.bit_generator)["randbits"] = _entropy.getrandbits
 
 
-def _load_numpy_random() -> None:
-    """Without OpenSSL, which it loads only for `secrets.randbits`, and which slows every fork."""
-    if "secrets" not in sys.modules:
-        sys.modules["secrets"] = SimpleNamespace(randbits=_entropy.getrandbits)  # type: ignore[assignment]
-        try:
-            import numpy.random  # noqa: F401
-        finally:
-            del sys.modules["secrets"]
-
-
-def rewind() -> None:
-    """Put the generators where every job finds them."""
+def reset_generators() -> None:
+    """Seeds every random generator, so that each job starts from the same numbers."""
     _entropy.seed(0)
     random.seed(0)
     np.random.seed(0)
 
 
-def bookmark() -> Callable[[], None]:
+def save_generators() -> Callable[[], None]:
     """Gives a function that puts the generators back where they are now."""
     entropy, pythons, numpys = _entropy.getstate(), random.getstate(), np.random.get_state()
 
@@ -73,8 +60,8 @@ def bookmark() -> Callable[[], None]:
     return put_back
 
 
-def _poisoned(allocate: Callable[..., Any]) -> Callable[..., Any]:
-    """`np.empty` holds what memory held, so code that reads it would be right or wrong by luck."""
+def _filled_with_nan(allocate: Callable[..., Any]) -> Callable[..., Any]:
+    """Wraps `np.empty`, whose unset entries would make code right or wrong by luck."""
 
     @wraps(allocate)
     def filled(*arguments: Any, **keywords: Any) -> Any:
@@ -87,7 +74,7 @@ def _poisoned(allocate: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def forget_lemmata() -> None:
-    """Confined or not, and installed or not, `import lemmata` fails in the same way."""
+    """Makes `import lemmata` fail, in the same way whether or not the code is confined."""
     for name in [name for name in sys.modules if name.startswith("lemmata.")]:
         del sys.modules[name]
     sys.modules["lemmata"] = None  # type: ignore[assignment]
@@ -98,7 +85,7 @@ class Surroundings(io.TextIOBase):
 
     encoding = "utf-8"
 
-    def __init__(self, stop: Callable[[Reason], None]) -> None:
+    def __init__(self, stop: Callable[[StopReason], None]) -> None:
         self.printed = ""
         self._written = 0
         self._slept = 0.0

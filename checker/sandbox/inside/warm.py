@@ -19,9 +19,9 @@ from typing import NoReturn
 import msgspec
 
 from lemmata.checker.sandbox import limits
-from lemmata.checker.sandbox.inside import kernel, rehearsal, surroundings
-from lemmata.checker.sandbox.inside.job import Run
-from lemmata.checker.sandbox.messages import STARTED, Job, Setup
+from lemmata.checker.sandbox.inside import kernel, surroundings
+from lemmata.checker.sandbox.inside.job import JobRunner
+from lemmata.checker.sandbox.messages import STARTED, InterpreterConfig, Job
 
 HEARTBEAT = 0.05
 # `np.unique` and `np.median` load numpy.ma, which takes longer than most exercises do.
@@ -34,25 +34,23 @@ _exit = os._exit  # student code may rebind it
 
 def serve(channel: socket.socket) -> None:
     kernel.limit_open_files()
-    setup = msgspec.json.decode(channel.recv(2**20), type=Setup)
+    config = msgspec.json.decode(channel.recv(2**20), type=InterpreterConfig)
     try:
-        confine, memory_in_use = _warm_up(setup)
+        confine, memory_in_use = _warm_up(config)
     except Exception as error:
         channel.send(f"{error}".encode() or b"unknown")
         return
     surroundings.forget_lemmata()
     signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGCHLD])
     gc.freeze()  # or each fork's collector would copy every page that it visits
-    gc.enable()
     channel.send(b"ready")
 
     requests = itertools.count(1)
     while files := socket.recv_fds(channel, 1, 1 + limits.JOBS_PER_FORK)[1]:
         if next(requests) == 2:  # the first may have been the only one
             _load(COMMON_MODULES)
-            rehearsal.rehearse()
             gc.freeze()
-        child = kernel.fork()
+        child = os.fork()
         if not child:
             _run_jobs(files, channel, memory_in_use, confine)
         for file in files:
@@ -60,21 +58,20 @@ def serve(channel: socket.socket) -> None:
         _watch(child, channel)
 
 
-def _warm_up(setup: Setup) -> tuple[Callable[[], None], int]:
+def _warm_up(config: InterpreterConfig) -> tuple[Callable[[], None], int]:
     """Confine this process as far as it can bear. Return what each fork must add, and its size."""
-    system_calls = kernel.SystemCallFilter(setup.system_calls) if setup.system_calls else None
+    system_calls = kernel.SystemCallFilter(config.system_calls) if config.system_calls else None
     with open("/proc/self/statm") as sizes:
-        if setup.jail:
-            os.chroot(setup.jail)
+        if config.jail:
+            os.chroot(config.jail)
             os.chdir(os.environ["HOME"])
         surroundings.prepare()
-        _load(setup.preload)
-        surroundings.rewind()
+        _load(config.preload)
         memory_in_use = int(sizes.read().split()[0]) * os.sysconf("SC_PAGE_SIZE")
     if system_calls:
-        _shut_in(setup)
-        _prove_confined(setup, system_calls)
-    sys.path[:] = setup.path
+        _restrict(config)
+        _prove_confined(config, system_calls)
+    sys.path[:] = config.path
     return system_calls.load if system_calls else lambda: None, memory_in_use
 
 
@@ -84,20 +81,20 @@ def _load(modules: list[str]) -> None:
             importlib.import_module(name)
 
 
-def _shut_in(setup: Setup) -> None:
-    if setup.jail:
+def _restrict(config: InterpreterConfig) -> None:
+    if config.jail:
         os.setgroups([])
-        os.setgid(setup.user)
-        os.setuid(setup.user)
+        os.setgid(config.user)
+        os.setuid(config.user)
     else:
         from lemmata.checker.sandbox.inside.files import restrict_files
 
-        restrict_files(setup.path, setup.private, os.getcwd())
+        restrict_files(config.path, config.private, os.getcwd())
     kernel.drop_capabilities()
 
 
-def _prove_confined(setup: Setup, system_calls: kernel.SystemCallFilter) -> None:
-    for path in setup.private:
+def _prove_confined(config: InterpreterConfig, system_calls: kernel.SystemCallFilter) -> None:
+    for path in config.private:
         with contextlib.suppress(PermissionError, FileNotFoundError):
             os.close(os.open(path, os.O_RDONLY))
             if os.path.isfile(path):
@@ -117,7 +114,10 @@ def _prove_confined(setup: Setup, system_calls: kernel.SystemCallFilter) -> None
 def _run_jobs(
     files: list[int], channel: socket.socket, memory_in_use: int, confine: Callable[[], None]
 ) -> NoReturn:
-    """`files` are the jobs', then one for each job's answers. The grader resends any not begun."""
+    """Runs jobs in a new fork, until one leaves it unfit. The grader resends any not begun.
+
+    The first of `files` holds the jobs. Each of the others takes one job's answers.
+    """
     try:
         os.close(channel.fileno())
         jobs = _decode_jobs(os.pread(files[0], os.fstat(files[0]).st_size, 0))
@@ -128,11 +128,11 @@ def _run_jobs(
         confine()
         for answers, job in enumerate(jobs, ANSWERS):
             os.write(answers, STARTED)
-            run = Run(job, answers, holding=len(jobs) > 1)
-            run.finish()
+            runner = JobRunner(job, answers)
+            runner.run()
             if job is jobs[-1] or kernel.peak_memory() > limits.SHARED_FORK_BYTES:
                 _exit(0)
-            run.clear_away()
+            runner.clean_up()
     finally:
         _exit(1)
 

@@ -30,7 +30,7 @@ class Finder:
     """A submission's code, parsed once. None of it is ever run here."""
 
     def __init__(self, work: Work) -> None:
-        self._data = work.data
+        self.work, self._data = work, work.data
         with warnings.catch_warnings(action="ignore"):
             self.programs = [Program(path, cells) for path, cells in work.programs.items()]
         self.modules = Modules(self.programs)
@@ -47,7 +47,7 @@ class Finder:
         modules = self.modules
         home = next((p for p in self.programs if plan and modules.keys[p] == plan.module), None)
         chosen = []
-        if plan and home and not (plan.traceless and whole_files.only_defines(modules, home)):
+        if plan and home and not (plan.pure and whole_files.only_defines(modules, home)):
             chosen.append(home)
         for program in self.programs:
             if plan is None:

@@ -15,7 +15,7 @@ from lemmata.checker.pages.preview import preview
 from lemmata.checker.sandbox.runner import Sandbox
 from lemmata.checker.sandbox.watchdog import SandboxFault
 from lemmata.checker.student.own_work import all_code
-from lemmata.checker.submissions import find_function, read
+from lemmata.checker.submissions import Finder, read
 from lemmata.checker.submissions.model import Submission
 from lemmata.checker.web.config import Setup
 from lemmata.exercises.kit import Choice, CodeExercise, Question, TypedExercise
@@ -80,7 +80,7 @@ class Bench:
 
     def grade(self, exercise: str, submission: Submission) -> tuple[str, StudentResult]:
         key = self._keys[exercise]
-        return key, self._grader.only(frozenset([exercise])).grade(submission, self._sandbox)
+        return key, self._grader.grade(submission, self._sandbox, [exercise])
 
     def check(self, exercise: str, submission: Submission) -> ExerciseResult:
         """The practice cases hold the edges, so they test what is graded. But in a course the
@@ -89,7 +89,7 @@ class Bench:
         (result,) = self._checker(exercise).grade(submission, self._sandbox).exercises
         if not (self._setup.roster and needs_practice_run(result)):
             return result
-        again = self._showable.only(frozenset([exercise])).grade(submission, self._sandbox)
+        again = self._showable.grade(submission, self._sandbox, [exercise])
         return marks_only(result, again.exercises[0])
 
     def info(self, exercise: str) -> ExerciseInfo:
@@ -134,10 +134,11 @@ class Bench:
         if not whole.strip():
             reason = work.files[0].unread if work.damaged else "it holds no Python code"
             return "", f"{name} could not be used: {reason}. Choose a .py or .ipynb file."
-        plans = find_function(work, function).plans
+        finder = Finder(work)
+        plans = finder.find(function).plans
         is_simple = len(plans) == 1 and len(plans[0].modules) == 1
         if is_simple and any(draft_files.defines(whole, other) for other in others):
-            return work.finder.text_without(plans[0], [*others, "lemmata"]), ""
+            return finder.text_without(plans[0], [*others, "lemmata"]), ""
         return whole, ""
 
     def close(self) -> None:

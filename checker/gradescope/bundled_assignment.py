@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from lemmata.checker.assignment.model import Policy, Settings
 from lemmata.checker.course.release import Release, released
-from lemmata.checker.grading.description import Parcel
+from lemmata.checker.grading.description import GraderDescription
 from lemmata.exercises.kit.arguments import Case
 from lemmata.reports.exports.gradescope import Visibility
 
@@ -53,8 +53,8 @@ class Metadata(Struct):
         return [date for date in own if date and due and date > due]
 
 
-class Terms(Struct, kw_only=True):
-    parcel: Parcel
+class BundledAssignment(Struct, kw_only=True):
+    description: GraderDescription
     practice: dict[str, list[Case]]  # the examples, and other cases that are not graded
     policy: Policy  # its extensions are by email address
     zone: str  # the deadline's, if it has a name: a stored time keeps only its offset
