@@ -2,36 +2,13 @@
 
 import ast
 import builtins
-import re
-import sys
+import dis
 from collections.abc import Iterator
 from inspect import CO_ASYNC_GENERATOR, CO_COROUTINE, CO_GENERATOR, CO_OPTIMIZED
-from opcode import EXTENDED_ARG, opmap
 from types import CodeType
 
 BUILTINS = frozenset(vars(builtins))
 
-# These keep flags in the low bits of their argument, beside the name's index.
-_FLAG_BITS = {opmap["LOAD_GLOBAL"]: 1}
-if sys.version_info >= (3, 12):
-    _FLAG_BITS |= {opmap["LOAD_ATTR"]: 1, opmap["LOAD_SUPER_ATTR"]: 2}
-_KINDS = {
-    opmap[name]: kind
-    for kind, names in {
-        "load": ["LOAD_GLOBAL", "LOAD_NAME", "LOAD_FROM_DICT_OR_GLOBALS"],
-        "global": ["STORE_GLOBAL"],
-        "store": ["STORE_NAME"],
-        "item": ["STORE_SUBSCR", "STORE_SLICE", "DELETE_SUBSCR"],
-        "attribute": ["LOAD_ATTR", "LOAD_METHOD", "LOAD_SUPER_ATTR", "IMPORT_FROM"],
-        "set attribute": ["STORE_ATTR", "DELETE_ATTR"],
-        "class": ["LOAD_BUILD_CLASS", "MATCH_CLASS"],
-        "call": ["CALL", "CALL_KW", "CALL_FUNCTION_EX"],
-        "import": ["IMPORT_NAME"],
-    }.items()
-    for name in names
-    if opmap.get(name, 256) < 256  # a higher number is the compiler's own, and is never in code
-}
-_RELEVANT = re.compile(b"[%s]" % re.escape(bytes(_KINDS)))
 _SUSPENDS = CO_GENERATOR | CO_COROUTINE | CO_ASYNC_GENERATOR
 _COPYING = frozenset({"astype", "copy", "dot", "flatten", "mean", "sum", "tolist"})
 _READING_METHODS = frozenset(
@@ -71,35 +48,32 @@ class Names:
                     pending.append((constant, deferred or _is_function(constant)))
 
     def _scan(self, code: CodeType, deferred: bool, assigned: set[str]) -> None:
-        names, raw = code.co_names, code.co_code
-        self.words.update(names)
+        self.words.update(code.co_names)
         self.meddles |= bool(code.co_flags & _SUSPENDS) and code.co_name != "<genexpr>"
-        for found in _RELEVANT.finditer(raw[::2]):
-            at = 2 * found.start()
-            operation, argument = raw[at], raw[at + 1]
-            if at and raw[at - 2] == EXTENDED_ARG:
-                argument |= raw[at - 1] << 8 | (raw[at - 3] << 16) * (raw[at - 4] == EXTENDED_ARG)
-            kind, argument = _KINDS[operation], argument >> _FLAG_BITS.get(operation, 0)
-            if kind == "load":
-                name = names[argument]
-                reads = self.later if deferred else self.reused if name in assigned else self.now
-                reads.add(name)
-            elif kind == "attribute":
-                self.attributes.add(names[argument])
-            elif kind == "store":
-                assigned.add(names[argument])
-            elif kind == "global":
-                (self.rebinds if deferred else self.binds).add(names[argument])
-            elif kind == "import":
-                self.imports = True
-            elif kind == "item":
-                self.stores = True
-            elif kind == "set attribute":
-                self.stores = self.meddles = True
-            elif kind == "class":
-                self.meddles = True
-            elif kind == "call" and not deferred:
-                self.calls = True
+        for instruction in dis.get_instructions(code):
+            name = instruction.argval
+            match instruction.opname:
+                case "LOAD_GLOBAL" | "LOAD_NAME" | "LOAD_FROM_DICT_OR_GLOBALS":
+                    if deferred:
+                        self.later.add(name)
+                    else:
+                        (self.reused if name in assigned else self.now).add(name)
+                case "LOAD_ATTR" | "LOAD_METHOD" | "LOAD_SUPER_ATTR" | "IMPORT_FROM":
+                    self.attributes.add(name)
+                case "STORE_NAME":
+                    assigned.add(name)
+                case "STORE_GLOBAL":
+                    (self.rebinds if deferred else self.binds).add(name)
+                case "IMPORT_NAME":
+                    self.imports = True
+                case "STORE_SUBSCR" | "STORE_SLICE" | "DELETE_SUBSCR":
+                    self.stores = True
+                case "STORE_ATTR" | "DELETE_ATTR":
+                    self.stores = self.meddles = True
+                case "LOAD_BUILD_CLASS" | "MATCH_CLASS":
+                    self.meddles = True
+                case "CALL" | "CALL_KW" | "CALL_FUNCTION_EX" if not deferred:
+                    self.calls = True
 
 
 def _is_function(code: CodeType) -> bool:
