@@ -1,24 +1,20 @@
-"""Bytes as people save them, to text."""
+"""Turns a file's bytes into text, in whichever common encoding it was saved."""
 
-from charset_normalizer import CharsetMatch, from_bytes
+import chardet
 
-_ENCODINGS = ["utf_8", "cp1252", "latin_1", "utf_16", "utf_32", "utf_16_le", "utf_16_be"]
+# Given every encoding to choose from, a detector misreads short files that hold one `é` or `½`.
+_ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 latin-1".split()  # noqa: SIM905
+_DOS_END_OF_FILE = b"\x1a"
 
 
 def decode(raw: bytes) -> str:
-    """Text with plain line ends. Raises ValueError if the bytes are not text."""
-    readings = from_bytes(raw, cp_isolation=_ENCODINGS, threshold=1e9, preemptive_behaviour=False)
-    text = str(min(readings, key=_rank, default="\0"))
-    if _is_binary(text):
+    """Return the text, with plain line ends. Raises ValueError if the bytes are not text."""
+    encoding = chardet.detect(
+        raw.removesuffix(_DOS_END_OF_FILE),
+        max_bytes=len(raw) + 1,
+        include_encodings=_ENCODINGS,
+        prefer_superset=True,
+    )["encoding"]
+    if encoding is None:
         raise ValueError("it is not text")
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _rank(reading: CharsetMatch) -> tuple[bool, int]:
-    """The library ranks for prose, and would take UTF-8's `−0.2` for Windows-1252's `âˆ’0.2`."""
-    order = min(map(_ENCODINGS.index, reading.could_be_from_charset))
-    return _is_binary(str(reading)), min(order, _ENCODINGS.index("utf_16"))
-
-
-def _is_binary(text: str) -> bool:
-    return 4 * text.count("\0") > len(text)
+    return raw.decode(encoding).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
