@@ -13,7 +13,7 @@ from lemmata.checker.cluster import worker
 from lemmata.checker.errors import CARRY_ON, CannotRun
 from lemmata.checker.grading.description import GraderDescription
 from lemmata.checker.grading.grader import Grader
-from lemmata.checker.submissions import Handin
+from lemmata.checker.submissions import StudentFiles
 from lemmata.reports.record import StudentResult
 
 CONNECTING_SECONDS = 10
@@ -58,13 +58,13 @@ class Cluster:
         return self._method
 
     def grade_all(
-        self, grader: Grader, only: frozenset[str], handins: Sequence[Handin]
+        self, grader: Grader, only: frozenset[str], handins: Sequence[StudentFiles]
     ) -> Generator[StudentResult, None, None]:
         """Each student's result, as it comes."""
         self.describe()
         # A task's result, unlike scattered data, is made again if its worker dies.
         parcel = self._submit(bytes, pickle.dumps((GraderDescription.of(grader), only)))
-        waiting, running = list(reversed(handins)), dict[Any, Handin]()
+        waiting, running = list(reversed(handins)), dict[Any, StudentFiles]()
         room = QUEUED_PER_THREAD * self._threads()
         while waiting or running:
             while waiting and len(running) < room:
@@ -95,7 +95,7 @@ class Cluster:
                 self._dask.wait(futures, GLANCE_SECONDS, return_when="FIRST_COMPLETED")
         return [future for future in futures if future.done()]
 
-    def _result(self, future: Any, grader: Grader, handin: Handin) -> StudentResult:
+    def _result(self, future: Any, grader: Grader, handin: StudentFiles) -> StudentResult:
         try:
             student: StudentResult = future.result(CONNECTING_SECONDS)
         except (self._dask.KilledWorker, ChildProcessError) as error:

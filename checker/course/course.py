@@ -158,7 +158,7 @@ class Course:
         if self._gradebook:
             awaiting = self._gradebook.awaiting_marks()
             recorded |= {s for s, p in self._rows(self._lists[-1]).items() if p.id in awaiting}
-        named = named_in(list(self._collection.strays), self._everyone)
+        named = named_in(list(self._collection.unassigned), self._everyone)
         unplaced = self._of_unknown_groups() if self._lists else []
         # Moodle's worksheet shows each member of a group as having handed in.
         is_listed = any(each.roster.platform == "moodle" for each in self._lists)

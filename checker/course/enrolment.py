@@ -9,7 +9,7 @@ from lemmata.checker.course import worksheets
 from lemmata.checker.course.matching import Matching
 from lemmata.checker.course.roster import Person
 from lemmata.checker.errors import CannotRun
-from lemmata.checker.submissions import Handin
+from lemmata.checker.submissions import StudentFiles
 from lemmata.checker.submissions.collecting.platforms import Platform
 from lemmata.reports.markup.text import counted
 from lemmata.reports.record import ExerciseResult, Results, StudentResult
@@ -76,7 +76,7 @@ def on_record(people: Mapping[str, Person], handed_in: set[str]) -> set[str]:
     }
 
 
-def weigh_attempts(student: StudentResult, handin: Handin, deadline: Deadline) -> None:
+def weigh_attempts(student: StudentResult, handin: StudentFiles, deadline: Deadline) -> None:
     """Leave the lateness open if the files that count came in attempts that differ in cost."""
 
     def penalties(times: list[str]) -> set[float]:

@@ -10,7 +10,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 from lemmata.checker.course.group_uploads import group_key
 from lemmata.checker.grading.digests import digest
 from lemmata.checker.runs import output
-from lemmata.checker.submissions import Collection, Handin
+from lemmata.checker.submissions import Collection, StudentFiles
 from lemmata.checker.submissions.collecting.platforms import Platform
 from lemmata.reports.record import StudentResult
 from lemmata.reports.summary.page_names import page_name
@@ -54,11 +54,11 @@ def names(
     return {name: student for student, name in owners.items() if name}, left_out
 
 
-def _name(handin: Handin, platform: Platform) -> str:
+def _name(handin: StudentFiles, platform: Platform) -> str:
     prefix = handin.prefix
     if platform == "canvas":  # which ignores a file that names no upload, as after a text entry
-        uploads = [claim for claim, _ in handin.entries if claim.upload]
-        pages = [claim for claim in uploads if claim.file.endswith(".html")]
+        uploads = [parsed for parsed, _ in handin.entries if parsed.upload]
+        pages = [parsed for parsed in uploads if parsed.file.endswith(".html")]
         if not uploads:
             return ""
         prefix = (pages or uploads)[-1].prefix

@@ -9,7 +9,7 @@ from lemmata.checker.course import worksheets
 from lemmata.checker.course.matching import Matching, may_be
 from lemmata.checker.course.roster import Roster, loose_id
 from lemmata.checker.course.tables import plain
-from lemmata.checker.submissions import Collection, Handin, kinds
+from lemmata.checker.submissions import Collection, StudentFiles, kinds
 from lemmata.checker.submissions.collecting.platforms import is_group_name
 
 
@@ -22,7 +22,7 @@ def group_key(name: str) -> str:
     return loose_id(re.sub(r"^(?:team|group|gruppe|grp)(?=.)", "", plain(name))) or name
 
 
-def _label(handin: Handin) -> str:
+def _label(handin: StudentFiles) -> str:
     return handin.name or handin.id
 
 
@@ -62,9 +62,9 @@ def named_for_groups(collection: Collection, rosters: Sequence[Roster]) -> dict[
     return {handin: name for handin, name in found.items() if uploads[name] == 1}
 
 
-def _is_a_folder_of_students(handin: Handin, roster: Roster) -> bool:
+def _is_a_folder_of_students(handin: StudentFiles, roster: Roster) -> bool:
     """Such as a tutorial group's, which holds a file or a folder for each of them."""
-    paths = (file.name for claim, entry in handin.entries for file in entry.files(claim.file))
+    paths = (file.name for parsed, entry in handin.entries for file in entry.files(parsed.file))
     stems = {kinds.stem_of(path.partition("/")[0]) for path in paths}
     pieces = {piece for stem in stems for piece in (stem, stem.partition("_")[0])}
     return len({p for piece in pieces for p in roster.find(piece) or roster.named(piece)}) > 1
@@ -83,12 +83,14 @@ def sharing_files(collection: Collection) -> dict[str, str]:
     """By submission, a name for its group: Canvas repeats a group's upload under each member."""
     owners = defaultdict(set)
     for handin in collection.handins:
-        owners[frozenset(claim.upload for claim, _ in handin.entries)].add(handin.id)
+        owners[frozenset(parsed.upload for parsed, _ in handin.entries)].add(handin.id)
     shared = (ids for uploads, ids in owners.items() if len(ids) > 1 and all(uploads))
     return {member: " + ".join(sorted(ids)) for ids in shared for member in ids}
 
 
-def of_unknown_groups(handins: Sequence[Handin], lists: Sequence[Matching]) -> list[Handin]:
+def of_unknown_groups(
+    handins: Sequence[StudentFiles], lists: Sequence[Matching]
+) -> list[StudentFiles]:
     """Those that seem to be a group's, though no list says who is in it."""
     others, renamed = [], []
     for handin in handins:
@@ -98,13 +100,13 @@ def of_unknown_groups(handins: Sequence[Handin], lists: Sequence[Matching]) -> l
         elif not any(may_be(person.name, handin.name) for person in people):
             renamed.append(handin)
     # Canvas gives a group's upload one member's id, and the group's name in place of theirs.
-    is_canvas = any(claim.upload for handin in renamed for claim, _ in handin.entries)
+    is_canvas = any(parsed.upload for handin in renamed for parsed, _ in handin.entries)
     if is_canvas and 2 * len({handin.name for handin in renamed}) > len(handins):
         return renamed
     listed = {group_key(p.group) for each in lists for p in each.roster.people if p.group}
     return [h for h in others + renamed if seems_a_groups(h) or group_key(_label(h)) in listed]
 
 
-def seems_a_groups(handin: Handin) -> bool:
+def seems_a_groups(handin: StudentFiles) -> bool:
     """Going by its name alone. Older Moodles name each member's copy `Group 1-Ann Lee`."""
     return is_group_name(_label(handin)) and not re.search(r"\w-\w+ \w", handin.name)

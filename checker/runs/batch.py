@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from lemmata.checker.grading.grader import Grader
 from lemmata.checker.sandbox.runner import Sandbox
-from lemmata.checker.submissions import Handin
+from lemmata.checker.submissions import StudentFiles
 from lemmata.checker.submissions.model import Submission
 from lemmata.checker.workers import CAN_FORK, pool
 from lemmata.reports.record import StudentResult
@@ -23,19 +23,19 @@ MOST_AT_ONCE = 10
 def grade_share(
     grader: Grader,
     sandbox: Sandbox,
-    handins: Iterable[Handin | Submission],
+    handins: Iterable[StudentFiles | Submission],
     only: frozenset[str] | None = None,
 ) -> Iterator[StudentResult]:
     for handin in handins:
         try:
             yield grader.grade(
-                handin.load() if isinstance(handin, Handin) else handin, sandbox, only
+                handin.load() if isinstance(handin, StudentFiles) else handin, sandbox, only
             )
         except Exception as error:
             yield grader.left_open(handin.id, handin.name, error, only)
 
 
-def _shares(handins: Sequence[Handin], workers: int) -> Iterator[Sequence[Handin]]:
+def _shares(handins: Sequence[StudentFiles], workers: int) -> Iterator[Sequence[StudentFiles]]:
     """Smaller towards the end, so that the workers finish together."""
     start = 0
     while left := len(handins) - start:
@@ -47,7 +47,7 @@ def _shares(handins: Sequence[Handin], workers: int) -> Iterator[Sequence[Handin
 def grade_all(
     grader: Grader,
     only: frozenset[str],
-    handins: Sequence[Handin],
+    handins: Sequence[StudentFiles],
     sandbox: "Sandbox | Cluster",
     workers: int,
 ) -> Generator[StudentResult, None, None]:
@@ -65,16 +65,18 @@ def grade_all(
             grader.code[name].suite.run_mistakes()
 
     @contextmanager
-    def grading(first: bool) -> Iterator[Callable[[Sequence[Handin]], Iterable[StudentResult]]]:
+    def grading(
+        first: bool,
+    ) -> Iterator[Callable[[Sequence[StudentFiles]], Iterable[StudentResult]]]:
         with closing(sandbox if first else Sandbox(sandbox.confinement, sandbox.private)) as own:
             yield partial(grade_share, grader, own, only=only)
 
-    def start(worker: int) -> pool.Worker[Handin, StudentResult]:
+    def start(worker: int) -> pool.Worker[StudentFiles, StudentResult]:
         if worker:
             sandbox.let_go()  # it was warm already, so the first worker has taken it over
         return grading(first=not worker)
 
-    def lost(handin: Handin) -> StudentResult:
+    def lost(handin: StudentFiles) -> StudentResult:
         death = ChildProcessError("every worker that took this submission died")
         return grader.left_open(handin.id, handin.name, death, only)
 

@@ -16,7 +16,7 @@ from lemmata.checker.grading import digests
 from lemmata.checker.grading.withholding import needs_practice_run
 from lemmata.checker.runs.journal import Graded, Journal, Prepared, Setting
 from lemmata.checker.runs.output import CASES
-from lemmata.checker.submissions import Handin
+from lemmata.checker.submissions import StudentFiles
 from lemmata.checker.workers import pool
 from lemmata.reports.markup.text import counted
 from lemmata.reports.record import ExerciseResult, Results, StudentResult
@@ -59,7 +59,9 @@ class AutomaticMarks:
         self.varying: set[str] = set()  # the exercises whose numbers differ between students
         self._ids = [entry.id for entry in self.assignment.entries]
 
-    def results(self, handins: Sequence[Handin], only: Sequence[str], afresh: bool) -> Results:
+    def results(
+        self, handins: Sequence[StudentFiles], only: Sequence[str], afresh: bool
+    ) -> Results:
         """Everyone's marks. With `only`, those students are graded again, and nobody else."""
         chosen = [handin for handin in handins if not only or handin.id in only]
         again = {handin.id for handin in chosen if only or afresh}
@@ -90,7 +92,7 @@ class AutomaticMarks:
         return results
 
     def practice(
-        self, handins: Sequence[Handin], automatic: Results, afresh: bool
+        self, handins: Sequence[StudentFiles], automatic: Results, afresh: bool
     ) -> Callable[[StudentResult], dict[str, ExerciseResult]]:
         """Runs the code that fell short again, on inputs that may be shown at any time.
 
@@ -125,7 +127,7 @@ class AutomaticMarks:
             for entry in self.assignment.entries
         }
 
-    def _forget_changed(self, handins: Sequence[Handin]) -> None:
+    def _forget_changed(self, handins: Sequence[StudentFiles]) -> None:
         for now in pool.spread(_fingerprint, handins, self.workers, FINGERPRINTS_PER_WORKER):
             student = self._known[now.id].student
             if not now.digest or now.digest != student.digest:
@@ -144,8 +146,8 @@ class AutomaticMarks:
                 )
 
     def _to_do(
-        self, handins: Sequence[Handin], keys: dict[str, str]
-    ) -> dict[frozenset[str], list[Handin]]:
+        self, handins: Sequence[StudentFiles], keys: dict[str, str]
+    ) -> dict[frozenset[str], list[StudentFiles]]:
         """Who needs grading, by the exercises that they need."""
         groups = defaultdict(list)
         for handin in handins:
@@ -163,7 +165,7 @@ class AutomaticMarks:
 
         return Sandbox("required" if self.confined else "none", self.private)
 
-    def _grade(self, handins: Sequence[Handin]) -> Setting:
+    def _grade(self, handins: Sequence[StudentFiles]) -> Setting:
         # Started first, so that it warms up while the exercises load.
         with closing(self._venue()) as sandbox:
             from lemmata.checker.runs import batch
@@ -203,7 +205,7 @@ class AutomaticMarks:
         return student.with_exercises([by_id[name] for name in self._ids])
 
 
-def _fingerprint(handin: Handin) -> _Fingerprint:
+def _fingerprint(handin: StudentFiles) -> _Fingerprint:
     try:
         work = handin.load()
     except Exception:  # grading will meet this too, and report it

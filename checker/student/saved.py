@@ -58,7 +58,7 @@ def _running(namespace: Mapping[str, Any], handout: handouts.Handout | None) -> 
 
 def defined_twice(work: Work) -> Iterator[str]:
     """A kernel uses the cell that ran last, but grading uses the one that stands last."""
-    for program in Finder(work).programs:
+    for program in Finder(work).parsed_files:
         for name, binders in program.binders.items():
             places = [
                 statement.place.rpartition(", ")[2]

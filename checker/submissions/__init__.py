@@ -1,7 +1,7 @@
 """Read what students hand in, without running any of it."""
 
 from lemmata.checker.submissions.collecting.own_files import collect_one
-from lemmata.checker.submissions.collecting.students import Collection, Handin, collect
+from lemmata.checker.submissions.collecting.students import Collection, StudentFiles, collect
 from lemmata.checker.submissions.reading.answers import answer_key, parse_answers
 from lemmata.checker.submissions.reading.reader import read
 from lemmata.checker.submissions.slicing.finder import Finder, find_function
@@ -9,7 +9,7 @@ from lemmata.checker.submissions.slicing.finder import Finder, find_function
 __all__ = [
     "Collection",
     "Finder",
-    "Handin",
+    "StudentFiles",
     "answer_key",
     "collect",
     "collect_one",

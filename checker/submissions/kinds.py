@@ -41,7 +41,7 @@ _NO_ANSWERS = re.compile(
 _NEVER_WORK = re.compile(
     r"\._.*|\.DS_Store|\.git\w*|__MACOSX|Thumbs\.db|desktop\.ini|~\$.*|worksheet\.html", re.DOTALL
 )
-_LITTER = re.compile(
+_IGNORED = re.compile(
     rf"{_NEVER_WORK.pattern}|\.(?!\.?$).*|__pycache__|venv|site-packages|node_modules"
     r"|.*(?:~|\.pyc|\.egg-info)",
     re.DOTALL,
@@ -81,19 +81,19 @@ def original_name(name: str) -> str:
     return without_copy_mark(stem) + name[len(stem) :]
 
 
-def is_litter(path: str) -> bool:
+def is_ignored(path: str) -> bool:
     """Left by a system, an editor or a tool, and never by the student."""
-    return any(map(_LITTER.fullmatch, path.split("/")))
+    return any(map(_IGNORED.fullmatch, path.split("/")))
 
 
-def hiding_place(path: str) -> str:
+def ignored_root(path: str) -> str:
     """The file or folder that makes a path litter, if work could have ended up there.
 
-    >>> hiding_place("hw/venv/work.py"), hiding_place("hw/.DS_Store")
+    >>> ignored_root("hw/venv/work.py"), ignored_root("hw/.DS_Store")
     ('hw/venv', '')
     """
     steps = path.split("/")
-    last = next((i for i, step in enumerate(steps) if is_litter(step)), len(steps) - 1)
+    last = next((i for i, step in enumerate(steps) if is_ignored(step)), len(steps) - 1)
     return "" if _NEVER_WORK.fullmatch(steps[last]) else "/".join(steps[: last + 1])
 
 

@@ -1,15 +1,9 @@
 """A submission, from the bytes handed in to the code that one exercise needs."""
 
-from functools import cached_property
-from typing import TYPE_CHECKING
-
 from msgspec import Struct
 
 from lemmata.checker.sandbox.task import Plan
 from lemmata.reports.record import Excerpt, FileRecord
-
-if TYPE_CHECKING:
-    from lemmata.checker.submissions.slicing.finder import Finder
 
 
 class Submission(Struct, frozen=True):
@@ -39,7 +33,7 @@ class Typed(Struct, frozen=True):
     conflict: str = ""
 
 
-class Work(Struct, frozen=True, dict=True):
+class Work(Struct, frozen=True):
     """What a submission says."""
 
     programs: dict[str, list[Cell]]  # by file name
@@ -51,13 +45,6 @@ class Work(Struct, frozen=True, dict=True):
     documents: list[str] = []  # files such as PDFs and photos, which only a person can read
     prose: list[Cell] = []  # the Markdown cells that the student wrote or changed
     misplaced: dict[str, str] = {}  # by exercise: where an answer to it may be, outside any part
-
-    @cached_property
-    def finder(self) -> "Finder":
-        """Its code, parsed once for all exercises."""
-        from lemmata.checker.submissions.slicing.finder import Finder
-
-        return Finder(self)
 
 
 class SyntaxProblem(Struct, frozen=True):

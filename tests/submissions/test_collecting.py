@@ -36,8 +36,8 @@ def download(request, tmp_path):
         if request.param == "folder":
             return collect(write_files(tmp_path, files))
         wrapper = "week 1/" if request.param == "zip of a folder" else ""
-        litter = {"__MACOSX/._s01": "x"}
-        return collect(write_zip(tmp_path, {wrapper + k: v for k, v in files.items()} | litter))
+        ignored = {"__MACOSX/._s01": "x"}
+        return collect(write_zip(tmp_path, {wrapper + k: v for k, v in files.items()} | ignored))
 
     return make
 
@@ -145,18 +145,18 @@ def test_no_student_of_a_plain_class_vanishes_or_is_left_unexplained(download):
     )
     unread = {id: [record.name for record in s.unread] for id, s in loaded(found).items()}
     assert unread == {"s1": [], "s2": ["venv"], "s3": ["s3"], "s4": [], "s5": []}
-    assert list(found.strays) == ["notes.txt"]
+    assert list(found.unassigned) == ["notes.txt"]
 
 
 def test_an_earlier_runs_reports_are_no_student(tmp_path):
     files = ["s1.py", "old/results.json", "old/grades.csv", "old/feedback.zip"]
     found = collect(write_files(tmp_path, dict.fromkeys(files, "")))
-    assert (list(names(found)), list(found.strays)) == (["s1"], ["old"])
+    assert (list(names(found)), list(found.unassigned)) == (["s1"], ["old"])
 
 
 def test_a_path_out_of_the_classs_folder_is_no_student(tmp_path):
     found = collect(write_zip(tmp_path, {"class/s1/a.py": "", "class/../a.py": ""}))
-    assert (list(names(found)), list(found.strays)) == (["s1"], ["class/../a.py"])
+    assert (list(names(found)), list(found.unassigned)) == (["s1"], ["class/../a.py"])
 
 
 def test_moodle(download):

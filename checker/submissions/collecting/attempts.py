@@ -14,7 +14,7 @@ from msgspec import structs
 from lemmata.checker.submissions import kinds
 from lemmata.checker.submissions.model import Submission
 from lemmata.checker.submissions.reading.reader import read
-from lemmata.checker.submissions.slicing.parsed_file import Program
+from lemmata.checker.submissions.slicing.parsed_file import ParsedFile
 from lemmata.reports.record import FileRecord
 
 _REPLACED = "a later attempt replaces it"
@@ -77,9 +77,9 @@ def _answered(name: str, raw: bytes) -> frozenset[str]:
     work = read(Submission("", {name: raw}))
     found = {f"[{exercise}] {part}" for exercise, parts in work.answers.items() for part in parts}
     for path, cells in work.programs.items():
-        program = Program(path, cells)
-        found |= program.callables - program.stubs
-        found |= {name for _, problem in program.problems for name in problem.defines}
+        parsed = ParsedFile(path, cells)
+        found |= parsed.callables - parsed.stubs
+        found |= {name for _, problem in parsed.problems for name in problem.defines}
     return frozenset(found)
 
 
@@ -89,14 +89,14 @@ def _original(path: str) -> str:
 
 def _why_replaced(earlier: _File, later: list[_File]) -> str:
     """The reason to give, or nothing if the earlier file still counts."""
-    namesakes = [file for file in later if _original(file.name) == _original(earlier.name)]
+    same_name = [file for file in later if _original(file.name) == _original(earlier.name)]
     if not earlier.raw.strip() and earlier.is_work and not earlier.name.endswith("__init__.py"):
         return _REPLACED if any(file.is_work for file in later) else ""
     if not earlier.answered:
-        return _REPLACED if namesakes else ""
+        return _REPLACED if same_name else ""
     if earlier.answered <= frozenset().union(*(file.answered for file in later)):
-        return _REPLACED if namesakes or not _is_imported(earlier, later) else ""
-    overlaps = any(earlier.answered & file.answered for file in namesakes)
+        return _REPLACED if same_name or not _is_imported(earlier, later) else ""
+    overlaps = any(earlier.answered & file.answered for file in same_name)
     return _PARTLY_REPLACED if overlaps else ""
 
 

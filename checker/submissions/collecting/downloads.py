@@ -54,14 +54,14 @@ class Entry(Struct, frozen=True):
 
 def top_level(path: Path) -> tuple[dict[str, Entry], dict[str, str]]:
     """The entries by name, and why others are left out. Raises ValueError if it cannot be read."""
-    strays: dict[str, str] = {}
+    unassigned: dict[str, str] = {}
     try:
-        entries = (_folder_entries if path.is_dir() else _zip_entries)(path, strays)
+        entries = (_folder_entries if path.is_dir() else _zip_entries)(path, unassigned)
     except FileNotFoundError:
         raise ValueError(f"{path} does not exist.") from None
     except sources.UNREADABLE as error:
         raise ValueError(f"{path} is not a folder or a readable zip ({error}).") from None
-    return entries, strays
+    return entries, unassigned
 
 
 def _is_output(entry: Entry) -> bool:
@@ -72,21 +72,21 @@ def _is_output(entry: Entry) -> bool:
     return not any(map(kinds.holds_work, names))
 
 
-def _folder_entries(folder: Path, strays: dict[str, str]) -> dict[str, Entry]:
-    children = [each for each in folder.absolute().iterdir() if not platforms.is_litter(each.name)]
-    entries = {sources.tidy(child.name): Entry(str(child)) for child in children}
+def _folder_entries(folder: Path, unassigned: dict[str, str]) -> dict[str, Entry]:
+    children = [each for each in folder.absolute().iterdir() if not platforms.is_ignored(each.name)]
+    entries = {sources.normalise_path(child.name): Entry(str(child)) for child in children}
     if len(entries) < len(children):
         raise ValueError("two of its names differ only in how a character is encoded")
     for name, entry in list(entries.items()):
         if _is_output(entry):
             del entries[name]
-            strays[name] = "it holds the reports of an earlier run, and no work"
+            unassigned[name] = "it holds the reports of an earlier run, and no work"
     only = _only_folder(entries)
     if only and not os.path.islink(entries[only].path):
         within: dict[str, str] = {}
         inside = _folder_entries(Path(entries[only].path), within)
         if _wraps_class(only, inside, zipped=False):
-            strays |= within | _outside(only, entries)
+            unassigned |= within | _outside(only, entries)
             return inside
     return entries
 
@@ -95,15 +95,15 @@ def _outside(wrapper: str, entries: dict[str, Entry]) -> dict[str, str]:
     return {name: f"it is outside {wrapper}" for name in entries if name != wrapper}
 
 
-def _zip_entries(path: Path, strays: dict[str, str]) -> dict[str, Entry]:
+def _zip_entries(path: Path, unassigned: dict[str, str]) -> dict[str, Entry]:
     if path.exists() and not path.is_file():
         raise ValueError("it is not an ordinary file")
     members = []
     for index, info in enumerate(sources.open_zip(str(path.absolute())).filelist):
         name = sources.zip_name(info)
         if re.match(r"/|\.\./|[A-Za-z]:/", name):
-            strays[name] = "its path leads out of the archive"
-        elif name and not platforms.is_litter(name.partition("/")[0]):
+            unassigned[name] = "its path leads out of the archive"
+        elif name and not platforms.is_ignored(name.partition("/")[0]):
             members.append((index, name))
     group = partial(_grouped, str(path.absolute()))
     entries = group(members)
@@ -112,8 +112,10 @@ def _zip_entries(path: Path, strays: dict[str, str]) -> dict[str, Entry]:
         inside = group(members)
         if not _wraps_class(only, inside, zipped=True):
             break
-        strays |= _outside(only, entries)
-        strays |= {f"{only}/{n}": why for _, n in members if (why := sources.path_refusal(_top(n)))}
+        unassigned |= _outside(only, entries)
+        unassigned |= {
+            f"{only}/{n}": why for _, n in members if (why := sources.path_refusal(_top(n)))
+        }
         entries = inside
     return entries
 
@@ -126,7 +128,7 @@ def _grouped(archive: str, members: list[tuple[int, str]]) -> dict[str, Entry]:
     groups: dict[str, list[tuple[int, str]]] = {}
     for index, name in members:
         top, _, inner = name.partition("/")
-        if top and not platforms.is_litter(top) and not sources.path_refusal(_top(name)):
+        if top and not platforms.is_ignored(top) and not sources.path_refusal(_top(name)):
             group = groups.setdefault(top, [])
             if not name.endswith("/"):
                 group.append((index, inner))

@@ -38,10 +38,10 @@ class File(NamedTuple):
     size: int = 0
     open: Callable[[], IO[bytes] | None] = io.BytesIO
     refusal: str = ""
-    litter: bool = False  # where its name alone does not say so
+    ignored: bool = False  # where its name alone does not say so
 
 
-def tidy(name: str) -> str:
+def normalise_path(name: str) -> str:
     """One spelling of a path, whichever system wrote it; always valid Unicode."""
     name = unicodedata.normalize("NFC", name.encode(errors="replace").decode())
     return re.sub(r"^(?:\./)+|(?<=/)(?:\.?/)+", "", name.replace("\\", "/"))
@@ -51,8 +51,8 @@ def on_disk(path: str, name: str, *, follow_links: bool = False) -> Iterator[Fil
     """A file, or all that a folder holds, shallowest first. Litter is named, but not entered."""
     pending = [(path, name)]
     for path, name in pending:
-        if kinds.is_litter(name):
-            yield File(name, litter=True)
+        if kinds.is_ignored(name):
+            yield File(name, ignored=True)
             continue
         try:
             status = os.lstat(path)
@@ -67,11 +67,11 @@ def on_disk(path: str, name: str, *, follow_links: bool = False) -> Iterator[Fil
                 inside = sorted(os.listdir(path))
                 if not name or {"pyvenv.cfg", "conda-meta"}.isdisjoint(inside):
                     pending += (
-                        (os.path.join(path, child), posixpath.join(name, tidy(child)))
+                        (os.path.join(path, child), posixpath.join(name, normalise_path(child)))
                         for child in inside
                     )
                 else:
-                    yield File(name, litter=True)
+                    yield File(name, ignored=True)
             else:
                 yield File(name, refusal=f"the folder holds over {kinds.MAX_LISTED:,} files")
         except OSError as error:
@@ -98,7 +98,7 @@ def zip_name(info: zipfile.ZipInfo) -> str:
     if not info.flag_bits & 0x800:  # macOS writes UTF-8 without saying so
         with suppress(UnicodeError):
             name = name.encode("cp437").decode()
-    return tidy(name)
+    return normalise_path(name)
 
 
 def in_zip(archive: zipfile.ZipFile, info: zipfile.ZipInfo, name: str) -> File:
@@ -137,7 +137,7 @@ def _in_archive(name: str, raw: bytes) -> Iterator[File]:
     tar = tarfile.TarFile(fileobj=io.BytesIO(raw))
     for member in islice(tar, kinds.MAX_LISTED):
         if not member.isdir():
-            inner = tidy(member.name)
+            inner = normalise_path(member.name)
             refusal = path_refusal(inner) if member.isfile() else _LINK
             yield File(f"{name}/{inner}", member.size, partial(tar.extractfile, member), refusal)
 
@@ -153,7 +153,7 @@ class Loader:
         self.files: dict[str, bytes] = {}
         self.unread: list[FileRecord] = []
         self.damaged: list[str] = []
-        self.passed_over: set[str] = set()  # litter, in which work could have ended up
+        self.ignored_paths: set[str] = set()  # ignored, in which work could have ended up
         self._bytes = self._data_bytes = self._count = 0
 
     def submission(
@@ -166,10 +166,10 @@ class Loader:
         order = {"script": 0, "answers": 0, "notebook": 1, "archive": 2}
         wanted = []
         for file in files:
-            if not (file.litter or kinds.is_litter(file.name)):
+            if not (file.ignored or kinds.is_ignored(file.name)):
                 wanted.append(file)
-            elif place := kinds.hiding_place(file.name):
-                self.passed_over.add(place)
+            elif place := kinds.ignored_root(file.name):
+                self.ignored_paths.add(place)
         copies = kinds.checkpoints([file.name for file in wanted])
         wanted = [file for file in wanted if file.name not in copies]
         for file in sorted(wanted, key=lambda f: (order.get(kinds.kind_of(f.name), 3), f.size)):

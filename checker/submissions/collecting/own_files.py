@@ -17,16 +17,16 @@ def collect_one(path: str | Path) -> Submission:
         raise ValueError(f"{path} does not exist.")
     loader = Loader()
     if path.is_dir():
-        files = [f for f in sources.on_disk(str(path), "", follow_links=True) if not f.litter]
+        files = [f for f in sources.on_disk(str(path), "", follow_links=True) if not f.ignored]
         if any(kinds.kind_of(file.name) in kinds.WORK for file in files):
             # An archive beside the work is a backup of it, or data.
             files = [file for file in files if kinds.kind_of(file.name) != "archive"]
         loader.add(files)
     else:
-        loader.add(sources.on_disk(str(path), sources.tidy(path.name).lstrip(".")))
+        loader.add(sources.on_disk(str(path), sources.normalise_path(path.name).lstrip(".")))
         if kinds.kind_of(path.name) in ("script", "notebook"):
             _add_neighbours(loader, path.parent)
-    return loader.submission(sources.tidy(path.name if path.is_dir() else path.stem))
+    return loader.submission(sources.normalise_path(path.name if path.is_dir() else path.stem))
 
 
 def _add_neighbours(loader: Loader, folder: Path) -> None:

@@ -12,7 +12,7 @@ from lemmata.checker.submissions.reading.reader import kind_of_text
 Platform = Literal["plain", "canvas", "moodle", "blackboard"]
 
 
-class Claim(NamedTuple):
+class ParsedName(NamedTuple):
     """What the name of one top-level file or folder says."""
 
     id: str
@@ -48,20 +48,20 @@ GROUP_WORD = re.compile(
 
 def recognise(
     names: dict[str, bool], text_of: Callable[[str], str]
-) -> tuple[Platform, dict[str, Claim]]:
-    """The platform, and a claim for each top-level name that fits it. True marks a folder."""
-    if claims := _moodle(names):
-        return "moodle", claims
-    if claims := _blackboard(names, text_of):
-        return "blackboard", claims
-    if claims := _canvas(names):
-        return "canvas", claims
+) -> tuple[Platform, dict[str, ParsedName]]:
+    """The platform, and a parsed for each top-level name that fits it. True marks a folder."""
+    if parsed_names := _moodle(names):
+        return "moodle", parsed_names
+    if parsed_names := _blackboard(names, text_of):
+        return "blackboard", parsed_names
+    if parsed_names := _canvas(names):
+        return "canvas", parsed_names
     return "plain", _plain(names, text_of)
 
 
-def is_litter(name: str) -> bool:
+def is_ignored(name: str) -> bool:
     """Of a top-level name. One that a platform gave stands for a student, however it ends."""
-    if not kinds.is_litter(name):
+    if not kinds.is_ignored(name):
         return False
     if name.startswith(("._", "~$")):
         return True
@@ -83,14 +83,14 @@ def _is_most(count: int, names: dict[str, bool]) -> bool:
     return 2 * count >= sum(folder or kinds.holds_work(name) for name, folder in names.items())
 
 
-def _moodle(names: dict[str, bool]) -> dict[str, Claim]:
+def _moodle(names: dict[str, bool]) -> dict[str, ParsedName]:
     found = [names[n] and _MOODLE_FOLDER.fullmatch(n) or _MOODLE.fullmatch(n) for n in names]
     found += map(_MOODLE_DEFAULT_GROUP.fullmatch, names)
-    claims = {m[0]: Claim(m[3], m[4], m[2], m[1]) for m in reversed(found) if m}
-    return claims if _is_most(len(claims), names) else {}
+    parsed_names = {m[0]: ParsedName(m[3], m[4], m[2], m[1]) for m in reversed(found) if m}
+    return parsed_names if _is_most(len(parsed_names), names) else {}
 
 
-def _blackboard(names: dict[str, bool], text_of: Callable[[str], str]) -> dict[str, Claim]:
+def _blackboard(names: dict[str, bool], text_of: Callable[[str], str]) -> dict[str, ParsedName]:
     found = list(filter(None, map(_BLACKBOARD.fullmatch, names)))
     if not found or not _is_most(len(found), names):
         return {}
@@ -104,7 +104,7 @@ def _blackboard(names: dict[str, bool], text_of: Callable[[str], str]) -> dict[s
     if GROUP_WORD.fullmatch(last := title[:-1].rpartition("_")[2]) and last != title[:-1]:
         title = title[: -len(last) - 1]  # `Team_1` and `Team_2` share more than the title
     return {
-        m[0]: Claim(
+        m[0]: ParsedName(
             m[2].removeprefix(title),
             m[5] or "",
             prefix=m[1],
@@ -114,9 +114,9 @@ def _blackboard(names: dict[str, bool], text_of: Callable[[str], str]) -> dict[s
     }
 
 
-def _canvas(names: dict[str, bool]) -> dict[str, Claim]:
-    claims = {
-        m[0]: Claim(
+def _canvas(names: dict[str, bool]) -> dict[str, ParsedName]:
+    parsed_names = {
+        m[0]: ParsedName(
             m["id"],
             m["file"],
             "" if m["name"] == "anon" else m["name"],
@@ -128,8 +128,8 @@ def _canvas(names: dict[str, bool]) -> dict[str, Claim]:
         if m
     }
     # `hw_2026_10_ann.py` and `hw_2026_10_bob.py` fit the pattern, but are not one student's.
-    uploads = [(claim.id, claim.upload) for claim in claims.values() if claim.upload]
-    people = {(claim.id, claim.name) for claim in claims.values()}
+    uploads = [(parsed.id, parsed.upload) for parsed in parsed_names.values() if parsed.upload]
+    people = {(parsed.id, parsed.name) for parsed in parsed_names.values()}
     if len(people) > len({id for id, _ in people}):
         return {}
     counters = all(re.fullmatch(r"\d\d?|20\d\d", id) for id, _ in people)
@@ -137,24 +137,26 @@ def _canvas(names: dict[str, bool]) -> dict[str, Claim]:
     # A true download repeats an upload's number too, once a file is unzipped or converted in it.
     if len(set(uploads)) < len(uploads) and (counters or one_name):
         return {}
-    if counters and one_name and len(people) < len(claims):
+    if counters and one_name and len(people) < len(parsed_names):
         return {}
-    return claims if _is_most(len(claims), names) else {}
+    return parsed_names if _is_most(len(parsed_names), names) else {}
 
 
-def _plain(names: dict[str, bool], text_of: Callable[[str], str]) -> dict[str, Claim]:
+def _plain(names: dict[str, bool], text_of: Callable[[str], str]) -> dict[str, ParsedName]:
     def holds_work(name: str) -> bool:
         if not name.casefold().endswith(".txt") or name.casefold().startswith("readme"):
             return kinds.holds_work(name)
         return kinds.holds_work(name) or kind_of_text(name, text_of(name), set()) != "other"
 
-    claims = {name: Claim(name, "", prefix=name) for name, folder in names.items() if folder}
-    stems = {name: kinds.stem_of(name) for name in names if name not in claims}
+    parsed_names = {
+        name: ParsedName(name, "", prefix=name) for name, folder in names.items() if folder
+    }
+    stems = {name: kinds.stem_of(name) for name in names if name not in parsed_names}
     work = set(filter(holds_work, stems))
-    owners = {*claims, *(stems[name] for name in work)}
+    owners = {*parsed_names, *(stems[name] for name in work)}
     for name, stem in stems.items():
         shorter = re.sub(r"(?i)[ ._-]answers?$", "", stem)
         stem = shorter if shorter in owners or shorter != stem and name in work else stem
         if (stem in owners or name in work) and stem.casefold() not in ("answers", ""):
-            claims[name] = Claim(stem, name, prefix=stem)
-    return claims
+            parsed_names[name] = ParsedName(stem, name, prefix=stem)
+    return parsed_names

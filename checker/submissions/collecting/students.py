@@ -13,29 +13,29 @@ from lemmata.checker.submissions import kinds
 from lemmata.checker.submissions.collecting import attempts, platforms
 from lemmata.checker.submissions.collecting.downloads import Entry, top_level
 from lemmata.checker.submissions.collecting.loader import File, Loader
-from lemmata.checker.submissions.collecting.platforms import Claim, Platform
+from lemmata.checker.submissions.collecting.platforms import ParsedName, Platform
 from lemmata.checker.submissions.collecting.receipts import Receipt, read_receipt
 from lemmata.checker.submissions.model import Submission
 from lemmata.reports.record import FileRecord
 
 _TYPED = "text.html"  # for Blackboard's text box, as Canvas names its own
 _ONLINE_TEXT = "onlinetext.html"  # Moodle's
-_PASSED_OVER = "hidden files, backups, compiled code and tools' folders are not read"
+_IGNORED = "hidden files, backups, compiled code and tools' folders are not read"
 
 
-class Handin(Struct, frozen=True):
+class StudentFiles(Struct, frozen=True):
     """Where one student's files are. Small and picklable: nothing is read until `load`."""
 
     id: str
     name: str  # as the download spells it, if it does
     prefix: str  # what the download puts before the student's own file names
     in_folder: bool  # whether `prefix` is a folder, or only the start of each name
-    entries: list[tuple[Claim, Entry]]
+    entries: list[tuple[ParsedName, Entry]]
 
     @property
     def attempt_times(self) -> list[str]:
         """In order. Where the platform keeps only one attempt, its time is blank."""
-        return sorted({claim.attempt for claim, _ in self.entries})
+        return sorted({parsed.attempt for parsed, _ in self.entries})
 
     def load(self) -> Submission:
         return self.combined().submission
@@ -47,11 +47,11 @@ class Handin(Struct, frozen=True):
         return attempts.Combined(submission, work_times)
 
     def _attempt(self, time: str) -> Submission:
-        entries = [(claim, entry) for claim, entry in self.entries if claim.attempt == time]
-        uploads = [(claim, entry) for claim, entry in entries if claim.file or not time]
+        entries = [(parsed, entry) for parsed, entry in self.entries if parsed.attempt == time]
+        uploads = [(parsed, entry) for parsed, entry in entries if parsed.file or not time]
         loader, receipt = Loader(), Receipt()
-        files = [file for claim, entry in uploads for file in entry.files(claim.file)]
-        for entry in (entry for claim, entry in entries if time and not claim.file):
+        files = [file for parsed, entry in uploads for file in entry.files(parsed.file)]
+        for entry in (entry for parsed, entry in entries if time and not parsed.file):
             receipt = read_receipt(entry.text(), has_files=bool(uploads))
         if typed := receipt.typed.encode():
             files.append(File(_TYPED, len(typed), partial(io.BytesIO, typed)))
@@ -60,31 +60,31 @@ class Handin(Struct, frozen=True):
         loader.add(files)
         if _is_blank_page(loader.files.get(_ONLINE_TEXT, b"?")):
             del loader.files[_ONLINE_TEXT]
-        _restore_names(loader.files, [claim.file for claim, _ in uploads if claim.upload])
+        _restore_names(loader.files, [parsed.file for parsed, _ in uploads if parsed.upload])
         if not any(kinds.kind_of(file) in ("script", "notebook") for file in loader.files):
-            hidden = sorted(loader.passed_over)[:10]
-            loader.unread += (FileRecord(place, unread=_PASSED_OVER) for place in hidden)
-        late = any(claim.late for claim, _ in entries)
+            hidden = sorted(loader.ignored_paths)[:10]
+            loader.unread += (FileRecord(place, unread=_IGNORED) for place in hidden)
+        late = any(parsed.late for parsed, _ in entries)
         return loader.submission(self.id, receipt.name or self.name, time, late)
 
 
 class Collection(Struct, frozen=True):
     platform: Platform
-    handins: list[Handin]  # by id
-    strays: dict[str, str]  # what is nobody's, and why it was not graded
+    handins: list[StudentFiles]  # by id
+    unassigned: dict[str, str]  # what is nobody's, and why it was not graded
 
     @property
     def notes(self) -> list[str]:
-        return [f"{name} was not graded: {why}." for name, why in self.strays.items()]
+        return [f"{name} was not graded: {why}." for name, why in self.unassigned.items()]
 
 
 def collect(path: str | Path) -> Collection:
     """The students in a folder or zip. Raises ValueError if it cannot be read, or holds none."""
     path = Path(path)
-    entries, strays = top_level(path)
+    entries, unassigned = top_level(path)
     copies = kinds.checkpoints(entries)
     folders = {name: entry.is_folder for name, entry in entries.items() if name not in copies}
-    platform, claims = platforms.recognise(folders, lambda name: entries[name].text())
+    platform, parsed_names = platforms.recognise(folders, lambda name: entries[name].text())
     if platform == "plain" and not any(folders.values()) and len(entries) == 1:
         inner = next(iter(entries.values()))
         with suppress(ValueError):  # a folder that holds only the platform's zip
@@ -92,19 +92,25 @@ def collect(path: str | Path) -> Collection:
                 return download
     names: dict[str, list[str]] = defaultdict(list)
     for name in sorted(folders):
-        if name in claims:
-            names[claims[name].id].append(name)
+        if name in parsed_names:
+            names[parsed_names[name].id].append(name)
         else:
-            strays[name] = "it is not named as any student's work"
+            unassigned[name] = "it is not named as any student's work"
     if not names:
         raise ValueError(f"{path} holds no submissions: expected a folder or a file per student.")
     handins = []
     for id, own in sorted(names.items()):
-        own.sort(key=lambda name: (claims[name].attempt, claims[name].upload, folders[name]))
+        own.sort(
+            key=lambda name: (parsed_names[name].attempt, parsed_names[name].upload, folders[name])
+        )
         main = next((name for name in reversed(own) if "_onlinetext" not in name), own[-1])
-        pairs = [(claims[name], entries[name]) for name in own]
-        handins.append(Handin(id, claims[main].name, claims[main].prefix, folders[main], pairs))
-    return Collection(platform, handins, strays)
+        pairs = [(parsed_names[name], entries[name]) for name in own]
+        handins.append(
+            StudentFiles(
+                id, parsed_names[main].name, parsed_names[main].prefix, folders[main], pairs
+            )
+        )
+    return Collection(platform, handins, unassigned)
 
 
 def _is_blank_page(html: bytes) -> bool:

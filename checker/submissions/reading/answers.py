@@ -25,11 +25,11 @@ _PROSE = r"(?:\b[^\W\d_]{3,}+[ ,.]++(?:\w{1,2} )?){2}[^\W\d_]{2}"
 _ROW_LABEL = r"[^:]{0,40}[^\W\d_][^:]{0,40}:"
 _COMMENT = r"(?<!\S)#|(?<!\\)#(?!\S)"
 _PLACEHOLDER = r"(?i)[?_.…\s]*|todo|(?:your )?answer here|<[a-z ]+>"
-_MOST_STRAYS = 200
+_MOST_UNPLACED = 200
 _QUOTED = r"(?s)(\"\"\"|'''|```|[\"'`])((?:(?!\1).)*+)\1"
 
 
-class Stray(NamedTuple):
+class UnplacedLine(NamedTuple):
     """A line that may hold an answer, though it was not read as the start of one."""
 
     section: str  # "" if no heading stands above it
@@ -51,10 +51,10 @@ def parse_answers(
     place: str,
     parts: Parts | None = None,
     notes: list[str] | None = None,
-    strays: list[Stray] | None = None,
+    unplaced: list[UnplacedLine] | None = None,
 ) -> Answers:
     """The answers that are not blank. Lines that belong to no part are described in `notes`,
-    and kept in `strays`.
+    and kept in `unplaced`.
 
     Give `parts` where they are known: only they can tell the part `b = 1` from the line
     `b = 1` of a longer answer.
@@ -67,8 +67,8 @@ def parse_answers(
     reader.finish()
     if notes is not None:
         notes += reader.notes[:10]
-    if strays is not None:
-        strays += reader.strays
+    if unplaced is not None:
+        unplaced += reader.unplaced
     return reader.answers
 
 
@@ -96,11 +96,11 @@ def misspelt_headings(answers: Answers, parts: Parts) -> list[str]:
     ]
 
 
-def misplaced(answers: Answers, strays: list[Stray], parts: Parts) -> dict[str, str]:
+def misplaced(answers: Answers, unplaced: list[UnplacedLine], parts: Parts) -> dict[str, str]:
     """For each exercise that may have an answer in the wrong place, where that is."""
     known = {answer_key(name): set(map(answer_key, names)) for name, names in parts.items()}
-    lines = strays + [
-        Stray(section, f"{part} = {typed.text}", typed.place)
+    lines = unplaced + [
+        UnplacedLine(section, f"{part} = {typed.text}", typed.place)
         for section, typed_parts in answers.items()
         for part, typed in typed_parts.items()
         if part not in known.get(section, ()) or typed.conflict
@@ -108,7 +108,7 @@ def misplaced(answers: Answers, strays: list[Stray], parts: Parts) -> dict[str, 
     found: dict[str, str] = {}
     for exercise, names in known.items():
         blank = names - answers.get(exercise, {}).keys()
-        for line in lines[:_MOST_STRAYS]:
+        for line in lines[:_MOST_UNPLACED]:
             label = answer_key(re.split("[=:]", line.text)[0][:80])
             is_own = line.section == exercise and (blank or re.search(r"\d", line.text))
             is_near = line.section not in known and _is_like(line.section, [exercise])
@@ -161,7 +161,7 @@ class _Reader:
         self.spellings = {name.replace("-", ""): name for name in names if "-" in name}
         self.answers: Answers = {}
         self.notes: list[str] = []
-        self.strays: list[Stray] = []
+        self.unplaced: list[UnplacedLine] = []
         self.section = ""
         self.part = ""
         self.rows: list[str] = []  # of the current answer
@@ -201,7 +201,9 @@ class _Reader:
         else:
             self.finish()
             if re.search(r"\w", text):
-                self.strays.append(Stray(self.section, text, f"{self.place}, line {number}"))
+                self.unplaced.append(
+                    UnplacedLine(self.section, text, f"{self.place}, line {number}")
+                )
             self.notes.append(
                 f"{self.place}, line {number} was not read: it is not of the form part = answer."
             )
@@ -317,5 +319,5 @@ class _Reader:
         if len(owners) == 1:
             merge(self.answers, {owners[0]: {part: Typed(text, place)}})
         else:
-            self.strays.append(Stray("", f"{part} = {text}", place))
+            self.unplaced.append(UnplacedLine("", f"{part} = {text}", place))
             self.notes.append(f"{place} was not read: no [exercise] heading stands above it.")

@@ -28,12 +28,12 @@ class RawCell(msgspec.Struct):
         return re.sub(r"\r\n?", "\n", rows).encode(errors="replace").decode()
 
 
-class _Sheet(msgspec.Struct):
+class _Worksheet(msgspec.Struct):
     cells: list[RawCell] | None = None
 
 
-class _Notebook(_Sheet):
-    worksheets: list[_Sheet] = []  # nbformat 3
+class _Notebook(_Worksheet):
+    worksheets: list[_Worksheet] = []  # nbformat 3
 
 
 class Magic(NamedTuple):

@@ -11,7 +11,7 @@ from lemmata.checker.submissions.reading import notebooks
 from lemmata.checker.submissions.reading.answers import (
     Answers,
     Parts,
-    Stray,
+    UnplacedLine,
     looks_like_answers,
     merge,
     misplaced,
@@ -50,7 +50,7 @@ def read(submission: Submission, parts: Parts | None = None) -> Work:
         [*reader.notes, *misspelt_headings(reader.answers, parts or {})],
         documents,
         reader.prose,
-        misplaced=misplaced(reader.answers, reader.strays, parts or {}),
+        misplaced=misplaced(reader.answers, reader.unplaced, parts or {}),
     )
 
 
@@ -69,7 +69,7 @@ class _Reader:
         self.read_as_work: set[str] = set()
         self.prose: list[Cell] = []
         self.notes: list[str] = []
-        self.strays: list[Stray] = []
+        self.unplaced: list[UnplacedLine] = []
         self.characters = 0
 
     def read(self, name: str, raw: bytes) -> FileRecord:
@@ -128,7 +128,7 @@ class _Reader:
     def _parse(self, text: str, place: str) -> Answers:
         if len(text) > kinds.MAX_BYTES["answers"]:
             raise ValueError("its answers are longer than 1 MB")
-        return parse_answers(text, place, self.parts, self.notes, self.strays)
+        return parse_answers(text, place, self.parts, self.notes, self.unplaced)
 
     def _notebook(self, name: str, raw: bytes) -> None:
         cells, whole = notebooks.cells_of(raw)

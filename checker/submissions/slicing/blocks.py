@@ -77,7 +77,7 @@ def _compiles(text: str) -> bool:
     return False
 
 
-def is_stray_tail(lines: list[str]) -> bool:
+def is_end_of_function(lines: list[str]) -> bool:
     """Whether a broken block reads like the end of the function above it."""
     head = lines[0].partition("#")[0].rstrip()
     if head.endswith(":") and not re.match(r" *(?:for|while|else|elif|if(?! __name__))\b", head):
@@ -137,11 +137,11 @@ def _recover(text: str) -> Iterator[ast.stmt | tuple[int, int, Exception]]:
     start, line, rescanned = 0, 1, 0
     while start < len(text):
         careful = rescanned < MAX_RESCANNED
-        end = _block_end(text, start) if careful else _cut(text, start, len(text))
+        end = _block_end(text, start) if careful else _broken_block_end(text, start, len(text))
         try:
             body, end = _parse_block(text, start, end)
         except REFUSED as error:
-            swallowed, end = end, _cut(text, start, end)
+            swallowed, end = end, _broken_block_end(text, start, end)
             rescanned += swallowed - end
             last = line + text.count("\n", start, start + len(text[start:end].rstrip()))
             yield line, last, _shifted(error, line - 1)
@@ -200,7 +200,7 @@ def _block_end(text: str, start: int) -> int:
     return len(text)
 
 
-def _cut(text: str, start: int, end: int) -> int:
+def _broken_block_end(text: str, start: int, end: int) -> int:
     """Where a broken block ends: an unclosed bracket or string may have swallowed good code."""
     previous = start
     for match in _FRESH_START.finditer(text, start + 1, end):

@@ -4,7 +4,7 @@ import ast
 import sys
 
 from lemmata.checker.submissions.slicing.names import BUILTINS, root
-from lemmata.checker.submissions.slicing.parsed_file import FUNCTIONS, Program, Statement
+from lemmata.checker.submissions.slicing.parsed_file import FUNCTIONS, ParsedFile, Statement
 
 PLOTTING = frozenset({"matplotlib", "pylab", "seaborn", "plotly", "mpl_toolkits", "IPython"})
 # Libraries whose functions leave their arguments alone, but for those named in _IN_PLACE.
@@ -20,21 +20,21 @@ _SETTERS = frozenset(
 )
 
 
-def is_display(program: Program, statement: Statement) -> bool:
+def is_display(file: ParsedFile, statement: Statement) -> bool:
     """A test or a plot, whose purpose is never to change anything."""
     node = statement.node
     if isinstance(node, ast.Expr):
-        return program.package_of(root(node.value)) in PLOTTING
+        return file.package_of(root(node.value)) in PLOTTING
     return isinstance(node, ast.Assert)
 
 
-def is_mutable(program: Program, name: str, depth: int = 3) -> bool:
+def is_mutable(file: ParsedFile, name: str, depth: int = 3) -> bool:
     """False for plain functions, and for numbers and strings as far as the source shows them."""
-    binders = program.binders.get(name, ())
-    return len(binders) > 8 or not all(_is_fixed(program, s, name, depth) for s in binders)
+    binders = file.binders.get(name, ())
+    return len(binders) > 8 or not all(_is_fixed(file, s, name, depth) for s in binders)
 
 
-def _is_fixed(program: Program, statement: Statement, name: str, depth: int) -> bool:
+def _is_fixed(file: ParsedFile, statement: Statement, name: str, depth: int) -> bool:
     if isinstance(statement.node, FUNCTIONS):
         return not statement.node.decorator_list
     pending = [statement.value]
@@ -51,34 +51,34 @@ def _is_fixed(program: Program, statement: Statement, name: str, depth: int) -> 
                 pending.append(operand)
             case ast.Tuple(items):
                 pending += items
-            case ast.Name(other) if depth and looked_up < 3 and other in program.binders:
+            case ast.Name(other) if depth and looked_up < 3 and other in file.binders:
                 looked_up += 1
-                if other != name and is_mutable(program, other, depth - 1):
+                if other != name and is_mutable(file, other, depth - 1):
                     return False
             case _:
                 return False
     return True
 
 
-def held_by(program: Program, statement: Statement) -> set[str]:
+def names_held_by(file: ParsedFile, statement: Statement) -> set[str]:
     """The names whose values may live on inside what it makes, as `T` in `model = Net(T)`."""
     if statement.is_definition:  # as a default, or an attribute of a class
-        return statement.names.now
+        return statement.names.reads_now
     changes = statement.changes
     held = {source for _, source in changes.aliases}
-    held.update(n for n, callee, _ in changes.passed if program.package_of(callee) not in _READING)
+    held.update(n for n, callee, _ in changes.passed if file.package_of(callee) not in _READING)
     if isinstance(statement.node, ast.Assign) and len(statement.node.targets) > 1:
         held |= statement.names.binds
     return held
 
 
-def changed_by(program: Program, statement: Statement) -> set[str]:
+def changed_by(file: ParsedFile, statement: Statement) -> set[str]:
     """The names whose values it, or the functions that it defines, may change in place."""
     changes = statement.changes
     changed = changes.stored | changes.called
     for name, callee, word in changes.passed:
-        builtin = callee in BUILTINS and callee not in program.binders
-        if word in _IN_PLACE or not (builtin or program.package_of(callee) in _READING):
+        builtin = callee in BUILTINS and callee not in file.binders
+        if word in _IN_PLACE or not (builtin or file.package_of(callee) in _READING):
             changed.add(name)
     for alias, source in reversed(changes.aliases):
         if alias in changed:
@@ -86,7 +86,7 @@ def changed_by(program: Program, statement: Statement) -> set[str]:
     return changed
 
 
-def configures(program: Program, statement: Statement, packages: set[str]) -> bool:
+def configures(file: ParsedFile, statement: Statement, packages: set[str]) -> bool:
     """Whether it sets up the interpreter, or one of `packages`: `mp.dps = 50`, `np.seterr(…)`."""
     names = statement.names
     setter = not _SETTERS.isdisjoint(names.words)
@@ -99,10 +99,10 @@ def configures(program: Program, statement: Statement, packages: set[str]) -> bo
     else:
         subjects = statement.changes.stored
     for subject in subjects:
-        package = program.package_of(subject)
+        package = file.package_of(subject)
         if package in packages and package != "sys":
             return True
-        if setter and (package in sys.stdlib_module_names or subject not in program.binders):
+        if setter and (package in sys.stdlib_module_names or subject not in file.binders):
             return True
     return False
 

@@ -12,7 +12,7 @@ from lemmata.checker.submissions.slicing.imports import Modules
 from lemmata.checker.submissions.slicing.names import root
 from lemmata.checker.submissions.slicing.parsed_file import (
     FUNCTIONS,
-    Program,
+    ParsedFile,
     Statement,
     is_stub,
     may_define,
@@ -32,10 +32,10 @@ class Finder:
     def __init__(self, work: Work) -> None:
         self.work, self._data = work, work.data
         with warnings.catch_warnings(action="ignore"):
-            self.programs = [Program(path, cells) for path, cells in work.programs.items()]
-        self.modules = Modules(self.programs)
+            self.parsed_files = [ParsedFile(path, cells) for path, cells in work.programs.items()]
+        self.modules = Modules(self.parsed_files)
         self._found: dict[str, Search] = {}
-        self._whole: dict[Program, Plan] = {}
+        self._whole: dict[ParsedFile, Plan] = {}
 
     def find(self, name: str) -> Search:
         if name not in self._found:
@@ -45,51 +45,51 @@ class Finder:
     def whole_files(self, name: str, plan: Plan | None) -> list[Plan]:
         """The files to run whole if the slice `plan` fails, or if there is no slice at all."""
         modules = self.modules
-        home = next((p for p in self.programs if plan and modules.keys[p] == plan.module), None)
+        home = next((p for p in self.parsed_files if plan and modules.keys[p] == plan.module), None)
         chosen = []
         if plan and home and not (plan.pure and whole_files.only_defines(modules, home)):
             chosen.append(home)
-        for program in self.programs:
+        for file in self.parsed_files:
             if plan is None:
-                is_wanted = whole_files.may_bind(program, name)
+                is_wanted = whole_files.may_bind(file, name)
             else:
-                is_wanted = program is not home and self._may_set_up(program, home, name)
+                is_wanted = file is not home and self._may_set_up(file, home, name)
             if is_wanted:
-                chosen.append(program)
+                chosen.append(file)
         return list(map(self._whole_plan, chosen[:MOST_WHOLE_FILES]))
 
-    def _may_set_up(self, program: Program, home: Program | None, name: str) -> bool:
+    def _may_set_up(self, file: ParsedFile, home: ParsedFile | None, name: str) -> bool:
         """Whether the author may run this file, and have it prepare and use the one in `home`."""
-        last = _last_definition(program, name)
-        if not home or (last and not self._repeats_another_file(program, last, name)):
+        last = _last_definition(file, name)
+        if not home or (last and not self._repeats_another_file(file, last, name)):
             return False
-        uses_home = home in whole_files.imported_by(self.modules, program)
-        return uses_home or whole_files.is_dynamic(program)
+        uses_home = home in whole_files.imported_by(self.modules, file)
+        return uses_home or whole_files.is_dynamic(file)
 
-    def _whole_plan(self, program: Program) -> Plan:
-        if program not in self._whole:
+    def _whole_plan(self, file: ParsedFile) -> Plan:
+        if file not in self._whole:
             with warnings.catch_warnings(action="ignore"):
-                self._whole[program] = whole_files.whole_plan(self.modules, program, self._data)
-        return self._whole[program]
+                self._whole[file] = whole_files.whole_plan(self.modules, file, self._data)
+        return self._whole[file]
 
     def text_without(self, plan: Plan, names: list[str]) -> str:
         """The file that `plan` slices, less what is outside the slice and spells any of `names`."""
-        program = next(p for p in self.programs if self.modules.keys[p] == plan.module)
+        file = next(p for p in self.parsed_files if self.modules.keys[p] == plan.module)
         sliced = {
             (excerpt.place, excerpt.first_line + offset)
             for excerpt in plan.excerpts
             for offset in range(excerpt.text.count("\n") + 1)
         }
         kept = set(sliced)
-        for node, place in program.top_level:
+        for node, place in file.top_level:
             first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
             numbers = range(first, (node.end_lineno or first) + 1)
-            text = "\n".join(program.lines[place][number - 1] for number in numbers)
+            text = "\n".join(file.lines[place][number - 1] for number in numbers)
             if set(re.findall(r"\w+", text)).isdisjoint(names):
                 kept.update((place, number) for number in numbers)
         return "\n".join(
             line
-            for place, lines in program.lines.items()
+            for place, lines in file.lines.items()
             for number, line in enumerate(lines, 1)
             if (place, number) in kept or (not line.strip() and (place, number + 1) in kept)
         ).strip()
@@ -98,85 +98,87 @@ class Finder:
         """The functions that could be `name` misnamed: similar names, then the right arity."""
         fitting = (
             node.name
-            for program in self.programs
-            for node in (statement.node for statement in program.statements)
-            if isinstance(node, FUNCTIONS) and node.name not in program.stubs
+            for file in self.parsed_files
+            for node in (statement.node for statement in file.statements)
+            if isinstance(node, FUNCTIONS) and node.name not in file.stubs
             if len(node.args.args) - len(node.args.defaults) <= arguments <= len(node.args.args)
         )
         return list(dict.fromkeys([*self.find(name).similar_names, *fitting]))[:MOST_OTHER_NAMES]
 
     def _search(self, name: str) -> Search:
-        defining: list[tuple[Program, Statement]] = []
-        borrowing: list[tuple[Program, Statement]] = []
+        defining: list[tuple[ParsedFile, Statement]] = []
+        from_library: list[tuple[ParsedFile, Statement]] = []
         broken: list[SyntaxProblem] = []
-        for program in self.programs:
-            last = _last_definition(program, name)
-            if problem := self._broken_definition(program, name):
+        for file in self.parsed_files:
+            last = _last_definition(file, name)
+            if problem := self._broken_definition(file, name):
                 broken.append(problem)
-            elif last and not self._repeats_another_file(program, last, name):
-                (borrowing if self._is_borrowed(program, last) else defining).append(
-                    (program, last)
+            elif last and not self._repeats_another_file(file, last, name):
+                (from_library if self._is_from_library(file, last) else defining).append(
+                    (file, last)
                 )
-        chosen = defining if defining or broken else borrowing
+        chosen = defining if defining or broken else from_library
         with warnings.catch_warnings(action="ignore"):
             plans = self._plans(chosen, name, broken)
         reported = set(map(id, broken))
-        others = [p for each in self.programs for _, p in each.problems if id(p) not in reported]
+        others = [
+            p for each in self.parsed_files for _, p in each.problems if id(p) not in reported
+        ]
         if plans or broken:
             return Search(plans, broken, others, [])
-        only_stub = any(name in program.stubs for program in self.programs)
+        only_stub = any(name in file.stubs for file in self.parsed_files)
         return Search([], [], others, self._similar(name), only_stub, self._nested(name))
 
-    def _is_borrowed(self, program: Program, statement: Statement) -> bool:
+    def _is_from_library(self, file: ParsedFile, statement: Statement) -> bool:
         """`from scipy.special import softmax` or `pca = PCA(2)`, perhaps only to compare with."""
         if statement.value is None or statement.is_definition:
             return statement.is_import
         names = statement.names
-        imports = (s.node for name in names.now for s in program.imports.get(name, ()))
-        own = any(self.modules.source(program, node) for node in imports)
-        library = program.package_of(root(statement.value)) and not own
+        imports = (s.node for name in names.reads_now for s in file.imports.get(name, ()))
+        own = any(self.modules.source(file, node) for node in imports)
+        library = file.package_of(root(statement.value)) and not own
         return (
             bool(library)
-            and names.now.isdisjoint(program.callables | names.binds)
+            and names.reads_now.isdisjoint(file.callables | names.binds)
             and not any(isinstance(node, ast.Lambda) for node in ast.walk(statement.value))
         )
 
-    def _broken_definition(self, program: Program, name: str) -> SyntaxProblem | None:
+    def _broken_definition(self, file: ParsedFile, name: str) -> SyntaxProblem | None:
         """The file's last attempt to define `name`, if it does not compile."""
-        for position, problem in reversed(program.problems):
+        for position, problem in reversed(file.problems):
             if name in problem.defines:
-                binders = () if name in program.stubs else program.binders.get(name, ())
+                binders = () if name in file.stubs else file.binders.get(name, ())
                 later = (s for s in binders if s.index >= position and may_define(s, name))
-                mended = any(s.is_import or not self._is_borrowed(program, s) for s in later)
+                mended = any(s.is_import or not self._is_from_library(file, s) for s in later)
                 return None if mended else problem
         return None
 
-    def _repeats_another_file(self, program: Program, last: Statement, name: str) -> bool:
+    def _repeats_another_file(self, file: ParsedFile, last: Statement, name: str) -> bool:
         """`from helpers import f`, `f = helpers.f`, or an import of a module called `f`."""
         if isinstance(last.node, ast.Import):
             return True
-        target = self.modules.target(program, last.node)
+        target = self.modules.target(file, last.node)
         if target and (target[1] in target[0].stubs or not self.modules.exports(*target)):
             return True
         match last.value:
-            case ast.Attribute(ast.Name(module), attribute) if module in program.binders:
-                owner = self.modules.target(program, program.binders[module][-1].node)
+            case ast.Attribute(ast.Name(module), attribute) if module in file.binders:
+                owner = self.modules.target(file, file.binders[module][-1].node)
                 target = (owner[0], attribute) if owner and not owner[1] else None
         return target is not None and target[1] == name and self.modules.exports(target[0], name)
 
     def _plans(
-        self, chosen: list[tuple[Program, Statement]], name: str, broken: list[SyntaxProblem]
+        self, chosen: list[tuple[ParsedFile, Statement]], name: str, broken: list[SyntaxProblem]
     ) -> list[Plan]:
         """One plan per different piece of code, since a notebook often comes with its export."""
         plans: dict[object, Plan] = {}
-        for program, last in chosen:
+        for file, last in chosen:
             try:
-                slicer = Slicer(self.modules, program, name)
+                slicer = Slicer(self.modules, file, name)
                 meaning = _meaning(slicer) if len(chosen) > 1 else None
                 if meaning not in plans:
-                    plans[meaning] = make_plan(slicer, program, self._data)
+                    plans[meaning] = make_plan(slicer, file, self._data)
             except blocks.REFUSED as error:
-                lines, end = program.lines[last.place], last.node.end_lineno or last.first_line
+                lines, end = file.lines[last.place], last.node.end_lineno or last.first_line
                 broken.append(blocks.problem(last.place, lines, last.first_line, end, error))
         return list(plans.values())
 
@@ -184,9 +186,9 @@ class Finder:
         """Definitions that cannot be called from outside their class or function."""
         return [
             Excerpt(place, node.lineno, "\n".join(lines[node.lineno - 1 : node.end_lineno]))
-            for program in self.programs
-            for outer, place in program.top_level
-            for lines in [program.lines[place]]
+            for file in self.parsed_files
+            for outer, place in file.top_level
+            for lines in [file.lines[place]]
             if any(name in line for line in lines[outer.lineno - 1 : outer.end_lineno])
             for node in ast.walk(outer)
             if isinstance(node, FUNCTIONS) and node.name == name and not is_stub(node)
@@ -195,9 +197,9 @@ class Finder:
     def _similar(self, name: str) -> list[str]:
         """Functions with nearly that name."""
         spellings: dict[str, str] = {}
-        for program in self.programs:
-            half_written = (n for _, problem in program.problems for n in problem.defines)
-            for other in sorted({*program.callables, *half_written} - program.stubs - {name}):
+        for file in self.parsed_files:
+            half_written = (n for _, problem in file.problems for n in problem.defines)
+            for other in sorted({*file.callables, *half_written} - file.stubs - {name}):
                 spellings[_plain(other[:100])] = other
         wanted = _plain(name)
         close = get_close_matches(wanted, list(spellings)[:2000], cutoff=0.7)
@@ -207,15 +209,15 @@ class Finder:
 
 def find_function(work: Work, name: str) -> Search:
     """Where `name` is defined, with the least that must run to define it."""
-    return work.finder.find(name)
+    return Finder(work).find(name)
 
 
-def _last_definition(program: Program, name: str) -> Statement | None:
-    if name in program.stubs:
+def _last_definition(file: ParsedFile, name: str) -> Statement | None:
+    if name in file.stubs:
         return None
-    binders = program.binders.get(name, [])
+    binders = file.binders.get(name, [])
     last = next((s for s in reversed(binders) if may_define(s, name)), None)
-    if last.is_import if last else program.stars:  # wrapping makes it this file's own
+    if last.is_import if last else file.stars:  # wrapping makes it this file's own
         return next((s for s in reversed(binders) if wraps(s, name)), last)
     return last
 

@@ -14,7 +14,7 @@ from importlib.machinery import PathFinder
 from lemmata.checker.submissions import kinds
 from lemmata.checker.submissions.slicing.parsed_file import (
     IMPORTS,
-    Program,
+    ParsedFile,
     Statement,
     split_import,
 )
@@ -31,31 +31,31 @@ def is_library(name: str) -> bool:
 class Modules:
     """The student's files, and the folders that hold them, by path without the extension."""
 
-    def __init__(self, programs: list[Program]) -> None:
-        self.by_path: dict[str, Program] = {}
-        for program in sorted(programs, key=lambda p: p.path.endswith(".py")):  # scripts win
-            self.by_path[_stem(program.path)] = program
-        for path, program in sorted(self.by_path.items(), reverse=True):
-            self.by_path.setdefault(kinds.without_copy_mark(path), program)
+    def __init__(self, parsed_files: list[ParsedFile]) -> None:
+        self.by_path: dict[str, ParsedFile] = {}
+        for file in sorted(parsed_files, key=lambda p: p.path.endswith(".py")):  # scripts win
+            self.by_path[_stem(file.path)] = file
+        for path, file in sorted(self.by_path.items(), reverse=True):
+            self.by_path.setdefault(kinds.without_copy_mark(path), file)
         for path in list(self.by_path):
             while path := posixpath.dirname(path):
-                self.by_path.setdefault(path, Program(f"{path}/__init__.py", []))
-        self.keys: dict[Program, str] = {}
+                self.by_path.setdefault(path, ParsedFile(f"{path}/__init__.py", []))
+        self.keys: dict[ParsedFile, str] = {}
         taken: set[str] = set()
-        for program in dict.fromkeys([*programs, *self.by_path.values()]):
-            key = re.sub(r"\W", "_", posixpath.basename(_stem(program.path)), flags=re.ASCII)
+        for file in dict.fromkeys([*parsed_files, *self.by_path.values()]):
+            key = re.sub(r"\W", "_", posixpath.basename(_stem(file.path)), flags=re.ASCII)
             if not key.isidentifier() or key in taken or is_library(key):
                 key = f"_{key}_{len(taken)}"
             taken.add(key)
-            self.keys[program] = key
-        self._sources: dict[ast.stmt, Program | None] = {}
+            self.keys[file] = key
+        self._sources: dict[ast.stmt, ParsedFile | None] = {}
 
-    def child(self, package: Program, name: str) -> Program | None:
+    def child(self, package: ParsedFile, name: str) -> ParsedFile | None:
         if not package.path.endswith("__init__.py"):
             return None
         return self.by_path.get(posixpath.join(_stem(package.path), name))
 
-    def source(self, importer: Program, node: ast.stmt) -> Program | None:
+    def source(self, importer: ParsedFile, node: ast.stmt) -> ParsedFile | None:
         """The student's module that a one-name import reads from; None for a library."""
         if len(self.keys) == 1 or not isinstance(node, ast.Import | ast.ImportFrom):
             return None
@@ -63,7 +63,7 @@ class Modules:
             self._sources[node] = self._resolve(importer, node)
         return self._sources[node]
 
-    def target(self, importer: Program, node: ast.stmt) -> tuple[Program, str] | None:
+    def target(self, importer: ParsedFile, node: ast.stmt) -> tuple[ParsedFile, str] | None:
         """What an import binds: a module and a name in it, or a module itself and no name."""
         source = self.source(importer, node)
         if source is None:
@@ -76,16 +76,16 @@ class Modules:
             is_module = not node.module and not source.path.endswith("__init__.py")
             return source, "" if is_module else name
         assert isinstance(node, ast.Import)
-        return (source if node.names[0].asname else self.lineage(source, node)[0]), ""
+        return (source if node.names[0].asname else self.module_chain(source, node)[0]), ""
 
-    def lineage(self, source: Program, node: ast.Import) -> list[Program]:
+    def module_chain(self, source: ParsedFile, node: ast.Import) -> list[ParsedFile]:
         """The modules `a`, `a.b` and `a.b.c` of `import a.b.c`."""
         line = [source]
         for _ in range(node.names[0].name.count(".")):
             line.insert(0, self.by_path[posixpath.dirname(_stem(line[0].path))])
         return line
 
-    def rewrite(self, importer: Program, node: ast.stmt) -> list[ast.stmt]:
+    def rewrite(self, importer: ParsedFile, node: ast.stmt) -> list[ast.stmt]:
         """The same import, by flat names."""
         target, source = self.target(importer, node), self.source(importer, node)
         if not (target and source and isinstance(node, ast.Import | ast.ImportFrom)):
@@ -98,11 +98,11 @@ class Modules:
             text = f"import {key} as {bound}"
         if isinstance(node, ast.Import) and not alias.asname:
             parts = alias.name.split(".")
-            for depth, module in enumerate(self.lineage(source, node)[1:], 2):
+            for depth, module in enumerate(self.module_chain(source, node)[1:], 2):
                 text += f"; {'.'.join(parts[:depth])} = __import__({self.keys[module]!r})"
         return [ast.increment_lineno(new, node.lineno - 1) for new in ast.parse(text).body]
 
-    def exports(self, module: Program, name: str) -> bool:
+    def exports(self, module: ParsedFile, name: str) -> bool:
         """Whether `from module import *` surely binds the name."""
         seen = [module]
         for current in seen:
@@ -112,7 +112,9 @@ class Modules:
             seen += [source for source in sources if source and source not in seen]
         return False
 
-    def _resolve(self, importer: Program, node: ast.Import | ast.ImportFrom) -> Program | None:
+    def _resolve(
+        self, importer: ParsedFile, node: ast.Import | ast.ImportFrom
+    ) -> ParsedFile | None:
         alias = node.names[0]
         dotted = alias.name if isinstance(node, ast.Import) else node.module or ""
         level, folder = getattr(node, "level", 0), posixpath.dirname(importer.path)
@@ -134,7 +136,9 @@ class Modules:
                 return found
         return None
 
-    def _shadows(self, own: Program, importer: Program, node: ast.Import | ast.ImportFrom) -> bool:
+    def _shadows(
+        self, own: ParsedFile, importer: ParsedFile, node: ast.Import | ast.ImportFrom
+    ) -> bool:
         """A file named like a library is meant only if it has something that is asked of it."""
         alias = node.names[0]
         if isinstance(node, ast.ImportFrom) and alias.name != "*":

@@ -23,9 +23,9 @@ class Names:
 
     def __init__(self, code: CodeType) -> None:
         self.binds: set[str] = set()
-        self.now: set[str] = set()  # read as the statement runs
+        self.reads_now: set[str] = set()  # read as the statement runs
         self.reused: set[str] = set()  # read only after the statement's own assignment
-        self.later: set[str] = set()  # read by the functions that it makes
+        self.reads_later: set[str] = set()  # read by the functions that it makes
         self.rebinds: set[str] = set()  # declared `global` and assigned by those functions
         self.words: set[str] = set()  # every global and attribute name
         self.attributes: set[str] = set()  # those that it reads, or imports from a module
@@ -33,7 +33,7 @@ class Names:
         self.calls = False
         self.imports = False
         self.stores = False  # to an item or attribute, now or later
-        self.meddles = False  # sets an attribute, makes or matches a class, or can be suspended
+        self.impure = False  # sets an attribute, makes or matches a class, or can be suspended
         pending = [(code, False)]
         while pending:
             inner, deferred = pending.pop()
@@ -49,15 +49,15 @@ class Names:
 
     def _scan(self, code: CodeType, deferred: bool, assigned: set[str]) -> None:
         self.words.update(code.co_names)
-        self.meddles |= bool(code.co_flags & _SUSPENDS) and code.co_name != "<genexpr>"
+        self.impure |= bool(code.co_flags & _SUSPENDS) and code.co_name != "<genexpr>"
         for instruction in dis.get_instructions(code):
             name = instruction.argval
             match instruction.opname:
                 case "LOAD_GLOBAL" | "LOAD_NAME" | "LOAD_FROM_DICT_OR_GLOBALS":
                     if deferred:
-                        self.later.add(name)
+                        self.reads_later.add(name)
                     else:
-                        (self.reused if name in assigned else self.now).add(name)
+                        (self.reused if name in assigned else self.reads_now).add(name)
                 case "LOAD_ATTR" | "LOAD_METHOD" | "LOAD_SUPER_ATTR" | "IMPORT_FROM":
                     self.attributes.add(name)
                 case "STORE_NAME":
@@ -69,9 +69,9 @@ class Names:
                 case "STORE_SUBSCR" | "STORE_SLICE" | "DELETE_SUBSCR":
                     self.stores = True
                 case "STORE_ATTR" | "DELETE_ATTR":
-                    self.stores = self.meddles = True
+                    self.stores = self.impure = True
                 case "LOAD_BUILD_CLASS" | "MATCH_CLASS":
-                    self.meddles = True
+                    self.impure = True
                 case "CALL" | "CALL_KW" | "CALL_FUNCTION_EX" if not deferred:
                     self.calls = True
 

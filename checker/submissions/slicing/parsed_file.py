@@ -49,7 +49,7 @@ class Statement:
         return min(n.lineno for n in (self.node, *getattr(self.node, "decorator_list", ())))
 
 
-class Program:
+class ParsedFile:
     """One file. Imports are split into one statement per name."""
 
     def __init__(self, path: str, cells: list[Cell]) -> None:
@@ -84,7 +84,7 @@ class Program:
 
     def _add_problem(self, place: str, first: int, last: int, error: Exception) -> None:
         lines = self.lines[place]
-        if blocks.is_stray_tail(lines[first - 1 : last]) and (above := self._cut_short(place)):
+        if blocks.is_end_of_function(lines[first - 1 : last]) and (above := self._cut_short(place)):
             first = above.first_line
             del self.statements[above.index :]
         found = blocks.problem(place, lines, first, last, error)
@@ -102,7 +102,7 @@ class Program:
                 return None if whole else above
             if above.is_definition:
                 break
-            used |= above.names.now
+            used |= above.names.reads_now
         return None
 
     def _add(
@@ -133,14 +133,14 @@ class Program:
             if statement.is_definition:
                 self.callables |= names.binds
             if (isinstance(node, ast.ImportFrom) and node.names[0].name == "*") or (
-                isinstance(node, ast.Expr | ast.For) and names.now & {"exec", "globals"}
+                isinstance(node, ast.Expr | ast.For) and names.reads_now & {"exec", "globals"}
             ):
                 self.stars.append(statement)
             for name in names.binds - {"__annotations__", "__doc__"}:
                 self.binders.setdefault(name, []).append(statement)
                 if statement.is_import:
                     self.imports.setdefault(name, []).append(statement)
-            for name in names.now | names.later | names.rebinds | names.reused:
+            for name in names.reads_now | names.reads_later | names.rebinds | names.reused:
                 self.readers[name].append(statement)
         self.stars = self.stars[:MAX_STARS]
         for name in list(self.stubs):
@@ -156,10 +156,10 @@ class Program:
         """Whether it may train or wait: a loop, a prompt, or a call of the student's own code."""
         if isinstance(statement.node, ast.For | ast.While):
             return True
-        return self.runs_own_code(statement) or "input" in statement.names.now
+        return self.runs_own_code(statement) or "input" in statement.names.reads_now
 
     def runs_own_code(self, statement: Statement) -> bool:
-        return statement.names.calls and not self.callables.isdisjoint(statement.names.now)
+        return statement.names.calls and not self.callables.isdisjoint(statement.names.reads_now)
 
     def package_of(self, name: str) -> str:
         """`numpy` for `np`, if nothing but imports binds it."""
@@ -176,7 +176,7 @@ def may_define(statement: Statement, name: str) -> bool:
     if statement.value is None:  # perhaps a loop or a `match` with the definition inside
         return any(isinstance(n, FUNCTIONS) and n.name == name for n in ast.walk(statement.node))
     makers = (ast.Call, ast.Name, ast.Attribute, ast.Subscript, ast.IfExp, ast.BoolOp, ast.Tuple)
-    return isinstance(statement.value, makers) and name not in statement.names.now
+    return isinstance(statement.value, makers) and name not in statement.names.reads_now
 
 
 def wraps(statement: Statement, name: str) -> bool:

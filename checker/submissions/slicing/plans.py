@@ -11,17 +11,17 @@ from lemmata.checker.submissions.slicing.blocks import compile_statements
 from lemmata.checker.submissions.slicing.imports import Modules, imports_in
 from lemmata.checker.submissions.slicing.names import Names
 from lemmata.checker.submissions.slicing.parsed_file import (
-    Program,
+    ParsedFile,
     Statement,
     split_import,
     with_suites,
 )
-from lemmata.checker.submissions.slicing.pure_code import leaves_no_trace
+from lemmata.checker.submissions.slicing.pure_code import is_pure
 from lemmata.checker.submissions.slicing.slicer import Slice, Slicer
 from lemmata.reports.record import Excerpt
 
 
-def make_plan(slicer: Slicer, program: Program, data: dict[str, bytes]) -> Plan:
+def make_plan(slicer: Slicer, file: ParsedFile, data: dict[str, bytes]) -> Plan:
     keys = slicer.modules.keys
     modules: dict[str, list[Step]] = {}
     excerpts: list[Excerpt] = []
@@ -29,13 +29,13 @@ def make_plan(slicer: Slicer, program: Program, data: dict[str, bytes]) -> Plan:
     for part in reversed(slicer.slices.values()):
         kept = sorted(part.kept, key=lambda s: s.index)
         outermost = [statement for statement in kept if statement.parent is None]
-        modules[keys[part.program]] = [_step(part, statement) for statement in outermost]
-        excerpts += _excerpts(part.program, outermost)
+        modules[keys[part.file]] = [_step(part, statement) for statement in outermost]
+        excerpts += _excerpts(part.file, outermost)
         names += (statement.names for statement in kept)
     texts = [text for each in names for text in each.texts]
-    named = named_files(data, texts, posixpath.dirname(program.path))
-    traceless = len(modules) == 1 and not named and leaves_no_trace(names, slicer.libraries)
-    return Plan(keys[program], modules, named, sorted(slicer.libraries), excerpts, traceless)
+    named = named_files(data, texts, posixpath.dirname(file.path))
+    traceless = len(modules) == 1 and not named and is_pure(names, slicer.libraries)
+    return Plan(keys[file], modules, named, sorted(slicer.libraries), excerpts, traceless)
 
 
 def _step(part: Slice, statement: Statement) -> Step:
@@ -46,7 +46,7 @@ def _step(part: Slice, statement: Statement) -> Step:
 
 
 def _imports_own(part: Slice, statement: Statement) -> bool:
-    return any(part.modules.source(part.program, node) for node in imports_in(statement))
+    return any(part.modules.source(part.file, node) for node in imports_in(statement))
 
 
 def _pruned(part: Slice, statement: Statement) -> list[ast.stmt]:
@@ -62,41 +62,39 @@ def _pruned(part: Slice, statement: Statement) -> list[ast.stmt]:
         return [with_suites(node, suites)]
     if not _imports_own(part, statement):
         return [node]
-    return with_flat_imports(node, part.modules, part.program)
+    return with_flat_imports(node, part.modules, part.file)
 
 
-def with_flat_imports(node: ast.stmt, modules: Modules, program: Program) -> list[ast.stmt]:
+def with_flat_imports(node: ast.stmt, modules: Modules, file: ParsedFile) -> list[ast.stmt]:
     """A copy of the statement that imports the student's own files by their flat names."""
     module = ast.Module([deepcopy(node)], [])
-    _Rewriter(modules, program).visit(module)
+    _Rewriter(modules, file).visit(module)
     return module.body
 
 
 class _Rewriter(ast.NodeTransformer):
-    def __init__(self, modules: Modules, program: Program) -> None:
+    def __init__(self, modules: Modules, file: ParsedFile) -> None:
         self.modules = modules
-        self.program = program
+        self.file = file
 
     def visit_Import(self, node: ast.Import | ast.ImportFrom) -> list[ast.stmt]:
-        return [
-            new for one in split_import(node) for new in self.modules.rewrite(self.program, one)
-        ]
+        return [new for one in split_import(node) for new in self.modules.rewrite(self.file, one)]
 
     visit_ImportFrom = visit_Import
 
 
-def _excerpts(program: Program, statements: list[Statement]) -> list[Excerpt]:
+def _excerpts(file: ParsedFile, statements: list[Statement]) -> list[Excerpt]:
     """Statements that only comments and blank lines part are shown as one."""
     spans: list[tuple[str, int, int]] = []
     for statement in statements:
         place, first = statement.place, statement.first_line
         if spans and spans[-1][0] == place:
             between = range(spans[-1][2], first - 1)
-            if all(program.lines[place][n].lstrip()[:1] in ("", "#") for n in between):
+            if all(file.lines[place][n].lstrip()[:1] in ("", "#") for n in between):
                 first = spans.pop()[1]
         spans.append((place, first, statement.node.end_lineno or first))
     return [
-        Excerpt(place, first, "\n".join(program.lines[place][first - 1 : last]))
+        Excerpt(place, first, "\n".join(file.lines[place][first - 1 : last]))
         for place, first, last in spans
     ]
 

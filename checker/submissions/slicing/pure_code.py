@@ -40,7 +40,7 @@ NUMPY = """
     norm pinv qr slogdet solve svd
 """
 # The sandbox seeds every generator afresh for each exercise.
-CHANCE = """
+RANDOM = """
     binomial choice choices default_rng gauss integers normal permutation rand randint randn random
     randrange sample seed shuffle standard_normal uniform
 """
@@ -53,7 +53,7 @@ _MODULES = frozenset(MODULES.split())
 _BUILTINS = frozenset(BUILTIN_FUNCTIONS.split()) | {
     name for name in vars(builtins) if name.endswith(("Error", "Exception"))
 }
-ATTRIBUTES = frozenset(f"{NUMPY} {CHANCE} {STANDARD}".split()) | {
+ATTRIBUTES = frozenset(f"{NUMPY} {RANDOM} {STANDARD}".split()) | {
     name
     for owner in (math, itertools, list, dict, set, str, float)
     for name in dir(owner)
@@ -62,7 +62,7 @@ ATTRIBUTES = frozenset(f"{NUMPY} {CHANCE} {STANDARD}".split()) | {
 _OTHER_BUILTINS = (BUILTINS | {"__builtins__", "display"}) - _BUILTINS
 
 
-def leaves_no_trace(statements: Iterable[Names], imports: Iterable[str]) -> bool:
+def is_pure(statements: Iterable[Names], imports: Iterable[str]) -> bool:
     """`imports` are dotted names, in which `from a import b` appears as both `a` and `a.b`."""
     return all(map(_only_computes, statements)) and all(map(_is_listed, imports))
 
@@ -74,9 +74,9 @@ def _is_listed(dotted: str) -> bool:
 
 def _only_computes(names: Names) -> bool:
     return (
-        not names.meddles
+        not names.impure
         and names.attributes <= ATTRIBUTES
-        and _OTHER_BUILTINS.isdisjoint(names.now | names.later | names.reused)
+        and _OTHER_BUILTINS.isdisjoint(names.reads_now | names.reads_later | names.reused)
         # A star imports unlisted names, and `where=` lets a ufunc return what memory held before.
         and {"*", "where"}.isdisjoint(names.texts)
     )

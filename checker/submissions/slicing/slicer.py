@@ -10,12 +10,12 @@ from lemmata.checker.submissions.slicing import effects
 from lemmata.checker.submissions.slicing.imports import Modules, imports_in
 from lemmata.checker.submissions.slicing.names import BUILTINS, attribute_chains
 from lemmata.checker.submissions.slicing.parsed_file import (
-    Program,
+    ParsedFile,
     Statement,
     is_dotted_import,
     makes_function,
 )
-from lemmata.checker.submissions.slicing.state import Jobs, State
+from lemmata.checker.submissions.slicing.state import Jobs, StateTracker
 
 MAX_REVIEWS = 20  # coursework settles in two or three; only a contrived chain needs more
 # Built-in names that `from numpy import *` and its like replace.
@@ -25,15 +25,15 @@ _FIELD_MARKERS = ("ClassVar", "InitVar", "KW_ONLY", "dataclasses", "typing")
 
 
 class Slicer:
-    """The statements to keep of each file, so that `name` works in `program`."""
+    """The statements to keep of each file, so that `name` works in `file`."""
 
-    def __init__(self, modules: Modules, program: Program, name: str) -> None:
+    def __init__(self, modules: Modules, file: ParsedFile, name: str) -> None:
         self.modules = modules
         self.graded = name
-        self.slices: dict[Program, Slice] = {}
+        self.slices: dict[ParsedFile, Slice] = {}
         self.libraries: dict[str, None] = {}  # an ordered set of dotted names
         self.jobs: Jobs = deque()
-        self.of(program).need(name)
+        self.of(file).need(name)
         self._settle()
         for _ in range(MAX_REVIEWS):
             for part in list(self.slices.values()):
@@ -46,23 +46,23 @@ class Slicer:
         while self.jobs:
             self.jobs.popleft()()
 
-    def of(self, program: Program) -> "Slice":
-        if program not in self.slices:
-            self.slices[program] = Slice(self, program)
-        return self.slices[program]
+    def of(self, file: ParsedFile) -> "Slice":
+        if file not in self.slices:
+            self.slices[file] = Slice(self, file)
+        return self.slices[file]
 
 
 class Slice:
     """What is kept of one file."""
 
-    def __init__(self, slicer: Slicer, program: Program) -> None:
+    def __init__(self, slicer: Slicer, file: ParsedFile) -> None:
         self.slicer = slicer
         self.modules = slicer.modules
-        self.program = program
+        self.file = file
         self.graded = slicer.graded
-        self.state = State(program, self.modules, self.graded, slicer.jobs, self.keep)
+        self.state = StateTracker(file, self.modules, self.graded, slicer.jobs, self.keep)
         self.kept: set[Statement] = set()
-        self.end = len(program.statements)
+        self.end = len(file.statements)
         self._events: dict[str, list[Statement]] = {}
         self._visited: set[tuple[str, int, bool]] = set()
         self._deferred: set[str] = set()  # read by kept functions, whenever those are called
@@ -93,7 +93,7 @@ class Slice:
                 continue
             self._keep_for(event, name)
             if name in event.names.binds and event.parent is None:
-                literal = event.value is not None and not event.names.now
+                literal = event.value is not None and not event.names.reads_now
                 if event.is_definition or event.is_import or (literal and name != self.graded):
                     return
                 shadowed = shadowed or (event.value is not None and name != self.graded)
@@ -101,22 +101,22 @@ class Slice:
     def _is_fallback(self, event: Statement, name: str) -> bool:
         if event.is_import:
             return name in event.names.binds
-        return event.is_definition or not self.program.is_heavy(event)
+        return event.is_definition or not self.file.is_heavy(event)
 
     def _keep_for(self, event: Statement, name: str) -> None:
         self.keep(event)
         if event.is_import and not event.names.binds:
-            source = self.modules.source(self.program, event.node)
+            source = self.modules.source(self.file, event.node)
             if source:
                 self.slicer.of(source).need(name)
 
     def _events_of(self, name: str) -> list[Statement]:
         """The statements that may bind or change a name, in order."""
         if name not in self._events:
-            stars = [star for star in self.program.stars if self._may_export(star, name)]
-            binders = self.program.binders.get(name, [])
+            stars = [star for star in self.file.stars if self._may_export(star, name)]
+            binders = self.file.binders.get(name, [])
             if name in BUILTINS or any(self._surely_exports(star, name) for star in stars):
-                binders = [s for s in binders if not s.main and name not in self.program.stubs]
+                binders = [s for s in binders if not s.main and name not in self.file.stubs]
             for binder in filter(is_dotted_import, binders):
                 self.keep(binder)
             changers = self.state.changers(name, all(s.main for s in binders))
@@ -127,39 +127,41 @@ class Slice:
         return self._events[name]
 
     def _may_export(self, star: Statement, name: str) -> bool:
-        source = self.modules.source(self.program, star.node)
+        source = self.modules.source(self.file, star.node)
         if source and self.modules.exports(source, name):
             return True
         if source and not source.stars:
             return False
-        if name == self.graded and name in self.program.binders:
+        if name == self.graded and name in self.file.binders:
             return False
         return name not in BUILTINS or name in _REPLACEABLE
 
     def _surely_exports(self, star: Statement, name: str) -> bool:
-        if source := self.modules.source(self.program, star.node):
+        if source := self.modules.source(self.file, star.node):
             return self.modules.exports(source, name)
         return star.imported in ("math", "numpy") and name in dir(__import__(star.imported))
 
     def _follow(self, statement: Statement) -> None:
         """Need all that a kept statement needs."""
         names, node = statement.names, statement.node
-        for name in names.now:
+        for name in names.reads_now:
             self.need(name, statement.index)
-        for name in names.reused - names.now:
+        for name in names.reused - names.reads_now:
             self.need(name, statement.index, shadowed=True)
-        for name in names.later - self._deferred:
+        for name in names.reads_later - self._deferred:
             self._deferred.add(name)
             self.need(name)
-        if names.calls and not all(n in BUILTINS or self.program.package_of(n) for n in names.now):
+        if names.calls and not all(
+            n in BUILTINS or self.file.package_of(n) for n in names.reads_now
+        ):
             self._called_until = max(self._called_until, statement.index)
         if getattr(node, "decorator_list", None):
             self._follow_annotations(statement)
-        if not {"eval", "exec", "globals", "vars"}.isdisjoint(names.later | names.now):
+        if not {"eval", "exec", "globals", "vars"}.isdisjoint(names.reads_later | names.reads_now):
             spelt = {word for text in names.texts for word in re.findall(r"\w+", text)}
-            spelt |= set() if self._evaluates else self.program.callables
+            spelt |= set() if self._evaluates else self.file.callables
             self._evaluates = True
-            for name in self.program.binders.keys() & spelt:
+            for name in self.file.binders.keys() & spelt:
                 self.need(name)
         self.state.follow(statement)
         if statement.parent:
@@ -167,8 +169,8 @@ class Slice:
         for inner in imports_in(statement):
             self._follow_import(statement, inner)
         if len(self.modules.keys) > 1:
-            for name in names.now | names.later:
-                for binder in self.program.imports.get(name, ()):
+            for name in names.reads_now | names.reads_later:
+                for binder in self.file.imports.get(name, ()):
                     self._follow_attributes(statement, name, binder.node)
 
     def _follow_annotations(self, statement: Statement) -> None:
@@ -176,7 +178,7 @@ class Slice:
         wanted = set(_FIELD_MARKERS if isinstance(statement.node, ast.ClassDef) else ())
         if "register" in statement.names.words:
             wanted |= {word for text in statement.names.texts for word in re.findall(r"\w+", text)}
-        for name in wanted & self.program.binders.keys():
+        for name in wanted & self.file.binders.keys():
             self.need(name, statement.index, shadowed=True)
 
     def _follow_parent(self, statement: Statement, parent: Statement) -> None:
@@ -190,16 +192,14 @@ class Slice:
         # Whether it runs depends on whether what stands before it raises.
         at = self._tried.get(parent, 0)
         while at < len(body) and body[at].index < statement.index:
-            if not self.program.is_heavy(body[at]) and not effects.is_display(
-                self.program, body[at]
-            ):
+            if not self.file.is_heavy(body[at]) and not effects.is_display(self.file, body[at]):
                 self.keep(body[at])
             at += 1
         self._tried[parent] = at
 
     def _follow_import(self, statement: Statement, node: ast.Import | ast.ImportFrom) -> None:
-        alias, source = node.names[0], self.modules.source(self.program, node)
-        target = self.modules.target(self.program, node)
+        alias, source = node.names[0], self.modules.source(self.file, node)
+        target = self.modules.target(self.file, node)
         if not (source and target):
             dotted = alias.name if isinstance(node, ast.Import) else node.module
             if dotted and not getattr(node, "level", 0):
@@ -207,7 +207,9 @@ class Slice:
                 if isinstance(node, ast.ImportFrom) and alias.name != "*":
                     self.slicer.libraries[f"{dotted}.{alias.name}"] = None
             return
-        for module in self.modules.lineage(source, node) if isinstance(node, ast.Import) else ():
+        for module in (
+            self.modules.module_chain(source, node) if isinstance(node, ast.Import) else ()
+        ):
             self.slicer.of(module)
         other = self.slicer.of(target[0])
         if target[1] not in ("", "*"):
@@ -217,7 +219,7 @@ class Slice:
 
     def _follow_attributes(self, statement: Statement, name: str, binder: ast.stmt) -> None:
         """`helpers.step` needs `step` of helpers.py; a bare `helpers` may need anything in it."""
-        target = self.modules.target(self.program, binder)
+        target = self.modules.target(self.file, binder)
         if target is None:
             return
         if target[1]:  # perhaps a module that the other file imported
@@ -241,15 +243,15 @@ class Slice:
 
     def review(self) -> None:
         """Keep what depends on the slice as a whole."""
-        program = self.program
+        file = self.file
         packages = {dotted.partition(".")[0] for dotted in self.slicer.libraries}
-        for statement in program.statements:
+        for statement in file.statements:
             if effects.sets_up(statement):
                 for name in statement.names.binds:
                     self.state.keep_callers(name)
-            elif not statement.main and effects.configures(program, statement, packages):
+            elif not statement.main and effects.configures(file, statement, packages):
                 self.keep(statement)
-            elif target := self.modules.target(program, statement.node):
+            elif target := self.modules.target(file, statement.node):
                 self._share_state(statement, *target)
         # A function that runs while the file loads sees earlier values than the last.
         for name in self._deferred if self._called_until else ():
@@ -259,7 +261,7 @@ class Slice:
                     if event.index < self._called_until:
                         self._keep_for(event, name)
 
-    def _share_state(self, statement: Statement, module: Program, name: str) -> None:
+    def _share_state(self, statement: Statement, module: ParsedFile, name: str) -> None:
         """What is done to an imported name may change state in the file that it came from."""
         other = self.slicer.slices.get(module)
         if other is None:

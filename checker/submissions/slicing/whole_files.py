@@ -8,7 +8,12 @@ from contextlib import suppress
 from lemmata.checker.sandbox.task import Plan, Step
 from lemmata.checker.submissions.slicing import blocks
 from lemmata.checker.submissions.slicing.imports import Modules, imports_in
-from lemmata.checker.submissions.slicing.parsed_file import FUNCTIONS, Program, Statement, is_stub
+from lemmata.checker.submissions.slicing.parsed_file import (
+    FUNCTIONS,
+    ParsedFile,
+    Statement,
+    is_stub,
+)
 from lemmata.checker.submissions.slicing.plans import named_files, with_flat_imports
 from lemmata.reports.record import Excerpt
 
@@ -20,10 +25,10 @@ DYNAMIC = frozenset(
 LONGEST_NAME = 200
 
 
-def whole_plan(modules: Modules, main: Program, data: dict[str, bytes]) -> Plan:
+def whole_plan(modules: Modules, main: ParsedFile, data: dict[str, bytes]) -> Plan:
     """Runs `main` in its own folder, with everything that was handed in around it."""
-    programs = _reachable(modules, main)
-    statements = [statement for program in programs for statement in program.statements]
+    parsed_files = _reachable(modules, main)
+    statements = [statement for file in parsed_files for statement in file.statements]
     imports = {
         dotted
         for statement in statements
@@ -34,54 +39,53 @@ def whole_plan(modules: Modules, main: Program, data: dict[str, bytes]) -> Plan:
     texts = [text for statement in statements for text in statement.names.texts]
     beside_main = named_files(files, texts, folder)
     # `inspect` and Numba look for a function's source under the name that it was compiled with.
-    for place, lines in (pair for program in programs for pair in program.lines.items()):
+    for place, lines in (pair for file in parsed_files for pair in file.lines.items()):
         if "def " in (text := "\n".join(lines)):
             beside_main[place] = text.encode()
     files |= {posixpath.join(folder, name): content for name, content in beside_main.items()}
     return Plan(
         module=modules.keys[main],
-        modules={modules.keys[program]: _steps(modules, program) for program in programs},
+        modules={modules.keys[file]: _steps(modules, file) for file in parsed_files},
         data=_writable(files),
         imports=sorted(imports),
         excerpts=[
             Excerpt(place, 1, "\n".join(lines).rstrip())
-            for program in reversed(programs)
-            for place, lines in program.lines.items()
+            for file in reversed(parsed_files)
+            for place, lines in file.lines.items()
         ],
         script=path_on_disk(main),
     )
 
 
-def path_on_disk(program: Program) -> str:
+def path_on_disk(file: ParsedFile) -> str:
     """What `%%writefile` wrote is listed inside its notebook, but lies beside it."""
-    notebook, found, written = program.path.rpartition(".ipynb/")
-    return posixpath.join(posixpath.dirname(notebook), written) if found else program.path
+    notebook, found, written = file.path.rpartition(".ipynb/")
+    return posixpath.join(posixpath.dirname(notebook), written) if found else file.path
 
 
-def is_dynamic(program: Program) -> bool:
-    return any(not DYNAMIC.isdisjoint(statement.names.words) for statement in program.statements)
+def is_dynamic(file: ParsedFile) -> bool:
+    return any(not DYNAMIC.isdisjoint(statement.names.words) for statement in file.statements)
 
 
-def may_bind(program: Program, name: str) -> bool:
+def may_bind(file: ParsedFile, name: str) -> bool:
     """Whether running a file with no plain definition of `name` could define it all the same."""
     return (
-        bool(program.stars)
-        or is_dynamic(program)
+        bool(file.stars)
+        or is_dynamic(file)
         or any(
-            name in s.names.binds | s.names.rebinds and not is_stub(s.node)
-            for s in program.statements
+            name in s.names.binds | s.names.rebinds and not is_stub(s.node) for s in file.statements
         )
     )
 
 
-def only_defines(modules: Modules, program: Program) -> bool:
+def only_defines(modules: Modules, file: ParsedFile) -> bool:
     """Whether the file just imports libraries and binds names, so that its slice misses nothing."""
-    return all(_only_binds(modules, program, statement) for statement in program.statements)
+    return all(_only_binds(modules, file, statement) for statement in file.statements)
 
 
-def _only_binds(modules: Modules, program: Program, statement: Statement) -> bool:
+def _only_binds(modules: Modules, file: ParsedFile, statement: Statement) -> bool:
     node, names = statement.node, statement.names
-    if statement.main or statement.parent or modules.source(program, node):
+    if statement.main or statement.parent or modules.source(file, node):
         return False
     if isinstance(node, FUNCTIONS):
         return not names.calls
@@ -89,32 +93,34 @@ def _only_binds(modules: Modules, program: Program, statement: Statement) -> boo
     return is_simple and not (names.calls or names.stores)
 
 
-def imported_by(modules: Modules, program: Program) -> list[Program]:
+def imported_by(modules: Modules, file: ParsedFile) -> list[ParsedFile]:
     """The student's own files that a file imports, with the packages that hold them."""
     found = []
-    for node in (node for statement in program.statements for node in imports_in(statement)):
-        source, target = modules.source(program, node), modules.target(program, node)
+    for node in (node for statement in file.statements for node in imports_in(statement)):
+        source, target = modules.source(file, node), modules.target(file, node)
         if source and target:
-            found += modules.lineage(source, node) if isinstance(node, ast.Import) else [source]
+            found += (
+                modules.module_chain(source, node) if isinstance(node, ast.Import) else [source]
+            )
             found.append(target[0])
     return found
 
 
-def _reachable(modules: Modules, main: Program) -> list[Program]:
-    programs = [main]
-    for program in programs:
-        others = modules.keys if is_dynamic(program) else imported_by(modules, program)
-        programs += [other for other in dict.fromkeys(others) if other not in programs]
-    return programs
+def _reachable(modules: Modules, main: ParsedFile) -> list[ParsedFile]:
+    parsed_files = [main]
+    for file in parsed_files:
+        others = modules.keys if is_dynamic(file) else imported_by(modules, file)
+        parsed_files += [other for other in dict.fromkeys(others) if other not in parsed_files]
+    return parsed_files
 
 
-def _steps(modules: Modules, program: Program) -> list[Step]:
-    nodes = (node for node, _ in program.top_level if isinstance(node, ast.ImportFrom))
+def _steps(modules: Modules, file: ParsedFile) -> list[Step]:
+    nodes = (node for node, _ in file.top_level if isinstance(node, ast.ImportFrom))
     annotations = not any(node.module == "__future__" for node in nodes)
     steps = []
-    for node, place in program.top_level:
+    for node, place in file.top_level:
         with suppress(*blocks.REFUSED):  # as with any syntax error, it costs only its own block
-            flat = with_flat_imports(node, modules, program) if len(modules.keys) > 1 else [node]
+            flat = with_flat_imports(node, modules, file) if len(modules.keys) > 1 else [node]
             code = blocks.compile_statements(flat, place, annotations=annotations)
             steps.append(Step(marshal.dumps(code), place))
     return steps
@@ -129,9 +135,9 @@ def _dotted_names(node: ast.Import | ast.ImportFrom) -> list[str]:
 
 def _sources(modules: Modules) -> dict[str, bytes]:
     return {
-        path_on_disk(program): "\n".join(map("\n".join, program.lines.values())).encode()
-        for program in reversed(modules.keys)
-        if program.lines and not program.path.casefold().endswith(".ipynb")
+        path_on_disk(file): "\n".join(map("\n".join, file.lines.values())).encode()
+        for file in reversed(modules.keys)
+        if file.lines and not file.path.casefold().endswith(".ipynb")
     }
 
 
