@@ -11,7 +11,7 @@ from lemmata.checker.cli.common import ANY_PATH, FILE, assignment_option, report
 from lemmata.checker.errors import CannotRun
 
 if TYPE_CHECKING:
-    from lemmata.checker.web.config import Setup
+    from lemmata.checker.web.config import ServerConfig
 
 MOST_CORES = 8
 _URL = re.compile(r"(https?://[\w.:\[\]-]+)((?:/[\w.~-]+)*)/?", re.ASCII | re.IGNORECASE)
@@ -68,21 +68,23 @@ def serve(
         from lemmata.checker.web.jobs.scheduler import SPARE
         from lemmata.reference.workers import cores
 
-        setup = _setup(assignment, roster, database, sandbox)
+        config = _config(assignment, roster, database, sandbox)
         if new_link:
-            _replace_link(setup, new_link)
+            _replace_link(config, new_link)
             return
-        url = _checked_url(setup, host, url)
-        workers = workers or (min(cores(), MOST_CORES) + SPARE if setup.roster else 1)
-        server.serve(setup, host, port, url, workers, lambda at: _announce(setup, at))
+        url = _checked_url(config, host, url)
+        workers = workers or (min(cores(), MOST_CORES) + SPARE if config.roster else 1)
+        server.serve(config, host, port, url, workers, lambda at: _announce(config, at))
 
 
-def _setup(file: Path | None, roster: Path | None, database: Path | None, sandbox: bool) -> "Setup":
+def _config(
+    file: Path | None, roster: Path | None, database: Path | None, sandbox: bool
+) -> "ServerConfig":
     from platformdirs import user_data_path
 
     from lemmata.checker.assignment import assignment_file
     from lemmata.checker.grading.digests import digest
-    from lemmata.checker.web.config import Setup
+    from lemmata.checker.web.config import ServerConfig
 
     assignment = assignment_file.load(file) if file else None
     path = assignment.path if assignment else None
@@ -90,20 +92,24 @@ def _setup(file: Path | None, roster: Path | None, database: Path | None, sandbo
     if not roster:
         name = f"practice-{digest(str(path))[:8]}" if path else "practice"
         database = database or user_data_path("lemmata") / f"{name}.sqlite"
-        return Setup(file, None, database.absolute(), "where possible" if sandbox else "none")
+        return ServerConfig(
+            file, None, database.absolute(), "where possible" if sandbox else "none"
+        )
     if not assignment or not path:
         raise CannotRun("A course needs an assignment file of your own: give --assignment FILE.")
     if assignment.secret_seed() != assignment.secret_seed():
         raise CannotRun(f"The secret seed must be kept beside {path}, which cannot be written to.")
     database = database or path.with_suffix(".sqlite")
-    return Setup(path, roster.absolute(), database.absolute(), "required" if sandbox else "none")
+    return ServerConfig(
+        path, roster.absolute(), database.absolute(), "required" if sandbox else "none"
+    )
 
 
-def _checked_url(setup: "Setup", host: str, url: str) -> str:
+def _checked_url(config: "ServerConfig", host: str, url: str) -> str:
     """As a browser spells it in an Origin header."""
     from lemmata.checker.web.routes.guards import LOOPBACK
 
-    if not setup.roster and (url or host not in LOOPBACK):
+    if not config.roster and (url or host not in LOOPBACK):
         raise CannotRun(
             "Practice runs anyone's code with no link, so it is served to this computer only. "
             "To serve a class, give an assignment and a roster."
@@ -115,32 +121,32 @@ def _checked_url(setup: "Setup", host: str, url: str) -> str:
     return re.sub(r"^(https:.*):443$|^(http:.*):80$", r"\1\2", parts[1].lower()) + parts[2]
 
 
-def _replace_link(setup: "Setup", who: str) -> None:
+def _replace_link(config: "ServerConfig", who: str) -> None:
     from lemmata.checker.course.roster import read_roster
     from lemmata.checker.web.services.links import INSTRUCTOR, Links
     from lemmata.checker.web.services.store import Store
 
-    if not setup.roster or not setup.database.exists():
+    if not config.roster or not config.database.exists():
         raise CannotRun("There are no links until a course has been served.")
-    roster = read_roster(setup.roster)
+    roster = read_roster(config.roster)
     found = [INSTRUCTOR] if who == "instructor" else roster.find(who)
-    with closing(Store(setup.database)) as store:
+    with closing(Store(config.database)) as store:
         if len(found) != 1 or found[0].id not in store.variant_names():
             raise CannotRun(f"{who} is not the id of one student who has been given a link.")
-        Links(store, roster.people, setup.links).renew(found[0])
-    click.echo(f"The old link no longer works. The new one is in {setup.links}")
+        Links(store, roster.people, config.links).renew(found[0])
+    click.echo(f"The old link no longer works. The new one is in {config.links}")
 
 
-def _announce(setup: "Setup", url: str) -> None:
+def _announce(config: "ServerConfig", url: str) -> None:
     from urllib.parse import urlsplit
 
     from lemmata.checker.web.routes.guards import LOOPBACK
 
-    lines = [f"Serving {'the course' if setup.roster else 'practice'} at {url}/"]
-    if setup.roster:
-        lines.append(f"The links, yours first, are in {setup.links}")
-    elif setup.assignment_file:
+    lines = [f"Serving {'the course' if config.roster else 'practice'} at {url}/"]
+    if config.roster:
+        lines.append(f"The links, yours first, are in {config.links}")
+    elif config.assignment_file:
         lines.append("To serve it to a class, give a --roster.")
     if urlsplit(url).hostname not in LOOPBACK and not url.startswith("https:"):
         lines.append("Without HTTPS, anyone on the network can read the links.")
-    click.echo("\n".join([*lines, f"Work is kept in {setup.database}", "Press Ctrl+C to stop."]))
+    click.echo("\n".join([*lines, f"Work is kept in {config.database}", "Press Ctrl+C to stop."]))

@@ -18,12 +18,12 @@ from lemmata.reports.record import StudentResult
 
 CONNECTING_SECONDS = 10
 WORKERLESS_SECONDS = 120  # long enough for a cluster to start or replace its workers
-GLANCE_SECONDS = 1
+POLL_SECONDS = 1
 QUEUED_PER_THREAD = 4  # keeps every thread busy without holding the whole class in memory
 
 
 class Cluster:
-    """Stands in for the sandbox: no student's code runs on this machine."""
+    """The `GradingBackend` for a Dask cluster. No student's code runs on this machine."""
 
     def __init__(self, address: str, confined: bool) -> None:
         try:
@@ -34,7 +34,7 @@ class Cluster:
             ) from None
         self._dask, self._address = distributed, address
         self._run = secrets.token_hex(8)
-        self._terms = self._run, worker.edition(), confined
+        self._requirements = worker.Requirements(worker.versions(), confined)
         self._method = ""
         try:
             self._client = distributed.Client(address, timeout=CONNECTING_SECONDS)
@@ -45,10 +45,10 @@ class Cluster:
         raise CannotRun(f"Cannot reach a Dask scheduler at {address}: {reason}")
 
     def describe(self) -> str:
-        """How the workers confine code. Refuses the cluster if any of them is unfit."""
+        """Says how the workers confine code. Raises CannotRun if any of them is unfit."""
         while not self._method:
             self._threads()
-            answers = self._client.run(worker.grade, *self._terms, on_error="return")
+            answers = self._client.run(worker.describe, self._requirements, on_error="return")
             for name, answer in sorted(answers.items()):
                 if not isinstance(answer, str | OSError):  # one that has just died is no matter
                     raise _refusal(f"The worker {name}", answer)
@@ -58,29 +58,29 @@ class Cluster:
         return self._method
 
     def grade_all(
-        self, grader: Grader, only: frozenset[str], handins: Sequence[StudentFiles]
+        self, grader: Grader, handins: Sequence[StudentFiles], only: frozenset[str]
     ) -> Generator[StudentResult, None, None]:
-        """Each student's result, as it comes."""
         self.describe()
         # A task's result, unlike scattered data, is made again if its worker dies.
-        parcel = self._submit(bytes, pickle.dumps((GraderDescription.of(grader), only)))
+        description = self._submit(bytes, pickle.dumps(GraderDescription.of(grader)))
         waiting, running = list(reversed(handins)), dict[Any, StudentFiles]()
-        room = QUEUED_PER_THREAD * self._threads()
+        most_running = QUEUED_PER_THREAD * self._threads()
         while waiting or running:
-            while waiting and len(running) < room:
+            while waiting and len(running) < most_running:
                 handin = waiting.pop()
                 try:
                     submission = pickle.dumps(handin.load())
                 except Exception as error:
-                    yield grader.left_open(handin.id, handin.name, error)
+                    yield grader.left_open(handin.id, handin.name, error, only)
                 else:
-                    running[self._submit(worker.grade, *self._terms, parcel, submission)] = handin
+                    arguments = self._run, self._requirements, description, submission, only
+                    running[self._submit(worker.grade, *arguments)] = handin
             try:
                 for future in self._finished(list(running)):
-                    yield self._result(future, grader, running[future])
+                    yield self._result(future, grader, running[future], only)
                     del running[future]
             except TimeoutError:
-                room = QUEUED_PER_THREAD * self._threads()
+                most_running = QUEUED_PER_THREAD * self._threads()
 
     def _submit(self, *call: object) -> Any:
         with warnings.catch_warnings(action="ignore", category=UserWarning):  # "a large graph"
@@ -92,14 +92,16 @@ class Cluster:
     def _finished(self, futures: list[Any]) -> list[Any]:
         if futures and not any(future.done() for future in futures):
             with suppress(self._dask.client.CancelledError):
-                self._dask.wait(futures, GLANCE_SECONDS, return_when="FIRST_COMPLETED")
+                self._dask.wait(futures, POLL_SECONDS, return_when="FIRST_COMPLETED")
         return [future for future in futures if future.done()]
 
-    def _result(self, future: Any, grader: Grader, handin: StudentFiles) -> StudentResult:
+    def _result(
+        self, future: Any, grader: Grader, handin: StudentFiles, only: frozenset[str]
+    ) -> StudentResult:
         try:
             student: StudentResult = future.result(CONNECTING_SECONDS)
         except (self._dask.KilledWorker, ChildProcessError) as error:
-            return grader.left_open(handin.id, handin.name, error)
+            return grader.left_open(handin.id, handin.name, error, only)
         except TimeoutError:
             raise  # its worker died before handing it over, so it is being graded again
         except (self._dask.client.CancelledError, OSError) as error:
@@ -109,13 +111,13 @@ class Cluster:
         return student
 
     def _threads(self) -> int:
-        """How many the cluster has, once it has any."""
+        """Counts the cluster's threads, waiting for a while if it has none."""
         deadline = time.monotonic() + WORKERLESS_SECONDS
         try:
             while not (threads := sum(self._client.nthreads().values())):
                 if time.monotonic() > deadline:
                     raise CannotRun(f"The cluster at {self._address} has no workers. {CARRY_ON}")
-                time.sleep(GLANCE_SECONDS)
+                time.sleep(POLL_SECONDS)
         except (OSError, RuntimeError, AttributeError) as error:
             raise self._lost(error) from None
         return int(threads)

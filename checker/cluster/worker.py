@@ -1,33 +1,38 @@
-"""What runs on a Dask worker.
+"""Grades submissions on a Dask worker.
 
-A worker's threads cannot grade: a sandbox serves one thread, and mpmath's precision is global.
-Nor may a worker, being a daemon, use `multiprocessing`. So each busy thread talks to a grading
-process of its own, which ends when the worker does, or when the work stops coming.
+A Dask worker's own threads cannot grade: a sandbox serves one thread, and mpmath's precision is
+global. So each busy thread hands its submission to a grading process of its own, which ends when
+the Dask worker does, or when the work stops coming.
 """
 
-import os
 import pickle
-import subprocess
 import sys
 import tempfile
-from contextlib import closing, suppress
-from functools import cache
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import cache, partial
 from importlib import metadata
-from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple, TypeVar
 
 from lemmata import __version__
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading import digests
-from lemmata.checker.workers import pool
+from lemmata.checker.grading.grader import Grader
+from lemmata.checker.sandbox.runner import Sandbox
+from lemmata.checker.sandbox.watchdog import SandboxFault
+from lemmata.checker.workers import launchers
+from lemmata.checker.workers.supervisor import MOST_TRIES, Worker, WorkerFailed
+from lemmata.reports.record import StudentResult
+
+R = TypeVar("R")
 
 IDLE_SECONDS = 60
 
 
 @cache
-def edition() -> dict[str, str]:
-    """What must be the same on two machines for their marks to be."""
+def versions() -> dict[str, str]:
+    """The versions that must be the same on two machines for their marks to be."""
     source = digests.digest(
         *map(digests.of_source, ("checker", "reference", "exercises", "reports"))
     )
@@ -38,106 +43,111 @@ def edition() -> dict[str, str]:
     }
 
 
-class _Process:
-    def __init__(self, wanted: dict[str, str], confined: bool) -> None:
-        self._channel, theirs = Pipe()
-        self._parcel = b""
-        program = (
-            f"import sys; sys.path[:] = {sys.path!a}\n"
-            f"from {__name__} import serve; serve({theirs.fileno()}, {wanted!a}, {confined})"
-        )
-        with theirs:
-            self._process = subprocess.Popen(
-                [sys.executable, "-c", program],
-                pass_fds=[theirs.fileno()],
-                stdin=subprocess.DEVNULL,
-                env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"},
-            )
+class Requirements(NamedTuple):
+    """What a machine must offer before it may grade."""
 
-    def ask(self, parcel: bytes, submission: bytes) -> Any:
-        self._channel.send((b"" if parcel == self._parcel else parcel, submission))
-        self._parcel = parcel
-        return self._channel.recv()
-
-    def close(self) -> None:
-        self._channel.close()
-        with suppress(subprocess.TimeoutExpired):
-            self._process.wait(pool.PATIENCE)
-        self._process.kill()
-        self._process.wait()
+    versions: dict[str, str]
+    confined: bool
 
 
-_idle: dict[str, list[_Process]] = {}  # by run
+class _State(NamedTuple):
+    """What a grading process keeps between jobs."""
+
+    sandbox: Sandbox
+    grader: Grader | None
+
+
+# The grading processes that have no job, by run and then by their grader's pickled description.
+_idle: dict[str, dict[bytes, list[Worker[_State]]]] = {}
+
+
+def describe(requirements: Requirements) -> str:
+    """Says how this machine confines code. Raises CannotRun if it is unfit to grade."""
+    process = _new_process(requirements, b"")
+    try:
+        return _with_retries(process, _confinement)
+    finally:
+        Worker.close_all([process])
 
 
 def grade(
-    run: str, wanted: dict[str, str], confined: bool, parcel: bytes = b"", submission: bytes = b""
-) -> Any:
-    """A pickled submission's result. Without one, how this worker confines code."""
-    idle, tries = _idle.setdefault(run, []), 0
-    while tries < pool.MOST_TRIES:
-        try:
-            process = idle.pop()
-        except IndexError:
-            process, tries = _Process(wanted, confined), tries + 1
-        try:
-            answer = process.ask(parcel, submission)
-        except (EOFError, OSError):  # it was killed, or grew tired of waiting
-            process.close()
-            continue
-        if isinstance(answer, CannotRun):
-            process.close()
-            raise answer
+    run: str,
+    requirements: Requirements,
+    description: bytes,
+    submission: bytes,
+    only: frozenset[str],
+) -> StudentResult:
+    """Grades a submission. It stays pickled until the requirements have been checked."""
+    idle = _idle.setdefault(run, {}).setdefault(description, [])
+    try:
+        process = idle.pop()
+    except IndexError:
+        process = _new_process(requirements, description)
+    try:
+        return _with_retries(process, partial(_grade, submission, only))
+    finally:
         idle.append(process)
-        return answer
-    raise ChildProcessError("every process that took this submission died")
 
 
 def release(run: str) -> None:
-    for process in _idle.pop(run, []):
-        process.close()
+    """Ends the grading processes of a run that is over."""
+    Worker.close_all([process for idle in _idle.pop(run, {}).values() for process in idle])
 
 
-def serve(descriptor: int, wanted: dict[str, str], confined: bool) -> None:
-    """The grading process. Workers may join at any time, so each one checks itself."""
-    with Connection(descriptor) as channel, suppress(EOFError, ConnectionError, KeyboardInterrupt):
-        channel.poll(IDLE_SECONDS)
-        try:
-            for name, version in edition().items():
-                if version != wanted.get(name):
-                    raise CannotRun(f"it has {name} {version}, but you have {wanted.get(name)}")
-            _answer_all(channel, confined)
-        except CannotRun as refusal:
-            channel.send(refusal)
-            while True:  # closing with a question unread would lose the answer
-                channel.recv_bytes()
+def _new_process(requirements: Requirements, description: bytes) -> Worker[_State]:
+    open_state = partial(_open_state, requirements, description)
+    return Worker(launchers.new_interpreter, open_state, IDLE_SECONDS)
 
 
-def _answer_all(channel: Connection, confined: bool) -> None:
-    from lemmata.checker.runs.batch import grade_share
-    from lemmata.checker.sandbox.runner import Sandbox
-    from lemmata.checker.sandbox.watchdog import SandboxFault
+def _with_retries(process: Worker[_State], job: Callable[[_State], R]) -> R:
+    for _ in range(MOST_TRIES):
+        with suppress(WorkerFailed):
+            return process.call(job)
+    raise ChildProcessError("every process that took this submission died")
 
+
+# What follows runs in the grading process.
+
+
+@contextmanager
+def _open_state(requirements: Requirements, description: bytes) -> Iterator[_State]:
+    """Machines may join the cluster at any time, so each process checks that it is fit to grade."""
+    for name, version in versions().items():
+        wanted = requirements.versions.get(name)
+        if version != wanted:
+            raise CannotRun(f"it has {name} {version}, but you have {wanted}")
     with (
         tempfile.TemporaryDirectory(prefix="lemmata-") as folder,
-        closing(Sandbox("required" if confined else "none", [Path(folder)])) as sandbox,
+        closing(
+            Sandbox("required" if requirements.confined else "none", [Path(folder)])
+        ) as sandbox,
     ):
         try:
-            method = sandbox.describe()
+            sandbox.describe()
         except SandboxFault as error:
             raise CannotRun(
                 f"it cannot confine students' code ({error}). It needs Linux with libseccomp, "
                 "and either Landlock or root"
             ) from None
-        while channel.poll(IDLE_SECONDS):
-            parcel, submission = channel.recv()
-            if not submission:
-                channel.send(method)
-                continue
-            if parcel:
-                contents, only = pickle.loads(parcel)
-                try:
-                    grader = contents.grader(Path(tempfile.mkdtemp(dir=folder)))
-                except Exception as error:
-                    raise CannotRun(f"it cannot load the exercises: {error}") from None
-            channel.send(next(grade_share(grader, sandbox, [pickle.loads(submission)], only)))
+        yield _State(sandbox, _load_grader(description, Path(folder)) if description else None)
+
+
+def _load_grader(description: bytes, folder: Path) -> Grader:
+    try:
+        grader: Grader = pickle.loads(description).grader(folder)
+    except Exception as error:
+        raise CannotRun(f"it cannot load the exercises: {error}") from None
+    return grader
+
+
+def _confinement(state: _State) -> str:
+    return state.sandbox.describe()
+
+
+def _grade(pickled: bytes, only: frozenset[str], state: _State) -> StudentResult:
+    assert state.grader
+    submission = pickle.loads(pickled)
+    try:
+        return state.grader.grade(submission, state.sandbox, only)
+    except Exception as error:
+        return state.grader.left_open(submission.id, submission.name, error, only)

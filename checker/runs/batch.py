@@ -1,84 +1,74 @@
-"""Grades a class on every core, or on a cluster."""
+"""Grades a class on this computer's cores."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
-from typing import TYPE_CHECKING
+from pathlib import Path
 
+from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading.grader import Grader
 from lemmata.checker.sandbox.runner import Sandbox
+from lemmata.checker.sandbox.watchdog import SandboxFault
 from lemmata.checker.submissions import StudentFiles
-from lemmata.checker.submissions.model import Submission
 from lemmata.checker.workers import CAN_FORK, pool
 from lemmata.reports.record import StudentResult
 
-if TYPE_CHECKING:
-    from lemmata.checker.cluster.client import Cluster
-
 FEWEST_PER_WORKER = 4  # below this, starting a worker costs more than it saves
 LARGE_CLASS = 100  # it makes most of the known mistakes, which each worker would run for itself
-MOST_AT_ONCE = 10
 
 
-def grade_share(
-    grader: Grader,
-    sandbox: Sandbox,
-    handins: Iterable[StudentFiles | Submission],
-    only: frozenset[str] | None = None,
-) -> Iterator[StudentResult]:
-    for handin in handins:
+class LocalPool:
+    """The `GradingBackend` for this computer. Its workers are forks, which inherit the cases."""
+
+    def __init__(self, confined: bool, private: Sequence[Path], workers: int) -> None:
+        self._new_sandbox = partial(Sandbox, "required" if confined else "none", private)
+        self._sandbox, self._workers = self._new_sandbox(), workers
+
+    def describe(self) -> str:
         try:
-            yield grader.grade(
-                handin.load() if isinstance(handin, StudentFiles) else handin, sandbox, only
-            )
-        except Exception as error:
-            yield grader.left_open(handin.id, handin.name, error, only)
+            return self._sandbox.describe()
+        except SandboxFault as error:
+            raise CannotRun(
+                f"Students' code cannot be confined here: {error}.\n"
+                "On Linux, install libseccomp and repeat this command as root. On any system, use "
+                "the Dockerfile that comes with Lemmata's source:\n"
+                "  docker build -t lemmata .\n"
+                '  docker run --rm --network none -v "$PWD":/course lemmata grade ...\n'
+                "Only if you trust every file, repeat this command with --no-sandbox."
+            ) from None
+
+    def grade_all(
+        self, grader: Grader, handins: Sequence[StudentFiles], only: frozenset[str]
+    ) -> Generator[StudentResult, None, None]:
+        workers = min(self._workers, len(handins) // FEWEST_PER_WORKER)
+        if workers < 2 or not CAN_FORK:
+            yield from (_grade(grader, self._sandbox, each, only) for each in handins)
+            return
+        if len(handins) >= LARGE_CLASS:
+            for name in only.intersection(grader.code):
+                grader.code[name].suite.run_mistakes()
+        self._sandbox.close()  # or the forks would inherit its interpreters
+
+        @contextmanager
+        def grading() -> Iterator[Callable[[StudentFiles], StudentResult]]:
+            with closing(self._new_sandbox()) as sandbox:
+                yield partial(_grade, grader, sandbox, only=only)
+
+        def lost(handin: StudentFiles) -> StudentResult:
+            death = ChildProcessError("every worker that took this submission died")
+            return grader.left_open(handin.id, handin.name, death, only)
+
+        yield from pool.in_workers(grading, handins, workers, lost)
+
+    def close(self) -> None:
+        self._sandbox.close()
 
 
-def _shares(handins: Sequence[StudentFiles], workers: int) -> Iterator[Sequence[StudentFiles]]:
-    """Smaller towards the end, so that the workers finish together."""
-    start = 0
-    while left := len(handins) - start:
-        size = min(MOST_AT_ONCE, max(1, left // (4 * workers)))
-        yield handins[start : start + size]
-        start += size
-
-
-def grade_all(
-    grader: Grader,
-    only: frozenset[str],
-    handins: Sequence[StudentFiles],
-    sandbox: "Sandbox | Cluster",
-    workers: int,
-) -> Generator[StudentResult, None, None]:
-    """Each student's result, as it comes. Workers are forks, which inherit the drawn cases."""
-    if not isinstance(sandbox, Sandbox):
-        yield from sandbox.grade_all(grader, only, handins)
-        return
-    workers = min(workers, len(handins) // FEWEST_PER_WORKER)
-    if workers < 2 or not CAN_FORK:
-        for share in _shares(handins, 1):
-            yield from grade_share(grader, sandbox, share, only)
-        return
-    if len(handins) >= LARGE_CLASS:
-        for name in only.intersection(grader.code):
-            grader.code[name].suite.run_mistakes()
-
-    @contextmanager
-    def grading(
-        first: bool,
-    ) -> Iterator[Callable[[Sequence[StudentFiles]], Iterable[StudentResult]]]:
-        with closing(sandbox if first else Sandbox(sandbox.confinement, sandbox.private)) as own:
-            yield partial(grade_share, grader, own, only=only)
-
-    def start(worker: int) -> pool.Worker[StudentFiles, StudentResult]:
-        if worker:
-            sandbox.let_go()  # it was warm already, so the first worker has taken it over
-        return grading(first=not worker)
-
-    def lost(handin: StudentFiles) -> StudentResult:
-        death = ChildProcessError("every worker that took this submission died")
-        return grader.left_open(handin.id, handin.name, death, only)
-
-    with closing(sandbox):
-        yield from pool.in_workers(start, list(_shares(handins, workers)), workers, lost)
+def _grade(
+    grader: Grader, sandbox: Sandbox, handin: StudentFiles, only: frozenset[str]
+) -> StudentResult:
+    """Loads and grades one student's work. If that fails, their marks are left open."""
+    try:
+        return grader.grade(handin.load(), sandbox, only)
+    except Exception as error:
+        return grader.left_open(handin.id, handin.name, error, only)

@@ -18,13 +18,12 @@ from lemmata.checker.runs.journal import Graded, Journal, Prepared, Setting
 from lemmata.checker.runs.output import CASES
 from lemmata.checker.submissions import StudentFiles
 from lemmata.checker.workers import pool
+from lemmata.checker.workers.backend import GradingBackend
 from lemmata.reports.markup.text import counted
 from lemmata.reports.record import ExerciseResult, Results, StudentResult
 
 if TYPE_CHECKING:
-    from lemmata.checker.cluster.client import Cluster
     from lemmata.checker.grading.grader import Grader
-    from lemmata.checker.sandbox.runner import Sandbox
 
 FINGERPRINTS_PER_WORKER = 200
 
@@ -156,26 +155,24 @@ class AutomaticMarks:
                 groups[needed].append(handin)
         return groups
 
-    def _venue(self) -> "Sandbox | Cluster":
+    def _backend(self) -> "GradingBackend[Grader, StudentFiles]":
+        # Imported here, since a run with nothing to grade need not load the grader.
+        from lemmata.checker.cluster.client import Cluster
+        from lemmata.checker.runs.batch import LocalPool
+
         if self.scheduler:
-            from lemmata.checker.cluster.client import Cluster
-
             return Cluster(self.scheduler, self.confined)
-        from lemmata.checker.sandbox.runner import Sandbox
-
-        return Sandbox("required" if self.confined else "none", self.private)
+        return LocalPool(self.confined, self.private, self.workers)
 
     def _grade(self, handins: Sequence[StudentFiles]) -> Setting:
         # Started first, so that it warms up while the exercises load.
-        with closing(self._venue()) as sandbox:
-            from lemmata.checker.runs import batch
-
-            grader, setting = self._prepare(sandbox)
+        with closing(self._backend()) as backend:
+            grader, setting = self._prepare(backend)
             keys = {name: setting.exercises[name].key for name in self._ids}
             groups = self._to_do(handins, keys)
             total = sum(map(len, groups.values()))
             for needed, group in sorted(groups.items(), key=lambda pair: len(pair[1])):
-                marking = batch.grade_all(grader, needed, group, sandbox, self.workers)
+                marking = backend.grade_all(grader, group, needed)
                 with closing(marking):
                     for student in marking:
                         self._known[student.id] = self._journal.keep(student, keys)
@@ -185,7 +182,7 @@ class AutomaticMarks:
         partial = [h for h in handins if not keys.keys() <= self._known[h.id].keys.keys()]
         return self._grade(partial) if partial else setting
 
-    def _prepare(self, sandbox: "Sandbox | Cluster") -> tuple["Grader", Setting]:
+    def _prepare(self, backend: "GradingBackend[Grader, StudentFiles]") -> tuple["Grader", Setting]:
         from lemmata.checker.grading.code.case_store import CaseStore, ShowableCases
         from lemmata.checker.grading.grader import Grader
 
@@ -195,7 +192,7 @@ class AutomaticMarks:
         grader = Grader(self.assignment, store)
         keys = self._keys()  # now that every exercise has its cases
         prepared = {i.id: Prepared(keys[i.id], i, i.id in grader.varying) for i in grader.infos}
-        header = grader.header(_confinement(sandbox) if grader.code else "no code was run")
+        header = grader.header(backend.describe() if grader.code else "no code was run")
         setting = Setting(header=structs.replace(header, exercises=[]), exercises=prepared)
         return grader, self._journal.keep_setting(setting)
 
@@ -213,19 +210,3 @@ def _fingerprint(handin: StudentFiles) -> _Fingerprint:
     return _Fingerprint(
         work.id, digests.of_submission(work), work.name, work.submitted_at, work.late
     )
-
-
-def _confinement(sandbox: "Sandbox | Cluster") -> str:
-    from lemmata.checker.sandbox.watchdog import SandboxFault
-
-    try:
-        return sandbox.describe()
-    except SandboxFault as error:
-        raise CannotRun(
-            f"Students' code cannot be confined here: {error}.\n"
-            "On Linux, install libseccomp and repeat this command as root. On any system, use the "
-            "Dockerfile that comes with Lemmata's source:\n"
-            "  docker build -t lemmata .\n"
-            '  docker run --rm --network none -v "$PWD":/course lemmata grade ...\n'
-            "Only if you trust every file, repeat this command with --no-sandbox."
-        ) from None

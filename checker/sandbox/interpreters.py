@@ -6,7 +6,6 @@ import socket
 import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
 from typing import Final, Literal
@@ -110,15 +109,11 @@ class WarmInterpreter:
             self._channel.send(b"stop" if objection else b"go on")
         raise SandboxFault("the interpreter for student code ended unexpectedly")
 
-    def let_go(self) -> None:
-        self._channel.close()
-
     def close(self) -> None:
-        self.let_go()
-        with suppress(ProcessLookupError):  # `Popen.kill` does nothing in a fork of the grader
-            os.kill(self._process.pid, signal.SIGKILL)
+        self._channel.close()
+        self._process.kill()
         self._process.wait()
-        if self._folder.exists():  # a fork of the grader may have closed it first
+        if self._folder.exists():
             folder.empty(self._folder)
             self._folder.rmdir()
 
@@ -158,8 +153,6 @@ class OneProcessEach:
 
     def close(self) -> None:
         pass
-
-    let_go = close
 
 
 def _contents(file: int) -> bytes:

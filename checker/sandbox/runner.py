@@ -107,11 +107,6 @@ class Sandbox:
             )
         return self._warm[preload]
 
-    def let_go(self) -> None:
-        """Leave the interpreters to a fork of this process, to end when it does. Close later."""
-        for interpreter in self._warm.values():
-            interpreter.let_go()
-
     def close(self) -> None:
         while self._warm:
             self._warm.popitem()[1].close()

@@ -10,7 +10,7 @@ from lemmata.exercises.bank import bank_files
 
 
 @dataclass(frozen=True)
-class Setup:
+class ServerConfig:
     assignment_file: Path | None  # None for the whole bank
     roster: Path | None  # None for practice
     database: Path

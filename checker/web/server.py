@@ -14,7 +14,7 @@ from starlette.routing import Route
 from lemmata.checker.course.roster import read_roster
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.web import limits
-from lemmata.checker.web.config import Setup
+from lemmata.checker.web.config import ServerConfig
 from lemmata.checker.web.routes import exercise as exercise_pages
 from lemmata.checker.web.routes import instructor, sign_in, student
 from lemmata.checker.web.routes.context import Site
@@ -63,7 +63,12 @@ def _routes(site: Site) -> list[Route]:
 
 
 def serve(
-    setup: Setup, host: str, port: int, url: str, workers: int, announce: Callable[[str], None]
+    config: ServerConfig,
+    host: str,
+    port: int,
+    url: str,
+    workers: int,
+    announce: Callable[[str], None],
 ) -> None:
     """`announce` is given the address, once requests will be answered."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -77,15 +82,19 @@ def serve(
     # Uvicorn stops on either signal and then raises it again; the workers must still be closed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with listener, suppress(KeyboardInterrupt):
-        asyncio.run(_run(setup, listener, url, workers, announce))
+        asyncio.run(_run(config, listener, url, workers, announce))
 
 
 async def _run(
-    setup: Setup, listener: socket.socket, url: str, workers: int, announce: Callable[[str], None]
+    config: ServerConfig,
+    listener: socket.socket,
+    url: str,
+    workers: int,
+    announce: Callable[[str], None],
 ) -> None:
-    roster = setup.roster and read_roster(setup.roster)
-    with closing(Store(setup.database)) as store, closing(Desk(setup, store, workers)) as desk:
-        setup.cases.mkdir(0o700, exist_ok=True)
+    roster = config.roster and read_roster(config.roster)
+    with closing(Store(config.database)) as store, closing(Desk(config, store, workers)) as desk:
+        config.cases.mkdir(0o700, exist_ok=True)
         room = Classroom(desk, roster) if roster else None
         if room:
             await room.open(url)

@@ -1,4 +1,8 @@
-"""Runs jobs in worker processes."""
+"""Runs jobs in worker processes, for `grade`, the web app and a cluster's machines alike.
+
+`supervisor` looks after one process, which one of the `launchers` starts. `pool` shares a list of
+items between forks. `backend` is the protocol for anything that grades a class.
+"""
 
 import sys
 

@@ -1,15 +1,12 @@
 """A run does only what is left to do, however the last one ended."""
 
 import errno
-import multiprocessing
 import os
 import shutil
 import signal
 import subprocess
 import sys
 import time
-from contextlib import closing, nullcontext
-from functools import partial
 from pathlib import Path
 
 import pytest
@@ -21,7 +18,6 @@ from lemmata.checker.grading import digests
 from lemmata.checker.grading.grader import Grader
 from lemmata.checker.runs import output
 from lemmata.checker.runs.class_run import grade_class
-from lemmata.checker.workers import pool
 
 BOTH = ("double.py", "why.py")
 CLASS = {"class/ann/a.py": RIGHT, "class/bo/a.py": WRONG, "class/cy/a.py": RIGHT}
@@ -149,37 +145,13 @@ def test_a_full_disk_at_any_write_loses_nothing(course, monkeypatch):
     assert len(list((course / "out" / "kept").iterdir())) == 1  # the marker's own sheet
 
 
-@pytest.mark.parametrize("holding", [-1, 60])
-def test_a_dead_worker_costs_a_retry(holding, monkeypatch):
-    monkeypatch.setattr(pool, "HOLDING", holding)
-    deaths = multiprocessing.get_context("fork").Value("i", 0, lock=False)
-
-    def work(item):
-        if item == "always" or (item == "once" and not deaths.value):
-            deaths.value += item == "once"
-            os.kill(os.getpid(), signal.SIGKILL)
-        return item
-
-    shares = [["a", "once"], ["b", "always", "c"]]
-    done = pool.in_workers(lambda _: nullcontext(partial(map, work)), shares, 2, str.upper)
-    assert sorted(done) == ["ALWAYS", "a", "b", "c", "once"]
-
-
-def test_slow_work_is_handed_over_before_its_share_is_done(monkeypatch):
-    monkeypatch.setattr(pool, "HOLDING", -1)
-    work = partial(map, lambda item: item or time.sleep(30))
-    started = time.monotonic()
-    with closing(pool.in_workers(lambda _: nullcontext(work), [["a", ""]], 1, str)) as done:
-        assert next(done) == "a" and time.monotonic() < started + 30
-
-
 def test_a_submission_that_kills_every_worker_leaves_only_its_own_marks_open(tmp_path, monkeypatch):
-    def study(grader, submission, study=Grader.study):
+    def deadly(grader, submission, *more, usual=Grader.grade):
         if submission.id == "s01":
             os.kill(os.getpid(), signal.SIGKILL)
-        return study(grader, submission)
+        return usual(grader, submission, *more)
 
-    monkeypatch.setattr(Grader, "study", study)
+    monkeypatch.setattr(Grader, "grade", deadly)
     set_up(tmp_path, {f"class/s{n:02}/a.py": RIGHT for n in range(40)}, exercises=BOTH[:1])
     students = grade_class(tmp_path / "class", tmp_path / "a.toml", tmp_path / "out", 2)[0].students
     assert [each.exercises[0].status for each in students] == ["correct", "review"] + [

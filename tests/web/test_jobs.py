@@ -12,10 +12,10 @@ from lemmata.checker.pages import draft_files
 from lemmata.checker.pages.preview import preview
 from lemmata.checker.sandbox import runner
 from lemmata.checker.submissions import read
-from lemmata.checker.web.config import Setup
+from lemmata.checker.web.config import ServerConfig
 from lemmata.checker.web.jobs import scheduler
-from lemmata.checker.web.jobs.jobs import Bench
-from lemmata.checker.web.worker_process import Worker
+from lemmata.checker.web.jobs.jobs import Jobs
+from lemmata.checker.workers.supervisor import Worker
 from lemmata.exercises.kit import Derivation, Formula, Question
 
 X = sp.Symbol("x", real=True)
@@ -54,9 +54,11 @@ def test_boxes_come_back_from_the_file_as_they_were_typed():
 def test_a_course_stops_where_code_cannot_be_confined(tmp_path, monkeypatch):
     monkeypatch.setattr(runner, "CAN_FORK", False)
     (tmp_path / "week.toml").write_text('title = "Week"\nexercises = ["sigmoid"]')
-    setup = Setup(tmp_path / "week.toml", tmp_path / "roster.csv", tmp_path / "db", "required")
+    config = ServerConfig(
+        tmp_path / "week.toml", tmp_path / "roster.csv", tmp_path / "db", "required"
+    )
     with pytest.raises(CannotRun, match="cannot be confined"):
-        Bench(setup).prepare()
+        Jobs(config).prepare()
 
 
 def test_endless_loops_leave_a_worker_to_everyone_else(monkeypatch):
@@ -64,7 +66,7 @@ def test_endless_loops_leave_a_worker_to_everyone_else(monkeypatch):
     monkeypatch.setattr(Worker, "call", lambda _, job, *__: job == "quick" or release.wait())
 
     async def scenario():
-        pool = scheduler.Pool(None, 2, 0)
+        pool = scheduler.Scheduler(None, 2, 0)
         pool._usage = dict.fromkeys("abc", (100, time.monotonic()))
         loops = [pool.run(student, "loop") for student in "aabbcc"]
         try:

@@ -11,8 +11,8 @@ from small_course import DOUBLE, grade, set_up
 
 from lemmata.checker.course.roster import read_roster
 from lemmata.checker.pages import draft_files
-from lemmata.checker.web.config import Setup
-from lemmata.checker.web.jobs.jobs import Bench
+from lemmata.checker.web.config import ServerConfig
+from lemmata.checker.web.jobs.jobs import Jobs
 from lemmata.checker.web.services import downloads
 from lemmata.checker.web.services.course_service import Classroom
 from lemmata.checker.web.services.draft_service import Desk
@@ -22,13 +22,13 @@ from lemmata.exercises.kit.source import standalone
 from lemmata.reports.summary.similarity import near_identical
 
 
-def setup_of(folder):
-    return Setup(folder / "a.toml", folder / "roster.csv", folder / "a.sqlite", "required")
+def config_of(folder):
+    return ServerConfig(folder / "a.toml", folder / "roster.csv", folder / "a.sqlite", "required")
 
 
-async def served(setup, work):
-    with closing(Store(setup.database)) as store, closing(Desk(setup, store, 1)) as desk:
-        room = Classroom(desk, read_roster(setup.roster))
+async def served(config, work):
+    with closing(Store(config.database)) as store, closing(Desk(config, store, 1)) as desk:
+        room = Classroom(desk, read_roster(config.roster))
         await room.open("http://127.0.0.1/")
         for student, saved in work.items():
             for exercise, fields in saved.items():
@@ -49,7 +49,7 @@ def test_the_records_are_equal(tmp_path):
     settings = 'roster = "roster.csv"\ndeadline = "2020-03-01 UTC"\nlate_penalty = "10%"\n'
     roster = {"roster.csv": "id,name\nann,Ann\nbo,Bo\ncy,Cy\ndi,Di\n"}
     set_up(tmp_path, roster, f"{settings}late_cap = 30", [exercise.id, "and-gate", "why.py"])
-    live, submissions = asyncio.run(served(setup_of(tmp_path), work))
+    live, submissions = asyncio.run(served(config_of(tmp_path), work))
     write_files(tmp_path, {"s.zip": submissions})
     grade(tmp_path, "s.zip", closed=True)
 
@@ -66,12 +66,12 @@ def test_a_course_shows_no_graded_input_on_saving(tmp_path):
     set_up(tmp_path, {"double.py": edged, "roster.csv": "id\nann\n"})
     telling = "def double(x):\n    assert x == 2 or x > 40, f'saw {x}'\n    return 2 * x\n"
     capped = "def double(x):\n    return 2 * min(x, 9999)\n"
-    with closing(Bench(setup_of(tmp_path))) as bench:
+    with closing(Jobs(config_of(tmp_path))) as jobs:
         told, edge = (
-            bench.check("double", draft_files.submission_of("ann", {"double.py": code}))
+            jobs.check("double", draft_files.submission_of("ann", {"double.py": code}))
             for code in (telling, capped)
         )
-    graded = {case["x"] for case in bench._grader.code["double"].suite.cases}
+    graded = {case["x"] for case in jobs._grader.code["double"].suite.cases}
     quoted = set(map(int, re.findall(r"saw (\d+)", repr(told))))
     assert quoted and not quoted & graded
     assert edge.status == "wrong" and "123456" not in repr(edge)

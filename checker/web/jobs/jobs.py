@@ -17,21 +17,21 @@ from lemmata.checker.sandbox.watchdog import SandboxFault
 from lemmata.checker.student.own_work import all_code
 from lemmata.checker.submissions import Finder, read
 from lemmata.checker.submissions.model import Submission
-from lemmata.checker.web.config import Setup
+from lemmata.checker.web.config import ServerConfig
 from lemmata.exercises.kit import Choice, CodeExercise, Question, TypedExercise
 from lemmata.exercises.kit.common import shares
 from lemmata.reports.record import ExerciseInfo, ExerciseResult, PartResult, Results, StudentResult
 
 
-class Bench:
-    def __init__(self, setup: Setup) -> None:
-        self._setup, self._assignment = setup, setup.assignment()
+class Jobs:
+    def __init__(self, config: ServerConfig) -> None:
+        self._config, self._assignment = config, config.assignment()
         self._entries = {entry.id: entry for entry in self._assignment.entries}
         self._checkers: dict[str, Grader] = {}
 
     @cached_property
     def _sandbox(self) -> Sandbox:
-        return Sandbox(self._setup.confinement, self._setup.private)
+        return Sandbox(self._config.confinement, self._config.private)
 
     @cached_property
     def _grader(self) -> Grader:
@@ -42,20 +42,20 @@ class Bench:
     def _showable(self) -> Grader:
         """For a course: it runs code on those practice cases that are not graded."""
         seed = self._assignment.secret_seed()
-        folder = self._setup.cases / digests.digest(seed) / "practice"
+        folder = self._config.cases / digests.digest(seed) / "practice"
         return Grader(self._assignment, ShowableCases(folder, self._cases(seed)))
 
     @cached_property
     def _keys(self) -> dict[str, str]:
-        folder = self._setup.cases / digests.digest(self._assignment.secret_seed())
-        confined = self._setup.confinement != "none"
+        folder = self._config.cases / digests.digest(self._assignment.secret_seed())
+        confined = self._config.confinement != "none"
         return {
             e.id: digests.of_exercise(e, self._assignment, folder / f"{e.id}.json", confined)
             for e in self._grader.assignment.entries
         }
 
     def _cases(self, seed: str) -> CaseStore:
-        return CaseStore(self._setup.cases / digests.digest(seed), seed)
+        return CaseStore(self._config.cases / digests.digest(seed), seed)
 
     def _checker(self, exercise: str) -> Grader:
         if exercise not in self._checkers:
@@ -87,7 +87,7 @@ class Bench:
         edges are secret, so a failing input comes from a second run without them.
         """
         (result,) = self._checker(exercise).grade(submission, self._sandbox).exercises
-        if not (self._setup.roster and needs_practice_run(result)):
+        if not (self._config.roster and needs_practice_run(result)):
             return result
         again = self._showable.grade(submission, self._sandbox, [exercise])
         return marks_only(result, again.exercises[0])

@@ -1,68 +1,91 @@
 """Shares the worker processes fairly between students."""
 
 import asyncio
+import logging
+import os
 import time
 from collections import deque
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass, field
-from typing import Any
+from functools import partial
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 
-from lemmata.checker.web.config import Setup
-from lemmata.checker.web.worker_process import Worker
+from lemmata.checker.errors import CannotRun
+from lemmata.checker.web.config import ServerConfig
+from lemmata.checker.web.jobs.jobs import Jobs
+from lemmata.checker.workers import launchers
+from lemmata.checker.workers.supervisor import Worker, WorkerFailed
+
+P = ParamSpec("P")
+R = TypeVar("R")
 
 SLOW_SECONDS = 1.5  # those who have lately used more than this leave the spare workers alone
 SPARE = 2  # limits count CPU time, so more workers than cores change no mark
 HEAD_START = 1  # seconds by which a job that someone is waiting for goes first
-HALF_LIFE = 120  # of the time that a student has used
+HALF_LIFE = 120  # seconds in which the time that a student has used is half forgotten
+
+
+class Job(Generic[R]):
+    """A method of `Jobs` with its arguments, as in `Job(Jobs.info, "sigmoid")`."""
+
+    def __init__(
+        self, method: Callable[Concatenate[Jobs, P], R], *args: P.args, **kwargs: P.kwargs
+    ) -> None:
+        self._method, self._args, self._kwargs = method, args, kwargs
+
+    def __call__(self, jobs: Jobs) -> R:
+        return self._method(jobs, *self._args, **self._kwargs)
 
 
 @dataclass
-class _Job:
-    method: str
-    arguments: tuple[Any, ...]
+class _Queued:
+    job: Job[Any]
     seconds: float | None
     urgent: bool
     done: asyncio.Future[Any]
-    queued: float = field(default_factory=time.monotonic)
+    since: float = field(default_factory=time.monotonic)
 
 
-class Pool:
-    """Runs methods of `Bench`. Each student has one job running at most, and whoever has lately
-    used the least time goes next, so endless loops delay mostly their own authors.
+class Scheduler:
+    """Queues jobs for a set of workers.
+
+    Each student has one job running at most, and whoever has lately used the least time goes next.
+    So endless loops delay mostly their own authors.
     """
 
-    def __init__(self, setup: Setup, size: int, niceness: int) -> None:
-        self._workers = [Worker(setup, niceness) for _ in range(size)]
+    def __init__(self, config: ServerConfig, size: int, niceness: int) -> None:
+        # Never a fork of the server, which has threads and holds every student's work.
+        launch = partial(launchers.fork_server, __name__)
+        self._workers = [Worker(launch, partial(_open_jobs, config, niceness)) for _ in range(size)]
         self._idle = list(self._workers)
         self._threads = ThreadPoolExecutor(size)
-        self._waiting: dict[str, deque[_Job]] = {}
+        self._waiting: dict[str, deque[_Queued]] = {}
         self._running: dict[str, asyncio.Task[None]] = {}
         self._usage: dict[str, tuple[float, float]] = {}  # seconds, and as of when
 
     def run(
-        self,
-        student: str,
-        method: str,
-        *arguments: Any,
-        urgent: bool = True,
-        seconds: float | None = None,
-    ) -> asyncio.Future[Any]:
-        job = _Job(method, arguments, seconds, urgent, asyncio.get_running_loop().create_future())
+        self, student: str, job: Job[R], *, urgent: bool = True, seconds: float | None = None
+    ) -> asyncio.Future[R]:
+        """Queues a job on a student's behalf. Awaiting it may raise CannotRun or WorkerFailed."""
+        queued = _Queued(job, seconds, urgent, asyncio.get_running_loop().create_future())
         queue = self._waiting.setdefault(student, deque())
         if urgent:
-            queue.appendleft(job)
+            queue.appendleft(queued)
         else:
-            queue.append(job)
+            queue.append(queued)
         self._dispatch()
-        return job.done
+        return queued.done
 
     def _used(self, student: str) -> float:
         seconds, when = self._usage.get(student, (0, time.monotonic()))
         return float(seconds * 0.5 ** ((time.monotonic() - when) / HALF_LIFE))
 
-    def _turn(self, student: str) -> tuple[float, float]:
-        job = self._waiting[student][0]
-        return round(self._used(student) - HEAD_START * job.urgent), job.queued
+    def _place_in_queue(self, student: str) -> tuple[float, float]:
+        first = self._waiting[student][0]
+        head_start = HEAD_START if first.urgent else 0
+        return round(self._used(student) - head_start), first.since
 
     def _dispatch(self) -> None:
         while self._idle:
@@ -72,24 +95,22 @@ class Pool:
                 ready = [student for student in ready if self._used(student) <= SLOW_SECONDS]
             if not ready:
                 return
-            student = min(ready, key=self._turn)
-            job = self._waiting[student].popleft()
+            student = min(ready, key=self._place_in_queue)
+            queued, worker = self._waiting[student].popleft(), self._idle.pop()
             if not self._waiting[student]:
                 del self._waiting[student]
-            self._running[student] = asyncio.create_task(self._do(student, job, self._idle.pop()))
+            self._running[student] = asyncio.create_task(self._run(student, queued, worker))
 
-    async def _do(self, student: str, job: _Job, worker: Worker) -> None:
+    async def _run(self, student: str, queued: _Queued, worker: Worker[Jobs]) -> None:
         started = time.monotonic()
-        call = asyncio.get_running_loop().run_in_executor(
-            self._threads, worker.call, job.method, job.arguments, job.seconds
-        )
+        call = asyncio.get_running_loop().run_in_executor(self._threads, _call, worker, queued)
         await asyncio.wait([call])
         error = call.exception()
-        if not job.done.cancelled():
+        if not queued.done.cancelled():
             if error:
-                job.done.set_exception(error)
+                queued.done.set_exception(error)
             else:
-                job.done.set_result(call.result())
+                queued.done.set_result(call.result())
         now = time.monotonic()
         self._usage[student] = self._used(student) + now - started, now
         del self._running[student]
@@ -97,7 +118,23 @@ class Pool:
         self._dispatch()
 
     def close(self) -> None:
+        """Drops the waiting jobs, and stops the workers."""
         self._waiting.clear()
-        for worker in self._workers:
-            worker.close()
+        Worker.close_all(self._workers)
         self._threads.shutdown()
+
+
+def _open_jobs(config: ServerConfig, niceness: int) -> closing[Jobs]:
+    if hasattr(os, "nice"):
+        os.nice(niceness)
+    return closing(Jobs(config))
+
+
+def _call(worker: Worker[Jobs], queued: _Queued) -> Any:
+    try:
+        return worker.call(queued.job, queued.seconds)
+    except (CannotRun, WorkerFailed):
+        raise
+    except Exception as error:
+        logging.getLogger("lemmata").exception("A job failed.")
+        raise WorkerFailed(type(error).__name__) from None

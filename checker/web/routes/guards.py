@@ -15,7 +15,7 @@ from starlette.routing import Route
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.web import limits
 from lemmata.checker.web.routes.context import Role, Site, Visit, role_of
-from lemmata.checker.web.worker_process import WorkerFailed
+from lemmata.checker.workers.supervisor import WorkerFailed
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 HEADERS = {

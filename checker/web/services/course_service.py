@@ -18,12 +18,13 @@ from lemmata.checker.course.roster import Roster
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.pages import draft_files
 from lemmata.checker.runs.journal import is_lasting
+from lemmata.checker.web.jobs.jobs import Jobs
+from lemmata.checker.web.jobs.scheduler import Job
 from lemmata.checker.web.services import permissions
 from lemmata.checker.web.services.draft_service import Desk
 from lemmata.checker.web.services.links import Links
 from lemmata.checker.web.services.store import Receipt
-from lemmata.checker.web.worker_process import WorkerFailed
-from lemmata.checker.workers.pool import MOST_TRIES
+from lemmata.checker.workers.supervisor import MOST_TRIES, WorkerFailed
 from lemmata.reports.markup.text import counted
 from lemmata.reports.record import ExerciseResult, Results, StudentResult
 
@@ -43,7 +44,7 @@ class Classroom:
     def __init__(self, desk: Desk, roster: Roster) -> None:
         self.desk, self.store, self.roster = desk, desk.store, roster
         self.people = {person.id: person for person in roster.people}
-        self.links = Links(self.store, roster.people, desk.setup.links)
+        self.links = Links(self.store, roster.people, desk.config.links)
         self.settings, self.policy = desk.assignment.settings, desk.assignment.policy
         self._groups = {person.id: person.group for person in roster.people if person.group}
         if self.policy.deadline:
@@ -56,7 +57,7 @@ class Classroom:
     async def open(self, url: str) -> None:
         """Raises CannotRun if code cannot be confined. Takes up whatever has no current mark."""
         try:
-            self.header, keys = await self.desk.graders.run("", "prepare")
+            self.header, keys = await self.desk.graders.run("", Job(Jobs.prepare))
             await self.desk.warm_up()
         except WorkerFailed as error:
             raise CannotRun(f"The assignment could not be prepared: {error}.") from None
@@ -117,10 +118,10 @@ class Classroom:
 
     async def _grade_one(self, receipt: Receipt, exercise: str) -> None:
         files = await asyncio.to_thread(self.store.files, receipt)
-        job = "grade", exercise, draft_files.submission_of(receipt.student, files)
+        job = Job(Jobs.grade, exercise, draft_files.submission_of(receipt.student, files))
         for tries_left in reversed(range(MOST_TRIES)):
             with suppress(*[WorkerFailed] if tries_left else []):
-                key, graded = await self.desk.graders.run(receipt.student, *job, urgent=False)
+                key, graded = await self.desk.graders.run(receipt.student, job, urgent=False)
                 if not graded.exercises[0].our_fault:
                     break
         key = key if is_lasting(graded.exercises[0]) else ""

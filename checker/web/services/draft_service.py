@@ -12,30 +12,31 @@ from lemmata.checker.pages import draft_files as drafts
 from lemmata.checker.pages.draft_files import CODE, Fields, Sheet
 from lemmata.checker.pages.titles import functions_of, title_of
 from lemmata.checker.web import limits
-from lemmata.checker.web.config import Setup
-from lemmata.checker.web.jobs.scheduler import Pool
+from lemmata.checker.web.config import ServerConfig
+from lemmata.checker.web.jobs.jobs import Jobs
+from lemmata.checker.web.jobs.scheduler import Job, Scheduler
 from lemmata.checker.web.services.store import Store
 from lemmata.checker.web.services.writer import Writer
-from lemmata.checker.web.worker_process import WorkerFailed
+from lemmata.checker.workers.supervisor import WorkerFailed
 from lemmata.reports.record import ExerciseInfo, ExerciseResult, PartResult
 
 GRADERS_NICENESS, READER_NICENESS = 5, 2  # pages first, then previews, then code
 
 
 class Desk:
-    def __init__(self, setup: Setup, store: Store, workers: int) -> None:
-        self.setup, self.store, self.assignment = setup, store, setup.assignment()
+    def __init__(self, config: ServerConfig, store: Store, workers: int) -> None:
+        self.config, self.store, self.assignment = config, store, config.assignment()
         self.titles = {entry.id: title_of(entry) for entry in self.assignment.entries}
         self.order = list(self.titles)
         self.functions = functions_of(self.assignment.entries)
-        if not setup.assignment_file:
+        if not config.assignment_file:
             self.order.sort(
                 key=lambda n: (self.titles[n].topic, LEVELS.index(self.titles[n].level))
             )
         self.variant_names = store.variant_names()
         self.writer = Writer(store)
-        self.graders = Pool(setup, workers, GRADERS_NICENESS)
-        self._reader = Pool(setup, 1, READER_NICENESS)
+        self.graders = Scheduler(config, workers, GRADERS_NICENESS)
+        self._reader = Scheduler(config, 1, READER_NICENESS)
         self._sheets: dict[tuple[str, str], Sheet] = {}
         self._workers = workers
         self._infos: dict[str, ExerciseInfo] = {}
@@ -50,13 +51,13 @@ class Desk:
 
     async def warm_reader(self) -> None:
         """So that the first page does not wait for it to start."""
-        with suppress(WorkerFailed):
+        with suppress(WorkerFailed, CannotRun):
             await self.sheet("", self.order[0])
 
     async def warm_up(self) -> None:
         """For a course: every worker reads the assignment now, and no student waits for that."""
         nobodies = (f"\0{n}" for n in range(self._workers))  # one student would get one worker
-        await asyncio.gather(*(self.graders.run(nobody, "prepare") for nobody in nobodies))
+        await asyncio.gather(*(self.graders.run(nobody, Job(Jobs.prepare)) for nobody in nobodies))
         for exercise in self.titles:
             await self.info("", exercise)
             await self.sheet("", exercise)
@@ -93,36 +94,31 @@ class Desk:
     async def sheet(self, student: str, exercise: str) -> Sheet:
         key = exercise, "" if exercise in self.functions else self.variant(student)
         if key not in self._sheets:
-            self._sheets[key] = await self._reader.run(student, "sheet", *key)
+            self._sheets[key] = await self._reader.run(student, Job(Jobs.sheet, *key))
         return self._sheets[key]
 
     async def info(self, student: str, exercise: str) -> ExerciseInfo:
         if exercise not in self._infos:
-            self._infos[exercise] = await self.graders.run(student, "info", exercise)
+            self._infos[exercise] = await self.graders.run(student, Job(Jobs.info, exercise))
         return self._infos[exercise]
 
     async def preview(self, student: str, exercise: str, part: str, text: str) -> PartResult:
-        arguments = exercise, self.variant(student), part, text
+        job = Job(Jobs.preview, exercise, self.variant(student), part, text)
         try:
-            read: PartResult = await self._read(student, "preview", *arguments)
-        except WorkerFailed:
+            return await self._reader.run(student, job, seconds=limits.READING_SECONDS)
+        except (WorkerFailed, CannotRun):
             return PartResult(part, "", "review", 0, 0, message="No preview could be made.")
-        return read
 
     async def code_in(self, student: str, sheet: Sheet, name: str, raw: bytes) -> tuple[str, str]:
-        others = list(self._rivals(sheet.id).values())
+        job = Job(Jobs.code_in, name, raw, sheet.function, list(self._rivals(sheet.id).values()))
         try:
-            code, problem = await self._read(student, "code_in", name, raw, sheet.function, others)
-        except WorkerFailed:
+            return await self._reader.run(student, job, seconds=limits.READING_SECONDS)
+        except (WorkerFailed, CannotRun):
             return "", f"{name} could not be read. Paste your code instead."
-        return code, problem
-
-    def _read(self, student: str, method: str, *arguments: Any) -> asyncio.Future[Any]:
-        return self._reader.run(student, method, *arguments, seconds=limits.READING_SECONDS)
 
     def _rivals(self, exercise: str) -> dict[str, str]:
         """The functions that are graded together with this one's, by exercise."""
-        together = self.functions if self.setup.roster else {}
+        together = self.functions if self.config.roster else {}
         return {name: each for name, each in together.items() if each != together.get(exercise)}
 
     def clashes(self, exercise: str, code: str) -> dict[str, str]:
@@ -140,12 +136,12 @@ class Desk:
         saved = await asyncio.to_thread(self.drafts, student)
         fields = saved.get(exercise, {})
         # In a course, code is checked beside the other scripts, as it will be graded.
-        beside = saved if self.setup.roster else drafts.imported(exercise, saved)
+        beside = saved if self.config.roster else drafts.imported(exercise, saved)
         work = {n: f for n, f in saved.items() if n in beside and CODE in f and CODE in fields}
         work[exercise] = fields
         submission = drafts.submission_of(student, drafts.files_of(work, self.variant(student)))
         try:
-            result = await self.graders.run(student, "check", exercise, submission)
+            result = await self.graders.run(student, Job(Jobs.check, exercise, submission))
         except (WorkerFailed, CannotRun):
             message = "The checker failed here, through no fault of yours. Try again."
             points = self.titles[exercise].points

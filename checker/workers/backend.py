@@ -1,0 +1,28 @@
+"""The protocol for anything that grades a class: this computer's cores, or a cluster."""
+
+from collections.abc import Generator, Sequence
+from typing import Protocol, TypeVar
+
+from lemmata.reports.record import StudentResult
+
+# These two classes are defined in layers above this one.
+Grader = TypeVar("Grader", contravariant=True)
+StudentFiles = TypeVar("StudentFiles", contravariant=True)
+
+
+class GradingBackend(Protocol[Grader, StudentFiles]):
+    """Implemented by `runs.batch.LocalPool` and `cluster.client.Cluster`."""
+
+    def describe(self) -> str:
+        """Says how students' code will be confined. Raises CannotRun if it cannot be."""
+
+    def grade_all(
+        self, grader: Grader, handins: Sequence[StudentFiles], only: frozenset[str]
+    ) -> Generator[StudentResult, None, None]:
+        """Yields each student's result on the exercises in `only`, in the order that they finish.
+
+        A submission that cannot be graded gets open marks.
+        """
+
+    def close(self) -> None:
+        """Ends the processes that it started."""
