@@ -30,9 +30,11 @@ def pytest_collection_modifyitems(
 ) -> None:
     asked = config.getoption("lemmata") or config.getoption("lemmata_assignment")
     if asked or (config.getini("lemmata_assignment") and _runs_everything(config)):
-        from lemmata.checker.student.pytest_items import Work
+        from lemmata.checker.student.pytest_items import WorkCollector
 
-        items += session.genitems(Work.from_parent(session, name="lemmata", nodeid="lemmata"))
+        items += session.genitems(
+            WorkCollector.from_parent(session, name="lemmata", nodeid="lemmata")
+        )
 
 
 def _runs_everything(config: pytest.Config) -> bool:

@@ -55,12 +55,12 @@ def list_exercises(json: bool) -> None:
 @click.argument("exercise", metavar="ID")
 def show(exercise: str) -> None:
     """Print an exercise's statement: in your own folder, with your own numbers."""
-    from lemmata.checker.student.paper import paper_in
+    from lemmata.checker.student.student_copy import student_copy_in
     from lemmata.reports.terminal.feedback import show_statement
 
     with reporting_failure():
-        paper, entry = paper_in(Path()).having(exercise)
-        show_statement(console(), paper.info(entry))
+        copy, entry = student_copy_in(Path()).find(exercise)
+        show_statement(console(), copy.info(entry))
 
 
 @click.command()
@@ -72,11 +72,17 @@ def hint(exercise: str | None, solution: bool) -> None:
     Without an ID, it takes the exercise that your last check led with.
     """
     from lemmata.checker.student import hints
-    from lemmata.checker.student.paper import paper_in
+    from lemmata.checker.student.student_copy import student_copy_in
     from lemmata.reports.terminal.feedback import show_prose
 
     with reporting_failure():
-        asking = "lemmata hint {} --solution"
+        solution_command = "lemmata hint {} --solution"
         show_prose(
-            console(), hints.hint(paper_in(Path()), exercise, solution=solution, asking=asking)
+            console(),
+            hints.hint(
+                student_copy_in(Path()),
+                exercise,
+                solution=solution,
+                solution_command=solution_command,
+            ),
         )

@@ -47,11 +47,12 @@ def check(
 
     # Started first, so that it warms up while the exercises load.
     with reporting_failure(), closing(Sandbox("where possible")) as sandbox:
-        from lemmata.checker.student.own_work import Checker, assignment_for, narrowed, own_files
+        from lemmata.checker.student.checking import WorkChecker
+        from lemmata.checker.student.own_work import assignment_for, narrowed, own_files
 
         work = own_files(path)
         chosen = assignment_for(path, assignment, work)
-        checker = Checker(sandbox, narrowed(chosen, only) if only else chosen)
+        checker = WorkChecker(sandbox, narrowed(chosen, only) if only else chosen)
         if watch:
             from lemmata.checker.student import watching
 

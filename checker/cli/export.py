@@ -26,23 +26,23 @@ def handout(assignment: Path, out: Path, install: str) -> None:
     """Write one notebook for the whole class. It holds no solution, seed or private file."""
     from lemmata.checker.storage import write_atomically
     from lemmata.checker.student.notebook_file import notebook
-    from lemmata.checker.student.paper import Paper
+    from lemmata.checker.student.private_exercises import as_assignment
     from lemmata.checker.student.publishing import handout_from
-    from lemmata.checker.student.stand_ins import as_assignment
+    from lemmata.checker.student.student_copy import StudentCopy
     from lemmata.reports.markup.text import visible
 
     with reporting_failure():
         if out.suffix != ".ipynb":
             raise CannotRun("--out names a notebook, such as week1.ipynb.")
         public = handout_from(assignment)
-        paper = Paper(as_assignment(public))
-        text = notebook(paper, public, install).encode()
+        copy = StudentCopy(as_assignment(public))
+        text = notebook(copy, public, install).encode()
         if out.exists() and out.read_bytes() != text:
             raise CannotRun(
                 f"{out} exists, and may hold someone's work. Delete or rename it first."
             )
         write_atomically(out, text)
-    student_option = " --student ID" if paper.needs_variant else ""
+    student_option = " --student ID" if copy.needs_variant else ""
     lines = [
         f"Wrote {out}. Students open it in Jupyter or Colab, or get a script and a worksheet with",
         f"  lemmata start DIR --assignment {out.name}{student_option}",

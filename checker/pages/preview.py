@@ -9,9 +9,9 @@ from pathlib import Path
 
 from lemmata.checker.assignment.model import Assignment, Entry, Settings
 from lemmata.checker.pages import draft_files
+from lemmata.checker.student.private_exercises import as_assignment
 from lemmata.checker.student.publishing import publish
 from lemmata.checker.student.readability import tried
-from lemmata.checker.student.stand_ins import as_assignment
 from lemmata.checker.submissions import read
 from lemmata.exercises.kit import Question, TypedExercise
 from lemmata.reports.record import PartResult

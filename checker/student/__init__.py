@@ -1,1 +1,1 @@
-"""A student at their own computer: starting, checking, hints and notebooks."""
+"""What a student runs on their own computer: starting, checking, hints and notebooks."""

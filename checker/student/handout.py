@@ -1,4 +1,7 @@
-"""What students may hold of an assignment. It is plain data: reading it runs nothing."""
+"""The hand-out: the part of an assignment that students may hold.
+
+It is plain data, so reading it runs nothing.
+"""
 
 import base64
 import re
@@ -31,6 +34,8 @@ class Shape(Struct, frozen=True):
 
 
 class PublicPart(Struct, frozen=True, omit_defaults=True):
+    """What a student needs in order to answer one part, without its expected answer."""
+
     kind: Literal["formula", "number", "witness", "choice", "derivation", "trace", "written"]
     name: str
     prompt: str
@@ -63,10 +68,12 @@ class Item(Struct, frozen=True, tag=True):
 
 
 class FromBank(Item, frozen=True):
-    """Students hold all of it already."""
+    """An exercise from the bank. Students have it already, so its id is enough."""
 
 
 class PublicTyped(Item, frozen=True):
+    """An instructor's own typed exercise: the statement and prompts of each variant."""
+
     title: str
     variants: Annotated[list[PublicQuestion], Meta(min_length=1)]
 
@@ -77,6 +84,8 @@ class Example(Struct, frozen=True):
 
 
 class PublicCode(Item, frozen=True):
+    """An instructor's own code exercise: its statement, starter and examples."""
+
     title: str
     statement: str
     function: Annotated[str, Meta(pattern=r"^\w+\Z")]
@@ -99,7 +108,7 @@ class Handout(Struct, frozen=True):
 
 
 def packed(handout: Handout) -> str:
-    """As one word, which a notebook's cell can carry to any machine."""
+    """Encodes the hand-out as one word, which a notebook's cell can carry to any machine."""
     squeezed = zlib.compress(msgspec.json.encode(handout), 9)
     return f"lemmata-handout:{base64.urlsafe_b64encode(squeezed).decode()}"
 

@@ -1,46 +1,52 @@
-"""Hints in steps, and worked solutions for the bank, whose answers are public."""
+"""Gives hints one at a time, and worked solutions for the bank, whose answers are public."""
 
 import ast
 import re
 
 from lemmata.checker.errors import CannotRun
+from lemmata.checker.grading.code.trial import Trial
 from lemmata.checker.student import progress
-from lemmata.checker.student.paper import Paper
-from lemmata.checker.student.stand_ins import is_stand_in
+from lemmata.checker.student.private_exercises import is_private
+from lemmata.checker.student.student_copy import StudentCopy
 from lemmata.exercises.kit import CodeExercise, Question, Written
+from lemmata.exercises.kit.arguments import written_call, written_value
 from lemmata.exercises.kit.common import call_by_name
 
 
-def hint(paper: Paper, exercise_id: str | None, *, solution: bool, asking: str) -> str:
-    """Markdown. `asking` is how to ask for the solution, with `{}` for the exercise's id."""
+def hint(
+    copy: StudentCopy, exercise_id: str | None, *, solution: bool, solution_command: str
+) -> str:
+    """The hints so far and the next one, or else the worked solution, as Markdown.
+
+    `solution_command` tells the student how to ask for the solution, with `{}` for the exercise's
+    id.
+    """
     exercise_id = exercise_id or progress.load().current
     if not exercise_id:
         raise CannotRun("Say which exercise: `lemmata list` shows their ids.")
-    paper, entry = paper.having(exercise_id)
+    copy, entry = copy.find(exercise_id)
     exercise = entry.exercise
-    if is_stand_in(entry):
+    if is_private(entry):
         raise CannotRun(f"{entry.id} is your course's own: no hint or solution comes with it.")
     if solution:
         if isinstance(exercise, CodeExercise):
             worked = _worked_code(exercise)
         else:
-            worked = _worked_answers(paper.question(entry, exercise))
+            worked = _worked_answers(copy.question(entry, exercise))
         return f"**{exercise.title}: a worked solution**\n\n{worked}"
     with progress.updating() as so_far:
-        reached = so_far.hints[entry.id] = min(
-            so_far.hints.get(entry.id, 0) + 1, len(exercise.hints)
-        )
+        reached = min(so_far.hints.get(entry.id, 0) + 1, len(exercise.hints))
+        so_far.hints[entry.id] = reached
     lines = [f"**{exercise.title}: hint {reached} of {len(exercise.hints)}**"]
     lines += [f"{number}. {text}" for number, text in enumerate(exercise.hints[:reached], 1)]
     if reached == len(exercise.hints):
-        lines.append(f"There are no more hints. For a worked solution: `{asking.format(entry.id)}`")
+        lines.append(
+            f"There are no more hints. For a worked solution: `{solution_command.format(entry.id)}`"
+        )
     return "\n\n".join(lines)
 
 
 def _worked_code(exercise: CodeExercise) -> str:
-    from lemmata.checker.grading.code.trial import Trial
-    from lemmata.exercises.kit.arguments import written_call, written_value
-
     sections = [f"```python\n{without_annotations(exercise.source)}```"]
     if exercise.explain and exercise.examples:
         trial = Trial(exercise, exercise.plain(exercise.examples[0]))
@@ -51,7 +57,7 @@ def _worked_code(exercise: CodeExercise) -> str:
 
 
 def without_annotations(source: str) -> str:
-    r"""Our types mean nothing to a student. Comments stay, as they would not in `ast.unparse`.
+    r"""Removes type annotations, which mean nothing to a student, and keeps comments.
 
     >>> print(without_annotations("def f(x: Floats) -> int:\n    y: int = 1  # one"))
     def f(x):
@@ -82,7 +88,7 @@ def without_annotations(source: str) -> str:
 
 
 def _worked_answers(question: Question) -> str:
-    from lemmata.checker.grading.typed.written_out import as_typed
+    from lemmata.checker.grading.typed.written_out import as_typed  # loads SymPy
 
     sections = []
     for part in question.parts:

@@ -1,4 +1,4 @@
-"""Lemmata in a notebook. In a plain script the same calls print to the terminal."""
+"""The functions that students call in a notebook. In a script they print to the terminal."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+from rich.console import Console
 
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading import variants
@@ -15,10 +17,13 @@ from lemmata.checker.student.session import Session
 from lemmata.reports.html import notebook_output
 from lemmata.reports.markup.text import visible
 from lemmata.reports.summary.own_work import Feedback
+from lemmata.reports.terminal.feedback import show_prose
+from lemmata.reports.terminal.own_work import show_own_work
+from lemmata.reports.terminal.plain_feedback import captured
 
 
 class Outcome:
-    """True if everything passed. The feedback has been shown, so it displays as nothing."""
+    """The result of a check, true if everything passed. It displays as nothing in a notebook."""
 
     def __init__(self, feedback: Feedback | None = None) -> None:
         self.results = feedback.results.students[0].exercises if feedback else []
@@ -35,49 +40,58 @@ class Outcome:
 
 
 def begin(handout: str) -> None:
-    """Take up the exercises of a hand-out. Its first cells call this."""
-    with _explained():
+    """Load the exercises of a hand-out. The hand-out's first cells call this."""
+    with _errors_displayed():
         if not (unpacked := handouts.carried_by([handout.encode()])):
             raise CannotRun("This line has been changed. Copy it again from the hand-out.")
         _session().begin(unpacked)
 
 
 def check(function: Callable[..., Any], exercise: str = "") -> Outcome:
-    """Check a function, for the exercise that asks for its name or else has the id `exercise`."""
-    with _explained():
+    """Check a function. Its name says which exercise it is for, unless `exercise` gives the id."""
+    with _errors_displayed():
         if not callable(function):
             raise CannotRun("Pass the function itself, without calling it: lemmata.check(sigmoid)")
         session = _session()
         exercise = exercise or session.exercise_for(function, sys._getframe(1).f_globals)
-        return _shown(session.check_function(function, exercise))
+        return _show_feedback(session.check_function(function, exercise))
     return Outcome()
 
 
 def check_notebook(path: str | Path | None = None) -> Outcome:
     """Check the saved notebook as it will be read for marks."""
-    with _explained():
-        return _shown(_session().check_saved(Path(path) if path else None), summary=True)
+    with _errors_displayed():
+        return _show_feedback(_session().check_saved(Path(path) if path else None), summary=True)
     return Outcome()
 
 
 def show(exercise: str) -> None:
     """Show an exercise's statement, with your own numbers."""
-    with _explained():
-        paper, entry = _session().paper.having(exercise)
-        info = paper.info(entry)
-        _say(info.statement if paper.varies(entry) else f"**{info.title}**\n\n{info.statement}")
+    with _errors_displayed():
+        copy, entry = _session().student_copy.find(exercise)
+        info = copy.info(entry)
+        _show_markdown(
+            info.statement if copy.varies(entry) else f"**{info.title}**\n\n{info.statement}"
+        )
 
 
 def hint(exercise: str | None = None, *, solution: bool = False) -> None:
     """Show the next hint, by default for what was last checked, or else a worked solution."""
-    with _explained():
-        asking = 'lemmata.hint("{}", solution=True)'
-        _say(hints.hint(_session().paper, exercise, solution=solution, asking=asking))
+    with _errors_displayed():
+        solution_command = 'lemmata.hint("{}", solution=True)'
+        _show_markdown(
+            hints.hint(
+                _session().student_copy,
+                exercise,
+                solution=solution,
+                solution_command=solution_command,
+            )
+        )
 
 
 def answers(line: str, body: str) -> None:
     """The `%%answers` magic."""
-    with _explained():
+    with _errors_displayed():
         session, cell = _session(), f"%%answers {line}".rstrip() + f"\n{body}"
         ids = list(session.read_cell(cell))
         if variants.SECTION in ids:
@@ -86,21 +100,24 @@ def answers(line: str, body: str) -> None:
         elif not ids:
             raise CannotRun("Write the exercise's id above its answers, such as [and-gate].")
         if ids:
-            _shown(session.check_answers(cell, ids))
+            _show_feedback(session.check_answers(cell, ids))
 
 
 def _record_variant(session: Session, cell: str) -> None:
-    """Only a cell's text is graded, so the numbers are withheld until it holds the variant."""
-    due = session.record_variant(cell)
-    if session.paper.variant:
-        _say(f"Your variant is `{due}`. Keep this cell as it is.")
+    """Handles a `[student]` cell, adding its `variant =` line if that is missing.
+
+    Only a cell's text is graded, so the student's numbers are withheld until it holds that line.
+    """
+    variant = session.record_variant(cell)
+    if session.student_copy.variant:
+        _show_markdown(f"Your variant is `{variant}`. Keep this cell as it is.")
         return
-    line = f"{variants.KEY} = {due}"
+    line = f"{variants.KEY} = {variant}"
     rows = [row for row in cell.rstrip().split("\n") if not row.lstrip().startswith(variants.KEY)]
     heading = next((n for n, row in enumerate(rows) if variants.SECTION in row.casefold()), 0)
     rows.insert(heading + 1, line)
     session.shell.set_next_input("\n".join(rows), replace=True)
-    _say(
+    _show_markdown(
         f"One more step. If it is not there now, add the line `{line}` to this cell. Run it again."
     )
 
@@ -111,8 +128,8 @@ def _session() -> Session:
 
 
 @contextmanager
-def _explained() -> Iterator[None]:
-    """In a notebook a traceback would bury the message, and stop the cells below."""
+def _errors_displayed() -> Iterator[None]:
+    """Shows a CannotRun as a message. A traceback would bury it, and stop the cells below."""
     try:
         yield
     except CannotRun as error:
@@ -122,9 +139,7 @@ def _explained() -> Iterator[None]:
         _display(notebook_output.problem(message), lambda console: console.print(visible(message)))
 
 
-def _shown(feedback: Feedback, summary: bool = False) -> Outcome:
-    from lemmata.reports.terminal.own_work import show_own_work
-
+def _show_feedback(feedback: Feedback, summary: bool = False) -> Outcome:
     _display(
         notebook_output.feedback(feedback, summary),
         lambda console: show_own_work(console, feedback),
@@ -132,17 +147,11 @@ def _shown(feedback: Feedback, summary: bool = False) -> Outcome:
     return Outcome(feedback)
 
 
-def _say(markdown: str) -> None:
-    from lemmata.reports.terminal.feedback import show_prose
-
+def _show_markdown(markdown: str) -> None:
     _display(notebook_output.prose(markdown), lambda console: show_prose(console, markdown))
 
 
-def _display(html: str, write: Callable[[Any], None]) -> None:
-    from rich.console import Console
-
-    from lemmata.reports.terminal.plain_feedback import captured
-
+def _display(html: str, write: Callable[[Console], None]) -> None:
     if shell := _session().shell:
         shell.display_pub.publish({"text/html": html, "text/plain": captured(write)})
     else:

@@ -1,4 +1,4 @@
-"""Packs a live function for the sandbox, where a crash or an endless loop cannot cost a kernel."""
+"""Copies a function from a running notebook into the sandbox, where it cannot crash the kernel."""
 
 import ast
 import contextlib
@@ -31,7 +31,7 @@ class CannotPack(Exception):
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-    """Also notes each function's source, under a name for its place that a student knows."""
+    """Pickles a function, and notes the source and the cell of each function that it uses."""
 
     def __init__(self, file: io.BytesIO, place_of: Callable[[str], str]) -> None:
         super().__init__(file)
@@ -59,7 +59,7 @@ def _placed(code: CodeType, place: str) -> CodeType:
 
 
 def search_for(function: Callable[..., Any], name: str, place_of: Callable[[str], str]) -> Search:
-    """As if `function`, with the globals that it uses, had been found in a file under `name`."""
+    """Packs `function` and the globals that it uses, as if found in a file under `name`."""
     if _is_unwritten(function):
         return Search([], [], [], [], only_stub=True)
     pickled = io.BytesIO()
@@ -82,7 +82,7 @@ def _is_unwritten(function: Callable[..., Any]) -> bool:
     return False
 
 
-def did_not_travel(result: ExerciseResult) -> bool:
+def may_be_badly_copied(result: ExerciseResult) -> bool:
     """Whether the fault may lie in the copy: it would not load, or lacks the student's files."""
     return result.reason in ("statement failed", "missing library", "refused")
 
@@ -93,7 +93,7 @@ def _step(source: str, place: str = PLACE) -> Step:
 
 @contextlib.contextmanager
 def _own_modules_by_value() -> Iterator[None]:
-    """The sandbox can import libraries, but not the student's `helpers.py`."""
+    """Has the student's own modules pickled whole, since the sandbox can import only libraries."""
     libraries = tuple(library_path())
     settled = {"__main__", "lemmata", *cloudpickle.list_registry_pickle_by_value()}
     own = [

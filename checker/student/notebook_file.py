@@ -1,4 +1,4 @@
-"""The notebook that students fill in: one student's own, or one for a whole class."""
+"""Writes the notebook that students fill in: one student's own, or one for a whole class."""
 
 import json
 import re
@@ -7,8 +7,8 @@ from typing import Any
 from lemmata.checker.assignment.model import Entry
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.student.handout import Handout, packed
-from lemmata.checker.student.paper import Paper
-from lemmata.checker.student.stand_ins import is_stand_in
+from lemmata.checker.student.private_exercises import is_private
+from lemmata.checker.student.student_copy import StudentCopy
 from lemmata.checker.submissions.reading.notebooks import handed_out
 from lemmata.exercises.kit import CodeExercise
 from lemmata.reports.markup.text import worth
@@ -31,10 +31,11 @@ HANDING_IN = (
 )
 
 
-def notebook(paper: Paper, handout: Handout, install: str = "") -> str:
-    entries = paper.assignment.entries
+def notebook(copy: StudentCopy, handout: Handout, install: str = "") -> str:
+    """The text of the .ipynb file. `install` is where its first cell gets Lemmata, if anywhere."""
+    entries = copy.assignment.entries
     title = " ".join(handout.title.split())
-    caveat = f"\n\n{NOT_A_MARK}" if any(map(is_stand_in, entries)) else ""
+    caveat = f"\n\n{NOT_A_MARK}" if any(map(is_private, entries)) else ""
     cells = [_code(_installer(install))] if install else []
     cells += [
         _prose(f"# {title}\n\n{HOW}{caveat}"),
@@ -43,12 +44,12 @@ def notebook(paper: Paper, handout: Handout, install: str = "") -> str:
             f'# The exercises. Leave this line as it is.\nlemmata.begin("{packed(handout)}")'
         ),
     ]
-    if paper.variant:
-        cells.append(_answers(paper.student_section))
-    elif paper.needs_variant:
+    if copy.variant:
+        cells.append(_answers(copy.student_section))
+    elif copy.needs_variant:
         cells += [_prose(YOUR_NUMBERS), _answers("[student]\nid = ")]
     for number, entry in enumerate(entries, 1):
-        cells += _exercise(paper, number, entry)
+        cells += _exercise(copy, number, entry)
     cells += [_prose(HANDING_IN), _code("lemmata.check_notebook()")]
     kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
     document = {
@@ -60,17 +61,17 @@ def notebook(paper: Paper, handout: Handout, install: str = "") -> str:
     return json.dumps(document, indent=1, ensure_ascii=False) + "\n"
 
 
-def _exercise(paper: Paper, number: int, entry: Entry) -> list[Cell]:
+def _exercise(copy: StudentCopy, number: int, entry: Entry) -> list[Cell]:
     exercise = entry.exercise
     heading = f"## {number}. {exercise.title}\n\n`{entry.id}` · {worth(entry.points)}\n\n"
-    if paper.varies(entry) and not paper.variant:
+    if copy.varies(entry) and not copy.variant:
         shown = [_prose(f"{heading}Run this to see your own numbers.")]
         shown.append(_code(f'lemmata.show("{entry.id}")'))
     else:
-        shown = [_prose(heading + paper.info(entry).statement)]
+        shown = [_prose(heading + copy.info(entry).statement)]
     if isinstance(exercise, CodeExercise):
         return [*shown, _code(f"{exercise.starter}\n\nlemmata.check({exercise.function})")]
-    return [*shown, _answers(paper.blank(entry))]
+    return [*shown, _answers(copy.blank(entry))]
 
 
 def _installer(source: str) -> str:

@@ -16,7 +16,11 @@ from lemmata.checker.grading.grader import Grader
 from lemmata.checker.grading.withholding import without_answers
 from lemmata.checker.sandbox.task import Task, TaskRunner, Transcript
 from lemmata.checker.student import trying
-from lemmata.checker.student.stand_ins import CodeStandIn, TypedStandIn, is_stand_in
+from lemmata.checker.student.private_exercises import (
+    PrivateCodeExercise,
+    PrivateTypedExercise,
+    is_private,
+)
 from lemmata.checker.submissions import Finder
 from lemmata.checker.submissions.model import Search, Submission, Work
 from lemmata.exercises.kit import CodeExercise, TypedExercise
@@ -61,7 +65,7 @@ class PracticeGrader(Grader):
     def __init__(self, assignment: Assignment, memory: Memory) -> None:
         self._memory = memory
         super().__init__(assignment, CaseStore.for_practice())
-        self.unmarked = frozenset(entry.id for entry in assignment.entries if is_stand_in(entry))
+        self.unmarked = frozenset(entry.id for entry in assignment.entries if is_private(entry))
 
     def grade(
         self, submission: Submission, sandbox: TaskRunner, only: Collection[str] | None = None
@@ -74,7 +78,9 @@ class PracticeGrader(Grader):
         """Grades a function that the caller has found, such as a live one in a notebook."""
         result = self.code_grader(entry, exercise).grade(Finder(work), search, sandbox)
         return (
-            trying.unmarked_code(exercise, result) if isinstance(exercise, CodeStandIn) else result
+            trying.unmarked_code(exercise, result)
+            if isinstance(exercise, PrivateCodeExercise)
+            else result
         )
 
     def described(self) -> list[ExerciseInfo]:
@@ -84,7 +90,7 @@ class PracticeGrader(Grader):
 
     def code_grader(self, entry: Entry, exercise: CodeExercise) -> CodeGrader:
         if entry.id not in self._memory.graders:
-            if isinstance(exercise, CodeStandIn):
+            if isinstance(exercise, PrivateCodeExercise):
                 suite = trying.examples_of(exercise)
             else:
                 suite = self._cases.suite(exercise, entry.file)
@@ -109,13 +115,15 @@ class PracticeGrader(Grader):
     ) -> ExerciseResult:
         exercise, result = entry.exercise, super()._grade_code(entry, finder, sandbox, ran)
         return (
-            trying.unmarked_code(exercise, result) if isinstance(exercise, CodeStandIn) else result
+            trying.unmarked_code(exercise, result)
+            if isinstance(exercise, PrivateCodeExercise)
+            else result
         )
 
     def _grade_typed(
         self, entry: Entry, exercise: TypedExercise, work: Work, variant: str
     ) -> ExerciseResult:
-        if isinstance(exercise, TypedStandIn):
+        if isinstance(exercise, PrivateTypedExercise):
             from lemmata.checker.student.readability import tried  # loads SymPy
 
             key = self.assignment.variant_key or ""

@@ -1,4 +1,4 @@
-"""How far one has got, kept in the user's data folder. Losing it loses no work."""
+"""Records a student's progress in their data folder. Losing the file loses no work."""
 
 import contextlib
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ class Progress(msgspec.Struct):
     done: set[str] = set()  # right at least once
     tried: set[str] = set()
     hints: dict[str, int] = {}  # how many have been shown
-    current: str = ""  # what the last check led with
+    current: str = ""  # the exercise that the last check explained
 
 
 def _file() -> Path:
@@ -30,6 +30,7 @@ def load() -> Progress:
 
 @contextlib.contextmanager
 def updating() -> Iterator[Progress]:
+    """Yields the progress, and saves it afterwards if it has changed."""
     progress = load()
     before = msgspec.json.encode(progress, order="sorted")
     yield progress

@@ -1,4 +1,4 @@
-"""Takes from an assignment what students may see. Only what is named here is handed out."""
+"""Makes the hand-out for an assignment. Only the fields named here are handed out."""
 
 from pathlib import Path
 from typing import Any
@@ -25,14 +25,14 @@ from lemmata.exercises.kit import (
 from lemmata.exercises.kit.parts import Part
 
 # Fields of a part that say how to write an answer, and nothing of its value.
-FORM = (
+FORMAT_FIELDS = (
     "variables", "components", "significant_figures", "decimal_places", "any_rows", "options",
     "steps", "columns", "rows", "bound", "side", "units",
 )  # fmt: skip
 
 
 def handout_from(source: Path) -> Handout:
-    """`source` is an assignment file, the name of a lab, or a notebook that was handed out."""
+    """The hand-out for an assignment file, a lab's name, or a notebook that was handed out."""
     if not (source.suffix or source.exists() or str(source) in lab_files()):
         advice = suggestion(str(source), list(lab_files()))
         raise CannotRun(f"There is no file or lab called {str(source)!r}.{advice}")
@@ -46,6 +46,7 @@ def handout_from(source: Path) -> Handout:
 
 
 def publish(assignment: Assignment) -> Handout:
+    """Copies into a hand-out the parts of an assignment that students may see."""
     key, settings = assignment.variant_key, assignment.settings
     items = []
     for entry in assignment.entries:
@@ -98,7 +99,7 @@ def _code(exercise: CodeExercise, points: float) -> public.PublicCode:
 
 
 def _part(part: Part, question: Question) -> public.PublicPart:
-    fields = {name: getattr(part, name) for name in FORM if hasattr(part, name)}
+    fields = {name: getattr(part, name) for name in FORMAT_FIELDS if hasattr(part, name)}
     fields |= {"kind": part.kind, "name": part.name, "prompt": part.prompt}
     fields["weight"] = float(part.weight)
     match part:
@@ -116,8 +117,12 @@ def _part(part: Part, question: Question) -> public.PublicPart:
 
 
 def _shape(value: Any, any_rows: bool = False) -> Shape:
-    """How many members a set has, or how many rows are enough, is part of the answer."""
-    import sympy as sp
+    """The shape of an expected answer.
+
+    It leaves out a set's size and, with `any_rows`, the number of rows: those are part of the
+    answer.
+    """
+    import sympy as sp  # slow to load, and code exercises do without it
 
     value = sp.Tuple(*value) if isinstance(value, list | tuple) else sp.sympify(value, strict=True)
     if isinstance(value, sp.MatrixBase):

@@ -9,7 +9,8 @@ import pytest
 
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.sandbox.runner import Sandbox
-from lemmata.checker.student.own_work import Checker, assignment_for, attempted, own_files
+from lemmata.checker.student.checking import WorkChecker
+from lemmata.checker.student.own_work import assignment_for, attempted, own_files
 from lemmata.exercises.bank import lab_files
 from lemmata.reports.exports.junit import Case, own_work_cases
 from lemmata.reports.markup.text import visible
@@ -17,7 +18,9 @@ from lemmata.reports.summary.student_summary import remarks_on
 from lemmata.reports.terminal.plain_feedback import feedback_texts
 
 
-class Work(pytest.Collector):
+class WorkCollector(pytest.Collector):
+    """Collects one test for each exercise, and checks the work once for all of them."""
+
     remarks: list[str]
 
     def collect(self) -> Iterator[pytest.Item]:
@@ -43,7 +46,7 @@ class Work(pytest.Collector):
         """Graded when the first test runs, so that listing the tests runs no code."""
         try:
             with closing(Sandbox("where possible")) as sandbox:
-                feedback = Checker(sandbox, self._assignment).check(self._files)
+                feedback = WorkChecker(sandbox, self._assignment).check(self._files)
         except CannotRun as error:
             raise pytest.fail.Exception(visible(str(error)), pytrace=False) from None
         self.remarks = remarks_on(feedback.results.students[0])
@@ -51,7 +54,7 @@ class Work(pytest.Collector):
 
 
 class ExerciseTest(pytest.Item):
-    parent: Work
+    parent: WorkCollector
 
     def runtest(self) -> None:
         case = self.parent.cases[self.name]

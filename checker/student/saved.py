@@ -1,4 +1,4 @@
-"""The notebook as it was saved, which is all that grading will see of it."""
+"""Reads the notebook as it was saved, which is all that grading will see of it."""
 
 import ast
 import contextlib
@@ -23,11 +23,14 @@ from lemmata.checker.submissions.reading.answers import Answers
 def saved_notebook(
     path: Path | None, namespace: Mapping[str, Any], handout: handouts.Handout | None
 ) -> tuple[str, Submission]:
-    """Its name and what would be handed in. In a started folder, that includes `answers.ini`."""
+    """The notebook's name, and what would be handed in.
+
+    In a folder that `lemmata start` made, that includes `answers.ini`.
+    """
     if not path and "google.colab" in sys.modules:  # which keeps notebooks off the kernel's disk
         reply = import_module("google.colab._message").blocking_request("get_ipynb", timeout_sec=60)
         return "this notebook", as_submission(json.dumps(reply["ipynb"]))
-    path = path or _running(namespace, handout)
+    path = path or _running_notebook(namespace, handout)
     submission = own_files(path)
     if (path.parent / handouts.FILE).exists() and (answers := path.parent / ANSWERS).exists():
         submission.files[ANSWERS] = answers.read_bytes()
@@ -38,16 +41,16 @@ def as_submission(notebook: str) -> Submission:
     return Submission("you", {"notebook.ipynb": notebook.encode()})
 
 
-def _running(namespace: Mapping[str, Any], handout: handouts.Handout | None) -> Path:
-    """A kernel is not told its notebook, but VS Code and Jupyter leave a clue."""
+def _running_notebook(namespace: Mapping[str, Any], handout: handouts.Handout | None) -> Path:
+    """Guesses the notebook's file. A kernel is not told it, but VS Code and Jupyter leave clues."""
     for clue in filter(None, [namespace.get("__vsc_ipynb_file__"), os.getenv("JPY_SESSION_NAME")]):
         for path in (Path(clue), Path(Path(clue).name)):
             if path.suffix == ".ipynb" and path.is_file():
                 return path
     found = sorted(Path().glob("*.ipynb"))
     if handout:
-        word = handouts.packed(handout).encode()
-        found = [path for path in found if word in path.read_bytes()] or found
+        packed = handouts.packed(handout).encode()
+        found = [path for path in found if packed in path.read_bytes()] or found
     if len(found) != 1:
         example = found[0].name if found else "work.ipynb"
         raise CannotRun(
@@ -57,7 +60,10 @@ def _running(namespace: Mapping[str, Any], handout: handouts.Handout | None) -> 
 
 
 def defined_twice(work: Work) -> Iterator[str]:
-    """A kernel uses the cell that ran last, but grading uses the one that stands last."""
+    """Yields a warning for each function that is defined more than once.
+
+    A kernel uses the cell that ran last, but grading uses the one nearest the end.
+    """
     for program in Finder(work).parsed_files:
         for name, binders in program.binders.items():
             places = [
@@ -74,7 +80,7 @@ def defined_twice(work: Work) -> Iterator[str]:
 
 
 def unsaved(work: Work, functions: Mapping[str, Any], answers: Answers) -> list[str]:
-    """The functions and exercises that are otherwise in the kernel than in the file."""
+    """The functions and exercises whose text in the kernel differs from that in the saved file."""
     saved = "".join(all_code(work).split())
     differing = []
     for name, function in functions.items():

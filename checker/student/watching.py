@@ -7,7 +7,8 @@ from pathlib import Path
 import watchfiles
 
 from lemmata.checker.errors import CannotRun
-from lemmata.checker.student.own_work import Checker, own_files
+from lemmata.checker.student.checking import WorkChecker
+from lemmata.checker.student.own_work import own_files
 from lemmata.checker.submissions.model import Submission
 from lemmata.reports.summary.own_work import Feedback
 
@@ -15,8 +16,8 @@ QUIET_MS = 25  # an editor's save is several events, and may leave the file empt
 IDLE_MS = 200
 
 
-def watch(checker: Checker, path: Path, show: Callable[[Feedback | CannotRun], None]) -> None:
-    """Ends only by KeyboardInterrupt."""
+def watch(checker: WorkChecker, path: Path, show: Callable[[Feedback | CannotRun], None]) -> None:
+    """Checks the work now and after every save, until KeyboardInterrupt."""
     checked: Submission | None = None
 
     def check_if_changed() -> None:

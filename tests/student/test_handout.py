@@ -11,9 +11,9 @@ import pytest
 from lemmata.checker.assignment.model import Assignment, Entry, Settings
 from lemmata.checker.grading.typed.written_out import answers_file
 from lemmata.checker.student import handout as handouts
+from lemmata.checker.student.private_exercises import as_assignment
 from lemmata.checker.student.publishing import publish
 from lemmata.checker.student.readability import tried
-from lemmata.checker.student.stand_ins import as_assignment
 from lemmata.checker.submissions import read
 from lemmata.checker.submissions.model import Submission
 from lemmata.exercises.bank import bank_files, from_bank
@@ -131,10 +131,10 @@ def test_every_right_answer_in_the_bank_would_be_called_readable():
             continue
         private = Assignment(Settings("", []), [Entry(exercise, Path())])
         held = handouts.carried_by([handouts.packed(publish(private)).encode()])
-        stand_in, question = as_assignment(held).entries[0].exercise, exercise.ask()
-        assert stand_in.full_statement == question.full_statement
+        private, question = as_assignment(held).entries[0].exercise, exercise.ask()
+        assert private.full_statement == question.full_statement
         usual = {part.name: part.expected for part in question.parts}
         for answers in [usual, *(usual | dict(other.answers) for other in question.also_right)]:
             files = {"answers.ini": answers_file(exercise.id, question, answers).encode()}
-            result = tried(stand_in, 0, read(Submission("s", files), {exercise.id: usual}), 1)
+            result = tried(private, 0, read(Submission("s", files), {exercise.id: usual}), 1)
             assert result.status == "review", result.parts

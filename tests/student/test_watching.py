@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from lemmata.checker.errors import CannotRun
-from lemmata.checker.student.own_work import Checker, attempted
+from lemmata.checker.student.checking import WorkChecker
+from lemmata.checker.student.own_work import attempted
 from lemmata.checker.student.watching import watch
 from lemmata.checker.submissions.model import Submission
 
@@ -40,7 +41,7 @@ def test_only_code_that_changed_runs_again(sandbox, monkeypatch):
         return run_all(tasks)
 
     monkeypatch.setattr(sandbox, "run_all", noting)
-    checker = Checker(sandbox, None)
+    checker = WorkChecker(sandbox, None)
 
     def check(source, checker=checker):
         ran.clear()
@@ -55,7 +56,7 @@ def test_only_code_that_changed_runs_again(sandbox, monkeypatch):
     ]:
         results = check(source)
         assert sorted(ran) == expected
-        assert results == check(source, Checker(sandbox, None))
+        assert results == check(source, WorkChecker(sandbox, None))
 
 
 def test_each_save_is_checked(sandbox, tmp_path):
@@ -69,7 +70,7 @@ def test_each_save_is_checked(sandbox, tmp_path):
         (tmp_path / ".draft").replace(tmp_path / "work.py")
 
     with pytest.raises(KeyboardInterrupt):
-        watch(Checker(sandbox, None), tmp_path, show)
+        watch(WorkChecker(sandbox, None), tmp_path, show)
     assert seen == ["none", False, True]
 
 

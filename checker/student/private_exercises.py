@@ -1,4 +1,8 @@
-"""A hand-out as an assignment again. Private exercises have stand-ins, which know no answers."""
+"""Rebuilds an assignment from a hand-out.
+
+An instructor's own exercises are private: the hand-out has none of their answers. They are rebuilt
+with placeholders, which are enough to read an answer and to try the statement's examples.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,33 +14,34 @@ from lemmata.checker.errors import CannotRun
 from lemmata.checker.student import handout as public
 from lemmata.exercises import bank, kit
 
-MEMBERS = 12  # of the set that stands in for any set, so that `{1,2}` is not read as {1.2}
+MEMBERS = 12  # in a placeholder set, so that `{1,2}` is not read as {1.2}
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class CodeStandIn(kit.CodeExercise):
-    """Its solution takes the number of an example, and gives the result that the statement does."""
+class PrivateCodeExercise(kit.CodeExercise):
+    """A code exercise whose solution only looks up an example's result, by its number."""
 
-    held: public.PublicCode
+    published: public.PublicCode
 
     @property
     def starter(self) -> str:
-        return self.held.starter
+        return self.published.starter
 
     @cached_property
     def full_statement(self) -> str:
         return self.statement
 
 
-class TypedStandIn(kit.TypedExercise):
-    """Its expected answers have the right shape, and arbitrary values.
+class PrivateTypedExercise(kit.TypedExercise):
+    """A typed exercise whose expected answers have the right shape, but arbitrary values.
 
     `also_right` names the parts for which an answer of another shape can be right.
     """
 
 
-def is_stand_in(entry: Entry) -> bool:
-    return isinstance(entry.source, CodeStandIn | TypedStandIn)
+def is_private(entry: Entry) -> bool:
+    """Whether the exercise was rebuilt without its answers, and so cannot be marked here."""
+    return isinstance(entry.source, PrivateCodeExercise | PrivateTypedExercise)
 
 
 def as_assignment(handout: public.Handout) -> Assignment:
@@ -56,13 +61,13 @@ def as_assignment(handout: public.Handout) -> Assignment:
     return Assignment(settings, entries)
 
 
-def _code(item: public.PublicCode) -> CodeStandIn:
+def _code(item: public.PublicCode) -> PrivateCodeExercise:
     def solution(example: int) -> Any:
         return item.examples[example].result
 
     solution.__name__ = item.function
-    return CodeStandIn(
-        held=item,
+    return PrivateCodeExercise(
+        published=item,
         id=item.id,
         title=item.title,
         statement=item.statement,
@@ -72,58 +77,67 @@ def _code(item: public.PublicCode) -> CodeStandIn:
         returns=item.returns,
         absolute=item.absolute,
         relative=item.relative,
-        # Where several results are right, only the shape can be held against one.
+        # Where several results are right, only the shape can be checked.
         accepts=None if item.one_right_result else lambda: True,
         banned=item.banned,
         seconds=item.seconds,
     )
 
 
-def _typed(item: public.PublicTyped) -> TypedStandIn:
-    def question(held: public.PublicQuestion) -> kit.Question:
-        parts = list(map(_part, held.parts))
-        others = [kit.Reading({part.name: None}) for part in held.parts if part.other_shapes]
-        return kit.Question(held.statement, parts, also_right=others)
+def _typed(item: public.PublicTyped) -> PrivateTypedExercise:
+    def question(published: public.PublicQuestion) -> kit.Question:
+        parts = list(map(_part, published.parts))
+        others = [kit.Reading({part.name: None}) for part in published.parts if part.other_shapes]
+        return kit.Question(published.statement, parts, also_right=others)
 
-    variants = [{"held": held} for held in item.variants]
-    return TypedStandIn(id=item.id, title=item.title, question=question, variants=variants)
+    variants = [{"published": published} for published in item.variants]
+    return PrivateTypedExercise(id=item.id, title=item.title, question=question, variants=variants)
 
 
-def _part(held: public.PublicPart) -> kit.parts.Part:
-    value = _arbitrary(held.shape, list(held.variables))
-    common: dict[str, Any] = {"name": held.name, "prompt": held.prompt, "weight": held.weight}
-    numeric: dict[str, Any] = common | {"expected": value, "components": held.components}
-    places = held.decimal_places
-    match held.kind:
+def _part(published: public.PublicPart) -> kit.parts.Part:
+    value = _arbitrary(published.shape, list(published.variables))
+    common: dict[str, Any] = {
+        "name": published.name,
+        "prompt": published.prompt,
+        "weight": published.weight,
+    }
+    numeric: dict[str, Any] = common | {"expected": value, "components": published.components}
+    places = published.decimal_places
+    match published.kind:
         case "formula":
-            return kit.Formula(**numeric, variables=held.variables, bound=held.bound)
+            return kit.Formula(**numeric, variables=published.variables, bound=published.bound)
         case "number":
-            figures = held.significant_figures
-            numeric |= {"bound": held.bound, "side": held.side, "units": held.units}
+            figures = published.significant_figures
+            numeric |= {"bound": published.bound, "side": published.side, "units": published.units}
             return kit.Number(**numeric, significant_figures=figures, decimal_places=places)
         case "witness":
-            return kit.Witness(**numeric, flaw=lambda: "", any_rows=held.any_rows, units=held.units)
+            return kit.Witness(
+                **numeric, flaw=lambda: "", any_rows=published.any_rows, units=published.units
+            )
         case "choice":
-            return kit.Choice(**common, expected=() if held.several else "", options=held.options)
+            return kit.Choice(
+                **common, expected=() if published.several else "", options=published.options
+            )
         case "derivation":
-            variables = held.variables
+            variables = published.variables
             return kit.Derivation(
-                **common, expected="", start=value, variables=variables, steps=held.steps
+                **common, expected="", start=value, variables=variables, steps=published.steps
             )
         case "trace":
             return kit.Trace(
                 **common,
-                columns=held.columns,
-                start=[0] * held.shape.columns,
+                columns=published.columns,
+                start=[0] * published.shape.columns,
                 step=lambda index, row: value.row(index),
-                rows=held.rows,
+                rows=published.rows,
                 decimal_places=places,
             )
     return kit.Written(**common, expected="", rubric=())
 
 
 def _arbitrary(shape: public.Shape, variables: list[str]) -> Any:
-    import sympy as sp
+    """A placeholder value of this shape."""
+    import sympy as sp  # slow to load, and code exercises do without it
 
     value = sp.Rational(1009, 7)
     match shape.sort:

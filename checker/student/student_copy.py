@@ -13,7 +13,7 @@ from lemmata.checker.assignment.model import Assignment, Entry
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading import variants
 from lemmata.checker.student import handout as handouts
-from lemmata.checker.student.stand_ins import as_assignment
+from lemmata.checker.student.private_exercises import as_assignment
 from lemmata.checker.submissions import collect_one, read
 from lemmata.exercises.bank import bank_files, unknown_exercise
 from lemmata.exercises.kit import Choice, Question, TypedExercise
@@ -24,11 +24,14 @@ WIDTH = 88
 
 
 @dataclass(frozen=True)
-class Paper:
+class StudentCopy:
+    """An assignment, with the id of the variant that one student was given."""
+
     assignment: Assignment
     variant: str = ""
 
     def varies(self, entry: Entry) -> bool:
+        """Whether this exercise has different numbers for different students."""
         if self.assignment.variant_key is None:
             return False
         return isinstance(entry.exercise, TypedExercise) and len(entry.exercise.variants) > 1
@@ -37,8 +40,8 @@ class Paper:
     def needs_variant(self) -> bool:
         return any(map(self.varies, self.assignment.entries))
 
-    def having(self, exercise_id: str) -> tuple["Paper", Entry]:
-        """This paper if the exercise is on it, and otherwise one made from the bank."""
+    def find(self, exercise_id: str) -> tuple["StudentCopy", Entry]:
+        """Finds an exercise in this assignment or else in the bank, with a copy that holds it."""
         for entry in self.assignment.entries:
             if entry.id == exercise_id:
                 return self, entry
@@ -46,7 +49,7 @@ class Paper:
         if exercise_id not in known:
             raise CannotRun(unknown_exercise(exercise_id, known))
         alone = assignments.from_bank([exercise_id], "Your work")
-        return Paper(alone), alone.entries[0]
+        return StudentCopy(alone), alone.entries[0]
 
     def question(self, entry: Entry, exercise: TypedExercise) -> Question:
         if not self.varies(entry):
@@ -59,6 +62,7 @@ class Paper:
         return exercise.ask(exercise.variant_for(self.assignment.variant_key or "", self.variant))
 
     def info(self, entry: Entry) -> ExerciseInfo:
+        """Describes an exercise, with this student's numbers in its statement."""
         exercise, info = entry.exercise, describe(entry.exercise, entry.points)
         if isinstance(exercise, TypedExercise):
             return replace(info, statement=self.question(entry, exercise).full_statement)
@@ -74,8 +78,10 @@ class Paper:
             return "\n".join([*lines, *(f"{part.name} = " for part in exercise.ask().parts)]) + "\n"
         for part in self.question(entry, exercise).parts:
             lines += comment(f"{part.prompt} {part.rule}")
-            for key, words in part.options.items() if isinstance(part, Choice) else ():
-                lines += comment(f"{key}: {words}", indent="  ") if words else []
+            options = part.options if isinstance(part, Choice) else {}
+            for key, words in options.items():
+                if words:
+                    lines += comment(f"{key}: {words}", indent="  ")
             lines.append(f"{part.name} = ")
         return "\n".join(lines) + "\n"
 
@@ -88,8 +94,8 @@ class Paper:
 
 
 def comment(markdown: str, indent: str = "") -> list[str]:
-    """Prose as comment lines, with its formulas spelt in Unicode."""
-    from lemmata.reports.markup.plain_maths import plain_maths
+    """Turns Markdown into comment lines, with its formulas spelt in Unicode."""
+    from lemmata.reports.markup.plain_maths import plain_maths  # slow to load
 
     text = re.sub(r"(\$\$?)(.+?)\1", lambda m: plain_maths(m[2]), markdown, flags=re.S)
     start = f"# {indent}"
@@ -107,7 +113,7 @@ def variant_in(path: Path, key: str | None) -> str:
     return variants.claimed_variant(key, work)
 
 
-def paper_in(folder: Path) -> Paper:
-    """The paper that `lemmata start` wrote here, or else an empty one."""
+def student_copy_in(folder: Path) -> StudentCopy:
+    """The copy that `lemmata start` wrote here, or else an empty one."""
     handout = handouts.beside(folder) or handouts.Handout("Your work", [])
-    return Paper(as_assignment(handout), variant_in(folder, handout.variant_key))
+    return StudentCopy(as_assignment(handout), variant_in(folder, handout.variant_key))

@@ -1,0 +1,80 @@
+"""Checks a student's own work on practice cases, and records their progress."""
+
+from collections.abc import Iterator
+
+from lemmata.checker.assignment.model import Assignment, from_bank
+from lemmata.checker.sandbox.runner import Sandbox
+from lemmata.checker.student import progress
+from lemmata.checker.student.own_work import attempted
+from lemmata.checker.student.practice import Memory, PracticeGrader
+from lemmata.checker.submissions.model import Submission
+from lemmata.exercises.kit import CodeExercise
+from lemmata.reports.record import ExerciseResult, StudentResult
+from lemmata.reports.summary import student_summary
+from lemmata.reports.summary.own_work import NOT_A_MARK, Feedback
+
+
+def _is_done(result: ExerciseResult) -> bool:
+    """Whether an exercise counts as done in the student's progress.
+
+    Nobody marks a written part at home, so it is done once it has earned its model answer.
+    """
+    if result.status == "review" and result.parts:
+        return all(part.status == "correct" or part.explanation for part in result.parts)
+    return result.status == "correct"
+
+
+class WorkChecker:
+    """Checks work again and again, running only the code that has changed.
+
+    Without an `assignment` it checks whatever the work attempts.
+    """
+
+    def __init__(self, sandbox: Sandbox, assignment: Assignment | None) -> None:
+        self.sandbox, self._assignment = sandbox, assignment
+        self._memory = Memory()
+
+    def grader(self, assignment: Assignment) -> PracticeGrader:
+        return PracticeGrader(assignment, self._memory)
+
+    def grader_for(self, work: Submission, assignment: Assignment | None) -> PracticeGrader:
+        """A grader for the assignment or, without one, for whatever the work attempts."""
+        return self.grader(assignment or from_bank(attempted(work), "Your work"))
+
+    def check(self, submission: Submission) -> Feedback:
+        grader = self.grader_for(submission, self._assignment)
+        return self.feedback(grader, grader.grade(submission, self.sandbox))
+
+    def feedback(self, grader: PracticeGrader, student: StudentResult) -> Feedback:
+        """Turns a graded result into feedback, and records the progress made."""
+        results = grader.header(self.sandbox.describe())
+        results.exercises, results.students = grader.described(), [student]
+        if grader.unmarked:
+            student.notes = [*student.notes, NOT_A_MARK]
+        first = student_summary.next_to_fix(student_summary.paired(results.exercises, student))
+        for each in student.exercises:
+            if each.reason == "not begun" and not (first and each is first[1]):
+                each.message = ""  # "Missing" says it all
+        with progress.updating() as so_far:
+            so_far.done |= {each.id for each in student.exercises if _is_done(each)}
+            so_far.tried |= {each.id for each in student.exercises if each.status != "missing"}
+            so_far.current = first[0].id if first else so_far.current
+        return Feedback(results, grader.unmarked)
+
+    def preparations(self) -> Iterator[None]:
+        """Loads what each exercise will need, a step at a time, while `--watch` is idle."""
+        from lemmata.reports.markup.plain_maths import plain_maths  # slow to load
+
+        plain_maths("x")
+        yield
+        if not self._assignment:
+            return
+        grader = self.grader(self._assignment)
+        for entry in self._assignment.entries:
+            if isinstance(exercise := entry.exercise, CodeExercise):
+                grader.code_grader(entry, exercise).suite.run_mistakes()
+            else:
+                from lemmata.checker.maths import compare  # loads SymPy
+
+                compare("1/2", 1, {})
+            yield
