@@ -158,12 +158,12 @@ class Grader:
         from lemmata.checker.grading import typed  # loads SymPy, which code never needs
 
         if exercise.id not in self.varying:
-            return typed.grade(exercise, 0, work, entry.points)
+            return typed.grade(exercise, 0, work, entry.points, name_file=self.final)
         if not variant:
             reason = "The variant id is missing or mistyped, or belongs to another assignment."
-            return typed.unmarked(exercise, work, entry.points, reason)
+            return typed.unmarked(exercise, work, entry.points, reason, name_file=self.final)
         index = exercise.variant_for(self.assignment.variant_key or "", variant)
-        return typed.grade(exercise, index, work, entry.points)
+        return typed.grade(exercise, index, work, entry.points, name_file=self.final)
 
 
 def _our_fault(entry: Entry, error: BaseException) -> ExerciseResult:

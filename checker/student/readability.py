@@ -54,10 +54,11 @@ def tried(exercise: TypedExercise, variant: int, work: Work, points: float) -> E
         status = "wrong"  # begun, so it comes before the exercises that are not
     if strangers := section.keys() - {answer_key(part.name) for part in question.parts}:
         message = f"{message} There is no part called {min(strangers)[:60]!r}.".strip()
-    statement = question.full_statement
-    return ExerciseResult(
-        exercise.id, status, 0, points, [], message, parts=parts, statement=statement
-    )
+    result = ExerciseResult(exercise.id, status, 0, points, [], message, parts=parts)
+    result.statement = question.full_statement
+    if status == "missing":
+        result.reason = "not found" if strangers else "not begun"
+    return result
 
 
 def _mark(part: Part, typed: Typed | None, any_shape: bool, statement: str) -> Mark:

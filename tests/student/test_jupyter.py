@@ -33,10 +33,12 @@ lemmata.check(perceptron_sum)""": "Right on all",
     SUM.format("w[0] + dot(w[1:], x)").replace(
         ":\n", ":\n    from helpers import dot\n"
     ): "Right on",
+    SUM.format("int(open('one.txt').read()) * w[0] + w[1:] @ x"): "Right on",
     "lemmata.check(len)": "No exercise asks",
     "lemmata.hint('sigmoid')": "hint 1 of",
     "%%answers and-gate-any\nweights = (0, 1, 1)": "Not right yet.*<svg",
     "%%answers\n[and-gat]\nepochs = 3": "Did you mean",
+    "%%answers\n[and-gate]\nno idea\nepochs = 3": "This cell, line 3 was not read",
     "%%answers\n[student]\nid = bo": f"add the line.*{variant_id('autumn', 'bo')}",
     "lemmata.show('my-slope')": "variant id is missing",
     "lemmata.check_notebook()": "not what is saved in week.ipynb: perceptron_sum",
@@ -48,6 +50,7 @@ def test_the_hand_out_in_a_kernel(run, course):
     run("export", "handout", *flags)
     path = Path("class/ann/week.ipynb")
     path.with_name("helpers.py").write_text("def dot(a, b):\n    return a @ b\n")
+    path.with_name("one.txt").write_text("1")
     notebook = nbformat.read(path, 4)
     nbformat.validate(notebook)
     for cell in notebook.cells:

@@ -22,7 +22,9 @@ Texts = tuple[tuple[str, str], ...]
 LONGEST_SHOWN = 20_000
 
 
-def grade(exercise: TypedExercise, variant: int, work: Work, points: float) -> ExerciseResult:
+def grade(
+    exercise: TypedExercise, variant: int, work: Work, points: float, *, name_file: bool = True
+) -> ExerciseResult:
     question = exercise.ask(variant)
     section = work.answers.get(answer_key(exercise.id), {})
     typed = {p.name: section[key] for p in question.parts if (key := answer_key(p.name)) in section}
@@ -34,8 +36,8 @@ def grade(exercise: TypedExercise, variant: int, work: Work, points: float) -> E
     if variant:
         result.statement = question.full_statement
     if not typed:
-        result.message = f"No answer was found under [{exercise.id}] in answers.ini. {elsewhere}"
-        result.message = result.message.strip()
+        file = " in answers.ini" if name_file else ""  # a student checking may be using a cell
+        result.message = f"No answer was found under [{exercise.id}]{file}. {elsewhere}".strip()
         result.reason = "not found" if elsewhere or section else "not begun"
     if strangers := section.keys() - {answer_key(part.name) for part in question.parts}:
         names = ", ".join(part.name for part in question.parts)
@@ -44,9 +46,11 @@ def grade(exercise: TypedExercise, variant: int, work: Work, points: float) -> E
     return result
 
 
-def unmarked(exercise: TypedExercise, work: Work, points: float, reason: str) -> ExerciseResult:
+def unmarked(
+    exercise: TypedExercise, work: Work, points: float, reason: str, *, name_file: bool = True
+) -> ExerciseResult:
     """For answers to a variant that cannot be identified."""
-    result = grade(exercise, 0, work, points)
+    result = grade(exercise, 0, work, points, name_file=name_file)
     return result if result.status == "missing" else held_back(result, reason)
 
 
