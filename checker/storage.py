@@ -1,11 +1,10 @@
-"""Writing files so that an interruption leaves the old one or the new one, never half of either."""
+"""Writes files so that an interruption leaves the old one or the new one, never half of either."""
 
 import errno
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from itertools import takewhile
 from pathlib import Path
 
@@ -17,16 +16,19 @@ PACKAGE = Path(lemmata.__file__).parent
 
 
 @contextmanager
-def drafting(path: Path, *, durable: bool = False) -> Iterator[Path]:
-    """A file to write, which takes the place of `path` once it is whole.
+def drafting(path: Path, *, durable: bool = False, private: bool = False) -> Iterator[Path]:
+    """Yields a temporary file to write, which replaces `path` once it is complete.
 
-    `durable` outlasts a power cut too, but is slow: it is for what cannot be made again.
+    A `durable` file also survives a power cut. That is slow, so it is for what cannot be made
+    again. A `private` file can be read only by its owner.
     """
     draft = path.with_name(f".{path.name}.{os.getpid()}.part")
     new_folders = list(takewhile(lambda folder: not os.path.isdir(folder), path.parents))
     if new_folders:
         path.parent.mkdir(parents=True, exist_ok=True)
     try:
+        if private:
+            draft.touch(0o600)
         yield draft
         if durable:
             _sync(draft, os.O_RDWR if sys.platform == "win32" else os.O_RDONLY)
@@ -42,10 +44,8 @@ def drafting(path: Path, *, durable: bool = False) -> Iterator[Path]:
 def write_atomically(
     path: Path, content: bytes | str, *, durable: bool = False, private: bool = False
 ) -> None:
-    """Writes through `drafting`. A `private` file can be read only by its owner."""
-    opener = partial(os.open, mode=0o600 if private else 0o666)
-    with drafting(path, durable=durable) as draft, open(draft, "wb", opener=opener) as file:
-        file.write(content.encode() if isinstance(content, str) else content)
+    with drafting(path, durable=durable, private=private) as draft:
+        draft.write_bytes(content.encode() if isinstance(content, str) else content)
 
 
 def sync_folder(folder: Path) -> None:
@@ -67,5 +67,5 @@ def _sync(path: Path, mode: int) -> None:
 
 
 def cache_folder() -> Path:
-    """Holds only what is public and can be made again."""
+    """The user's cache folder. Only what is public and can be made again belongs there."""
     return user_cache_path("lemmata")

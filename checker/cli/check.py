@@ -77,17 +77,11 @@ def _show(feedback: "Feedback", out: Path | None) -> None:
 
 
 def _write_report(feedback: "Feedback", out: Path) -> None:
-    from msgspec.structs import replace
-
-    from lemmata.checker.runs import output
+    from lemmata.checker.runs.report_files import write_for_check
     from lemmata.reports.html import notebook_output
 
-    output.claim(out)
-    if feedback.unmarked:  # so there is no page of marks
-        output.write(out, replace(feedback.results, students=[]))
-        output.write_summaries(out, feedback.results, front=notebook_output.page(feedback))
-    else:
-        output.write(out, feedback.results, alone=True)
+    unmarked_page = notebook_output.page(feedback) if feedback.unmarked else ""
+    write_for_check(out, feedback.results, unmarked_page)
 
 
 def _redraw(outcome: "Feedback | CannotRun", out: Path | None) -> None:

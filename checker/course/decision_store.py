@@ -14,12 +14,10 @@ from lemmata.checker.course import published_marks
 from lemmata.checker.course.policy import DAYS_LATE, HumanMark
 from lemmata.checker.course.tables import number
 from lemmata.checker.errors import CannotRun
-from lemmata.checker.runs import journal
 from lemmata.checker.storage import write_atomically
 from lemmata.reports.markup.text import marks
 
 FORMAT = 1
-FILE = f"{journal.FOLDER}/marks.json"
 UNDECIDED = "?"  # in place of a mark that a person must enter again
 ROUNDING = 0.005  # 0.33 of a third is full marks
 
@@ -90,8 +88,10 @@ def _same_mark(one: str, other: str) -> bool:
 
 
 class DecisionStore:
-    def __init__(self, out: Path) -> None:
-        self._file = out / FILE
+    """Keeps each mark's history in one file, and reconciles the sheets of several markers."""
+
+    def __init__(self, file: Path) -> None:
+        self._file = file
         self.histories: dict[Key, list[Revision]] = {}
         self.copies: dict[Key, dict[str, CopiedRow]] = defaultdict(dict)  # by Revision.sheet
         self._marked_now: set[tuple[Key, str]] = set()

@@ -1,14 +1,14 @@
 """What a class list adds to the results: names, absences, and when work was handed in."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 
 from lemmata.checker.assignment.deadlines import Deadline, moment
 from lemmata.checker.course import worksheets
-from lemmata.checker.course.matching import Matching
+from lemmata.checker.course.matching import ClassList, Matching
+from lemmata.checker.course.policy import WhyOpen
 from lemmata.checker.course.roster import Person
-from lemmata.checker.errors import CannotRun
 from lemmata.checker.submissions import StudentFiles
 from lemmata.checker.submissions.collecting.platforms import Platform
 from lemmata.reports.markup.text import counted
@@ -26,41 +26,42 @@ def enrol(results: Results, matching: Matching, handed_in: set[str]) -> None:
             student.name, student.email = person.name or student.name, person.email
     for person in matching.absent:
         nothing = [ExerciseResult(i.id, "missing", 0, i.max_score) for i in results.exercises]
-        most = sum(info.max_score for info in results.exercises)
-        student = StudentResult(absentee_id(person, handed_in), 0, most, nothing, person.name)
+        student = StudentResult(absentee_id(person, handed_in), 0, 0, [], person.name)
         student.email, student.absent = person.email, True
         if person.id in matching.doubts:
-            student.pending = "A submission that could not be matched may be the missing one."
-        results.students.append(student)
+            student.pending = WhyOpen.UNMATCHED
+        results.students.append(student.with_exercises(nothing))
 
 
-def times(
-    matching: Matching, people: Mapping[str, Person], deadline: Deadline, download: Platform
-) -> dict[str, str]:
-    """When each of `people` handed in, where the list says. Blank where it should, but does not."""
-    found, roster, zone = {}, matching.roster, deadline.due.tzinfo
-    for student, person in people.items():
-        if roster.platform == "moodle" and (person.submitted or download == "moodle"):
-            when = worksheets.time_in(person.submitted, zone)
-            found[student] = when.isoformat() if when else ""
-        elif person.submitted:
-            try:
-                found[student] = moment(person.submitted, zone).isoformat()
-            except ValueError as error:
-                raise CannotRun(f"{roster.table.name}, line {person.line}: {error}") from None
+def times(lists: Sequence[ClassList], deadline: Deadline, download: Platform) -> dict[str, str]:
+    """Returns when each student handed in, by the first list that says.
+
+    The time is empty where Moodle's worksheet should give one, but none can be read.
+    """
+    found: dict[str, str] = {}
+    zone = deadline.due.tzinfo
+    for roster, people in lists:
+        for student, person in people.items():
+            if roster.platform == "moodle" and (person.submitted or download == "moodle"):
+                when = worksheets.time_in(person.submitted, zone)
+            elif person.submitted:
+                try:
+                    when = moment(person.submitted, zone)
+                except ValueError as error:
+                    roster.table.refuse(roster.row_of(person), str(error))
+            else:
+                continue
+            found[student] = found.get(student) or (when.isoformat() if when else "")
     return found
 
 
-def extensions_granted(
-    matching: Matching, people: Mapping[str, Person], deadline: Deadline
-) -> dict[str, datetime]:
-    """By student: the later deadlines that Moodle's worksheet shows."""
-    if matching.roster.platform != "moodle":
+def extensions_granted(listed: ClassList, deadline: Deadline) -> dict[str, datetime]:
+    """Returns the later deadlines that Moodle's worksheet shows, by student."""
+    if listed.roster.platform != "moodle":
         return {}
-    cells, zone = worksheets.extensions(matching.roster.table), deadline.due.tzinfo
-    dates = {
-        s: worksheets.time_in(cells[p.line], zone) for s, p in people.items() if p.line in cells
-    }
+    cells, zone = worksheets.extensions(listed.roster.table), deadline.due.tzinfo
+    written = {s: cells[p.line] for s, p in listed.people.items() if p.line in cells}
+    dates = {student: worksheets.time_in(cell, zone) for student, cell in written.items()}
     return {student: date for student, date in dates.items() if date and date > deadline.due}
 
 
@@ -103,7 +104,7 @@ def await_extensions(results: Results, deadline: Deadline) -> None:
     for student in results.students:
         extension = deadline.extensions.get(student.id)
         if student.absent and extension and extension > datetime.now(UTC):
-            student.pending = student.pending or "The extension has not run out yet."
+            student.pending = student.pending or WhyOpen.EXTENDED
 
 
 def note_unknown_times(results: Results, deadline: Deadline, platform: Platform) -> None:

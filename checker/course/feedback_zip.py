@@ -1,15 +1,11 @@
-"""Every student's page in one zip, under the names that their platform gave their work."""
+"""Names each student's page in the feedback zip as their platform named their work."""
 
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from pathlib import Path, PurePosixPath
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+from pathlib import PurePosixPath
 
 from lemmata.checker.course.group_uploads import group_key
-from lemmata.checker.grading.digests import digest
-from lemmata.checker.runs import output
 from lemmata.checker.submissions import Collection, StudentFiles
 from lemmata.checker.submissions.collecting.platforms import Platform
 from lemmata.reports.record import StudentResult
@@ -75,20 +71,6 @@ def _partners_name(member: StudentResult, platform: Platform, platform_id: str |
     return f"{PurePosixPath(page_name(member.id)).stem}_feedback.html"
 
 
-def write(
-    out: Path, owners: Mapping[str, str], page_keys: Mapping[str, str], platform: Platform
-) -> None:
-    members = list(owners.items())
-    key = digest([(name, page_keys[student]) for name, student in members]).encode()
-    with suppress(OSError, BadZipFile), ZipFile(out / NAME) as present:
-        if present.comment == key:
-            return
-    # The quickest level: this is redone whenever one page changes.
-    with (
-        output.writing(out, NAME) as file,
-        ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive,
-    ):
-        archive.comment = key
-        for name, student in members:
-            page = (out / page_name(student)).read_bytes()
-            archive.writestr(name, _RENAME + page if platform == "canvas" else page)
+def for_upload(page: bytes, platform: Platform) -> bytes:
+    """Returns a page as it goes into the zip."""
+    return _RENAME + page if platform == "canvas" else page

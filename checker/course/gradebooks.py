@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from lemmata.checker.assignment.model import Settings
 from lemmata.checker.course import worksheets
 from lemmata.checker.course.roster import Roster, is_canvas_setting
-from lemmata.checker.course.tables import Row, Table, as_csv, number, plain
+from lemmata.checker.course.tables import Table, as_csv, number, plain
 from lemmata.checker.course.written_dates import written_time
 from lemmata.checker.errors import CannotRun, suggestion
 from lemmata.checker.submissions.collecting.platforms import Platform
@@ -54,12 +54,10 @@ class Gradebook:
         """The ids of those whose cell on Blackboard says "Needs Grading", in whatever language."""
         if self.roster.platform != "blackboard":
             return set()
-        cells = {row.line: row.text(self.column) for row in self.roster.table.rows}
+        cells = {p.id: self.roster.row_of(p).text(self.column) for p in self.roster.people}
+        words = {id: cell for id, cell in cells.items() if number(cell.removesuffix("%")) is None}
         return {
-            person.id
-            for person in self.roster.people
-            if plain(cell := cells[person.line]) not in ("", "inprogress", *_EXCUSED)
-            and number(cell.removesuffix("%")) is None
+            id for id, cell in words.items() if plain(cell) not in ("", "inprogress", *_EXCUSED)
         }
 
     def filled(self, students: Mapping[str, StudentResult], earlier: Shares | None = None) -> bytes:
@@ -67,55 +65,46 @@ class Gradebook:
 
         `earlier` holds what earlier runs gave to absentees, which is ours to take back.
         """
-        ids = {person.line: person.id for person in self.roster.people}
-        rows = [(row, ids[row.line]) for row in self.roster.table.rows if row.line in ids]
         new = {}
-        for row, id in rows:
-            student, present = students.get(id), row.text(self.column)
+        for person in self.roster.people:
+            student, present = students.get(person.id), self.roster.row_of(person).text(self.column)
             ours = (earlier or {}).get(student.id, []) if student else []
             if number(present) in [number(marks(self.maximum * share)) for share in ours]:
                 present = ""
             if student and not is_open(student) and not _is_excused(student, present, self.maximum):
                 mark = _scaled(student, self.maximum)
-                new[row.line] = mark.replace(".", ",") if self.decimal_comma else mark
-        if self.roster.platform == "moodle":
-            return self._worksheet([row for row, _ in rows], new)
-        return self._one_column(rows, new)
+                new[person.line] = mark.replace(".", ",") if self.decimal_comma else mark
+        return self._worksheet(new) if self.roster.platform == "moodle" else self._one_column(new)
 
-    def _one_column(self, rows: list[tuple[Row, str]], new: Mapping[int, str]) -> bytes:
+    def _one_column(self, new: Mapping[int, str]) -> bytes:
         """The other assignments' columns go, so that none is uploaded stale."""
         table, platform = self.roster.table, self.roster.platform
         kept = [c for c in map(table.column, _IDENTITIES[platform]) if c is not None]
-        header = [table.header[column].strip() for column in (*kept, self.column)]
-        lines = [
-            [id if column == self.roster.id_column else row.text(column) for column in kept]
-            + [new.get(row.line, row.text(self.column))]
-            for row, id in rows
-        ]
+        lines = [[table.header[column].strip() for column in (*kept, self.column)]]
+        for person in self.roster.people:
+            row = self.roster.row_of(person)
+            ids = [person.id if c == self.roster.id_column else row.text(c) for c in kept]
+            lines.append([*ids, new.get(row.line, row.text(self.column))])
         if platform == "canvas":
             # Every site imports "Student", even one that exports "LastName" and "FirstName".
-            names = {person.id: person.name for person in self.roster.people}
-            header.insert(0, "Student")
-            lines = [[names[id], *line] for (_, id), line in zip(rows, lines)]
-            lines.insert(0, ["Points Possible", *[""] * len(kept), marks(self.maximum)])
-        return _encoded([header, *lines], platform)
+            names = ["Student", *(person.name for person in self.roster.people)]
+            lines = [[name, *line] for name, line in zip(names, lines)]
+            lines.insert(1, ["Points Possible", *[""] * len(kept), marks(self.maximum)])
+        return _encoded(lines, platform)
 
-    def _worksheet(self, rows: list[Row], new: Mapping[int, str]) -> bytes:
+    def _worksheet(self, new: Mapping[int, str]) -> bytes:
         """Moodle takes any difference in a feedback cell for an edit, so those stay as they are."""
         table = self.roster.table
         width, graded = len(table.header), worksheets.columns(table).graded
         feedback = {*range((graded or width) + 1, width), table.column("feedbackcomments")}
+        is_translated = table.column("grade") is None
         lines = [[heading.strip() for heading in table.header]]
-        for row in rows:
+        for row in map(self.roster.row_of, self.roster.people):
             cells = [row.cells[c] if c in feedback else row.text(c) for c in range(width)]
             if row.line in new:
                 cells[self.column] = new[row.line]
                 # Moodle reads this date back in English only, and skips the row if it cannot.
-                if (
-                    graded
-                    and table.column("grade") is None
-                    and (when := written_time(cells[graded]))
-                ):
+                if graded and is_translated and (when := written_time(cells[graded])):
                     cells[graded] = f"{when:%Y-%m-%d %H:%M}"
             lines.append(cells)
         return _encoded(lines, "moodle", as_is=feedback)
@@ -163,8 +152,7 @@ def _titled(roster: Roster, settings: Settings) -> int:
     found = [i for i, m in columns.items() if plain(wanted) in map(plain, (m[0], m[1], m[2]))]
     if not found and len(columns) == 1 and not settings.gradebook_column:
         # A lone column under another title is taken only if it holds no marks to overwrite.
-        lines = {person.line for person in roster.people}
-        rows = [row for row in table.rows if row.line in lines]
+        rows = list(map(roster.row_of, roster.people))
         found = [i for i in columns if all(number(row.text(i)) is None for row in rows)]
     if len(found) == 1:
         return found[0]
@@ -182,9 +170,9 @@ def _in_worksheet(roster: Roster) -> Gradebook:
     grade, most = table.column("grade"), table.column("maximumgrade")
     if grade is None:  # in another language: the grade stands before its maximum
         most = next(_constant_decimals(table), None)
-        grade = most and most - 1
-    stated = {number(row.text(most)) for row in table.rows if row.line == roster.people[0].line}
-    if not grade or not (maximum := stated.pop()):
+        grade = most - 1 if most else None
+    maximum = number(roster.row_of(roster.people[0]).text(most))
+    if not grade or not maximum:
         raise CannotRun(
             f"{table.name} has no Grade and Maximum Grade columns. "
             "Set the assignment's grade type to Point, and download the worksheet again."

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from lemmata.checker.course import worksheets
-from lemmata.checker.course.matching import Matching, may_be
+from lemmata.checker.course.matching import ClassList, may_be
 from lemmata.checker.course.roster import Roster, loose_id
 from lemmata.checker.course.tables import plain
 from lemmata.checker.submissions import Collection, StudentFiles, kinds
@@ -88,9 +88,7 @@ def sharing_files(collection: Collection) -> dict[str, str]:
     return {member: " + ".join(sorted(ids)) for ids in shared for member in ids}
 
 
-def of_unknown_groups(
-    handins: Sequence[StudentFiles], lists: Sequence[Matching]
-) -> list[StudentFiles]:
+def unknown_groups(handins: Sequence[StudentFiles], lists: Sequence[ClassList]) -> list[str]:
     """Those that seem to be a group's, though no list says who is in it."""
     others, renamed = [], []
     for handin in handins:
@@ -102,11 +100,14 @@ def of_unknown_groups(
     # Canvas gives a group's upload one member's id, and the group's name in place of theirs.
     is_canvas = any(parsed.upload for handin in renamed for parsed, _ in handin.entries)
     if is_canvas and 2 * len({handin.name for handin in renamed}) > len(handins):
-        return renamed
+        return list(map(_label, renamed))
     listed = {group_key(p.group) for each in lists for p in each.roster.people if p.group}
-    return [h for h in others + renamed if seems_a_groups(h) or group_key(_label(h)) in listed]
+    found = [
+        h for h in others + renamed if looks_like_group_work(h) or group_key(_label(h)) in listed
+    ]
+    return list(map(_label, found))
 
 
-def seems_a_groups(handin: StudentFiles) -> bool:
+def looks_like_group_work(handin: StudentFiles) -> bool:
     """Going by its name alone. Older Moodles name each member's copy `Group 1-Ann Lee`."""
     return is_group_name(_label(handin)) and not re.search(r"\w-\w+ \w", handin.name)

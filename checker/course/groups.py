@@ -8,13 +8,12 @@ from dataclasses import dataclass, field, replace
 from msgspec import structs
 
 from lemmata.checker.assignment.deadlines import Deadline
-from lemmata.checker.course.policy import DAYS_LATE, TOTAL, HumanMark
+from lemmata.checker.course.policy import DAYS_LATE, TOTAL, HumanMark, WhyOpen
 from lemmata.checker.course.roster import TEAMS, Roster
 from lemmata.reports.markup.text import counted
 from lemmata.reports.record import Results, StudentResult
 
 LARGEST_TEAM = 6  # without other evidence, a larger group is a tutorial's
-IN_DOUBT = "A submission from their group may be theirs too."
 _TUTORIAL = re.compile(
     r"(?i)(?:tut(?:or(?:ial)?)?|lab|section|seminar|class|practical|workshop"
     r"|mon|tues?|wed(?:nes)?|thu(?:rs)?|fri)(?:day)?(?![a-z])(?!.*(?:team|pair))"
@@ -27,7 +26,7 @@ class Groups:
     are_teams: bool | None = None  # whether members hand in together; None to judge by the work
     uploads: dict[str, StudentResult] = field(default_factory=dict)  # handed in under its name
     times: Mapping[str, str] = field(default_factory=dict)  # by student, where only a list says
-    withheld: set[str] = field(default_factory=set)  # groups whose work has yet to be graded
+    ungraded: set[str] = field(default_factory=set)  # groups whose work has yet to be graded
 
     def share(self, results: Results) -> None:
         """Give each member who handed in nothing the group's work, or leave their total open."""
@@ -44,8 +43,8 @@ class Groups:
             uploads += filter(None, [self.uploads.get(name)])
             for student in group:
                 student.group = name if are_teams else ""
-                if student.absent and (uploads or name in self.withheld):
-                    student.pending = IN_DOUBT
+                if student.absent and (uploads or name in self.ungraded):
+                    student.pending = WhyOpen.MAY_SHARE
             if are_teams and len({*map(_contents, uploads)}) == 1:
                 first = min(uploads, key=self._arrival)
                 shares |= {student.id: _share_of(first, student) for student in group}
@@ -58,7 +57,7 @@ class Groups:
         results.students = [shares.get(student.id, student) for student in results.students]
         shown = {student.shared_submission or student.id for student in results.students}
         results.students += (upload for upload in self.uploads.values() if upload.id not in shown)
-        if are_teams is None and any(s.pending == IN_DOUBT for s in results.students):
+        if are_teams is None and any(s.pending is WhyOpen.MAY_SHARE for s in results.students):
             results.notes.append(
                 "It is not clear whether the roster's groups hand in together. If they do, add "
                 "groups = true to the assignment; if not, add groups = false."
@@ -118,7 +117,7 @@ def _hold_divided_work(group: Sequence[StudentResult], uploads: Sequence[Student
     }
     for student in group:
         if any(result.status == "missing" and result.id in done for result in student.exercises):
-            student.pending = IN_DOUBT
+            student.pending = WhyOpen.MAY_SHARE
 
 
 def with_shared_extensions(deadline: Deadline, students: Sequence[StudentResult]) -> Deadline:

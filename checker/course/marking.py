@@ -6,15 +6,10 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from lemmata.checker.assignment.model import Assignment
-from lemmata.checker.course import lost_characters, published_marks
+from lemmata.checker.course import lost_characters
 from lemmata.checker.course.decision_store import UNDECIDED, DecisionStore, Key, score_of
-from lemmata.checker.course.policy import (
-    DAYS_LATE,
-    LATENESS_UNKNOWN,
-    TOTAL,
-    HumanMark,
-    open_if_unreadable,
-)
+from lemmata.checker.course.policy import DAYS_LATE, TOTAL, HumanMark, WhyOpen, open_if_unreadable
+from lemmata.checker.course.published_marks import PublishedMarks
 from lemmata.checker.course.sheet_reading import SheetReader
 from lemmata.checker.course.sheets import (
     COLUMNS,
@@ -25,9 +20,8 @@ from lemmata.checker.course.sheets import (
     subject_of,
     tag,
 )
-from lemmata.checker.course.tables import as_csv, contents
+from lemmata.checker.course.tables import as_csv
 from lemmata.checker.errors import CannotRun
-from lemmata.checker.runs import output
 from lemmata.reports.exports.grades_csv import inert
 from lemmata.reports.markup.text import marks, one_line, visible
 from lemmata.reports.record import ExerciseResult, PartResult, Results, StudentResult
@@ -37,18 +31,15 @@ from lemmata.reports.summary.student_summary import is_open, ungraded_files
 LONGEST_ANSWER = 20_000
 
 
-def check_before_grading(out: Path, assignment: Assignment) -> None:
+def check_before_grading(
+    out: Path, assignment: Assignment, store: DecisionStore, published: PublishedMarks
+) -> None:
     """Fail now, rather than after the wait, on what would stop the marks from being read."""
     read_sheets(out)
-    published, title = published_marks.load(out), assignment.settings.title
     exercises = {entry.id for entry in assignment.entries}
     before = {name for student in published.students.values() for name in student.marks}
-    if (
-        DecisionStore(out).histories
-        and published.title != title
-        and before
-        and not before & exercises
-    ):
+    is_renamed = published.title != assignment.settings.title
+    if store.histories and is_renamed and before and not before & exercises:
         raise CannotRun(
             f"{out} holds markers' work on {published.title!r}. Choose another folder for --out."
         )
@@ -58,16 +49,18 @@ class MarkingSheet:
     """Reads the sheets in `out`. What they hold is safe in the store from then on."""
 
     def __init__(
-        self, out: Path, automatic: Results, published: published_marks.PublishedMarks
+        self, out: Path, automatic: Results, store: DecisionStore, published: PublishedMarks
     ) -> None:
-        self._out, self._store = out, DecisionStore(out)
+        self._store = store
         self._students = {
             student.id: replace(student, exercises=[*map(open_if_unreadable, student.exercises)])
             for student in automatic.students
         }
-        self._sheets = read_sheets(out)
+        sheets = read_sheets(out)
+        self.as_read, own = sheets.get(NAME, (b"", None))
+        self._delimiter = ";" if own and own.delimiter == ";" else ","
         self._reader = SheetReader(self._store, self._students, published)
-        for name, (raw, table) in self._sheets.items():
+        for name, (raw, table) in sheets.items():
             self._reader.read(name, table, is_unicode=lost_characters.is_unicode(raw))
         for key in self._store.histories:
             if subject := subject_of(key, self._students):
@@ -82,8 +75,8 @@ class MarkingSheet:
     def decisions(self) -> list[HumanMark]:
         return list(self._store.decisions())
 
-    def write(self, final: Results) -> None:
-        """Issue the sheet again, and note each row that needs another look."""
+    def reissue(self, final: Results) -> bytes:
+        """Returns the new sheet, and notes each row that needs another look."""
         entered = (key for key in self._store.histories if self._holds_something(key))
         annotated = (key for key, cells in self._reader.extras.items() if cells)
         order = {info.id: index for index, info in enumerate(final.exercises)}
@@ -96,18 +89,7 @@ class MarkingSheet:
         rows += self._reader.strays
         headings = list(dict.fromkeys([*COLUMNS, *(heading for row in rows for heading in row)]))
         cells = [headings, *([row.get(heading, "") for heading in headings] for row in rows)]
-
-        raw, table = self._sheets.get(NAME, (b"", None))
-        delimiter = ";" if table and table.delimiter == ";" else ","
-        sheet = as_csv((map(inert, row) for row in cells), delimiter).encode("utf-8-sig")
-        path = self._out / NAME
-        if path.exists() and (present := contents(path)).strip() and present != raw:
-            self.notes.append(f"{NAME} was saved during this run. Run again to take it in.")
-        elif sheet != raw:
-            try:
-                output.put(self._out, NAME, sheet, adopt=True)
-            except PermissionError:
-                self.notes.append(f"{NAME} was read, but not updated. Close it, and run again.")
+        return as_csv((map(inert, row) for row in cells), self._delimiter).encode("utf-8-sig")
 
     def _holds_something(self, key: Key) -> bool:
         now = self._store.latest(key)
@@ -163,7 +145,7 @@ def _open(final: Results) -> Iterator[Key]:
 
 def _open_marks(student: StudentResult) -> Iterator[Key]:
     if student.pending:
-        yield Key(student.id, DAYS_LATE if student.pending == LATENESS_UNKNOWN else TOTAL)
+        yield Key(student.id, DAYS_LATE if student.pending is WhyOpen.LATENESS_UNKNOWN else TOTAL)
     for result in student.exercises:
         if result.status == "review":
             parts = [part.name for part in result.parts if part.status == "review"]

@@ -21,8 +21,17 @@ class Identity(NamedTuple):
     known_as: Person | None = None  # on another list
 
 
+class ClassList(NamedTuple):
+    """A roster or a gradebook, with each student's entry in it."""
+
+    roster: Roster
+    people: dict[str, Person]  # by the student's id in the results
+
+
 @dataclass
 class Matching:
+    """The outcome of matching submissions to one roster."""
+
     roster: Roster
     people: dict[str, Person] = field(default_factory=dict)  # by the id of their submission
     doubts: dict[str, list[str]] = field(default_factory=dict)  # by person: what may be theirs

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from datetime import datetime
+from enum import StrEnum
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -22,7 +23,19 @@ from lemmata.reports.record import (
 )
 
 TOTAL, DAYS_LATE = "total", "days late"  # in place of an exercise's id
-LATENESS_UNKNOWN = "It is not yet known how late this was."
+
+
+class WhyOpen(StrEnum):
+    """The reasons for which a course leaves a student's total open."""
+
+    UNMATCHED = "A submission that could not be matched may be the missing one."
+    NOT_DOWNLOADED = "A submission is on record, but is not in this download."
+    UNGRADED_FILE = "A file that was not graded may be the missing submission."
+    UNKNOWN_GROUP = "A group's submission may be theirs, but its members are not known."
+    MAY_SHARE = "A submission from their group may be theirs too."
+    EXTENDED = "The extension has not run out yet."
+    LATENESS_UNKNOWN = "It is not yet known how late this was."
+    UNCONFIRMED = "A marker has yet to confirm the total."
 
 
 class HumanMark(Struct, frozen=True):
@@ -65,13 +78,7 @@ def _student(automatic: StudentResult, policy: Policy, decisions: Decisions) -> 
         for result in automatic.exercises
         if result.id not in policy.dropped
     ]
-    student = replace(
-        automatic,
-        exercises=exercises,
-        score=round(sum(result.score for result in exercises), 6),
-        max_score=round(sum(result.max_score for result in exercises), 6),
-        adjustments=[],
-    )
+    student = replace(automatic.with_exercises(exercises), adjustments=[])
     if not student.absent:
         _charge_lateness(student, policy.deadline, decisions.get((DAYS_LATE, "")))
     if whole := decisions.get((TOTAL, "")):
@@ -80,7 +87,7 @@ def _student(automatic: StudentResult, policy: Policy, decisions: Decisions) -> 
             _adjust(student, "marker", score, "A marker set the total.")
             student.pending, student.total_is_set = "", True
         elif whole.unclear:
-            student.pending = "A marker has yet to confirm the total."
+            student.pending = WhyOpen.UNCONFIRMED
     return student
 
 
@@ -154,7 +161,9 @@ def _part(result: ExerciseResult, part: PartResult, decisions: Decisions) -> Par
     reason = f"A marker gave {text.marks(score)} of {text.marks(part.max_score)} for “{part.name}”."
     _adjust(result, "marker", result.score - part.score + score, reason)
     status = _status(part.status, score, part.max_score)
-    return replace(part, status=status, score=score, message=part.message * (status == part.status))
+    # The checker's message explains its own verdict, so it goes if the marker's differs.
+    message = part.message if status == part.status else ""
+    return replace(part, status=status, score=score, message=message)
 
 
 def _charge_lateness(
@@ -181,7 +190,7 @@ def _charge_lateness(
         return
     student.late = days != 0
     if days is None and deadline.per_day:
-        student.pending = LATENESS_UNKNOWN
+        student.pending = WhyOpen.LATENESS_UNKNOWN
     elif days and (percent := deadline.penalty(days)):
         late = f"{text.counted(days, 'day')} late" if submitted or decided else "Late"
         reason = f"{late}: {percent:g}% of the marks earned is taken off."

@@ -1,19 +1,12 @@
 """The marks as last published, and whose have moved since."""
 
-from contextlib import suppress
-from pathlib import Path
-
-import msgspec
 from msgspec import Struct
 
 from lemmata.checker.course.policy import TOTAL
 from lemmata.checker.grading.digests import digest
-from lemmata.checker.runs import journal
-from lemmata.checker.storage import write_atomically
 from lemmata.reports.record import ExerciseResult, MarkChange, PartResult, Results, StudentResult
 from lemmata.reports.summary.student_summary import is_open
 
-FILE = f"{journal.FOLDER}/published.json"
 WORK_DIGITS = 6
 
 
@@ -47,7 +40,7 @@ def has_changed(then: str, now: str) -> bool:
     return then[:WORK_DIGITS] != now[:WORK_DIGITS] and then[WORK_DIGITS:] != now[WORK_DIGITS:]
 
 
-def of(results: Results, before: PublishedMarks | None = None) -> PublishedMarks:
+def of(results: Results, before: PublishedMarks) -> PublishedMarks:
     students = {
         s.id: PublishedStudent(
             None if is_open(s) else s.score,
@@ -57,24 +50,14 @@ def of(results: Results, before: PublishedMarks | None = None) -> PublishedMarks
         )
         for s in results.students
     }
-    given = dict(before.given_while_absent) if before else {}
+    given = dict(before.given_while_absent)
     for s in results.students:
         if s.absent and s.score and not is_open(s):
             given[s.id] = sorted({*given.get(s.id, []), s.score / s.max_score})
     return PublishedMarks(title=results.title, students=students, given_while_absent=given)
 
 
-def load(out: Path) -> PublishedMarks:
-    with suppress(FileNotFoundError, msgspec.DecodeError):
-        return msgspec.json.decode((out / FILE).read_bytes(), type=PublishedMarks)
-    return PublishedMarks()
-
-
-def save(out: Path, standings: PublishedMarks) -> None:
-    write_atomically(out / FILE, msgspec.json.encode(standings))
-
-
-def moves(before: PublishedMarks, after: PublishedMarks) -> list[MarkChange]:
+def changes(before: PublishedMarks, after: PublishedMarks) -> list[MarkChange]:
     """The furthest fall first, then the marks that opened or were settled, then the rises."""
     found = []
     for student, now in after.students.items():

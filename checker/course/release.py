@@ -1,5 +1,6 @@
 """The one rule for what students may be shown, under `grade`, under `serve` and on Gradescope."""
 
+import dataclasses
 from collections.abc import Mapping
 from datetime import datetime
 from enum import IntEnum
@@ -82,6 +83,14 @@ def for_written_pages(
         "late work" if deadline.per_day else "deadline",
         max([deadline.due, *deadline.extensions.values()]).isoformat(),
     )
+
+
+def with_every_extension(written: Deadline | None, matched: Deadline | None) -> Deadline | None:
+    """Adds the extensions that fit no student back to a deadline: their work may yet come."""
+    if not (written and matched):
+        return matched
+    dues = [*written.extensions.values(), *matched.extensions.values()]
+    return dataclasses.replace(matched, extensions={due.isoformat(): due for due in dues})
 
 
 def as_shown(

@@ -63,6 +63,13 @@ class Roster:
         )
         return next((plain(identifier[1]) for identifier in found), "")
 
+    def row_of(self, person: Person) -> Row:
+        return self._rows_by_line[person.line]
+
+    @cached_property
+    def _rows_by_line(self) -> dict[int, Row]:
+        return {row.line: row for row in self.table.rows}
+
     def has_ids_of(self, platform: Platform) -> bool:
         """Whether a platform knows these people by the ids that they have here."""
         heading = plain(self.table.header[self.id_column or 0])
@@ -170,7 +177,8 @@ def _is_header(cells: list[str], below: list[str]) -> bool:
     headings = set(map(plain, cells))
     numbered = "student" in headings and not headings.isdisjoint((*NAMES[:-1], *LAST_NAMES))
     has_ids = numbered or not headings.isdisjoint((*IDS, *EMAILS))
-    return has_ids or worksheets.is_worksheet(cells, below)
+    is_worksheet = worksheets.is_worksheet(cells, below) or worksheets.is_reordered(cells, [below])
+    return has_ids or is_worksheet
 
 
 def _platform(table: Table) -> Platform:
@@ -185,9 +193,15 @@ def _platform(table: Table) -> Platform:
         return "canvas"
     if "username" in headings and any(re.search(r"\|\s*\d+\s*$", h) for h in table.header):
         return "blackboard"
-    if {"identifier", "grade"} <= {*headings} or worksheets.is_worksheet(table.header, first):
+    if {"identifier", "grade"} <= {*headings}:
         return "moodle"
-    return "plain"
+    if worksheets.is_reordered(table.header, [row.cells for row in table.rows]):
+        raise CannotRun(
+            f"{table.name} seems to be Moodle's grading worksheet with its columns reordered. "
+            "Unless its headings are in English, they are known only by their order. "
+            "Download the worksheet again, and leave its columns where they are."
+        )
+    return "moodle" if worksheets.is_worksheet(table.header, first) else "plain"
 
 
 def is_canvas_setting(table: Table, row: Row) -> bool:

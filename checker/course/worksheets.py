@@ -12,6 +12,7 @@ from lemmata.checker.course.written_dates import written_time
 
 IDENTIFIER = re.compile(r"([^\W\d][^\d@]{2,30}?)(\d+)")  # "Participant 12", in any language
 NO_SUBMISSION = "nosubmission"
+_TIME = re.compile(r"-?|\D*\d+(\D+\d+){2,}\D*")  # a dash, or at least three numbers
 _STATUS = re.compile(
     "stat|estad|estat|stav|stan$|tila|durum|allapot|статус|состояние|状態|状态|상태"
 )
@@ -28,6 +29,27 @@ def is_worksheet(header: list[str], first: list[str]) -> bool:
     """In every language, two of the headings end in brackets."""
     has_identifier = bool(IDENTIFIER.fullmatch("".join(first[:1]).strip()))
     return len(header) > 5 and len(_bracketed(header)) > 1 and has_identifier
+
+
+def is_reordered(header: list[str], rows: list[list[str]]) -> bool:
+    """Whether a table is a worksheet whose identifiers are no longer in the first column.
+
+    A plain list may have ids such as "stu12" too, so the two columns of times must also be there:
+    their headings differ only in the brackets, or they have Moodle's dash for "never".
+    """
+    cells = [[cell.strip() for cell in column] for column in zip(*rows)][: len(header)]
+    identifiers = [index for index, column in enumerate(cells) if _holds_identifiers(column)]
+    times = [i for i in _bracketed(header[: len(cells)]) if all(map(_TIME.fullmatch, cells[i]))]
+    if len(header) < 6 or len(times) < 2 or not identifiers or 0 in identifiers:
+        return False
+    stems = {re.split("[(（]", header[index])[0] for index in times}
+    return len(stems) < len(times) or any("-" in cells[index] for index in times)
+
+
+def _holds_identifiers(cells: list[str]) -> bool:
+    """Whether the cells are one word followed by numbers that all differ."""
+    found = {match.groups() for match in map(IDENTIFIER.fullmatch, cells) if match}
+    return len(found) == len(cells) and len({word for word, _ in found}) == 1
 
 
 def _bracketed(header: list[str]) -> list[int]:

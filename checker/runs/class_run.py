@@ -1,26 +1,40 @@
-"""One run of `grade`, from the submissions to the output folder."""
+"""Runs `lemmata grade`: from a class's submissions to its pages and its gradebook."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from lemmata.checker.assignment.assignment_file import load as load_assignment
-from lemmata.checker.assignment.deadlines import Deadline
+from lemmata.checker.assignment import assignment_file as assignments
 from lemmata.checker.assignment.model import Assignment
-from lemmata.checker.course import feedback_zip, groups, marking, published_marks, release
+from lemmata.checker.course import (
+    feedback_zip,
+    gradebooks,
+    groups,
+    marking,
+    published_marks,
+    release,
+    sheets,
+)
 from lemmata.checker.course.course import Course
 from lemmata.checker.course.policy import settle
+from lemmata.checker.course.published_marks import PublishedMarks
+from lemmata.checker.course.tables import contents
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading import variants
-from lemmata.checker.runs import output
+from lemmata.checker.runs import journal, output, report_files
 from lemmata.checker.runs.journal import Journal
 from lemmata.checker.runs.regrade import AutomaticMarks
-from lemmata.checker.submissions import collect
+from lemmata.checker.runs.report_files import View
+from lemmata.checker.submissions import Collection, collect
 from lemmata.reference.workers import cores
 from lemmata.reports.markup.text import counted
 from lemmata.reports.record import Results
+from lemmata.reports.summary.page_names import INSTRUCTOR_FOLDER
+
+# These quote answers and graded inputs, so they are private while students' pages withhold any.
+STAFF_ONLY = ("index.html", "results.json", sheets.NAME, INSTRUCTOR_FOLDER, output.KEPT)
 
 
 class ClassRun(NamedTuple):
@@ -43,71 +57,120 @@ def grade_class(
     scheduler: str = "",
     closed: bool = False,
 ) -> ClassRun:
-    """`students` are graded again, and alone. `afresh` takes nothing from the journal.
+    """Grades a folder or zip of submissions, and writes all that comes of it into `out`.
 
+    Given `students`, only they are graded again. `afresh` reuses no marks from the journal.
     `closed` means that no more work will be taken, which releases what waits for the deadline.
     """
-    assignment = load_assignment(assignment_file)
-    if out.resolve().is_relative_to(submissions.resolve()):
-        raise CannotRun("--out must lie outside the submissions, which are never changed.")
-    try:
-        collection = collect(submissions)
-    except ValueError as error:
-        raise CannotRun(str(error)) from None
+    assignment = assignments.load(assignment_file)
+    collection = _collect(submissions, out)
     course = Course(assignment, collection, gradebook)
     only = [course.submission_of(student) for student in students]
     workers = workers or cores()
-    private = [*assignment.private_paths, submissions, out, *filter(None, [gradebook])]
+    hidden = [*assignment.private_paths, submissions, out, *filter(None, [gradebook])]
 
-    output.claim(out, feedback_zip.NAME, *filter(None, [course.gradebook_name]))
-    with output.locked(out):
-        marking.check_before_grading(out, assignment)
-        output.make_private(out)
-        regrade = AutomaticMarks(
-            assignment, out, private, workers, confined, on_progress, scheduler
-        )
-        automatic = regrade.results(collection.handins, only, afresh)
-        shown, automatic.withheld = release.for_written_pages(
-            assignment.settings,
-            _every_deadline(assignment, course),
-            datetime.now(UTC),
-            closed=closed,
-        )
-        has_practice = release.Release.NOTHING < shown < release.Release.EVERYTHING
-        practice = regrade.practice(collection.handins if has_practice else [], automatic, afresh)
+    with _opened(out, assignment, course) as published:
+        grading = AutomaticMarks(assignment, out, hidden, workers, confined, on_progress, scheduler)
+        automatic = grading.results(collection.handins, only, afresh)
+        shown = _decide_what_is_shown(grading, course, collection, automatic, closed, afresh)
         course.enrol(automatic)
-        variants.hold_back_shared(automatic.students, regrade.varying)
-        automatic.notes += collection.notes
-
-        published = published_marks.load(out)
-        sheet = marking.MarkingSheet(out, automatic, published)
-        decisions = groups.with_shared_marks(sheet.decisions, automatic.students)
-        results = settle(automatic, course.policy, decisions)
-        sheet.write(results)
-        results.notes[:0] = sheet.notes
-        unsettled = (r for s in results.students if not s.total_is_set for r in s.exercises)
-        if faults := sum(result.our_fault for result in unsettled):
-            results.notes.append(f"The checker itself failed on {counted(faults, 'open mark')}.")
+        variants.hold_back_shared(automatic.students, grading.varying)
+        results = _settle_with_markers(out, automatic, course, published)
         current = published_marks.of(results, published)
-        results.moves = published_marks.moves(published, current)
-
-        whole = Journal(out).with_figures
-        output.write_instructors_pages(out, results, whole, workers)
-        pages = output.write_pages(
-            out, results, lambda s: release.as_shown(whole(s), shown, practice(s)), workers
-        )
-        feedback_zip.write(out, course.feedback_names(results), pages, collection.platform)
-        course.write_gradebook(out, results, published.given_while_absent)
-        output.write_summaries(out, results, whole)
+        results.moves = published_marks.changes(published, current)
+        _write_pages(out, results, course, shown, workers)
+        _write_gradebook(out, results, course, published)
+        report_files.write_summaries(out, results, Journal(out).with_figures)
         # Last, so that a run cut short hides no change of mark from the next.
-        published_marks.save(out, current)
-    return ClassRun(results, regrade.graded, course.gradebook_name)
+        Journal(out).keep_published(current)
+    return ClassRun(results, grading.graded, course.gradebook_name)
 
 
-def _every_deadline(assignment: Assignment, course: Course) -> Deadline | None:
-    """With the extensions that fit nobody too, since their work may be yet to come."""
-    written, matched = assignment.policy.deadline, course.policy.deadline
-    if not (written and matched):
-        return matched
-    dues = [*written.extensions.values(), *matched.extensions.values()]
-    return replace(matched, extensions={due.isoformat(): due for due in dues})
+def _collect(submissions: Path, out: Path) -> Collection:
+    if out.resolve().is_relative_to(submissions.resolve()):
+        raise CannotRun("--out must lie outside the submissions, which are never changed.")
+    try:
+        return collect(submissions)
+    except ValueError as error:
+        raise CannotRun(str(error)) from None
+
+
+@contextmanager
+def _opened(out: Path, assignment: Assignment, course: Course) -> Iterator[PublishedMarks]:
+    """Checks and locks the output folder, and yields the marks that the last run published."""
+    output.reserve(out, feedback_zip.NAME, *filter(None, [course.gradebook_name]))
+    with output.locked(out):
+        published = Journal(out).published()
+        marking.check_before_grading(out, assignment, Journal(out).decision_store(), published)
+        for folder in (output.CASES, journal.FOLDER):  # as private as the seed
+            (out / folder).mkdir(0o700, exist_ok=True)
+            output.make_private(out, folder)
+        yield published
+
+
+def _decide_what_is_shown(
+    grading: AutomaticMarks,
+    course: Course,
+    work: Collection,
+    results: Results,
+    closed: bool,
+    afresh: bool,
+) -> View:
+    """Applies the release rule, and returns what gives each student's result as they may see it.
+
+    While the graded inputs are withheld, code that failed is run again on practice inputs.
+    """
+    assignment, out = grading.assignment, grading.out
+    deadline = release.with_every_extension(assignment.policy.deadline, course.policy.deadline)
+    now = datetime.now(UTC)
+    level, results.withheld = release.for_written_pages(
+        assignment.settings, deadline, now, closed=closed
+    )
+    if results.withheld:
+        output.make_private(out, *STAFF_ONLY)
+    has_practice = release.Release.NOTHING < level < release.Release.EVERYTHING
+    practice = grading.practice(work.handins if has_practice else [], results, afresh)
+    return lambda s: release.as_shown(Journal(out).with_figures(s), level, practice(s))
+
+
+def _settle_with_markers(
+    out: Path, automatic: Results, course: Course, published: PublishedMarks
+) -> Results:
+    """Reads the marking sheets, works out the final marks, and issues the sheet again."""
+    sheet = marking.MarkingSheet(out, automatic, Journal(out).decision_store(), published)
+    decisions = groups.with_shared_marks(sheet.decisions, automatic.students)
+    results = settle(automatic, course.policy, decisions)
+    write_marking_sheet(out, sheet, results)
+    results.notes = sheet.notes + results.notes
+    unsettled = (r for s in results.students if not s.total_is_set for r in s.exercises)
+    if faults := sum(result.our_fault for result in unsettled):
+        results.notes.append(f"The checker itself failed on {counted(faults, 'open mark')}.")
+    return results
+
+
+def write_marking_sheet(out: Path, sheet: marking.MarkingSheet, results: Results) -> None:
+    """Replaces the sheet, unless a marker has saved it since it was read, or has it open."""
+    name, content = sheets.NAME, sheet.reissue(results)
+    present = contents(out / name) if (out / name).exists() else b""
+    if present.strip() and present != sheet.as_read:
+        sheet.notes.append(f"{name} was saved during this run. Run again to take it in.")
+    elif content != sheet.as_read:
+        try:
+            output.put(out, name, content, adopt=True, private=results.withheld is not None)
+        except PermissionError:
+            sheet.notes.append(f"{name} was read, but not updated. Close it, and run again.")
+
+
+def _write_pages(out: Path, results: Results, course: Course, shown: View, workers: int) -> None:
+    report_files.write_instructors_pages(out, results, Journal(out).with_figures, workers)
+    keys = report_files.write_pages(out, results, shown, workers)
+    report_files.write_feedback_zip(out, course.feedback_names(results), keys, course.platform)
+
+
+def _write_gradebook(out: Path, results: Results, course: Course, before: PublishedMarks) -> None:
+    """Writes the file that the course's platform imports, and removes any other platform's."""
+    for name in map(gradebooks.file_name, gradebooks.PLATFORMS):
+        if name == course.gradebook_name:
+            output.put(out, name, course.gradebook(results, before.given_while_absent))
+        else:
+            output.remove(out, name)

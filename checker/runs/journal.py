@@ -10,6 +10,8 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from lemmata.checker.course.decision_store import DecisionStore
+from lemmata.checker.course.published_marks import PublishedMarks
 from lemmata.checker.storage import write_atomically
 from lemmata.reference.plots import Figure
 from lemmata.reports.record import ExerciseInfo, ExerciseResult, Results, StudentResult
@@ -18,7 +20,7 @@ FORMAT = 1
 FOLDER = "journal"
 
 
-class Prepared(Struct):
+class StoredExercise(Struct):
     """What a run needs of an exercise that it has no cause to load."""
 
     key: str
@@ -26,13 +28,13 @@ class Prepared(Struct):
     varies: bool
 
 
-class Setting(Struct, kw_only=True):
+class StoredAssignment(Struct, kw_only=True):
     format: int = FORMAT
     header: Results
-    exercises: dict[str, Prepared]
+    exercises: dict[str, StoredExercise]
 
 
-class Graded(Struct, kw_only=True):
+class StoredMarks(Struct, kw_only=True):
     """One student's automatic marks. Figures are large, so here they have lost their panels."""
 
     format: int = FORMAT
@@ -40,7 +42,7 @@ class Graded(Struct, kw_only=True):
     keys: dict[str, str]  # by exercise: what graded it, or nothing if it must be graded again
 
 
-class _Stored(Graded, kw_only=True):
+class _MarksAndFigures(StoredMarks, kw_only=True):
     figures: dict[str, msgspec.Raw] = {}
 
 
@@ -49,7 +51,7 @@ class _Figures(Struct):
     format: int = FORMAT
 
 
-Kept = TypeVar("Kept", Setting, Graded, _Figures)
+Kept = TypeVar("Kept", StoredAssignment, StoredMarks, _Figures)
 
 _encode = msgspec.msgpack.Encoder(enc_hook=lambda array: array.tolist()).encode
 
@@ -60,19 +62,19 @@ class Journal:
     def __init__(self, out: Path) -> None:
         self._folder = out / FOLDER
 
-    def setting(self) -> Setting | None:
-        return _read(self._folder / "exercises", Setting)
+    def assignment(self) -> StoredAssignment | None:
+        return _read(self._folder / "exercises", StoredAssignment)
 
-    def keep_setting(self, setting: Setting) -> Setting:
-        write_atomically(self._folder / "exercises", _encode(setting), private=True)
-        return self.setting() or setting
+    def keep_assignment(self, stored: StoredAssignment) -> StoredAssignment:
+        write_atomically(self._folder / "exercises", _encode(stored), private=True)
+        return self.assignment() or stored
 
-    def graded(self, student_id: str) -> Graded | None:
-        return _read(self._file(student_id), Graded)
+    def graded(self, student_id: str) -> StoredMarks | None:
+        return _read(self._file(student_id), StoredMarks)
 
-    def keep(self, fresh: StudentResult, keys: Mapping[str, str]) -> Graded:
+    def keep(self, fresh: StudentResult, keys: Mapping[str, str]) -> StoredMarks:
         """Adds these results to any others that are for the very same files."""
-        stored = _Stored(student=replace(fresh, exercises=[]), keys={})
+        stored = _MarksAndFigures(student=replace(fresh, exercises=[]), keys={})
         earlier = self.graded(fresh.id)
         if earlier and earlier.student.digest == fresh.digest:
             stored.keys, stored.figures = earlier.keys, self._figures(fresh.id)
@@ -86,7 +88,7 @@ class Journal:
             stored.student.exercises.append(result)
         write_atomically(self._file(fresh.id), written := _encode(stored), private=True)
         # As the next run will read it, where 0 is 0.0, so that no page seems to have changed.
-        return _decoded(written, Graded) or stored
+        return _decoded(written, StoredMarks) or stored
 
     def with_figures(self, student: StudentResult) -> StudentResult:
         if not any(result.figure for result in student.exercises):
@@ -104,6 +106,19 @@ class Journal:
     def forget_all_but(self, student_ids: Iterable[str]) -> None:
         for file in {*self._folder.glob("*.graded")} - {*map(self._file, student_ids)}:
             file.unlink()
+
+    def decision_store(self) -> DecisionStore:
+        return DecisionStore(self._folder / "marks.json")
+
+    def published(self) -> PublishedMarks:
+        """Returns the marks that the last finished run gave."""
+        with suppress(FileNotFoundError, msgspec.DecodeError):
+            written = (self._folder / "published.json").read_bytes()
+            return msgspec.json.decode(written, type=PublishedMarks)
+        return PublishedMarks()
+
+    def keep_published(self, marks: PublishedMarks) -> None:
+        write_atomically(self._folder / "published.json", msgspec.json.encode(marks))
 
     def _figures(self, student_id: str) -> dict[str, msgspec.Raw]:
         stored = _read(self._file(student_id), _Figures)

@@ -14,7 +14,7 @@ from lemmata.checker.assignment.model import Assignment
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading import digests
 from lemmata.checker.grading.withholding import needs_practice_run
-from lemmata.checker.runs.journal import Graded, Journal, Prepared, Setting
+from lemmata.checker.runs.journal import Journal, StoredAssignment, StoredExercise, StoredMarks
 from lemmata.checker.runs.output import CASES
 from lemmata.checker.submissions import StudentFiles
 from lemmata.checker.workers import pool
@@ -54,7 +54,7 @@ class AutomaticMarks:
 
     def __post_init__(self) -> None:
         self._journal = Journal(self.out)
-        self._known: dict[str, Graded] = {}
+        self._known: dict[str, StoredMarks] = {}
         self.varying: set[str] = set()  # the exercises whose numbers differ between students
         self._ids = [entry.id for entry in self.assignment.entries]
 
@@ -71,20 +71,20 @@ class AutomaticMarks:
         if only:
             self._require_same_exercises()
 
-        keys, setting = self._keys(), self._journal.setting()
-        kept_keys = {name: each.key for name, each in setting.exercises.items()} if setting else {}
-        if not setting or kept_keys != keys or self._to_do(chosen, keys):
-            setting = self._grade(chosen)
+        keys, stored = self._keys(), self._journal.assignment()
+        kept_keys = {name: each.key for name, each in stored.exercises.items()} if stored else {}
+        if not stored or kept_keys != keys or self._to_do(chosen, keys):
+            stored = self._grade(chosen)
 
         results = structs.replace(
-            setting.header,
+            stored.header,
             title=self.assignment.settings.title,
             graded_at=datetime.now(UTC).isoformat(timespec="seconds"),
-            exercises=[setting.exercises[name].info for name in self._ids],
+            exercises=[stored.exercises[name].info for name in self._ids],
             students=[self._student(h.id) for h in handins if h.id in self._known],
             notes=[],
         )
-        self.varying = {name for name in self._ids if setting.exercises[name].varies}
+        self.varying = {name for name in self._ids if stored.exercises[name].varies}
         if left_out := len(handins) - len(results.students):
             results.notes.append(f"Not graded yet: {counted(left_out, 'other submission')}.")
         self._journal.forget_all_but(handin.id for handin in handins)
@@ -164,11 +164,11 @@ class AutomaticMarks:
             return Cluster(self.scheduler, self.confined)
         return LocalPool(self.confined, self.private, self.workers)
 
-    def _grade(self, handins: Sequence[StudentFiles]) -> Setting:
+    def _grade(self, handins: Sequence[StudentFiles]) -> StoredAssignment:
         # Started first, so that it warms up while the exercises load.
         with closing(self._backend()) as backend:
-            grader, setting = self._prepare(backend)
-            keys = {name: setting.exercises[name].key for name in self._ids}
+            grader, stored = self._prepare(backend)
+            keys = {name: stored.exercises[name].key for name in self._ids}
             groups = self._to_do(handins, keys)
             total = sum(map(len, groups.values()))
             for needed, group in sorted(groups.items(), key=lambda pair: len(pair[1])):
@@ -180,9 +180,11 @@ class AutomaticMarks:
                         self.on_progress(self.graded, total)
         # A file that changed during the run has marks for only some of its exercises.
         partial = [h for h in handins if not keys.keys() <= self._known[h.id].keys.keys()]
-        return self._grade(partial) if partial else setting
+        return self._grade(partial) if partial else stored
 
-    def _prepare(self, backend: "GradingBackend[Grader, StudentFiles]") -> tuple["Grader", Setting]:
+    def _prepare(
+        self, backend: "GradingBackend[Grader, StudentFiles]"
+    ) -> tuple["Grader", StoredAssignment]:
         from lemmata.checker.grading.code.case_store import CaseStore, ShowableCases
         from lemmata.checker.grading.grader import Grader
 
@@ -191,10 +193,12 @@ class AutomaticMarks:
             store = ShowableCases(self.out / CASES, store)
         grader = Grader(self.assignment, store)
         keys = self._keys()  # now that every exercise has its cases
-        prepared = {i.id: Prepared(keys[i.id], i, i.id in grader.varying) for i in grader.infos}
+        prepared = {
+            i.id: StoredExercise(keys[i.id], i, i.id in grader.varying) for i in grader.infos
+        }
         header = grader.header(backend.describe() if grader.code else "no code was run")
-        setting = Setting(header=structs.replace(header, exercises=[]), exercises=prepared)
-        return grader, self._journal.keep_setting(setting)
+        stored = StoredAssignment(header=structs.replace(header, exercises=[]), exercises=prepared)
+        return grader, self._journal.keep_assignment(stored)
 
     def _student(self, student_id: str) -> StudentResult:
         student = self._known.pop(student_id).student

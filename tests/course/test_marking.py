@@ -13,6 +13,8 @@ from lemmata.checker.course.marking import MarkingSheet
 from lemmata.checker.course.policy import settle
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading.digests import digest
+from lemmata.checker.runs.class_run import write_marking_sheet
+from lemmata.checker.runs.journal import Journal
 from lemmata.reports.record import ExerciseResult, PartResult
 from lemmata.reports.summary.student_summary import is_open
 
@@ -33,10 +35,11 @@ class Cohort:
     def run(self):
         """Each total, or None where it is open."""
         automatic = made_up.run(*(self._student(*pair) for pair in self.answers.items()))
-        marking = MarkingSheet(self.out, automatic, published_marks.load(self.out))
+        journal = Journal(self.out)
+        marking = MarkingSheet(self.out, automatic, journal.decision_store(), journal.published())
         self.final = settle(automatic, Policy(), marking.decisions)
-        marking.write(self.final)
-        published_marks.save(self.out, published_marks.of(self.final))
+        write_marking_sheet(self.out, marking, self.final)
+        journal.keep_published(published_marks.of(self.final, journal.published()))
         self.notes = " ".join(marking.notes)
         return [None if is_open(student) else student.score for student in self.final.students]
 

@@ -1,6 +1,7 @@
 """What `grade` puts on students' pages, and when."""
 
 import json
+import os
 import re
 import zipfile
 from datetime import UTC, datetime, timedelta
@@ -118,6 +119,38 @@ def test_the_cases_and_the_journal_are_as_private_as_the_seed(tmp_path):
         path.chmod(0o755)
     grade(tmp_path)
     assert not [path for path in private if path.stat().st_mode & 0o077]
+
+
+def open_to_others(out, *names):
+    paths = [path for name in names for path in [out / name, *(out / name).glob("*")]]
+    return [path.name for path in paths if path.stat().st_mode & 0o077]
+
+
+@pytest.fixture
+def usual_umask():
+    before = os.umask(0o022)
+    yield
+    os.umask(before)
+
+
+def test_what_quotes_the_graded_inputs_is_private_while_they_are_withheld(tmp_path, usual_umask):
+    out, quoting = tmp_path / "out", ["index.html", "results.json", "marking.csv"]
+    grade(course(tmp_path, due(1)))
+    assert not open_to_others(out, *quoting, "instructor")
+    assert open_to_others(out, "students", "feedback.zip") == [
+        "students",
+        "s1.html",
+        "feedback.zip",
+    ]
+
+    for name in [*quoting, "instructor", "instructor/s1.html"]:  # as format 1 left them
+        (out / name).chmod(0o755)
+    (out / "index.html").write_text("edited")
+    grade(tmp_path)
+    assert not open_to_others(out, *quoting, "instructor", *(out / "kept").iterdir())
+
+    grade(tmp_path, closed=True)
+    assert open_to_others(out, "index.html", "results.json") == ["index.html", "results.json"]
 
 
 def test_marks_alone_say_nothing_of_why():

@@ -51,6 +51,40 @@ def test_a_doubtful_roster_is_refused_with_the_cause(text, cause):
         parse_roster(text.encode())
 
 
+GERMAN = """\
+ID;Vollständiger Name;E-Mail-Adresse;Gruppe;Bewertung;Geändert (Abgabe);Geändert (Bewertung)
+Teilnehmer/in11;Jo Müller;jo@uni.example;Gruppe 1;;Montag, 1. März 2027, 16:59;-
+Teilnehmer/in12;Bo Fox;bo@uni.example;Gruppe 1;;-;-"""
+FRENCH = """\
+Identifiant;Nom complet;Statut;Note;Note maximale;Modifié (travail remis);Modifié (note)
+Participant 11;Zoë Ng;Remis;;20,00;01/03/2027 16:59;02/03/2027 09:00
+Participant 12;Bo Fox;Remis;;20,00;01/03/2027 12:00;02/03/2027 09:05"""
+
+
+@pytest.mark.parametrize("worksheet", [GERMAN, FRENCH], ids=["de", "fr"])
+@pytest.mark.parametrize("first", range(1, 7))
+def test_a_translated_worksheet_with_reordered_columns_is_refused(worksheet, first):
+    assert parse_roster(worksheet.encode()).platform == "moodle"
+    table = [line.split(";") for line in worksheet.splitlines()]
+    moved = "\n".join(";".join(row[first:] + row[:first]) for row in table)
+    with pytest.raises(CannotRun, match="Moodle's grading worksheet with its columns reordered"):
+        parse_roster(moved.encode())
+
+
+@pytest.mark.parametrize(
+    ("headings", "cells"),
+    [
+        ("Quiz (1),Quiz (2)", "7,-"),
+        ("Name (first),Name (last)", "Ann,Lee"),
+        ("Enrolled (date),Last seen (UTC)", "2027-01-04,2027-03-01 16:59"),
+    ],
+)
+def test_a_plain_roster_is_not_taken_for_a_reordered_worksheet(headings, cells):
+    lines = [f"Ann,stu{n},a{n}@uni.example,Team {n},{cells}" for n in (1, 2)]
+    roster = parse_roster("\n".join([f"name,id,email,team,{headings}", *lines]).encode())
+    assert (roster.platform, [person.id for person in roster.people]) == ("plain", ["stu1", "stu2"])
+
+
 def matched(roster, *everyone):
     matching = match(parse_roster(roster.encode()), everyone, {who.id for who in everyone})
     return {student: person.id for student, person in matching.people.items()}, matching

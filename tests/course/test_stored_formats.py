@@ -18,15 +18,16 @@ def test_what_format_1_stored_still_opens():
     out = Path(__file__).with_name("format-1")
     results = msgspec.json.decode((out / "results.json").read_bytes(), type=Results)
     assert [(s.id, s.score) for s in results.students] == [("ann", 1.5), ("bo", 0)]
-    assert published_marks.load(out).students["ann"].total == 1.5
+    assert Journal(out).published().students["ann"].total == 1.5
     assert Journal(out).graded("ann").student.exercises[0].status == "correct"
-    assert [*Journal(out).setting().exercises] == ["double", "why"]
+    assert [*Journal(out).assignment().exercises] == ["double", "why"]
     assert json.loads((out / ".lemmata").read_text())["files"].keys() == {
         *output._manifest(out).files
     }
     marked = [("ann", "why", 0.5, "Half way.")]
     assert [
-        (m.student, m.exercise, m.score, m.comment) for m in DecisionStore(out).decisions()
+        (m.student, m.exercise, m.score, m.comment)
+        for m in Journal(out).decision_store().decisions()
     ] == marked
     from_sheet = DecisionStore(out / "nowhere")
     SheetReader(from_sheet, {}, published_marks.PublishedMarks()).read(
