@@ -2,14 +2,14 @@
 
 from lemmata.checker.maths.comparison import compare
 from lemmata.checker.maths.core.limits import Unreadable
-from lemmata.checker.maths.derivations import Derivation, Step, check_derivation
+from lemmata.checker.maths.derivations import CheckedDerivation, Step, check_derivation
 from lemmata.checker.maths.judgement.findings import Comparison
 from lemmata.checker.maths.reading import Reading, read
 from lemmata.checker.maths.traces.marking import RowMark, TraceMarks, mark_trace
 
 __all__ = [
     "Comparison",
-    "Derivation",
+    "CheckedDerivation",
     "Reading",
     "RowMark",
     "Step",

@@ -16,7 +16,7 @@ from lemmata.checker.maths.arithmetic.exact import differentiated, from_sympy
 from lemmata.checker.maths.arithmetic.intervals import Budget, Exhausted
 from lemmata.checker.maths.core.limits import Unreadable
 from lemmata.checker.maths.core.tree import Kind, Node, TokenKind, call, number
-from lemmata.checker.maths.judgement.evaluator import Evaluator
+from lemmata.checker.maths.judgement.evaluator import EXPECTED_NAME, Evaluator
 from lemmata.checker.maths.judgement.findings import UNDECIDED, Comparison, Finding, different
 from lemmata.checker.maths.judgement.points import domain_of
 from lemmata.checker.maths.judgement.rounding import Rounding
@@ -40,6 +40,8 @@ class Options:
     """Whether d/dx may stand in the answer, as it may in the middle of a derivation."""
     abbreviations: Mapping[str, Node] = field(default_factory=dict)
     """What some names that are not variables stand for."""
+    expected_name: str = EXPECTED_NAME
+    """What messages call the expected value."""
 
 
 def compare(
@@ -91,7 +93,8 @@ def compare_with(
         if reading.stranger and len(strangers) > _MAX_STRANGERS:
             raise reading.stranger
         variables = answer_key.variables | dict.fromkeys(strangers, "real")
-        evaluator = Evaluator(domain_of(tuple(variables.items())), budget, options.explain)
+        domain = domain_of(tuple(variables.items()))
+        evaluator = Evaluator(domain, budget, options.explain, options.expected_name)
         finding = _judged(reading.tree, answer_key, options, evaluator)
         # A doubt about the reading matters unless the answer is wrong either way.
         if reading.other and reading.doubt:

@@ -11,7 +11,7 @@ from lemmata.checker.assignment.model import Assignment, Entry, Settings
 from lemmata.checker.pages import draft_files
 from lemmata.checker.student.private_exercises import as_assignment
 from lemmata.checker.student.publishing import publish
-from lemmata.checker.student.readability import tried
+from lemmata.checker.student.readability import check_readable
 from lemmata.checker.submissions import read
 from lemmata.exercises.kit import Question, TypedExercise
 from lemmata.reports.record import PartResult
@@ -30,5 +30,5 @@ def preview(exercise: str, question: Question, name: str, text: str) -> PartResu
     parts = {part.name: part for part in question.parts}
     files = draft_files.files_of({exercise: {name: text}}, "")
     work = read(draft_files.submission_of("", files), {exercise: parts})
-    results = tried(_stand_in(exercise, question), 0, work, 0).parts
+    results = check_readable(_stand_in(exercise, question), 0, work, 0).parts
     return next(each for each in results if each.name == name)

@@ -88,7 +88,7 @@ def without_annotations(source: str) -> str:
 
 
 def _worked_answers(question: Question) -> str:
-    from lemmata.checker.grading.typed.written_out import as_typed  # loads SymPy
+    from lemmata.checker.grading.typed.kinds import as_typed  # loads SymPy
 
     sections = []
     for part in question.parts:

@@ -124,10 +124,12 @@ class PracticeGrader(Grader):
         self, entry: Entry, exercise: TypedExercise, work: Work, variant: str
     ) -> ExerciseResult:
         if isinstance(exercise, PrivateTypedExercise):
-            from lemmata.checker.student.readability import tried  # loads SymPy
+            from lemmata.checker.student.readability import check_readable  # loads SymPy
 
             key = self.assignment.variant_key or ""
-            result = tried(exercise, exercise.variant_for(key, variant), work, entry.points)
+            result = check_readable(
+                exercise, exercise.variant_for(key, variant), work, entry.points
+            )
         else:
             result = without_answers(super()._grade_typed(entry, exercise, work, variant))
         if entry.id in self.varying and not variant and result.status != "missing":

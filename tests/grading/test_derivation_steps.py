@@ -4,7 +4,7 @@ import pytest
 import sympy as sp
 from helpers import from_bank, typed_result
 
-from lemmata.checker.grading.typed.working import mark_derivation
+from lemmata.checker.grading.typed.derivations import mark_derivation
 from lemmata.exercises.kit import Derivation
 
 x, y = sp.symbols("x y", real=True)

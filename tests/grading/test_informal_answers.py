@@ -7,7 +7,8 @@ import sympy as sp
 from helpers import typed_result
 
 from lemmata.checker.grading import typed
-from lemmata.checker.grading.typed.sheet import Sheet
+from lemmata.checker.grading.typed.answers import StudentAnswers
+from lemmata.checker.grading.typed.kinds import mark_part
 from lemmata.checker.submissions import read
 from lemmata.checker.submissions.model import Submission
 from lemmata.exercises.bank import from_bank
@@ -74,5 +75,6 @@ def test_a_part_that_depends_on_an_unreadable_one_is_not_wrong():
     ],
 )
 def test_a_declared_field_overrides_the_default(name, prompt, options, text, is_right):
-    sheet = Sheet(Question("", [Number(name, prompt, sp.S(13), **options)]), {name: text})
-    assert sheet.gives(name, 13) == is_right
+    part = Number(name, prompt, sp.S(13), **options)
+    answers = StudentAnswers(Question("", [part]), ((name, text),))
+    assert (mark_part(part, answers, 13).status == "correct") == is_right

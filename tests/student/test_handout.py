@@ -13,7 +13,7 @@ from lemmata.checker.grading.typed.written_out import answers_file
 from lemmata.checker.student import handout as handouts
 from lemmata.checker.student.private_exercises import as_assignment
 from lemmata.checker.student.publishing import publish
-from lemmata.checker.student.readability import tried
+from lemmata.checker.student.readability import check_readable
 from lemmata.checker.submissions import read
 from lemmata.checker.submissions.model import Submission
 from lemmata.exercises.bank import bank_files, from_bank
@@ -136,5 +136,7 @@ def test_every_right_answer_in_the_bank_would_be_called_readable():
         usual = {part.name: part.expected for part in question.parts}
         for answers in [usual, *(usual | dict(other.answers) for other in question.also_right)]:
             files = {"answers.ini": answers_file(exercise.id, question, answers).encode()}
-            result = tried(private, 0, read(Submission("s", files), {exercise.id: usual}), 1)
+            result = check_readable(
+                private, 0, read(Submission("s", files), {exercise.id: usual}), 1
+            )
             assert result.status == "review", result.parts

@@ -6,7 +6,7 @@ from contextlib import closing
 from helpers import lemmata, write_files
 from web.served import ENDLESS, MIRRORED, RIGHT, Server, crowd, rows_of
 
-from lemmata.checker.grading.typed.written_out import as_typed
+from lemmata.checker.grading.typed.kinds import as_typed
 from lemmata.checker.grading.variants import variant_id
 from lemmata.exercises.bank import from_bank
 

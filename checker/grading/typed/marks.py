@@ -14,6 +14,8 @@ _STATUSES: dict[str, Status] = {
 
 
 class Mark(NamedTuple):
+    """The verdict on one part. `read_as` is LaTeX, and `position` indexes the typed text."""
+
     status: Status
     read_as: str = ""
     message: str = ""
@@ -30,5 +32,23 @@ class Mark(NamedTuple):
         return cls(status, comparison.latex, comparison.message, comparison.position)
 
     @classmethod
+    def of_reading(cls, comparison: Comparison, *, any_shape: bool = False) -> "Mark":
+        """Say only whether the text was read. One that was is `review`."""
+        is_misshapen = comparison.diagnosis == "shape" and not any_shape
+        is_unknown = comparison.diagnosis == "unknown-variable"
+        if comparison.verdict == "unreadable" or is_misshapen or is_unknown:
+            return cls.of(comparison)._replace(status="unreadable")
+        return cls("review", comparison.latex)
+
+    @classmethod
     def unreadable(cls, problem: Unreadable) -> "Mark":
         return cls("unreadable", "", problem.message, problem.position)
+
+
+MISSING = Mark("missing", message="This part has no answer.")
+
+
+def stacked(lines: list[str]) -> str:
+    """Set formulas one below another, in LaTeX."""
+    body = r" \\ ".join(lines)
+    return rf"\begin{{array}}{{l}}{body}\end{{array}}" if any(lines) else ""

@@ -1,10 +1,10 @@
-"""Typed numbers in exact SymPy, as an author's own checks receive them."""
+"""Reads typed numbers into exact SymPy, which is how an author's own checks receive them."""
 
 from typing import Any
 
 import sympy as sp
 
-from lemmata.checker.grading.typed.disguises import undisguised
+from lemmata.checker.grading.typed.cancellation import in_common_terms
 from lemmata.checker.maths import Reading, Unreadable, read
 from lemmata.exercises.kit import Witness
 from lemmata.exercises.kit.parts import Part
@@ -14,9 +14,7 @@ FLOAT_ZERO = sp.Rational(1, 10**15)  # and what it leaves of a sum that should b
 MOST_ROWS = 50
 
 
-def read_numbers(part: Part, text: str | None) -> Reading | Unreadable:
-    if text is None:
-        return Unreadable("This part has no answer.")
+def read_numbers(part: Part, text: str) -> Reading | Unreadable:
     try:
         reading = read(text, components=getattr(part, "components", ()))
         return Reading(reading.latex, _shaped(reading.value, part))
@@ -36,11 +34,11 @@ def _table(value: Any) -> Any:
 
 
 def _shaped(value: Any, part: Part) -> Any:
-    """Real numbers in the shape of the part's own answer."""
+    """Give `value` the shape of the part's own answer, or raise `Unreadable`."""
     is_numbers = isinstance(value, sp.Expr | sp.MatrixBase)
     if not is_numbers or not all(entry.is_number and entry.is_real for entry in _table(value)):
         raise Unreadable("Give real numbers only.")
-    got, wanted = undisguised(_table(value)), _table(part.expected)
+    got, wanted = in_common_terms(_table(value)), _table(part.expected)
     if not isinstance(part.expected, sp.MatrixBase):
         if len(got) != 1:
             raise Unreadable("Give a single number.")

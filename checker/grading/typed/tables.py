@@ -3,9 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
-from lemmata.checker.grading.typed.marks import Mark
-from lemmata.checker.grading.typed.table_rows import plain_rows
-from lemmata.checker.grading.typed.working import stacked
+import sympy as sp
+
+from lemmata.checker.grading.typed.informal.table_rows import plain_rows
+from lemmata.checker.grading.typed.marks import Mark, stacked
 from lemmata.checker.maths import RowMark, TraceMarks, Unreadable, mark_trace
 from lemmata.checker.maths.judgement.diagnosis import listed
 from lemmata.exercises.kit import Trace
@@ -13,7 +14,7 @@ from lemmata.reports.record import Status
 
 
 def mark_table(part: Trace, text: str, table: Any) -> Mark:
-    """Follow-through applies to the right table. Any other must be matched row for row."""
+    """Mark `text` against `table`: with follow-through, unless that is a mistake's table."""
     step = part.step if table is part.expected else lambda index, _: table[index]
 
     def marked(rows: str) -> TraceMarks:
@@ -38,6 +39,35 @@ def mark_table(part: Trace, text: str, table: Any) -> Mark:
         layout = f"Write just {part.rows} rows, each as {', '.join(part.columns)}."
         return mark._replace(status="unreadable", message=f"{layout} {mark.message}")
     return mark
+
+
+def check_table_readable(part: Trace, text: str) -> Mark:
+    mark = _rows_readable(part, text)
+    rows = plain_rows(part, text) if mark.status == "unreadable" else ""
+    return _rows_readable(part, rows)._replace(position=None) if rows else mark
+
+
+def _rows_readable(part: Trace, text: str) -> Mark:
+    try:
+        rows = mark_trace(text, part.start, part.step, part.rows, columns=part.columns).rows
+    except Unreadable as problem:
+        return Mark.unreadable(problem)
+    shown = stacked([row.latex for row in rows if row.latex])
+    for number, row in enumerate(rows, 1):
+        if row.status == "missing":
+            return Mark("unreadable", shown, f"The table needs {part.rows} rows.")
+        if not row.values:
+            return Mark("unreadable", shown, f"Row {number}: {row.message}", row.position)
+    return Mark("review", shown)
+
+
+def rounded_table(part: Trace, rows: Any) -> sp.ImmutableMatrix:
+    """An author's rows as they are shown: exact, or to one more place than is asked for."""
+    table = sp.ImmutableMatrix(rows)
+    if part.decimal_places is None:
+        return table
+    scale = 10 ** (part.decimal_places + 1)
+    return table.applyfunc(lambda entry: sp.floor(sp.N(entry, 30) * scale + sp.S.Half) / scale)
 
 
 def _are_read(marks: TraceMarks) -> bool:

@@ -1,7 +1,8 @@
 """Checks a chain of steps, each against the one before.
 
-`lines` cuts the text into formulas and `formulas` reads them. `expressions` and `equations` judge
-the two kinds of derivation, and `origin` says whether sound steps amount to working.
+`markup` blanks what is only layout, `lines` cuts the rest into formulas, and `formulas` reads them.
+`expressions` and `equations` check the two kinds of derivation, with what they share in `checker`.
+`origin` says whether sound steps start from the question, by comparing their `terms`.
 """
 
 import re
@@ -15,17 +16,17 @@ from lemmata.checker.maths.answer_key import answer_key_of
 from lemmata.checker.maths.arithmetic.exact import from_sympy
 from lemmata.checker.maths.core.limits import MAX_CHARACTERS, Unreadable
 from lemmata.checker.maths.core.tree import Kind, Node, TokenKind
-from lemmata.checker.maths.derivations.equations import EquationWalk
-from lemmata.checker.maths.derivations.expressions import ExpressionWalk
+from lemmata.checker.maths.derivations.checker import StepChecker
+from lemmata.checker.maths.derivations.equations import EquationChecker
+from lemmata.checker.maths.derivations.expressions import ExpressionChecker
 from lemmata.checker.maths.derivations.formulas import FormulaReader, Unread
 from lemmata.checker.maths.derivations.lines import Chain, Piece, chains_of
-from lemmata.checker.maths.derivations.steps import Derivation, Step
-from lemmata.checker.maths.derivations.walk import Walk
+from lemmata.checker.maths.derivations.steps import CheckedDerivation, Step
 from lemmata.checker.maths.judgement.findings import Comparison
 from lemmata.checker.maths.notation.names import names_of
 from lemmata.checker.maths.notation.spelling import respelt
 
-__all__ = ["Derivation", "Step", "check_derivation"]
+__all__ = ["CheckedDerivation", "Step", "check_derivation"]
 
 _MAX_WRAPPED = 4
 _ESTIMATES = ("hat", "star", "MAP", "map", "opt")
@@ -38,7 +39,7 @@ def check_derivation(
     *,
     defines: Mapping[str, Any] = MappingProxyType({}),
     values: Mapping[str, Sequence[Any]] = MappingProxyType({}),
-) -> Derivation:
+) -> CheckedDerivation:
     """Check steps that begin from `start`: one to a line or joined by `=`, or successive equations.
 
     `defines` gives other names that a step may use, each with the expression that it stands for.
@@ -58,53 +59,59 @@ def check_derivation(
     given = {name: tree(value) for name, value in defines.items()}
     slopes = start.atoms(sp.Derivative) if isinstance(start, sp.Basic) else ()
     functions = [tree(slope.expr) for slope in slopes]
-    walk: Walk
+    checker: StepChecker
     try:
         if answer_key.targets[0].kind == "conditions":
-            walk = _equations(text, EquationWalk(start, answer_key), given, functions)
+            checker = _equations(text, EquationChecker(start, answer_key), given, functions)
         else:
             sources = [*given.values(), *functions]
             cases = {name: list(map(tree, each)) for name, each in values.items()}
-            walk = _expressions(text, ExpressionWalk(start, answer_key, sources, cases), given)
+            checker = _expressions(
+                text, ExpressionChecker(start, answer_key, sources, cases), given
+            )
     except Unreadable as problem:
-        return Derivation((Step(text, 0, Comparison.refusing(problem)),))
-    steps = sorted(walk.steps or walk.skipped[:1], key=lambda step: step.position)
+        return CheckedDerivation((Step(text, 0, Comparison.refusing(problem)),))
+    steps = sorted(checker.steps or checker.skipped[:1], key=lambda step: step.position)
     words = re.findall("[a-z]{4,}", text)
     has_words = any(names.split(word, called=False)[0][0] == TokenKind.ERROR for word in words)
-    return Derivation(tuple(steps), tuple(walk.skipped), has_words)
+    return CheckedDerivation(tuple(steps), tuple(checker.skipped), has_words)
 
 
 def _equations(
-    text: str, walk: EquationWalk, given: Mapping[str, Node], functions: Sequence[Node]
-) -> Walk:
-    """θ_MAP and θ̂ are θ."""
-    names, spelt = names_of(tuple(walk.variables)), respelt(text[:MAX_CHARACTERS])[0]
+    text: str, checker: EquationChecker, given: Mapping[str, Node], functions: Sequence[Node]
+) -> StepChecker:
+    """Check successive equations. The names of estimates, such as θ_MAP and θ̂, are read as θ."""
+    names, spelt = names_of(tuple(checker.variables)), respelt(text[:MAX_CHARACTERS])[0]
     estimates = {
         f"{name}_{suffix}": Node(Kind.NAME, text=name)
-        for name in walk.variables
+        for name in checker.variables
         for suffix in _ESTIMATES
         if suffix in spelt and not names.find(f"{name}_{suffix}")
     }
-    reader = FormulaReader(walk.variables, {**estimates, **given}, "equations")
-    inequalities = any(each.sign != "=" for each in walk.answer_key.targets[0].conditions)
-    walk.follow(reader.lines(chains_of(text, reader.names, inequalities=inequalities)), functions)
-    return walk
+    reader = FormulaReader(checker.variables, {**estimates, **given}, "equations")
+    inequalities = any(each.sign != "=" for each in checker.answer_key.targets[0].conditions)
+    checker.follow(
+        reader.lines(chains_of(text, reader.names, inequalities=inequalities)), functions
+    )
+    return checker
 
 
-def _expressions(text: str, walk: ExpressionWalk, given: Mapping[str, Node]) -> Walk:
-    wanted = walk.answer_key.targets[0].wanted
-    reader = FormulaReader(walk.variables, given, wanted)
+def _expressions(text: str, checker: ExpressionChecker, given: Mapping[str, Node]) -> StepChecker:
+    wanted = checker.answer_key.targets[0].wanted
+    reader = FormulaReader(checker.variables, given, wanted)
     if chains := chains_of(text, reader.names, lists=wanted == "several"):
-        walk.follow(reader.lines(_unwrapped(chains, reader, walk)))
-    return walk
+        checker.follow(reader.lines(_unwrapped(chains, reader, checker)))
+    return checker
 
 
-def _unwrapped(chains: list[Chain], reader: FormulaReader, walk: ExpressionWalk) -> list[Chain]:
-    """Lines that open with a minus go on from the one before, if that makes it right."""
+def _unwrapped(
+    chains: list[Chain], reader: FormulaReader, checker: ExpressionChecker
+) -> list[Chain]:
+    """Join a line that opens with a minus to the one before, if that makes the step right."""
 
     def is_right(piece: Piece) -> bool:
         found = reader.read(piece)
-        return not isinstance(found, Unread) and walk.agree(found[0].table, walk.start)
+        return not isinstance(found, Unread) and checker.agree(found[0].table, checker.start)
 
     result: list[Chain] = []
     while chains:

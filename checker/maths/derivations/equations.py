@@ -15,11 +15,11 @@ from lemmata.checker.maths.answer_key import Target
 from lemmata.checker.maths.arithmetic.exact import RELATIONS, differentiated, to_sympy
 from lemmata.checker.maths.core.limits import Unreadable
 from lemmata.checker.maths.core.tree import Kind, Node, number
-from lemmata.checker.maths.derivations.formulas import Formula, Line
+from lemmata.checker.maths.derivations.checker import StepChecker, tree_of
+from lemmata.checker.maths.derivations.formulas import Line, ParsedFormula
 from lemmata.checker.maths.derivations.lines import Piece
 from lemmata.checker.maths.derivations.steps import Doubt, Step
 from lemmata.checker.maths.derivations.terms import combinations, is_among, kind_of
-from lemmata.checker.maths.derivations.walk import ROUNDED, Walk, tree_of
 from lemmata.checker.maths.judgement.findings import Comparison
 from lemmata.checker.maths.judgement.relations import links
 from lemmata.checker.maths.judgement.rounding import Figure
@@ -31,34 +31,34 @@ _MAX_JOINED = 4
 
 
 @dataclass(frozen=True)
-class _Claim:
+class _Equation:
     """An equation that the student writes down."""
 
     piece: Piece
     text: str
     abbreviations: Mapping[str, Node]
     doubt: Doubt = None
-    value: Formula | None = None
+    value: ParsedFormula | None = None
     """The number that it gives the only variable, if that is all it does."""
     is_guessed: bool = False
     """Whether only that number was written, as in `the estimate is 4/7`."""
 
 
-class EquationWalk(Walk):
+class EquationChecker(StepChecker):
     def follow(self, lines: Sequence[Line], functions: Sequence[Node]) -> None:
-        """`functions` are those that the start differentiates."""
+        """Check each line. `functions` are those that the start differentiates."""
         self.unknowns = sorted(tree_of(self.answer_key.targets[0]).names())
-        self.astray: Target | None = None
-        claims = [claim for line in lines for claim in self._claims(line)]
-        while claims:
-            claim, used = self._joined(claims)
-            self._add(claim)
-            claims = claims[used:]
+        self.last_wrong: Target | None = None
+        equations = [equation for line in lines for equation in self._equations(line)]
+        while equations:
+            equation, used = self._joined(equations)
+            self._add(equation)
+            equations = equations[used:]
         for function in functions:
             self._check_written_out(function)
 
     def _check_written_out(self, function: Node) -> None:
-        """Side working with the terms of `function` must add up to it, but for a constant."""
+        """Doubt side working with the terms of `function` that differs by more than a constant."""
         whole, kinds = self.sampler.value(function), self.sampler.terms(function).kinds
         kinds_with_constant = kinds | {kind_of(np.ones_like(whole))}
         alike = {
@@ -74,8 +74,8 @@ class EquationWalk(Walk):
                 unclear = replace(step.comparison, verdict="undecided")
                 self.steps[max(alike)] = replace(step, comparison=unclear, doubt="purpose")
 
-    def _claims(self, line: Line) -> list[_Claim]:
-        chain, formulas = line.chain, list[Formula]()
+    def _equations(self, line: Line) -> list[_Equation]:
+        chain, formulas = line.chain, list[ParsedFormula]()
         for readings in line.readings:
             if not (formulas and self.rounds(readings[0], formulas[-1])):
                 formulas.append(readings[0])
@@ -93,7 +93,9 @@ class EquationWalk(Walk):
         if others:
             pieces = sorted([*others, *(f.piece for f in formulas)], key=lambda p: p.position)
             text = " = ".join(piece.text for piece in pieces)
-            return [_Claim(pieces[0], text, formulas[0].abbreviations if formulas else {}, doubt)]
+            return [
+                _Equation(pieces[0], text, formulas[0].abbreviations if formulas else {}, doubt)
+            ]
         if not formulas:
             return []
         pairs = enumerate(zip(formulas, formulas[1:]))
@@ -103,18 +105,20 @@ class EquationWalk(Walk):
         # In `a = b = 0` and `x = 8/14 = 4/7`, one sign makes an equation and the others simplify.
         sides = [(left, formulas[at + 1]) for left in formulas[: at + 1]]
         sides += [(formulas[at], right) for right in formulas[at + 2 :]]
-        return [self._claim(left, right, doubt) for left, right in sides]
+        return [self._equation(left, right, doubt) for left, right in sides]
 
-    def _claim(self, left: Formula, right: Formula, doubt: Doubt) -> _Claim:
+    def _equation(self, left: ParsedFormula, right: ParsedFormula, doubt: Doubt) -> _Equation:
         is_value = left.table.entries[0].ungrouped().kind == Kind.NAME and not right.names
         text = f"{left.text} = {right.text}"
-        return _Claim(left.piece, text, right.abbreviations, doubt, right if is_value else None)
+        return _Equation(left.piece, text, right.abbreviations, doubt, right if is_value else None)
 
-    def _side_working(self, formulas: list[Formula]) -> list[_Claim]:
+    def _side_working(self, formulas: list[ParsedFormula]) -> list[_Equation]:
         last = formulas[-1]
         if not last.names and len(self.unknowns) == 1:
             text = f"{self.unknowns[0]} = {last.text}"
-            return [_Claim(last.piece, text, last.abbreviations, "reading", last, is_guessed=True)]
+            return [
+                _Equation(last.piece, text, last.abbreviations, "reading", last, is_guessed=True)
+            ]
         for formula in formulas:
             if formula.names and not formula.is_variable:
                 piece, comparison = formula.piece, Comparison("equivalent", latex(formula.typed))
@@ -122,48 +126,52 @@ class EquationWalk(Walk):
                 self.steps.append(self.described(step, formula))
         return []
 
-    def _joined(self, claims: list[_Claim]) -> tuple[_Claim, int]:
-        """The first claim, with as many of the next as it needs: `x = 2 or x = −2` is one step."""
-        first = claims[0]
+    def _joined(self, equations: list[_Equation]) -> tuple[_Equation, int]:
+        """Join to the first equation as many as it needs: `x = 2 or x = −2` is one step."""
+        first = equations[0]
         is_system = len(self.answer_key.targets[0].conditions) > 1
-        joinable = list(takewhile(lambda claim: is_system or claim.value, claims[:_MAX_JOINED]))
+        joinable = list(
+            takewhile(lambda equation: is_system or equation.value, equations[:_MAX_JOINED])
+        )
         if joinable[1:] and not (first.is_guessed or self._holds(first)):
             for count in range(2, len(joinable) + 1):
-                text = (", " if is_system else " or ").join(c.text for c in claims[:count])
+                text = (", " if is_system else " or ").join(c.text for c in equations[:count])
                 if self._holds(whole := replace(first, text=text, value=None)):
                     return whole, count
         # One equation of a system may follow from it, without saying all that it says.
         return replace(first, doubt="reading") if is_system else first, 1
 
-    def _compared(self, claim: _Claim, target: Target | None) -> Comparison:
-        return self.compare(claim.piece, claim.text, claim.abbreviations, target)
+    def _compared(self, equation: _Equation, target: Target | None) -> Comparison:
+        return self.compare(equation.piece, equation.text, equation.abbreviations, target)
 
-    def _holds(self, claim: _Claim) -> bool:
-        return self._compared(claim, None).verdict == "equivalent"
+    def _holds(self, equation: _Equation) -> bool:
+        return self._compared(equation, None).verdict == "equivalent"
 
-    def _add(self, claim: _Claim) -> None:
-        comparison = self._compared(claim, None)
+    def _add(self, equation: _Equation) -> None:
+        comparison = self._compared(equation, None)
         is_right = comparison.verdict == "equivalent"
-        if not is_right and claim.value:
-            if self._is_rounded_solution(claim.value):
-                return self.skip(claim.value, ROUNDED)
-            if claim.is_guessed or claim.doubt == "reading":
-                return self.skip(claim.value)
-        if not is_right and self.astray:
-            comparison = self._compared(claim, self.astray)
-        step = Step(claim.text, claim.piece.position, comparison, is_astray=not is_right)
+        if not is_right and equation.value:
+            if self._is_rounded_solution(equation.value):
+                return self.skip(equation.value, is_rounded=True)
+            if equation.is_guessed or equation.doubt == "reading":
+                return self.skip(equation.value)
+        if not is_right and self.last_wrong:
+            comparison = self._compared(equation, self.last_wrong)
+        step = Step(
+            equation.text, equation.piece.position, comparison, differs_from_start=not is_right
+        )
         is_read = comparison.diagnosis not in ("unknown-variable", "shape")
-        step = step if step.holds else replace(step, doubt=claim.doubt if is_read else "reading")
+        step = step if step.holds else replace(step, doubt=equation.doubt if is_read else "reading")
         with suppress(Unreadable):
-            names = names_of((*self.variables, *claim.abbreviations))
-            parsed = parse(claim.text, names, "equations", calculus=True)
-            tree = parsed.certain().substituted(claim.abbreviations)
+            names = names_of((*self.variables, *equation.abbreviations))
+            parsed = parse(equation.text, names, "equations", calculus=True)
+            tree = parsed.certain().substituted(equation.abbreviations)
             chains = shapes.conditions(differentiated(tree, self.variables))
             options = _options(tree)
             target = Target("conditions", conditions=[c for chain in chains for c in links(chain)])
             step = self.with_form(step, tree, target, lambda: self._value(options, chains))
             step = replace(step, spelling=(step.spelling, len(options)))
-            self.astray = None if is_right else target
+            self.last_wrong = None if is_right else target
         return self.steps.append(step)
 
     def _value(self, options: Sequence[Node], chains: list[Node]) -> Any:
@@ -179,7 +187,7 @@ class EquationWalk(Walk):
         ]
         return relations[0] if len(relations) == 1 else sp.Tuple(*relations)
 
-    def _is_rounded_solution(self, formula: Formula) -> bool:
+    def _is_rounded_solution(self, formula: ParsedFormula) -> bool:
         figure, conditions = Figure.of(formula.typed), self.answer_key.targets[0].conditions
         if not figure or figure.places < 1 or len(self.unknowns) != 1:
             return False

@@ -10,10 +10,10 @@ import numpy as np
 
 from lemmata.checker.maths.answer_key import AnswerKey, Target
 from lemmata.checker.maths.core.tree import Kind, Node, number
-from lemmata.checker.maths.derivations.formulas import Formula, Line
+from lemmata.checker.maths.derivations.checker import StepChecker, tree_of
+from lemmata.checker.maths.derivations.formulas import Line, ParsedFormula
 from lemmata.checker.maths.derivations.steps import Doubt, Step
 from lemmata.checker.maths.derivations.terms import as_one, is_among, kind_of
-from lemmata.checker.maths.derivations.walk import ROUNDED, Walk, tree_of
 from lemmata.checker.maths.judgement.findings import Comparison
 from lemmata.checker.maths.judgement.rounding import Figure
 from lemmata.checker.maths.notation.typeset import latex
@@ -29,20 +29,20 @@ class _Row:
     """A line, with one reading chosen for each of its formulas."""
 
     line: Line
-    formulas: list[Formula]
+    formulas: list[ParsedFormula]
     is_main: bool
     """Whether any of its formulas equals the start."""
     is_setting: bool
     """Whether it gives a variable a value, as `y² = 1` and `w = w + 2μex` do."""
 
     @property
-    def is_slight(self) -> bool:
+    def is_trivial(self) -> bool:
         """Whether it only mentions a letter or works with numbers."""
         is_letter = len(self.formulas) == 1 and self.formulas[0].typed.size <= 2
         return not self.is_main and (is_letter or not any(f.names for f in self.formulas))
 
 
-class ExpressionWalk(Walk):
+class ExpressionChecker(StepChecker):
     def __init__(
         self,
         start: Any,
@@ -55,7 +55,7 @@ class ExpressionWalk(Walk):
         self.start = answer_key.targets[0].tables[0]
         self.sources = sources
         self.cases = list(values.items())
-        self.astray: Table | None = None  # the last step, while it differs from the start
+        self.last_wrong: Table | None = None  # the last step, while it differs from the start
 
     def follow(self, lines: Sequence[Line]) -> None:
         rows = [self._row(line) for line in lines]
@@ -70,20 +70,20 @@ class ExpressionWalk(Walk):
         self.kinds = {kind for tree in known for kind in self.sampler.terms(tree).kinds}
         self.labels = {row.line.label for row in main} - {""}
         self.slopes = {row.line.label for row in rows if _SLOPE.fullmatch(row.line.label)}
-        weighty = [
+        substantial = [
             row
             for row in rows
-            if not (row.is_slight or row.is_setting or row.line.chain.is_remark)
+            if not (row.is_trivial or row.is_setting or row.line.chain.is_remark)
             or any(unread.has_variable for unread in row.line.unread)
         ]
-        last = (weighty or rows)[-1]
+        last = (substantial or rows)[-1]
         for at, row in enumerate(rows):
             is_before_main = any(later.is_main for later in rows[at + 1 :])
             self._follow(row, is_last=row is last, is_before_main=is_before_main)
 
     def _row(self, line: Line) -> _Row:
-        """Where a formula can be read in two ways, the one that makes the step true was meant."""
-        formulas: list[Formula] = []
+        """Choose a reading of each formula: of two, the one that makes the step true."""
+        formulas: list[ParsedFormula] = []
         is_main = False
         for readings, following in zip(line.readings, [*line.readings[1:], []]):
             right = next((r for r in readings if self.agree(r.table, self.start)), None)
@@ -112,13 +112,13 @@ class ExpressionWalk(Walk):
         has_begun = any(not (step.is_aside or step.restates) for step in self.steps)
         if not formulas:
             pass
-        elif row.is_main or (self.astray and self.agree(formulas[0].table, self.astray)):
+        elif row.is_main or (self.last_wrong and self.agree(formulas[0].table, self.last_wrong)):
             self._add(formulas, None)
         elif self._is_excused(formulas[0]):
             pass
         elif is_last and not has_begun and not is_before_main:
             self._add(formulas, None)  # the conclusion, since nothing else is
-        elif row.is_setting or row.is_slight:
+        elif row.is_setting or row.is_trivial:
             if not formulas[0].is_variable:
                 self.skip(formulas[0])
         else:
@@ -130,7 +130,7 @@ class ExpressionWalk(Walk):
             self.report(unread, is_step=unread.has_variable and (is_inside or not is_casual))
 
     def _add_other(self, row: _Row, has_begun: bool, is_before_main: bool) -> None:
-        """A line that does not equal the start is side working, a false step, or not to be told."""
+        """Add a line that does not equal the start: as side working, a false step, or in doubt."""
         line, first = row.line, row.formulas[0]
         tree = as_one(first.table.entries)
         value = self.sampler.value(tree)
@@ -140,21 +140,15 @@ class ExpressionWalk(Walk):
         if kind_of(value) == kind_of(self.whole):  # a multiple of the whole
             is_part = not is_step
         else:
-            is_part = is_among(value, self.parts) or kind_of(value) in self.kinds
-            is_part = (
-                is_part or not np.abs(value).max() > 1e-12 or first.table.shape != self.start.shape
-            )
+            is_zero = not np.abs(value).max() > 1e-12
+            is_known = is_among(value, self.parts) or kind_of(value) in self.kinds
+            is_part = is_known or is_zero or first.table.shape != self.start.shape
         if self.slopes == {line.label} and not self.labels:
             is_step = is_part = False  # dL/dy names the whole, if nothing else does
         is_mention = line.chain.is_remark or first.piece.is_in_phrase
         is_slope = any(node.kind == Kind.DERIVATIVE for node in first.typed.walk())
-        if (
-            is_mention
-            or is_slope
-            or (is_identity and not has_begun)
-            or is_part
-            and (is_identity or not (is_step and has_begun))
-        ):
+        is_side_working = is_part and (is_identity or not (is_step and has_begun))
+        if is_mention or is_slope or is_side_working or (is_identity and not has_begun):
             self._add(row.formulas, None, is_aside=True)
         else:
             is_between = has_begun and is_before_main and not line.label and not is_identity
@@ -162,10 +156,10 @@ class ExpressionWalk(Walk):
             is_clear = (is_step or is_between) and is_related and not is_part
             self._add(row.formulas, None if is_clear else "purpose")
 
-    def _add(self, formulas: list[Formula], doubt: Doubt, *, is_aside: bool = False) -> None:
+    def _add(self, formulas: list[ParsedFormula], doubt: Doubt, *, is_aside: bool = False) -> None:
         before = formulas[0] if is_aside else None
         for formula in formulas:
-            references = [before.table] if before else list(filter(None, [self.astray]))
+            references = [before.table] if before else list(filter(None, [self.last_wrong]))
             references += [] if is_aside else [self.start]
             agrees = [self.agree(formula.table, table) for table in references]
             if not any(agrees) and self._is_excused(formula):
@@ -177,12 +171,12 @@ class ExpressionWalk(Walk):
                 is_equation = before and not (formula.names and before.names)
                 unclear = "purpose" if is_equation else doubt
                 step = replace(step, doubt=unclear if is_read else "reading")
-            self.steps.append(replace(step, is_aside=is_aside, is_astray=not agrees[-1]))
+            self.steps.append(replace(step, is_aside=is_aside, differs_from_start=not agrees[-1]))
             if not is_aside:
-                self.astray = None if agrees[-1] else formula.table
+                self.last_wrong = None if agrees[-1] else formula.table
             before, doubt = formula, None
 
-    def _step(self, formula: Formula, unlike: Table | None) -> Step:
+    def _step(self, formula: ParsedFormula, unlike: Table | None) -> Step:
         piece = formula.piece
         comparison = Comparison("equivalent", latex(formula.typed))
         if unlike:
@@ -190,10 +184,10 @@ class ExpressionWalk(Walk):
             comparison = self.compare(piece, formula.text, formula.abbreviations, target)
         return self.described(Step(piece.text, piece.position, comparison), formula)
 
-    def _is_excused(self, formula: Formula) -> bool:
-        """Skips it if it is the start, rounded or with a known value put in."""
+    def _is_excused(self, formula: ParsedFormula) -> bool:
+        """Skip it, and return True, if it is the start rounded or with a known value put in."""
         if self._is_rounded_start(formula):
-            self.skip(formula, ROUNDED)
+            self.skip(formula, is_rounded=True)
             return True
         for name, values in self.cases[:_MAX_CASES]:
             pairs = ([_at(t, name, value) for t in (formula.table, self.start)] for value in values)
@@ -202,7 +196,7 @@ class ExpressionWalk(Walk):
                 return True
         return False
 
-    def _is_rounded_start(self, formula: Formula) -> bool:
+    def _is_rounded_start(self, formula: ParsedFormula) -> bool:
         """Whether the start lies within the rounding of its decimals, as for `2r − 1.33r²`."""
         tree = as_one(formula.table.entries)
         value = self.sampler.value(tree)

@@ -25,7 +25,7 @@ _STAR = re.compile(r"\^?\{?(?:\*|\\star)\}?\Z")
 
 
 @dataclass(frozen=True)
-class Formula:
+class ParsedFormula:
     """One reading of a piece."""
 
     piece: Piece
@@ -44,13 +44,15 @@ class Formula:
 
     @property
     def is_variable(self) -> bool:
-        """Or a power of one."""
+        """Whether it is a single variable, or a power of one."""
         tree = self.typed.children[0] if self.typed.kind == Kind.POWER else self.typed
         return tree.kind == Kind.NAME and tree.text not in self.abbreviations
 
 
 @dataclass(frozen=True)
 class Unread:
+    """A piece that could not be read."""
+
     piece: Piece
     problem: Unreadable
     is_foreign: bool
@@ -60,17 +62,19 @@ class Unread:
 
 @dataclass
 class Line:
-    """A chain, read."""
+    """A chain whose pieces have been read."""
 
     chain: Chain
     label: str = ""
     """What the student calls it, without spaces."""
-    readings: list[list[Formula]] = field(default_factory=list)
+    readings: list[list[ParsedFormula]] = field(default_factory=list)
     """For each piece that can be read, its readings, the usual one first."""
     unread: list[Unread] = field(default_factory=list)
 
 
 class FormulaReader:
+    """Reads pieces as formulas, and remembers the names that earlier lines defined."""
+
     def __init__(
         self, variables: Mapping[str, str], given: Mapping[str, Node], wanted: Wanted
     ) -> None:
@@ -87,7 +91,7 @@ class FormulaReader:
         return names_of((*self.variables, *self.abbreviations))
 
     def lines(self, chains: Sequence[Chain]) -> list[Line]:
-        """A name may be defined after its use, as in `a² + s², where a = m − f`."""
+        """Read each chain. A name may be defined after its use, as in `a², where a = m − f`."""
         self._guess_letter(chains)
         for chain in reversed(chains):
             if len(chain.pieces) == 2 and _word(chain.pieces[0].text) not in self.given:
@@ -98,7 +102,7 @@ class FormulaReader:
         return [self._line(chain) for chain in chains]
 
     def _guess_letter(self, chains: Sequence[Chain]) -> None:
-        """Where one variable never appears, a letter that does may stand for it: a for α."""
+        """If one Greek variable never appears, take an unknown letter for it, such as a for α."""
         text = " ; ".join(piece.text for chain in chains for piece in chain.pieces)
         used = {token.text for token in tokens_of(text[:MAX_CHARACTERS], self.names)}
         missing = [name for name in self.variables if name not in used]
@@ -116,7 +120,7 @@ class FormulaReader:
         if len(pieces) > 1 and self._is_label(pieces[0], found[0]):
             name, found = pieces[0].text, found[1:]
             line.label = "".join(name.split())
-        elif isinstance(found[-1], Unread) and len(_word(pieces[-1].text)) == 1 < len(pieces):
+        elif isinstance(found[-1], Unread) and pieces[1:] and len(_word(pieces[-1].text)) == 1:
             name, found = pieces[-1].text, found[:-1]  # m − f = b
         line.readings = [each for each in found if not isinstance(each, Unread)]
         line.unread = [each for each in found if isinstance(each, Unread)]
@@ -124,7 +128,7 @@ class FormulaReader:
             self._define(name, line.readings[0][0])
         return line
 
-    def _is_label(self, piece: Piece, found: list[Formula] | Unread) -> bool:
+    def _is_label(self, piece: Piece, found: list[ParsedFormula] | Unread) -> bool:
         if isinstance(found, Unread):
             return (
                 found.is_foreign
@@ -142,7 +146,7 @@ class FormulaReader:
         is_name = self.names.find(_word(piece.text)) in self.abbreviations
         return bool(is_call or is_name or piece.text in self.phrases)
 
-    def _define(self, name: str, formula: Formula) -> None:
+    def _define(self, name: str, formula: ParsedFormula) -> None:
         if formula.table.shape != (1, 1):
             return
         word = _word(name)
@@ -157,7 +161,7 @@ class FormulaReader:
         elif not name[0].isdigit():
             self.phrases[name] = f"({formula.text})"
 
-    def read(self, piece: Piece) -> list[Formula] | Unread:
+    def read(self, piece: Piece) -> list[ParsedFormula] | Unread:
         text = self._written_out(piece.text)
         text = _STAR.sub("", text) if self.wanted == "equations" else text
         try:
@@ -173,10 +177,10 @@ class FormulaReader:
         present = sorted((p for p in self.phrases if p in text), key=len, reverse=True)
         if not present:
             return text
-        whole = (re.escape(p) + r"(?!\w)" * p[-1].isalnum() for p in present)
+        whole = (re.escape(p) + (r"(?!\w)" if p[-1].isalnum() else "") for p in present)
         return re.sub(rf"(?<![^\W\d])(?:{'|'.join(whole)})", lambda m: self.phrases[m[0]], text)
 
-    def _readings(self, piece: Piece, text: str) -> list[Formula]:
+    def _readings(self, piece: Piece, text: str) -> list[ParsedFormula]:
         wanted: Wanted = "several" if self.wanted == "several" else "scalar"
         comma = wanted == "scalar" and has_tight_comma(text) and not re.search(r"[a-z]{3}\(", text)
         parsed = parse(text, self.names, wanted, decimal_comma=comma, calculus=True)
@@ -193,7 +197,7 @@ class FormulaReader:
                 trees.append(parse(grouped, self.names, wanted, calculus=True).certain())
         is_sure = not piece.is_in_phrase and not any(map(self._is_doubtful, parsed.tree.walk()))
         return [
-            Formula(piece, text, tree, self._table(tree), self.abbreviations, is_sure)
+            ParsedFormula(piece, text, tree, self._table(tree), self.abbreviations, is_sure)
             for tree in trees
         ]
 
@@ -203,7 +207,7 @@ class FormulaReader:
         return shapes.table(differentiated(tree.substituted(self.abbreviations), self.variables))
 
     def _is_doubtful(self, node: Node) -> bool:
-        """`E(−s)` may be a function, and `i` an index."""
+        """Whether it may be misread: `E(−s)` may be a function, and `i` an index."""
         if _is_open_derivative(node) or (node.kind, node.text) == (Kind.CONSTANT, "i"):
             return True
         pairs = zip(node.children, node.children[1:]) if node.kind == Kind.PRODUCT else ()
@@ -220,7 +224,7 @@ def _word(name: str) -> str:
 
 
 def _is_open_derivative(node: Node) -> bool:
-    """Without a bracket, `d/dx 2 ln x + 1` may reach to the end of the line."""
+    """Whether no bracket shows how far it reaches, as in `d/dx 2 ln x + 1`."""
     return node.kind == Kind.DERIVATIVE and node.children[0].kind != Kind.GROUP
 
 
@@ -229,14 +233,14 @@ def _bracketed(node: Node) -> Node:
 
 
 def _unexplained_letter(tree: Node) -> Node | None:
-    """An `e` that is raised to no power more likely stands for an error than for 2.718…"""
+    """Find an `e` that is raised to no power. It more likely means an error than 2.718…"""
     bases = {node.children[0] for node in tree.walk() if node.kind == Kind.POWER}
     letters = (node for node in tree.walk() if (node.kind, node.text) == (Kind.CONSTANT, "e"))
     return next((node for node in letters if node not in bases), None)
 
 
 def _may_be_one_fraction(node: Node) -> bool:
-    """`(y − t)/(1 − y) y` is how some write `(y − t)/((1 − y) y)`."""
+    """Whether it is like `(y − t)/(1 − y) y`, which some write for `(y − t)/((1 − y) y)`."""
     if (node.kind, node.text) != (Kind.PRODUCT, "") or node.children[0].kind != Kind.QUOTIENT:
         return False
     return bool(node.children[0].children[1].names())

@@ -6,34 +6,12 @@ from dataclasses import dataclass, field, replace
 
 from lemmata.checker.maths.core.limits import MAX_CHARACTERS, MAX_STEPS, Unreadable
 from lemmata.checker.maths.core.tree import TokenKind
+from lemmata.checker.maths.derivations.markup import without_markup
 from lemmata.checker.maths.notation.names import Names, names_of
-from lemmata.checker.maths.notation.remarks import as_line_break, as_spaces, without_numbering
 from lemmata.checker.maths.notation.vocabulary import words
 
-# What frames the steps without being one.
-_FRAME = re.compile(
-    r"\\(?:begin|end)\{(?:align|aligned|gather|gathered|equation|split|eqnarray)\*?\}"
-    r"|[$`\"“”]|\\[\[\]()](?<!\\\\[\[\]()])|(?:#|(?<=\s)(?://|%)\s).*|\\q?quad\b"
-    r"|(?<!\S)\*\*(?=\S)|(?<=\S)\*\*(?=\.?[ \t\r]*$)"  # Markdown's bold
-    r"|[∎□■✓✔✅\ufe0f]|^[ \t]*[-_=*]{3,}[ \t\r]*$|(?<=[ \t])\((?:a|i+|iv)\)(?=[ \t\r]*$)"
-    r"|\bq\.?e\.?d\b\.?|\\(?:qed|blacksquare|square|checkmark)\b"
-    r"|^[ \t]*(?:(?:step[ \t]*)?\d+[.:](?=\s)|\d+\)|\((?:\d|i+|iv)\)(?=[ \t])|[a-d]\)|•)"
-    r"|(?:(?<=\s\s)|\.{3,}[ \t]*)\((?:\d|\*)\)(?=[ \t\r]*$)"  # an equation's number
-    r"|(?<=\s)(?:\|[ \t]*[-+−*/:·×÷][^|\n]*|[(\[][*/·×÷].*[)\]][ \t\r]*)$"  # done to both sides
-    r"|(?<=\s\s)[(\[]x [^-+*/=\n].*[)\]][ \t\r]*$"
-    r"|\+[ \t]*(?:\\(?:text|mathrm)\{ ?const\w*\.?\}|const(?:ants?)?\b\.?)",
-    re.MULTILINE | re.IGNORECASE,
-)
-_MATRIX = re.compile(r"\\begin\{(?:\w?matrix|cases|array)")
-_TEXT = re.compile(r"(?<![_^])(?<![_^]\{)\\(?:text|textrm|mbox)\{([^{}]*)\}")
-_BRACED = r"(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*"
-_MARKED = re.compile(rf"\\(?:boxed|underbrace)\{{({_BRACED})\}}(?:_\{{{_BRACED}\}})?")
-_BULLET = re.compile(r"^[ \t]*[-*][ \t]", re.MULTILINE)
 _MINUS = re.compile(r"[ \t]*[-−] ")
-_LET_BE = re.compile(r"(?i:(\blet +\S+ +))be\b")
 _OPEN_ENDS = tuple("+-−*/^=·×")
-_SPOKEN = {"times": "*", "plus": "+", "minus": "-", "over": "/", "equals": "="}
-_OPERATOR = re.compile(rf"(?<=\s)(?:{'|'.join(_SPOKEN)})(?=\s)")
 
 _TOKEN = re.compile(
     r"""
@@ -108,10 +86,10 @@ class _Token:
 def chains_of(
     typed: str, names: Names, *, lists: bool = False, inequalities: bool = False
 ) -> list[Chain]:
-    """`lists` and `inequalities` say whether commas, and signs such as <, belong to a formula."""
+    """Cut `typed` into chains. `lists` and `inequalities` let a formula hold commas and <."""
     if len(typed) > MAX_CHARACTERS:
         raise Unreadable(f"An answer may have at most {MAX_CHARACTERS} characters.", MAX_CHARACTERS)
-    text = _without_frame(typed)
+    text = without_markup(typed)
     own = re.findall(r"\b([^\W\d_])\s*:?=|=\s*([^\W\d_])\b", text)
     names = names_of((*names.variables, *sorted({a or b for a, b in own})))
     kept = {"comma"} if lists else set()
@@ -125,20 +103,6 @@ def chains_of(
         if typed[: first.position].rpartition("\n")[2].strip() == "-":  # a bullet, or a minus
             chain.pieces[0] = replace(first, is_in_phrase=True)
     return chains
-
-
-def _without_frame(text: str) -> str:
-    """Every character that is left keeps its position."""
-    if not _MATRIX.search(text):
-        text = re.sub(r"\\\\", as_line_break, text).replace("&", " ")
-    text = _FRAME.sub(as_spaces, without_numbering(text.replace("&=", " =")))
-    text = _MARKED.sub(lambda m: (" " * (m.start(1) - m.start()) + m[1]).ljust(len(m[0])), text)
-    text = _TEXT.sub(lambda m: f"{m[1]} ".rjust(len(m[0])), text)
-    lines = [line for line in text.split("\n") if line.strip()]
-    if len(lines) > 1 and all(map(_BULLET.match, lines)):
-        text = _BULLET.sub(as_spaces, text)
-    text = _LET_BE.sub(r"\1= ", text)
-    return _OPERATOR.sub(lambda m: _SPOKEN[m[0]].ljust(len(m[0])), text)
 
 
 class _Cutter:

@@ -1,8 +1,8 @@
-"""Tells working that starts from the question from a result with something written before it.
+"""Decides whether a derivation starts from the question, or only pads the result.
 
-Any formula can be padded into a sound chain, so soundness shows nothing. What does is a step that
-could not have been written from the result alone: one that still holds the terms that are about to
-cancel, or the brackets of the question that the result has lost.
+Any result can be padded into a sound chain, as in `result + b − b`. So real working must have a
+step that could not have been written from the result alone: one that still holds the terms that
+are about to cancel, or brackets of the question that the result has lost.
 """
 
 from collections.abc import Hashable, Mapping, Sequence
@@ -15,14 +15,14 @@ from lemmata.checker.maths.answer_key import answer_key_of
 from lemmata.checker.maths.arithmetic.exact import to_sympy
 from lemmata.checker.maths.core.limits import Unreadable
 from lemmata.checker.maths.core.tree import Kind, Node
+from lemmata.checker.maths.derivations.checker import is_worked_out, tree_of
 from lemmata.checker.maths.derivations.steps import Step
 from lemmata.checker.maths.derivations.terms import Sampler, Terms, combinations, is_among, kind_of
-from lemmata.checker.maths.derivations.walk import is_worked_out, tree_of
 from lemmata.checker.maths.judgement.points import domain_of
 
 
 class Origin:
-    """What the question is made of.
+    """Compares a student's steps with the terms and brackets of the question.
 
     `model` holds the author's steps before the result, and `results` the forms of the result.
     """
@@ -187,7 +187,7 @@ class Origin:
         return any(self._is_same_to_sympy(tree, result) for result in self.results)
 
     def _brackets(self, tree: Node) -> set[Hashable]:
-        """Their kinds, without any that is a multiple of the whole."""
+        """The kinds of its brackets, without any that is a multiple of the whole."""
         return set(map(kind_of, self.sampler.brackets(tree))) - {kind_of(self.whole)}
 
     def _is_same_to_sympy(self, one: Node, other: Node) -> bool:

@@ -1,4 +1,4 @@
-"""What checking a derivation finds."""
+"""The records that checking a derivation returns."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass
@@ -7,11 +7,13 @@ from typing import Any, Literal
 from lemmata.checker.maths.core.tree import Node
 from lemmata.checker.maths.judgement.findings import Comparison
 
-Doubt = Literal["reading", "purpose"] | None
+Doubt = Literal["reading", "purpose", "rounding"] | None
 
 
 @dataclass(frozen=True)
 class Step:
+    """One formula or equation of a derivation, and whether it follows."""
+
     text: str
     position: int
     """Where it starts in the typed text."""
@@ -27,12 +29,12 @@ class Step:
     """Whether nothing is left to collect or cancel, so that `value` has the form that was typed."""
     is_aside: bool = False
     """Whether it is side working, which need not equal the start."""
-    is_astray: bool = False
+    differs_from_start: bool = False
     """Whether it differs from the start, though it may follow from a wrong step before it."""
     tree: Node | None = None
     """As one formula, with the student's names written out. For an equation, left less right."""
     doubt: Doubt = None
-    """Why a step that fails may be no fault: it may have been misread, or be side working."""
+    """Why a step that fails may be no fault: it may be misread, side working or rounded."""
 
     @property
     def latex(self) -> str:
@@ -49,7 +51,9 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Derivation:
+class CheckedDerivation:
+    """The steps that were found in a typed derivation, in order."""
+
     steps: tuple[Step, ...]
     skipped: tuple[Step, ...] = ()
     """What may be maths but was passed over, such as `bias² + variance`."""

@@ -1,7 +1,7 @@
-"""The terms and parts of a formula, known by their values at a few points.
+"""Identifies the terms and parts of a formula by their values at a few points.
 
-This says how a formula is built, and never whether it is right. Two terms are alike, as 2xy and
-−yx are, when their values are in the same ratio at every point.
+This says how a formula is built, and never whether it is right. Two terms are of one kind, as 2xy
+and −yx are, when their values are in the same ratio at every point.
 """
 
 from collections import Counter
@@ -34,7 +34,7 @@ def is_among(value: Array, others: Array) -> bool:
 
 
 def kind_of(value: Array) -> Hashable:
-    """The same for all multiples of a value."""
+    """A key that is the same for all multiples of a value."""
     with np.errstate(all="ignore"):
         return tuple(map(_rounded, value[1:] / value[0]))
 
@@ -91,6 +91,8 @@ class Terms:
 
 
 class Sampler:
+    """Evaluates formulas, and their terms and parts, at a few fixed points."""
+
     def __init__(self, domain: Domain) -> None:
         shrunk = np.cos(np.outer(np.arange(_POINTS), np.arange(1, len(domain.names) + 1))) / 5 + 0.8
         self.at = domain.columns(shrunk * np.array(domain.arbitrary[0], dtype=float))

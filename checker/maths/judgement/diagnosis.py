@@ -18,8 +18,8 @@ from lemmata.checker.maths.notation.names import plain_name
 _MESSAGES = {
     "sign": "This has the wrong sign.",
     "constant-factor": "This is out by a constant factor.",
-    "reciprocal": "This is upside down: it is the reciprocal of the right answer.",
-    "complement": "This is the complement of the right answer.",
+    "reciprocal": "This is upside down: it is the reciprocal of {expected}.",
+    "complement": "This is the complement of {expected}.",
     "chain-rule": "A factor is missing: the chain rule multiplies by the inner derivative.",
     "missing-factor": "A factor is missing.",
     "extra-factor": "There is a factor too many.",
@@ -31,8 +31,8 @@ _MESSAGES = {
     "constant-term": "This is out by an added constant.",
     "nearly": "This is very close, but not exactly equal.",
     "partly": "This is right for some values of the variables, but not for all.",
-    "undefined": "This has no value where the right answer has one.",
-    "": "This is not equal to the right answer.",
+    "undefined": "This has no value where {expected} has one.",
+    "": "This is not equal to {expected}.",
 }
 _SIMPLE_FACTORS = (2, 3, 4, 10, 100)
 _MAX_SIZE = 120
@@ -63,8 +63,12 @@ def explained(finding: Finding, diagnosis: str, message: str = "") -> Finding:
 def diagnosed(
     finding: Finding, answer: Node, expected: Node, evaluator: Evaluator, rounding: Rounding
 ) -> Finding:
+    def worded(diagnosis: str) -> Finding:
+        message = _MESSAGES[diagnosis].format(expected=evaluator.expected_name)
+        return explained(finding, diagnosis, message)
+
     if finding.diagnosis or not evaluator.explain:
-        return explained(finding, finding.diagnosis)
+        return worded(finding.diagnosis)
     figure, exact = Figure.of(answer), evaluator.constant(expected)
     if figure and exact:
         if figure.is_near(exact):
@@ -73,13 +77,11 @@ def diagnosed(
         slips |= {"complement": 1 - exact, "percentage": 100 * exact} if 0 < exact < 1 else {}
         for diagnosis, value in slips.items():
             if figure.value == value or (rounding and figure.approximates(value)):
-                return explained(finding, diagnosis)
+                return worded(diagnosis)
     if max(answer.size, expected.size) > _MAX_SIZE:
-        return explained(finding, "")
+        return worded("")
     with np.errstate(all="ignore"):
-        return explained(
-            finding, next(_likenesses(answer, expected, evaluator.domain, finding.point), "")
-        )
+        return worded(next(_likenesses(answer, expected, evaluator.domain, finding.point), ""))
 
 
 @lru_cache(maxsize=256)

@@ -15,6 +15,8 @@ from lemmata.checker.maths.judgement.points import Domain
 Place = tuple[Real, ...]
 """A point, of which some coordinates may only be enclosed."""
 
+EXPECTED_NAME = "the right answer"
+
 # mpmath keeps π and log 2 in caches that it does not guard.
 _MPMATH = threading.Lock()
 
@@ -59,9 +61,16 @@ def precision_for(*samples: Sample) -> int:
 class Evaluator:
     """The domain and the budget that all the comparisons behind one verdict share."""
 
-    def __init__(self, domain: Domain, budget: Budget | None = None, explain: bool = True) -> None:
+    def __init__(
+        self,
+        domain: Domain,
+        budget: Budget | None = None,
+        explain: bool = True,
+        expected_name: str = EXPECTED_NAME,
+    ) -> None:
         self.domain = domain
         self.explain = explain  # if not, all that matters is whether the two agree
+        self.expected_name = expected_name  # what messages call the expected value
         self.budget = budget or Budget()
 
     def sample(self, node: Node, place: Place, precision: int = PRECISION) -> Sample:

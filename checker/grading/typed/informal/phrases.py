@@ -1,4 +1,4 @@
-"""Puts turns of phrase into plain maths: numbers in words, units, bounds and sides."""
+"""Rewrites phrases as plain maths: numbers in words, units, bounds and the sides of squares."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -97,27 +97,32 @@ INEQUALITY = re.compile(rf"{_BELOW}|{_ABOVE}|[≠∈]|!=")
 
 
 def in_symbols(text: str, *, numeric: bool) -> str:
-    """`text` with one spelling for each connective, and with numbers and operations as symbols.
+    """Standardise connectives, and write operations as symbols. If `numeric`, numbers too.
 
     >>> in_symbols("minus two thirds, rather than 1 in 3", numeric=True).split()
     ['-2/3,', 'not', '1/3']
     """
-    for pattern, replacement in _TYPESETTING + _CONNECTIVES + _NUMBER_WORDS * numeric:
-        text = pattern.sub(replacement, text)
-    if numeric and not re.search(r"\d", text):
-        text = _ONLY_NUMBER[0].sub(_ONLY_NUMBER[1], text)
-    for pattern, replacement in _OPERATIONS:
+    text = _rewritten(text, *_TYPESETTING, *_CONNECTIVES)
+    if numeric:
+        text = _rewritten(text, *_NUMBER_WORDS)
+        if not re.search(r"\d", text):
+            text = _rewritten(text, _ONLY_NUMBER)
+    return _rewritten(text, *_OPERATIONS)
+
+
+def _rewritten(text: str, *rules: _Rule) -> str:
+    for pattern, replacement in rules:
         text = pattern.sub(replacement, text)
     return text
 
 
 def with_squares_as_sides(text: str) -> str:
-    """`13 × 13` as 13."""
+    """Rewrite `13 × 13` as 13."""
     return _SQUARE.sub(r"\1", text)
 
 
 def without_bound(part: Number | Formula, text: str) -> str:
-    """The 0.2 of `η < 0.2`, if the part asks for a bound on that side."""
+    """Rewrite `η < 0.2` as 0.2, if the part asks for a bound on that side."""
     pattern = _BOUNDS.get(part.bound or "")
     match = pattern.fullmatch(text) if pattern else None
     names = names_of(tuple(getattr(part, "variables", ())))
@@ -125,7 +130,10 @@ def without_bound(part: Number | Formula, text: str) -> str:
 
 
 def without_units(units: Sequence[str], text: str) -> str:
-    """Only the part's own units go, and in its order: 180 cm is not 180 m. Positions hold."""
+    """Replace `units` with spaces, so that positions in the text still hold.
+
+    Other units stay, since 180 cm is not 180 m. So do these, if unlabelled and out of order.
+    """
     if not units:
         return text
     spellings = "|".join(f"({_UNIT_NAMES.get(u, re.escape(u))}|{re.escape(u)})" for u in units)

@@ -9,47 +9,45 @@ from typing import Any
 import sympy as sp
 
 from lemmata.checker import maths
-from lemmata.checker.grading.typed.marks import Mark
-from lemmata.checker.maths import (
-    Step,
-    Unreadable,
-    compare,
-    read,
-)
+from lemmata.checker.grading.typed.marks import Mark, stacked
+from lemmata.checker.maths import Step, Unreadable, compare, read
 from lemmata.checker.maths.derivations.origin import Origin
-from lemmata.checker.maths.derivations.walk import ROUNDED
 from lemmata.exercises.kit import Derivation
 
 
-def stacked(lines: list[str]) -> str:
-    return r"\begin{array}{l}" + r" \\ ".join(lines) + r"\end{array}" if any(lines) else ""
-
-
 @lru_cache(256)  # each student meets the model chain, and every mistaken one
-def checked(part: Derivation, text: str) -> maths.Derivation:
+def checked(part: Derivation, text: str) -> maths.CheckedDerivation:
     return maths.check_derivation(
         text, part.start, part.variables, defines=part.defines, values=part.values
     )
 
 
 def mark_derivation(part: Derivation, text: str) -> Mark:
-    """Wrong only for what was read as it was meant. What cannot be told is left to a person."""
+    """Mark the steps. They are wrong only if surely read as meant; any doubt goes to a person."""
     chain = checked(part, text)
     shown = stacked([step.latex for step in chain.steps if step.latex])
     return _mark(part, chain)._replace(read_as=shown)
 
 
-def _mark(part: Derivation, chain: maths.Derivation) -> Mark:
+def check_derivation_readable(part: Derivation, text: str) -> Mark:
+    steps = maths.check_derivation(text, part.start, part.variables).steps
+    marks = [Mark.of_reading(step.comparison) for step in steps]
+    whole = Mark("review", stacked([mark.read_as for mark in marks]))
+    return next((mark for mark in marks if mark.status == "unreadable"), whole)
+
+
+def _mark(part: Derivation, chain: maths.CheckedDerivation) -> Mark:
     if not chain.steps:
         return Mark("unreadable", message="No formula was found here. Write the steps as maths.")
     model = checked(part, part.expected).steps
     results = [step for step in chain.steps if _reaches(step, model[-1], part)]
     unsure = [step for step in chain.steps if not step.holds and step.doubt != "purpose"]
-    unsure += [] if results else [s for s in chain.skipped if s.position > chain.steps[-1].position]
+    if not results:  # the result may be in what was passed over at the end
+        unsure += [step for step in chain.skipped if step.position > chain.steps[-1].position]
     if chain.broken and (chain.broken.is_false or not (results or unsure)):
         return _at_fault(chain, chain.broken)
     if doubted := next(iter(unsure), chain.broken):
-        if doubted.comparison.verdict == "unreadable" or doubted.comparison.message == ROUNDED:
+        if doubted.comparison.verdict == "unreadable" or doubted.doubt == "rounding":
             return _at_fault(chain, doubted)
         message = f"It is not clear how “{doubted.text[:60]}” follows. A person will look at it."
         return Mark("review", message=message, position=doubted.position)
@@ -58,7 +56,7 @@ def _mark(part: Derivation, chain: maths.Derivation) -> Mark:
     return _working(part, chain, model, results)
 
 
-def _at_fault(chain: maths.Derivation, step: Step) -> Mark:
+def _at_fault(chain: maths.CheckedDerivation, step: Step) -> Mark:
     mark = Mark.of(step.comparison)
     number = next((at for at, each in enumerate(chain.steps, 1) if each is step), None)
     return mark._replace(message=f"Step {number}: {mark.message}") if number else mark
@@ -75,7 +73,7 @@ def _unfinished(steps: Sequence[Step], goal: Step, part: Derivation) -> Mark:
 
 
 def _working(
-    part: Derivation, chain: maths.Derivation, model: Sequence[Step], results: list[Step]
+    part: Derivation, chain: maths.CheckedDerivation, model: Sequence[Step], results: list[Step]
 ) -> Mark:
     """The mark for sound steps that reach the result."""
     # Steps are told apart as written: SymPy would make "expand, then cancel" a single one.
@@ -95,12 +93,8 @@ def _working(
         if any(step.restates for step in chain.steps):
             message += " Copying the question is not one of them."
         return Mark("wrong", message=message)
-    if (
-        ours
-        and len(results) == len(chain.steps)
-        and origin.are_rearranged(results)
-        and not has_more
-    ):
+    is_only_results = len(results) == len(chain.steps) and not has_more
+    if ours and is_only_results and origin.are_rearranged(results):
         return Mark("wrong", message="These are all forms of the result. Show where it comes from.")
     message = (
         "The result is right, but it is not clear that the steps lead to it from the question. "
@@ -110,7 +104,7 @@ def _working(
 
 
 def mark_slip(part: Derivation, text: str, mistaken: str) -> Mark:
-    """Correct if the first broken step is the one in a `mistaken` chain."""
+    """Say whether the first broken step is that of a `mistaken` chain: `correct` if it is."""
     theirs, ours = checked(part, text).broken, checked(part, mistaken).broken
     with suppress(Unreadable):
         if theirs and ours:
@@ -120,7 +114,7 @@ def mark_slip(part: Derivation, text: str, mistaken: str) -> Mark:
 
 
 def _reaches(step: Step, goal: Step, part: Derivation) -> bool:
-    if step.is_aside or step.restates or step.is_astray or step.value is None:
+    if step.is_aside or step.restates or step.differs_from_start or step.value is None:
         return False
     return (step.is_tidy or step.spelling == goal.spelling) and _has_form(step, goal, part)
 
@@ -131,7 +125,7 @@ def _has_form(step: Step, goal: Step, part: Derivation) -> bool:
 
 
 def _signings(value: Any) -> set[Any]:
-    """As typed, and with the signs of its brackets as SymPy has them: a(1 − b) is −a(b − 1)."""
+    """`value` as typed, and with SymPy's choice of signs, so that a(1 − b) matches −a(b − 1)."""
     if isinstance(value, sp.Rel):
         return {value.canonical}
     value = sp.sympify(value, strict=True)

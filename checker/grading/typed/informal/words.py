@@ -26,7 +26,10 @@ CIRCUMSTANCES = _set(
     "at when whenever where with for from by using if after before via given which while "
     "including counting assuming once until through along subject provided"
 )
-"""After a value, these and the reasons begin an aside."""
+ASIDE_OPENERS = REASONS | CIRCUMSTANCES
+"""After a value, these begin an aside."""
+
+APPROXIMATELY = _set("about approx approximately roughly around")
 
 NEGATIONS = _set("not never except excluding neither nor unlike cannot isnt cant wont doesnt dont")
 
@@ -44,37 +47,32 @@ QUALIFIERS = ARITHMETIC | _set(
     "mm cm km m g kg mg ms metres meters centimetres centimeters grams kilograms kilos feet "
     "inches lb lbs pounds degrees"
 )
-"""Nor is it, for certain, beside one of these."""
+"""A value beside one of these may not be the value that is meant."""
 
-FILLERS = _set(
+CONCLUDING = _set("answer ans result final total overall altogether")
+"""A value that one of these describes is the answer, and not a step on the way."""
+
+_COMMON = _set(
     "a an the it its it's itself this that that's these those there there's they they're them i "
     "i'm i'd we you my our your me of in on to into per out up do does did has have had get gets "
     "got gotten will would should must can need needs needed takes took go goes went come comes "
     "came end ends ended just only exactly precisely simply still again both each all every any "
-    "some same such about approx approximately roughly around nearly rounded rounds answer ans "
-    "result final total overall altogether value values number think reckon believe guess found "
+    "some same such nearly rounded rounds value values number think reckon believe guess found "
     "find works work worked use used chose picked let put set one ones two here now ok okay well "
     "and but obviously clearly definitely surely really very option options choice"
 )
+FILLERS = _COMMON | APPROXIMATELY | CONCLUDING
 """Words that say nothing of which answer is meant."""
 
-FAMILIAR = (
-    FILLERS
-    | UNITS
-    | CIRCUMSTANCES
-    | REASONS
-    | _set(
-        "max maximum min minimum best optimal optimum largest smallest biggest least most prob "
-        "probability chance length width size distance dist area cost loss mse variance var mean "
-        "sum slope gradient grad derivative rate limit bound vector matrix line new next label "
-        "labelled labeled threshold multiplier multiple factor solution centre center radius "
-        "reaches stays settles stops converges lands hits holds moves simplifies plain example"
-    )
+_LEAD_INS = _set(
+    "max maximum min minimum best optimal optimum largest smallest biggest least most prob "
+    "probability chance length width size distance dist area cost loss mse variance var mean "
+    "sum slope gradient grad derivative rate limit bound vector matrix line new next label "
+    "labelled labeled threshold multiplier multiple factor solution centre center radius "
+    "reaches stays settles stops converges lands hits holds moves simplifies plain example"
 )
+FAMILIAR = FILLERS | UNITS | ASIDE_OPENERS | _LEAD_INS
 """Words that may lead straight up to a value, besides the question's own."""
-
-CONCLUDING = _set("answer ans result final total overall altogether")
-"""A value that one of these describes is the answer, and no step on the way."""
 
 SYMBOLS = {
     word: symbol
@@ -120,6 +118,10 @@ def words_in(text: str) -> list[str]:
 
 def is_negation(word: str) -> bool:
     return word in NEGATIONS or word.endswith("n't")
+
+
+def has_negation(text: str) -> bool:
+    return any(map(is_negation, words_in(text)))
 
 
 def are_alike(word: str, other: str) -> bool:

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from lemmata.checker.grading.typed import words
-from lemmata.checker.grading.typed.clauses import Clause, outline
+from lemmata.checker.grading.typed.informal import words
+from lemmata.checker.grading.typed.informal.clauses import Clause
+from lemmata.checker.grading.typed.informal.tokens import outline, split_outside_brackets
 from lemmata.checker.maths.notation.names import key
 
 _NUMBERS = re.compile(r"[-+−]?[\d./]+%?(?:\s+[-+−]?[\d./]+%?)+")
@@ -25,13 +26,12 @@ def entries_of(text: str) -> list[str]:
         return inner if len(inner) > 1 else [text]
     if _NUMBERS.fullmatch(text):
         return text.split()
-    cells = re.finditer(r"[^,;]+", outline(text))
-    found = [text[cell.start() : cell.end()].strip() for cell in cells]
+    found = [cell.strip() for cell in split_outside_brackets("[,;]", text) if cell]
     return [entry for each in found for entry in entries_of(each)] if len(found) > 1 else found
 
 
 def places_named(clause: Clause, components: Sequence[str]) -> list[int]:
-    """Which of the `components` the clause says that it gives."""
+    """The indices of the `components` that the clause names."""
     symbols = list(clause.names)
     for label in [*clause.members[:-1], *clause.context]:
         if derivative := _DERIVATIVE.fullmatch(label):
@@ -47,7 +47,7 @@ def places_named(clause: Clause, components: Sequence[str]) -> list[int]:
 
 
 def _places(label: str, components: Sequence[str]) -> list[int]:
-    """`w1` is one component, `w` and `weights` are w1, w2, …, and `prob` is `probability`."""
+    """The indices that a label names: `w1` is one, `weights` is w1, w2, …."""
     names = [key(name).lower() for name in components]
     label = key(label).lower()
     stem, index = re.findall(r"(.*?)(\d*)$", label)[0]
@@ -72,10 +72,10 @@ def _places(label: str, components: Sequence[str]) -> list[int]:
 def gathered(
     clauses: Sequence[Clause], components: Sequence[str], size: int, *, in_order: bool = False
 ) -> list[str] | None:
-    """The `size` entries, if the clauses give each once.
+    """Collect the `size` entries in order, or return None unless the clauses give each once.
 
-    Entries without a known name fill the places that are left. If they have other names or words,
-    which may tell another order, that is done only for the last, or if they are surely `in_order`.
+    Entries without a known name fill the places that are left. If they are described in different
+    ways, the descriptions may mean another order, so that is done only if they are `in_order`.
     """
     slots: dict[int, str] = {}
     loose: list[str] = []
@@ -83,21 +83,22 @@ def gathered(
     waiting: list[int] = []  # named places that still lack values, as in `b, w = 1, 2`
     for clause in clauses:
         places = places_named(clause, components)
-        values = entries_of(clause.members[-1]) if clause.members else []
+        values = entries_of(clause.value)
         if "θ" in map(key, components) and "bias" in clause.words:
             return None  # a bias is the opposite of a threshold
         waiting = list(dict.fromkeys(waiting + places))
         is_shared = len(clause.names) > 1 or _SHARED & set(clause.words)
         if len(values) == 1 and is_shared:
             values *= len(waiting) or (size if len(clauses) == 1 else 1)
-        if len(values) > len(waiting) and not clause.is_labelled and not clause.names:
-            waiting = [] if clause.before or clause.after else waiting
+        is_only_described = (clause.before or clause.after) and not clause.is_labelled
+        if len(values) > len(waiting) and is_only_described and not clause.names:
+            waiting = []
         if waiting and len(values) > len(waiting):
             return None
         for value in values:
             if not waiting:
                 loose.append(value)
-                described.add((*clause.names, *sorted(set(clause.words) - words.FILLERS)))
+                described.add((*clause.names, *sorted(clause.telling_words)))
             elif slots.setdefault(waiting.pop(0), value) != value:
                 return None
     free = [place for place in range(size) if place not in slots]

@@ -1,4 +1,4 @@
-"""What checking a chain of expressions and checking a chain of equations have in common."""
+"""The base class that the checkers of expressions and of equations share."""
 
 from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
@@ -15,9 +15,9 @@ from lemmata.checker.maths.comparison import Options, compare_with
 from lemmata.checker.maths.core.forms import can_cancel, form, spread_form
 from lemmata.checker.maths.core.limits import WORK, Unreadable
 from lemmata.checker.maths.core.tree import Kind, Node
-from lemmata.checker.maths.derivations.formulas import Formula, Unread
+from lemmata.checker.maths.derivations.formulas import ParsedFormula, Unread
 from lemmata.checker.maths.derivations.lines import Piece
-from lemmata.checker.maths.derivations.steps import Step
+from lemmata.checker.maths.derivations.steps import Doubt, Step
 from lemmata.checker.maths.derivations.terms import Sampler, as_one
 from lemmata.checker.maths.judgement.evaluator import Evaluator
 from lemmata.checker.maths.judgement.findings import Comparison
@@ -26,7 +26,7 @@ from lemmata.checker.maths.judgement.rounding import Figure
 from lemmata.checker.maths.judgement.scalars import same_scalar
 from lemmata.checker.maths.notation.typeset import latex
 
-ROUNDED = "This is rounded. Give the exact value, such as a fraction."
+_ROUNDED = "This is rounded. Give the exact value, such as a fraction."
 
 _BUDGETS = 4  # a step is compared with the start and with its neighbours
 
@@ -38,11 +38,12 @@ def is_worked_out(start: Any) -> bool:
 
 
 def tree_of(target: Target) -> Node:
+    """Combine its entries, or the left less the right of its equations, into one formula."""
     gaps = [condition.gap for condition in target.conditions]
     return as_one(gaps or [entry for table in target.tables for entry in table.entries])
 
 
-class Walk:
+class StepChecker:
     """Collects the steps of one derivation."""
 
     def __init__(self, start: Any, answer_key: AnswerKey) -> None:
@@ -65,7 +66,7 @@ class Walk:
             return fits and all(same_scalar(a, b, self.evaluator).agrees for a, b in pairs)
         return False
 
-    def rounds(self, formula: Formula, before: Formula) -> bool:
+    def rounds(self, formula: ParsedFormula, before: ParsedFormula) -> bool:
         """Whether it is the decimal for the number before it, as in `4/7 ≈ 0.571`."""
         figure = Figure.of(formula.typed)
         with suppress(Exhausted):
@@ -77,18 +78,17 @@ class Walk:
     def compare(
         self, piece: Piece, text: str, abbreviations: Mapping[str, Node], target: Target | None
     ) -> Comparison:
-        """With `target`, or else with the start."""
+        """Compare `text` with `target`, or with the start if that is None."""
         answer_key = AnswerKey(self.variables, [target]) if target else self.answer_key
-        options = Options(calculus=True, abbreviations=abbreviations)
-        comparison = compare_with(text, answer_key, options, self.budget)
         is_first = not target and all(step.is_aside for step in self.steps)
         before = "what the question starts from" if is_first else "the step before"
-        message = comparison.message.replace("the right answer", before)
+        options = Options(calculus=True, abbreviations=abbreviations, expected_name=before)
+        comparison = compare_with(text, answer_key, options, self.budget)
         offset = (comparison.position or 0) if text == piece.text else 0
-        where = piece.position + offset if message else None
-        return replace(comparison, message=message, position=where)
+        where = piece.position + offset if comparison.message else None
+        return replace(comparison, position=where)
 
-    def described(self, step: Step, formula: Formula) -> Step:
+    def described(self, step: Step, formula: ParsedFormula) -> Step:
         def value() -> Any:
             rows = [[to_sympy(e, self.variables) for e in row] for row in formula.table.rows]
             return rows[0][0] if formula.table.shape == (1, 1) else sp.ImmutableMatrix(rows)
@@ -97,7 +97,7 @@ class Walk:
         return self.with_form(step, tree, Target("table", [formula.table]), value)
 
     def with_form(self, step: Step, tree: Node, target: Target, value: Callable[[], Any]) -> Step:
-        """`step` with its form and value. `tree` is as typed, with names written out."""
+        """Add its form and value to `step`. `tree` is as typed, with names written out."""
         restates = shapes.unwrapped(tree).kind == Kind.DERIVATIVE
         with suppress(Unreadable):
             step = replace(
@@ -111,12 +111,15 @@ class Walk:
                 step = replace(step, value=exact, is_tidy=_is_tidy(tree, exact))
         return step
 
-    def skip(self, formula: Formula, message: str = "") -> None:
-        piece = formula.piece
+    def skip(self, formula: ParsedFormula, *, is_rounded: bool = False) -> None:
+        """Record a formula as passed over."""
+        piece, message = formula.piece, _ROUNDED if is_rounded else ""
         comparison = Comparison("undecided", latex(formula.typed), message, piece.position)
-        self.skipped.append(Step(piece.text, piece.position, comparison))
+        doubt: Doubt = "rounding" if is_rounded else None
+        self.skipped.append(Step(piece.text, piece.position, comparison, doubt=doubt))
 
     def report(self, unread: Unread, *, is_step: bool) -> None:
+        """Record a piece that could not be read, as a step in doubt or as passed over."""
         piece, problem = unread.piece, unread.problem
         where = piece.position + min(problem.position or 0, len(piece.text) - 1)
         comparison = Comparison.refusing(Unreadable(problem.message, where))
@@ -135,7 +138,7 @@ def _spelling(target: Target, form_of: Callable[[Node], Hashable]) -> Hashable:
 
 
 def _is_tidy(typed: Node, value: Any) -> bool:
-    """SymPy collects like terms as it reads, so it is left with fewer if there were any."""
+    """Whether nothing is left to collect or cancel. If terms were, SymPy's `value` has fewer."""
     typed = shapes.unwrapped(typed)
     ends = (typed.children[0], typed.children[-1]) if typed.kind == Kind.RELATION else (typed,)
     sums = [n for end in ends for n in end.walk() if n.kind == Kind.SUM]

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from lemmata.checker.grading.typed import words
-from lemmata.checker.grading.typed.clauses import Clause, clauses_of, outline
-from lemmata.checker.grading.typed.entries import entries_of, gathered, places_named
-from lemmata.checker.grading.typed.phrases import in_symbols, with_squares_as_sides
+from lemmata.checker.grading.typed.informal import words
+from lemmata.checker.grading.typed.informal.clauses import Clause, clauses_of
+from lemmata.checker.grading.typed.informal.entries import entries_of, gathered, places_named
+from lemmata.checker.grading.typed.informal.phrases import in_symbols, with_squares_as_sides
+from lemmata.checker.grading.typed.informal.tokens import outline, split_outside_brackets
 from lemmata.checker.maths.notation.names import names_of
 from lemmata.exercises.kit import Trace
 
@@ -25,14 +26,12 @@ _LONGEST_ROW = 400
 
 @lru_cache(256)
 def plain_rows(part: Trace, text: str) -> str:
-    """One line of entries for each row, or "" unless every row can be read."""
+    """Return one line of entries for each row, or "" unless every row can be read."""
     if words.HEDGE.search(text):
         return ""
     tables = [""]
     for ends in _ROW_ENDS:
-        spans = [0, *(n for end in re.finditer(ends, outline(text)) for n in end.span()), len(text)]
-        lines = [text[start:end] for start, end in zip(spans[::2], spans[1::2])]
-        lines = [line for line in lines if not _RULE.fullmatch(line)]
+        lines = [line for line in split_outside_brackets(ends, text) if not _RULE.fullmatch(line)]
         # Lines of words may head or follow the table, but among the rows they may stand for one.
         numbered = [at for at, line in enumerate(lines) if re.search(r"(?<![^\W\d])\d", line)]
         if not numbered or any(len(line) > _LONGEST_ROW for line in lines):
@@ -60,9 +59,11 @@ def _clauses(line: str) -> list[Clause]:
 
 def _by_column(part: Trace, lines: list[str]) -> str:
     """The rows of a table that is written a column to a line, as in `field: 3, 4, 8, 16`."""
+    if len(lines) != len(part.columns):
+        return ""
     columns = {}
-    for clauses in map(_clauses, lines if len(lines) == len(part.columns) else ()):
-        entries = [e for clause in clauses for m in clause.members[-1:] for e in entries_of(m)]
+    for clauses in map(_clauses, lines):
+        entries = [e for clause in clauses for e in entries_of(clause.value)]
         places = [place for clause in clauses for place in places_named(clause, part.columns)]
         if len(places) == 1 and len(entries) == part.rows:
             columns[places[0]] = entries
@@ -89,7 +90,7 @@ def _row(part: Trace, line: str) -> list[str] | None:
 
 
 def _without_name(line: str) -> Iterator[str]:
-    """The line without whatever may name the row, and then as it stands."""
+    """Yield the line without each thing that may be the row's name, and then the whole line."""
     for name in (_ROW_NAME.match(line), _COLON.search(outline(line))):
         if name:
             yield line[name.end() :].lstrip(" :")

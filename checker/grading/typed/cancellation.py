@@ -1,6 +1,6 @@
-"""Respells typed numbers so that sums which cancel are seen to.
+"""Rewrites typed numbers in one form, so that ln 6 − ln 2 − ln 3 is recognised as 0.
 
-SymPy cannot tell the sign of ln 6 − ln 2 − ln 3, and an author's check should not have to.
+SymPy cannot tell the sign of such a sum, and an author's check should not have to.
 """
 
 from collections.abc import Iterator
@@ -14,11 +14,11 @@ DIGITS = 60
 LARGEST_COEFFICIENT = 10**6
 
 
-def undisguised(table: sp.ImmutableMatrix) -> sp.ImmutableMatrix:
-    """Each entry as a rational combination of 1 and the entries before it, if it is one.
+def in_common_terms(table: sp.ImmutableMatrix) -> sp.ImmutableMatrix:
+    """Write each entry as a rational combination of 1 and the entries before it, if it is one.
 
     >>> a, b = sp.log(6), sp.log(2) + sp.log(3)
-    >>> undisguised(sp.ImmutableMatrix([a, 1 - b / 2, a - b])).T
+    >>> in_common_terms(sp.ImmutableMatrix([a, 1 - b / 2, a - b])).T
     Matrix([[log(6), 1 - log(6)/2, 0]])
     """
     units = [sp.S.One]
@@ -48,7 +48,7 @@ def _guesses(number: Any, units: list[Any]) -> Iterator[Any]:
 
 
 def _is_zero(value: Any) -> bool:
-    """Stricter than `signs.sign`, which takes ln 6 − ln 2 − ln 3 + 10⁻¹⁶⁰ for zero."""
+    """Whether it is exactly 0. `signs.sign` would take ln 6 − ln 2 − ln 3 + 10⁻¹⁶⁰ for 0."""
     try:
         return bool(value.evalf(strict=True) == 0)
     except sp.PrecisionExhausted:

@@ -1,40 +1,23 @@
 """Cuts an answer that mixes words and maths into clauses, each with at most one value."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal
 
-from lemmata.checker.grading.typed import words
-from lemmata.checker.grading.typed.phrases import INEQUALITY
-from lemmata.checker.maths.core.tree import TokenKind
+from lemmata.checker.grading.typed.informal import words
+from lemmata.checker.grading.typed.informal.phrases import INEQUALITY
+from lemmata.checker.grading.typed.informal.tokens import OPERATOR_FIRST, Token, outline, tokenise
 from lemmata.checker.maths.notation.names import Names, key
-from lemmata.checker.maths.notation.vocabulary import GREEK
 
 Role = Literal["main", "conclusion", "alternative", "aside", "denied"]
 
-_SIGNS = r"""
-      (?P<conclusion> =+> | -+> | [⇒⟹→⟶∴] | \\(?:Rightarrow|implies|therefore|to|rightarrow)\b )
-    | (?P<equals>     (?<![<>!])(?::?==?|~=)(?!<) | [≈≃~] | \\approx\b )
-    | (?P<stop>       [;\n] | (?:(?<!\.)\.|\?+|(?<![\d)])!+)(?!\S) )
-    | (?P<comma>      (?<!\d), | ,(?![\d-]) | & )
-    | (?P<colon>      : )
-"""
-_ANY_SIGN = re.sub(r"P<\w+>", ":", _SIGNS)
-_PIECE = re.compile(rf"{_SIGNS} | (?P<maths>(?:(?!{_ANY_SIGN})\S)+)", re.VERBOSE)
-_BRACKET = re.compile(r"(?P<open>[(\[{]|\\begin(?=\{))|[)\]}]|\\end\{\w+\*?\}")
-_WORD = re.compile(r"[A-Za-z]+(?:'[a-z]+)?|[A-Za-z]{2,}(?:-[a-z]{2,})+")
-_NAME = re.compile(r"\\?[^\W\d]\w*(?:_\{\w+\})?[*']?")
-_OPERATOR_FIRST = re.compile(r"[-−+±](?!\S)|[*/^×·<>≤≥≠∈%]|!=|\\(?:cdot|times|[lg]eq?)\b")
-_OPERATOR_LAST = re.compile(r"(?:[-−+±*/^×·<>≤≥≠∈=√]|\\(?:cdot|times|[lg]eq?))$")
-_SPOKEN = words.FAMILIAR | words.CONCLUSIONS | words.ALTERNATIVES | words.COPULAS | {"no"}
-_OPENING = words.FILLERS | words.REASONS | words.CIRCUMSTANCES
-_FUNCTIONS = frozenset(["ln", "log", "exp", "sqrt", "sin", "cos", "tan", "tanh", "sigmoid"])
 _MAX_NESTING = 3
 
 
 @dataclass(eq=False)
 class Clause:
+    """A value with the words around it, such as `the width is 2/5 = 0.4`."""
+
     role: Role
     members: list[str] = field(default_factory=list)
     """The maths between its equals signs. The last is its value."""
@@ -52,148 +35,86 @@ class Clause:
     def words(self) -> list[str]:
         return [*self.before, *self.after, *self.context]
 
+    @property
+    def telling_words(self) -> set[str]:
+        """Its words, without those that say nothing of which answer is meant."""
+        return set(self.words) - words.FILLERS
 
-class _Piece(NamedTuple):
-    kind: str  # a group of `_PIECE`, or "word", "name", "remark" or "dash"
-    text: str
+    @property
+    def value(self) -> str:
+        return self.members[-1] if self.members else ""
 
+    @property
+    def is_asserted(self) -> bool:
+        return self.role not in ("aside", "denied")
 
-def outline(text: str) -> str:
-    """`text` with all that stands inside brackets covered up.
-
-    >>> outline("f(1, 2) = [3]")
-    'f(####) = [#]'
-    """
-    covered, depth, start = list(text), 0, 0
-    for bracket in _BRACKET.finditer(text):
-        if bracket["open"]:
-            depth, start = depth + 1, start if depth else bracket.end()
-        elif depth and not (depth := depth - 1):
-            covered[start : bracket.start()] = "#" * (bracket.start() - start)
-    return "".join(covered)
+    @property
+    def is_range(self) -> bool:
+        is_between = "between" in self.before
+        return is_between or any(INEQUALITY.search(outline(member)) for member in self.members)
 
 
 def clauses_of(text: str, names: Names, *, single: bool) -> list[Clause]:
-    """`names` are the variables. `single` says that one value is wanted, not several entries."""
+    """Cut `text` into clauses. `single` says that one value is wanted, not several entries."""
     return _Splitter(names, single).split(text, "main")
 
 
-def _is_prose(text: str, names: Names) -> bool:
-    if not _WORD.fullmatch(text) or len(text) == 1 or text in GREEK or text in _FUNCTIONS - _SPOKEN:
-        return False
-    if names.find(text) or text.lower() in _SPOKEN:
-        return not names.find(text)
-    is_product = any(kind == TokenKind.NAME for kind, _, _ in names.split(text, called=False))
-    return len(text) > 2 and not is_product
-
-
-def _pieces(text: str, names: Names, single: bool) -> Iterator[_Piece]:
-    found = [
-        _Piece(match.lastgroup or "", text[match.start() : match.end()])
-        for match in _PIECE.finditer(outline(text))
-    ]
-    last = edge = _Piece("stop", "")
-    for piece, following in zip(found, [*found[1:], edge]):
-        kind = _kind(last, piece.text, following, names, single) if piece.kind == "maths" else ""
-        yield (last := _Piece(kind or piece.kind, piece.text))
-
-
-def _kind(last: _Piece, text: str, following: _Piece, names: Names, single: bool) -> str:
-    """What a run of characters between spaces is, given its neighbours."""
-    is_awaited = last.kind == "maths" and bool(_OPERATOR_LAST.search(last.text))
-    ends_value = last.kind == "maths" and not is_awaited
-    goes_on = following.kind == "maths" and bool(_OPERATOR_FIRST.match(following.text))
-    leads_prose = _is_prose(following.text, names)
-    if text in ("-", "--", "–", "—") and (leads_prose or following.text in ("a", "I")):
-        # In a formula, a noun may be a term that is taken away.
-        is_term = names.variables and following.text.lower() not in _OPENING
-        return "maths" if is_term else "dash"
-    if is_awaited:
-        return "maths"
-    if _is_prose(text, names) or (text in ("a", "A", "I", "i") and leads_prose):
-        return "word"
-    if re.fullmatch(r"\(#+\)|\[#+\]", outline(text)):
-        inside = re.findall(r"(?<![\w\\])[A-Za-z']+(?![\w(])", text)
-        is_remark = "=" in text or any(_is_prose(word, names) for word in inside)
-        is_last = following.kind in ("stop", "comma")
-        if (is_remark and (ends_value or not goes_on)) or (
-            ends_value and is_last and not names.variables and last.text not in _FUNCTIONS
-        ):
-            return "remark"
-    is_symbol = (
-        _NAME.fullmatch(text) and text not in (*_FUNCTIONS, "pi", "π") and text.isprintable()
-    )
-    if is_symbol and not goes_on:
-        is_known = all(
-            kind != TokenKind.UNKNOWN and kind != TokenKind.ERROR
-            for kind, _, _ in _split(text, names)
-        )
-        is_label = following.kind == "equals" and (not names.variables or not is_known)
-        if is_label and not (ends_value and single and not last.text[-1].isdigit()):
-            return "name"
-        if not is_known and not ends_value and not re.fullmatch(r"\d+[^\W\d]\w*", text):
-            return "name"
-    return "maths"
-
-
-def _split(text: str, names: Names) -> list[tuple[TokenKind, str, int]]:
-    return names.split(text.lstrip("\\"), called=False)
-
-
 class _Splitter:
+    """Builds clauses from tokens, one token at a time."""
+
     def __init__(self, names: Names, single: bool, nesting: int = 0) -> None:
         self._names, self._single, self._nesting = names, single, nesting
         self._clauses: list[Clause] = []
         self._clause = Clause("main")
         self._remarks: list[Clause] = []  # in brackets within the clause; they are put after it
         self._maths: list[str] = []  # of the member being read
-        self._pending: list[_Piece] = []  # the words and names since the last maths
+        self._pending: list[Token] = []  # the words and names since the last maths
         self._aside = ""  # the word that made the rest of the sentence an aside
         self._label = False  # whether the clause so far names whatever value comes next
 
     def split(self, text: str, role: Role) -> list[Clause]:
         self._clause.role = role
         self._aside = "(" if role == "aside" else ""
-        for piece in _pieces(text, self._names, self._single):
-            self._feed(piece)
+        for token in tokenise(text, self._names, self._single):
+            self._feed(token)
         self._begin("main")
         return self._clauses
 
-    def _feed(self, piece: _Piece) -> None:
-        word = piece.text.lower() if piece.kind == "word" else ""
-        if piece.text in ("AND", "OR", "NOT") and not self._single:  # the names of gates
+    def _feed(self, token: Token) -> None:
+        word = token.text.lower() if token.kind == "word" else ""
+        if token.text in ("AND", "OR", "NOT") and not self._single:  # the names of gates
             self._clause.context.append(word)
-        elif piece.kind == "maths":
-            self._add_maths(piece.text)
-        elif piece.kind == "remark":
-            self._add_remark(piece.text[1:-1])
-        elif piece.kind == "equals":
+        elif token.kind == "maths":
+            self._add_maths(token.text)
+        elif token.kind == "remark":
+            self._add_remark(token.text[1:-1])
+        elif token.kind == "equals":
             self._add_equals()
-        elif piece.kind == "colon" and self._clause.names and self._maths:
+        elif token.kind == "colon" and self._clause.names and self._maths:
             self._begin("main")
-        elif piece.kind == "colon" or word in words.COPULAS:
+        elif token.kind == "colon" or word in words.COPULAS:
             self._add_copula()
         elif words.is_negation(word) or self._clause.role == "denied" and word in ("and", "or"):
             self._begin("denied")
-        elif piece.kind == "conclusion" or word in words.CONCLUSIONS:
+        elif token.kind == "conclusion" or word in words.CONCLUSIONS:
             self._conclude()
         elif word in words.ALTERNATIVES:
             self._begin("aside" if self._aside and word == "or" else "alternative")
-        elif piece.kind == "stop":
+        elif token.kind == "stop":
             self._aside = "(" if self._aside == "(" else ""
             self._begin("main")
-        elif piece.kind == "dash":
-            self._pending.append(_Piece("word", "as"))
-        elif piece.kind == "comma" or word in ("and", "but"):
+        elif token.kind == "dash":
+            self._pending.append(Token("word", "as"))
+        elif token.kind == "comma" or word in ("and", "but"):
             self._begin("main")
         else:
             is_fresh = not (self._pending or self._maths or self._clause.members)
             if word in words.CONCLUDING and is_fresh and self._aside not in ("", "("):
                 self._aside, self._clause.role = "", "main"  # `3 after one pass, final 4`
-            self._pending.append(_Piece(piece.kind, word or piece.text))
+            self._pending.append(Token(token.kind, word or token.text))
 
     def _conclude(self) -> None:
-        """In `4, because … so …`, the answer has been given, and the reason goes on."""
+        """Begin a conclusion. In `4, because … so …` it is still a part of the reason."""
         mains = [clause for clause in self._clauses if clause.members and clause.role != "aside"]
         is_answered = mains and not mains[-1].is_labelled and self._aside in words.REASONS
         if not is_answered and self._aside != "(":
@@ -201,7 +122,7 @@ class _Splitter:
         self._begin("conclusion")
 
     def _add_maths(self, text: str) -> None:
-        is_joined = _OPERATOR_FIRST.match(text) and not self._label
+        is_joined = OPERATOR_FIRST.match(text) and not self._label
         if self._maths and self._pending and not is_joined:
             self._break_at_words(is_labelled=False)
         if self._label:
@@ -219,7 +140,7 @@ class _Splitter:
         self._clause.is_labelled, self._label = True, False
 
     def _add_copula(self) -> None:
-        """In `x = 1 and f is 0` a new clause has begun; in `f(1) is 0` the maths is a label."""
+        """Handle `is` or a colon: `x = 1 f is 0` has two clauses, but `f(1) is 0` has a label."""
         has_subject = self._pending and self._pending[-1].text not in ("which", "it", "that")
         is_value = self._clause.members or re.fullmatch(r"[-+\d./%]+", "".join(self._maths))
         if self._maths and has_subject and is_value and len(self._pending) <= 2:
@@ -234,8 +155,8 @@ class _Splitter:
     def _break_at_words(self, *, is_labelled: bool) -> None:
         """Words stand between two values. Decide whose they are, and what the second value is."""
         pending, self._pending = self._pending, []
-        spoken = [piece.text for piece in pending]
-        openers = [w for w in spoken if w in words.REASONS or w in words.CIRCUMSTANCES]
+        spoken = [token.text for token in pending]
+        openers = [w for w in spoken if w in words.ASIDE_OPENERS]
         clause = self._clause
         leads = self._is_leading() or (spoken == ["by"] and not is_labelled)
         if openers and not leads:
@@ -245,7 +166,8 @@ class _Splitter:
             self._aside = self._aside or openers[0]
         else:
             is_described = clause.before or clause.names or is_labelled
-            cut = 0 if is_described else len(pending) - (pending[-1].kind == "name")
+            up_to_name = len(pending) - 1 if pending[-1].kind == "name" else len(pending)
+            cut = 0 if is_described else up_to_name
             self._pending = pending[:cut]
             is_rival = self._single and not (is_labelled or self._is_leading() or self._aside)
             self._begin("alternative" if is_rival else "main")
@@ -254,7 +176,7 @@ class _Splitter:
     def _is_leading(self) -> bool:
         """Whether the clause only sets the scene, as in `when c = 12 the rate is 3`."""
         opening = [*self._clause.before, ""][0]
-        return not self._aside and (opening in words.CIRCUMSTANCES or opening in words.REASONS)
+        return not self._aside and opening in words.ASIDE_OPENERS
 
     def _add_remark(self, text: str) -> None:
         clause = self._clause
@@ -266,11 +188,11 @@ class _Splitter:
             self._remarks += self._inner(text, clause.role)
         else:
             remarks = self._inner(text, "aside")
-            for first in remarks[:1]:
-                is_bare = not first.names and set(first.words) <= words.FILLERS
-                is_bare = is_bare and not INEQUALITY.search(text)
-                is_restated = is_bare and len(first.members) == 1 and not self._aside
-                first.role = "alternative" if is_restated and len(remarks) == 1 else first.role
+            if len(remarks) == 1:
+                first = remarks[0]
+                is_bare = not (first.names or first.telling_words or INEQUALITY.search(text))
+                if is_bare and len(first.members) == 1 and not self._aside:
+                    first.role = "alternative"  # the value again, as in `608 (600 + 8)`
             self._remarks += remarks
 
     def _inner(self, text: str, role: Role) -> list[Clause]:
@@ -283,10 +205,11 @@ class _Splitter:
         has_value = bool(self._maths)
         spoken = clause.after if has_value else clause.before
         for kind, text in self._pending:
-            if has_value and (text in words.REASONS or text in words.CIRCUMSTANCES):
+            if has_value and text in words.ASIDE_OPENERS:
                 spoken = clause.context
             if kind == "name":
-                (clause.context if spoken is clause.context else clause.names).append(_symbol(text))
+                symbols = clause.context if spoken is clause.context else clause.names
+                symbols.append(key(text) or text)
             else:
                 spoken.append(text)
         self._pending = []
@@ -308,7 +231,3 @@ class _Splitter:
         is_aside = self._aside and role in ("main", "conclusion")
         self._clause, self._remarks = Clause("aside" if is_aside else role), []
         self._label = False
-
-
-def _symbol(text: str) -> str:
-    return key(text) or text
