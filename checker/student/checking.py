@@ -1,14 +1,11 @@
 """Checks a student's own work on practice cases, and records their progress."""
 
-from collections.abc import Iterator
-
 from lemmata.checker.assignment.model import Assignment, from_bank
 from lemmata.checker.sandbox.runner import Sandbox
 from lemmata.checker.student import progress
 from lemmata.checker.student.own_work import attempted
 from lemmata.checker.student.practice import Memory, PracticeGrader
 from lemmata.checker.submissions.model import Submission
-from lemmata.exercises.kit import CodeExercise
 from lemmata.reports.record import ExerciseResult, StudentResult
 from lemmata.reports.summary import student_summary
 from lemmata.reports.summary.own_work import NOT_A_MARK, Feedback
@@ -60,21 +57,3 @@ class WorkChecker:
             so_far.tried |= {each.id for each in student.exercises if each.status != "missing"}
             so_far.current = first[0].id if first else so_far.current
         return Feedback(results, grader.unmarked)
-
-    def preparations(self) -> Iterator[None]:
-        """Loads what each exercise will need, a step at a time, while `--watch` is idle."""
-        from lemmata.reports.markup.plain_maths import plain_maths  # slow to load
-
-        plain_maths("x")
-        yield
-        if not self._assignment:
-            return
-        grader = self.grader(self._assignment)
-        for entry in self._assignment.entries:
-            if isinstance(exercise := entry.exercise, CodeExercise):
-                grader.code_grader(entry, exercise).suite.run_mistakes()
-            else:
-                from lemmata.checker.maths import compare  # loads SymPy
-
-                compare("1/2", 1, {})
-            yield

@@ -114,6 +114,6 @@ def variant_in(path: Path, key: str | None) -> str:
 
 
 def student_copy_in(folder: Path) -> StudentCopy:
-    """The copy that `lemmata start` wrote here, or else an empty one."""
+    """The student's copy that `lemmata start` wrote in this folder, or else an empty one."""
     handout = handouts.beside(folder) or handouts.Handout("Your work", [])
     return StudentCopy(as_assignment(handout), variant_in(folder, handout.variant_key))

@@ -1,6 +1,5 @@
 """Checks again whenever the work is saved."""
 
-import contextlib
 from collections.abc import Callable
 from pathlib import Path
 
@@ -39,11 +38,6 @@ def watch(checker: WorkChecker, path: Path, show: Callable[[Feedback | CannotRun
         yield_on_timeout=True,
         ignore_permission_denied=True,
     )
-    preparing = checker.preparations()
     for number, changes in enumerate(events):
         if changes or number == 0:  # a save may have come before the watch began
             check_if_changed()
-        else:
-            # A faulty exercise is reported when it is attempted.
-            with contextlib.suppress(Exception):
-                next(preparing, None)
