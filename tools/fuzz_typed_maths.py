@@ -48,7 +48,7 @@ CALLS = [f"{name}({','.join('#' * least)})" for name, (least, _) in ARITY.items(
 
 
 def formula(source: atheris.FuzzedDataProvider, depth: int) -> str:
-    """Mostly well formed, so that it reaches the arithmetic."""
+    """Build a random formula that is mostly well formed, so that it reaches the arithmetic."""
     options = source.PickValueInList([LEAVES, FRAMES, FRAMES, CALLS]) if depth else LEAVES
     first, *rest = source.PickValueInList(options).split("#")
     return first + "".join(formula(source, depth - 1) + part for part in rest)

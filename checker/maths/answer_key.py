@@ -1,6 +1,6 @@
-"""The expected answer, turned once into the trees that every student's answer meets."""
+"""Turns the expected answer into trees, once for all the answers that are compared with it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations
@@ -30,7 +30,7 @@ class Target:
 
     @property
     def bounded(self) -> list[str]:
-        """The variables of its inequalities."""
+        """The variables that occur in its inequalities."""
         gaps = (condition.gap for condition in self.conditions if condition.sign != "=")
         return sorted({name for gap in gaps for name in gap.names()})
 
@@ -43,6 +43,8 @@ class Target:
 
 @dataclass(frozen=True)
 class AnswerKey:
+    """The variables of an exercise, and each accepted form of its answer."""
+
     variables: dict[str, str]
     targets: list[Target]
     """The expected answer, then the same under each other convention of sign."""
@@ -54,6 +56,7 @@ def answer_key_of(
     either_sign: Sequence[str],
     components: Sequence[str],
 ) -> AnswerKey:
+    """Build the key for a SymPy value. Raises `ValueError` for one that cannot be judged."""
     if isinstance(expected, list | tuple):
         expected = sp.Tuple(*expected)
     frozen = sp.sympify(expected, strict=True)
@@ -77,16 +80,12 @@ def _answer_key(
         if not names_of(tuple(variables)).find(symbol.name):
             variables[symbol.name] = "positive" if symbol.is_positive else "real"
     targets = []
-    for flipped in _subsets([key(name) for name in either_sign]):
+    keys = [key(name) for name in either_sign]
+    for flipped in (c for size in range(len(keys) + 1) for c in combinations(keys, size)):
         form = expected.xreplace({s: -s for s in expected.free_symbols if key(s.name) in flipped})
         signs = [-1 if key(name) in flipped else 1 for name in components]
         targets.append(_target(form, tuple(variables), signs))
     return AnswerKey(variables, targets)
-
-
-def _subsets(names: list[str]) -> Iterator[tuple[str, ...]]:
-    for size in range(len(names) + 1):
-        yield from combinations(names, size)
 
 
 def _target(expected: Any, variables: tuple[str, ...], signs: list[int]) -> Target:

@@ -11,13 +11,13 @@ import sympy as sp
 
 from lemmata.checker.maths import shapes
 from lemmata.checker.maths.answer_key import AnswerKey, Target, answer_key_of
-from lemmata.checker.maths.arithmetic import intervals
 from lemmata.checker.maths.arithmetic.exact import differentiated, from_sympy
-from lemmata.checker.maths.arithmetic.intervals import Budget, Exhausted
+from lemmata.checker.maths.arithmetic.intervals import Budget, Exhausted, TooLarge
 from lemmata.checker.maths.core.limits import Unreadable
 from lemmata.checker.maths.core.tree import Kind, Node, TokenKind, call, number
-from lemmata.checker.maths.judgement.evaluator import EXPECTED_NAME, Evaluator
-from lemmata.checker.maths.judgement.findings import UNDECIDED, Comparison, Finding, different
+from lemmata.checker.maths.judgement.evaluator import Evaluator
+from lemmata.checker.maths.judgement.findings import UNDECIDED, Comparison, different
+from lemmata.checker.maths.judgement.messages import Diagnosis
 from lemmata.checker.maths.judgement.points import domain_of
 from lemmata.checker.maths.judgement.rounding import Rounding
 from lemmata.checker.maths.judgement.systems import same_system
@@ -27,11 +27,14 @@ from lemmata.checker.maths.notation.names import key, names_of
 from lemmata.checker.maths.notation.parser import Parse, has_tight_comma, parse
 from lemmata.checker.maths.notation.typeset import latex
 
-_MAX_STRANGERS = 2
+_MAX_UNDECLARED = 2
+_WRONG_MEMBER: tuple[Diagnosis, ...] = ("wrong-solution", "wrong-condition")
 
 
 @dataclass(frozen=True)
 class Options:
+    """The options of `compare`, and those that only a derivation needs."""
+
     rounding: Rounding = Rounding()
     up_to_scale: bool = False
     components: Sequence[str] = ()
@@ -40,7 +43,7 @@ class Options:
     """Whether d/dx may stand in the answer, as it may in the middle of a derivation."""
     abbreviations: Mapping[str, Node] = field(default_factory=dict)
     """What some names that are not variables stand for."""
-    expected_name: str = EXPECTED_NAME
+    expected_name: str = "the right answer"
     """What messages call the expected value."""
 
 
@@ -85,16 +88,16 @@ def compare(
 def compare_with(
     answer: str, answer_key: AnswerKey, options: Options, budget: Budget
 ) -> Comparison:
+    """Do the work of `compare`, with a `budget` that several comparisons may share."""
     if implied := _implied(answer, answer_key):
         options = replace(options, abbreviations={**implied, **options.abbreviations})
     try:
         reading = _reading(answer, answer_key, options)
-        strangers = sorted(reading.tree.names() - {*answer_key.variables, *options.abbreviations})
-        if reading.stranger and len(strangers) > _MAX_STRANGERS:
-            raise reading.stranger
-        variables = answer_key.variables | dict.fromkeys(strangers, "real")
-        domain = domain_of(tuple(variables.items()))
-        evaluator = Evaluator(domain, budget, options.explain, options.expected_name)
+        unknowns = sorted(reading.tree.names() - {*answer_key.variables, *options.abbreviations})
+        if reading.undeclared and len(unknowns) > _MAX_UNDECLARED:
+            raise reading.undeclared
+        variables = answer_key.variables | dict.fromkeys(unknowns, "real")
+        evaluator = Evaluator(domain_of(tuple(variables.items())), budget, options.explain)
         finding = _judged(reading.tree, answer_key, options, evaluator)
         # A doubt about the reading matters unless the answer is wrong either way.
         if reading.other and reading.doubt:
@@ -103,14 +106,14 @@ def compare_with(
                 raise reading.doubt
     except Unreadable as problem:
         return Comparison.refusing(problem)
-    if reading.stranger and not finding.agrees:
-        message, position = reading.stranger.message, reading.stranger.position
+    if reading.undeclared and not finding.agrees:
+        message, position = reading.undeclared.message, reading.undeclared.position
         finding = different("unknown-variable", message, position)
-    return Comparison.of(finding, latex(reading.tree), variables)
+    return finding.completed(latex(reading.tree), variables)
 
 
 def _implied(answer: str, answer_key: AnswerKey) -> dict[str, Node]:
-    """`I` where a matrix is wanted, and the unit vectors of `2i + 3j` where a vector is."""
+    """Define `I` where a matrix is wanted, and i, j and k where a vector is."""
     target, meanings = answer_key.targets[0], dict[str, Node]()
     if target.kind != "table" or target.length == 1:
         return meanings
@@ -125,13 +128,13 @@ def _implied(answer: str, answer_key: AnswerKey) -> dict[str, Node]:
 
 
 def _as_column(node: Node) -> Node:
-    r"""`\binom{a}{b}` is a quick way to type a vector."""
+    r"""Read `\binom{a}{b}` as a column vector, which is a quick way to type one."""
     is_binom = node.text == "binomial" and node.first and node.first.kind == TokenKind.FRACTION
     return Node(Kind.LIST, node.children, "matrix;", node.first) if is_binom else node
 
 
 def _reading(answer: str, answer_key: AnswerKey, options: Options) -> Parse:
-    """A comma between digits is decimal if only that gives the answer the size that is wanted."""
+    """Parse the answer. A comma between digits is decimal if only that gives the size wanted."""
     target, names = answer_key.targets[0], names_of((*answer_key.variables, *options.abbreviations))
     components = options.components
     attempt = partial(
@@ -169,15 +172,19 @@ def _fits(tree: Node, target: Target, components: Sequence[str]) -> bool:
     return len(found) <= len(target.tables) and all(len(s) == target.length for s in found)
 
 
-def _judged(tree: Node, answer_key: AnswerKey, options: Options, evaluator: Evaluator) -> Finding:
-    """The best that `tree` does against any form of the right answer."""
+def _judged(
+    tree: Node, answer_key: AnswerKey, options: Options, evaluator: Evaluator
+) -> Comparison:
+    """Compare `tree` with each form of the right answer, and return the best result."""
     tree = tree.substituted(options.abbreviations)
     if answer_key.targets[0].length == 2 and shapes.is_plain(shapes.unwrapped(tree)):
         tree = tree.rewritten(_as_column)
     if options.calculus:
         tree = differentiated(tree, evaluator.domain.variables)
     components = options.components or _labelled_variables(tree, answer_key)
-    comparer = ValueComparer(evaluator, options.rounding, options.up_to_scale, components)
+    comparer = ValueComparer(
+        evaluator, options.rounding, options.up_to_scale, components, options.expected_name
+    )
     findings = []
     try:
         for target in answer_key.targets:
@@ -185,7 +192,7 @@ def _judged(tree: Node, answer_key: AnswerKey, options: Options, evaluator: Eval
                 if finding.agrees:
                     return finding
                 findings.append(finding)
-        # Nobody has said that the entries stand in the order of the variables.
+        # The order of the variables was only a guess, so the order as typed may be right.
         if components and not options.components:
             as_typed = _findings(tree, answer_key.targets[0], replace(comparer, components=()))
             if any(finding.agrees for finding in as_typed):
@@ -193,16 +200,16 @@ def _judged(tree: Node, answer_key: AnswerKey, options: Options, evaluator: Eval
         if all(finding.verdict == "undecided" for finding in findings):
             _refuse_if_too_large(tree, evaluator)
     except shapes.WrongShape as problem:
-        diagnosis = "broken-chain" if isinstance(problem, BrokenChain) else "shape"
+        diagnosis: Diagnosis = "broken-chain" if isinstance(problem, BrokenChain) else "shape"
         return different(diagnosis, problem.message, problem.position)
     except Exhausted:
         return UNDECIDED
     # Prefer review to a zero, and then the convention under which least is wrong.
-    return min(findings, key=lambda f: (f.verdict != "undecided", f.diagnosis.startswith("wrong")))
+    return min(findings, key=lambda f: (f.verdict != "undecided", f.diagnosis in _WRONG_MEMBER))
 
 
 def _labelled_variables(tree: Node, answer_key: AnswerKey) -> list[str]:
-    """With no components named, `y = 2, x = 1` is put in the order of the variables."""
+    """The variables that label the entries, as in `y = 2, x = 1`, in their declared order."""
     labels = {
         n for node in tree.walk() if node.kind == Kind.LABELLED for n in shapes.labelled_names(node)
     }
@@ -210,7 +217,7 @@ def _labelled_variables(tree: Node, answer_key: AnswerKey) -> list[str]:
     return names if len(names) == answer_key.targets[0].length else []
 
 
-def _findings(tree: Node, target: Target, comparer: ValueComparer) -> Iterator[Finding]:
+def _findings(tree: Node, target: Target, comparer: ValueComparer) -> Iterator[Comparison]:
     if target.kind == "conditions":
         yield same_system(shapes.conditions(tree), list(target.conditions), comparer.evaluator)
         return
@@ -221,7 +228,7 @@ def _findings(tree: Node, target: Target, comparer: ValueComparer) -> Iterator[F
     for form in forms:
         if target.kind == "solutions":
             right = [solution.entries for solution in target.tables]
-            for together in (False, True)[: 1 + (signs > 1)]:
+            for together in (False, True) if signs > 1 else (False,):
                 mine = shapes.solutions(form, target.length, comparer.components, together=together)
                 yield comparer.solutions(mine, right)
         else:
@@ -231,10 +238,8 @@ def _findings(tree: Node, target: Target, comparer: ValueComparer) -> Iterator[F
 
 
 def _refuse_if_too_large(tree: Node, evaluator: Evaluator) -> None:
+    point = evaluator.domain.arbitrary[0]
     for node in tree.walk():
         is_scalar = node.kind in (Kind.POWER, Kind.CALL) and shapes.is_plain(node)
-        if (
-            is_scalar
-            and evaluator.sample(node, evaluator.domain.arbitrary[0]).failure is intervals.TooLarge
-        ):
+        if is_scalar and evaluator.sample(node, point).failure is TooLarge:
             raise Unreadable("This number is too large or too small to work with.", node.position)

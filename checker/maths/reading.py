@@ -23,13 +23,15 @@ from lemmata.checker.maths.notation.names import Names, key, names_of
 from lemmata.checker.maths.notation.parser import parse
 from lemmata.checker.maths.notation.typeset import latex
 
-# No list holds −0, or a whole number written 05.
+# These commas must be decimal, since no list holds −0 or a whole number written 05.
 _ONLY_DECIMAL = re.compile(r"[-−]0,\d+(?![\d.]|,\d)|(?<![\d.])\d+,0\d")
 _PAIR = re.compile(r"(?<![\d.,])\d+(,)\d+(?![\d.]|,\d)")
 
 
 @dataclass(frozen=True)
 class Reading:
+    """What `read` found: the answer as LaTeX, and its value."""
+
     latex: str
     value: Any
     """Exact SymPy: an expression, matrix (a list is a column), set, relation or Tuple of them."""
@@ -64,7 +66,7 @@ def read(
         raise Unreadable(TOO_LARGE, 0) from None
     if any(node.kind == Kind.SIGNS or shapes.is_set(node) for node in plain.walk()):
         has_tuples = any(node.kind == Kind.LIST and node.text[0] in "([m" for node in plain.walk())
-        found = shapes.solutions(plain, len(components) or 1 + has_tuples, components)
+        found = shapes.solutions(plain, len(components) or (2 if has_tuples else 1), components)
         members = [[to_sympy(entry, variables) for entry in member] for member in found]
         return Reading(
             latex(tree), sp.FiniteSet(*(m[0] if len(m) == 1 else tuple(m) for m in members))
@@ -89,7 +91,7 @@ def _system(answer: str, names: Names, components: Sequence[str]) -> Node | None
 
 
 def values_in(text: str, names: Names, components: Sequence[str] = (), width: int = 0) -> Node:
-    """The tree of a list of values, whose rows should be `width` or `len(components)` long."""
+    """Parse a list of values, whose rows should be `width` or `len(components)` long."""
     width = width or len(components)
     attempt = partial(parse, text, names, "several")
     pair = _PAIR.search(text)

@@ -63,6 +63,19 @@ def test_a_slip_is_named_in_a_rounded_answer():
         assert compare(answer, sp.Rational(19, 118), {}, decimal_places=3).diagnosis == diagnosis
 
 
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [
+        ("(x, 5, 9)", "Only entry 1 is wrong. A term is missing."),
+        ("(x, 6, 9)", "Entries 1 and 2 are wrong. In entry 1, a term is missing."),
+        ("(-x - y, 6, 9)", "Entries 1 and 2 are wrong. Entry 1 has the wrong sign."),
+    ],
+)
+def test_an_entrys_mistake_is_worded_for_its_place(answer, message):
+    result = compare(answer, Matrix([x + y, 5, 9]), REAL)
+    assert result.message == f"{message} Counterexample: x = 2, y = 3."
+
+
 def test_an_empty_system_is_not_praised():
     assert compare("{}", sp.Eq(x, 1), REAL).message == "One condition is missing."
 

@@ -8,7 +8,7 @@ import sympy as sp
 from lemmata.checker.grading.typed.informal.table_rows import plain_rows
 from lemmata.checker.grading.typed.marks import Mark, stacked
 from lemmata.checker.maths import RowMark, TraceMarks, Unreadable, mark_trace
-from lemmata.checker.maths.judgement.diagnosis import listed
+from lemmata.checker.maths.judgement.messages import listed
 from lemmata.exercises.kit import Trace
 from lemmata.reports.record import Status
 

@@ -1,1 +1,1 @@
-"""The value of a tree: as floats, as guaranteed intervals, or as SymPy."""
+"""Evaluates a tree: in floats, in guaranteed intervals, or in SymPy."""

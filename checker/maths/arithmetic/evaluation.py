@@ -1,4 +1,4 @@
-"""One walk over a scalar tree, in whichever arithmetic is asked for."""
+"""Evaluates a scalar tree, in whichever arithmetic is asked for."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
@@ -11,6 +11,11 @@ from lemmata.checker.maths.notation.names import names_of
 from lemmata.checker.maths.notation.parser import parse
 
 T = TypeVar("T")
+
+# `evaluate` runs for every node at every point, and Python 3.11 is slow to look up an enum member.
+_NAME, _NUMBER, _CONSTANT, _GROUP = Kind.NAME, Kind.NUMBER, Kind.CONSTANT, Kind.GROUP
+_SUM, _NEGATIVE, _PRODUCT, _QUOTIENT = Kind.SUM, Kind.NEGATIVE, Kind.PRODUCT, Kind.QUOTIENT
+_POWER, _CASES, _RELATION = Kind.POWER, Kind.CASES, Kind.RELATION
 
 DEFINITIONS = {
     "tan": "sin(x)/cos(x)",
@@ -76,7 +81,11 @@ def _definition(name: str) -> Node:
 
 
 class Arithmetic(ABC, Generic[T]):
-    """Has at least exp, log, sin, cos, atan, abs, sign, floor, gamma and erf as functions."""
+    """Evaluates trees in one kind of number. A subclass supplies the operations.
+
+    Its `function` must know exp, log, sin, cos, atan, abs, sign, floor, gamma and erf. For any
+    other it may return None, and the entry in `DEFINITIONS` is then used.
+    """
 
     @abstractmethod
     def number(self, value: Fraction) -> T: ...
@@ -103,42 +112,42 @@ class Arithmetic(ABC, Generic[T]):
     def choose(self, condition: T, value: Callable[[], T], otherwise: Callable[[], T]) -> T: ...
 
     def noted(self, value: T) -> T:
-        """Sees every intermediate value."""
+        """Pass on an intermediate value. A subclass may check or record it here."""
         return value
 
     def evaluate(self, node: Node, at: Mapping[str, T]) -> T:
+        """The value of `node` when its variables have the values in `at`."""
         kind, parts = node.kind, node.children
-        if kind == Kind.NAME:
+        if kind is _NAME:
             value = at[node.text]
-        elif kind == Kind.NUMBER:
+        elif kind is _NUMBER:
             value = self.number(node.value)
-        elif kind == Kind.GROUP:
+        elif kind is _GROUP:
             return self.evaluate(parts[0], at)
-        elif kind == Kind.CONSTANT:
+        elif kind is _CONSTANT:
             value = self.number(Fraction(1)) if node.text == "true" else self.constant(node.text)
-        elif kind == Kind.CASES:
+        elif kind is _CASES:
             value = self._cases(parts, at)
-        elif kind == Kind.POWER and parts[0].kind == Kind.CONSTANT and parts[0].text == "e":
+        elif kind is _POWER and parts[0].kind is _CONSTANT and parts[0].text == "e":
             value = self.call("exp", [self.evaluate(parts[1], at)])
         else:
             value = self._combined(node, [self.evaluate(part, at) for part in parts])
         return self.noted(value)
 
     def _combined(self, node: Node, values: list[T]) -> T:
-        match node.kind:
-            case Kind.SUM:
-                return reduce(self.add, values)
-            case Kind.PRODUCT:
-                return reduce(self.multiply, values)
-            case Kind.NEGATIVE:
-                return self.negate(*values)
-            case Kind.QUOTIENT:
-                return self.divide(*values)
-            case Kind.POWER:
-                return self.power(*values)
-            case Kind.RELATION:
-                gaps = [self.add(x, self.negate(y)) for x, y in zip(values, values[1:])]
-                return reduce(self.multiply, map(self.test, gaps, node.text))
+        if node.kind is _SUM:
+            return reduce(self.add, values)
+        if node.kind is _PRODUCT:
+            return reduce(self.multiply, values)
+        if node.kind is _NEGATIVE:
+            return self.negate(*values)
+        if node.kind is _QUOTIENT:
+            return self.divide(*values)
+        if node.kind is _POWER:
+            return self.power(*values)
+        if node.kind is _RELATION:
+            gaps = [self.add(x, self.negate(y)) for x, y in zip(values, values[1:])]
+            return reduce(self.multiply, map(self.test, gaps, node.text))
         return self.call(node.text, values)
 
     def call(self, name: str, values: list[T]) -> T:

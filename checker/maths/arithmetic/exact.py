@@ -1,4 +1,7 @@
-"""Trees to SymPy and back. SymPy evaluates as it builds, so sizes are checked before each step."""
+"""Converts trees to SymPy and back.
+
+SymPy evaluates as it builds, so sizes are checked before each step.
+"""
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
@@ -119,11 +122,13 @@ class _Symbolic(Arithmetic[Any]):
 
 
 def to_sympy(node: Node, variables: Mapping[str, str]) -> Any:
-    """Raises `Unreadable` where the result would be too large, or has no value."""
+    """Convert a scalar. Raises `Unreadable` if the result would be too large or has no value."""
     if node.size > _MAX_PARTS or _nesting(node) > _MAX_NESTED_FUNCTIONS:
         raise _too_large()
     symbols = {
-        name: sp.Symbol(name, **{"real" if variables.get(name) == "real" else "positive": True})
+        name: sp.Symbol(name, real=True)
+        if variables.get(name) == "real"
+        else sp.Symbol(name, positive=True)
         for name in node.names()
     }
     try:
@@ -140,7 +145,7 @@ def to_sympy(node: Node, variables: Mapping[str, str]) -> Any:
 
 
 def from_sympy(expression: Any, names: Names) -> Node:
-    """The tree of an expected scalar. Raises `ValueError` for one that we cannot evaluate."""
+    """Convert a SymPy scalar to a tree. Raises `ValueError` for one that we cannot evaluate."""
 
     def tree(x: Any) -> Node:
         if x.is_Symbol:
@@ -172,7 +177,7 @@ def from_sympy(expression: Any, names: Names) -> Node:
 
 
 def differentiated(tree: Node, variables: Mapping[str, str]) -> Node:
-    """`tree` with each d/dx carried out."""
+    """Carry out each d/dx in `tree`."""
 
     def carried_out(node: Node) -> Node:
         if node.kind != Kind.DERIVATIVE:

@@ -1,4 +1,4 @@
-"""Floating point at many points at once. It only says where to look, and decides no verdict."""
+"""Evaluates a tree in floats at many points at once, to suggest where to look more exactly."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -31,12 +31,15 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
 
 
 class Floats(Arithmetic[Any]):
-    """Also collects the switches: the quantities at whose zeros a formula may change its form."""
+    """Floating-point arithmetic on arrays, which also collects a formula's switches.
+
+    A switch is a quantity at whose zeros the formula may change its form, such as the x of |x|.
+    """
 
     def __init__(self) -> None:
         self.switches: list[Any] = []
         self.factors: list[Any] = []
-        """Denominators and the bases of whole powers, at whose zeros a switch may turn round."""
+        """Denominators and the bases of whole powers, at whose zeros a switch may change sign."""
 
     def values(self, node: Node, at: Mapping[str, Array], count: int) -> Array:
         with np.errstate(all="ignore"):

@@ -1,4 +1,4 @@
-"""Real arithmetic that cannot mislead: exact fractions where it can, enclosing intervals elsewhere.
+"""Evaluates trees in exact fractions where it can, and in enclosing intervals elsewhere.
 
 Two values whose enclosures are apart are certainly different, whatever cancelled on the way.
 """
@@ -28,19 +28,19 @@ class NoValue(ArithmeticError):
 
 
 class Undefined(NoValue):
-    """Certainly outside a function's domain, as is the root of a negative number."""
+    """The point is certainly outside a function's domain, as in the root of a negative number."""
 
 
 class Singular(NoValue):
-    """Exactly at a pole or a gap, which may be a single point."""
+    """The point is exactly at a pole or a gap, which may be a single point."""
 
 
 class Indistinct(NoValue):
-    """Too near a pole or a jump to tell at this precision."""
+    """The point is too near a pole or a jump to tell at this precision."""
 
 
 class TooLarge(NoValue):
-    pass
+    """A value is too large or too small to work with."""
 
 
 class Exhausted(Exception):
@@ -48,6 +48,8 @@ class Exhausted(Exception):
 
 
 class Budget:
+    """Counts down the arithmetic that one verdict may use."""
+
     def __init__(self) -> None:
         self.left = WORK
 
@@ -62,7 +64,7 @@ def bits(x: Fraction) -> int:
 
 
 def sign(x: Real) -> int | None:
-    """None where the enclosure holds zero and more."""
+    """The sign of `x`, or None if it is an interval that holds zero and other values."""
     if isinstance(x, Fraction):
         return (x.numerator > 0) - (x.numerator < 0)
     low, high = libmp.mpf_sign(x[0]), libmp.mpf_sign(x[1])
@@ -73,7 +75,10 @@ def magnitude(x: Real) -> int:
     """About log₂ of the largest absolute value; hugely negative for zero."""
     if isinstance(x, Fraction):
         return x.numerator.bit_length() - x.denominator.bit_length() if x else -MAX_MAGNITUDE
-    return int(max(end[2] + end[3] if end[1] else -MAX_MAGNITUDE for end in x))
+    # An mpmath number is a tuple of its sign, mantissa, exponent and the mantissa's length in bits.
+    (_, low, low_exponent, low_bits), (_, high, high_exponent, high_bits) = x
+    low_size = low_exponent + low_bits if low else -MAX_MAGNITUDE
+    return int(max(low_size, high_exponent + high_bits if high else -MAX_MAGNITUDE))
 
 
 def middle(x: Real) -> Fraction:
@@ -87,7 +92,7 @@ def middle(x: Real) -> Fraction:
 
 
 class Intervals(Arithmetic[Real]):
-    """Also records the range of sizes that it meets, which says how much precision is enough."""
+    """Interval arithmetic. It records the sizes it meets, which say what precision is enough."""
 
     def __init__(self, budget: Budget, precision: int = PRECISION) -> None:
         self.budget = budget
@@ -96,13 +101,14 @@ class Intervals(Arithmetic[Real]):
         self.smallest = self.largest = self.digits = 0
 
     def noted(self, value: Real) -> Real:
-        if sign(value) == 0:
+        if (side := sign(value)) == 0:
             return Fraction(0)
         size = magnitude(value)
         if abs(size) >= MAX_MAGNITUDE:
             raise TooLarge
-        self.largest = max(self.largest, size)
-        if size < self.smallest and sign(value):
+        if size > self.largest:
+            self.largest = size
+        elif size < self.smallest and side:
             self.smallest = size
         return value
 

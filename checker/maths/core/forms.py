@@ -13,13 +13,16 @@ _Factor = tuple[Hashable, Fraction]
 
 
 def form(node: Node) -> Hashable:
-    """Ignores brackets, the order of terms and factors, and `a/b` against `a·b⁻¹`."""
+    """A key that is equal for two spellings of one formula.
+
+    It ignores brackets, the order of terms and factors, and `a/b` against `a·b⁻¹`.
+    """
     coefficient, factors = _factored(node)
     return coefficient, _counted(factors)
 
 
 def spread_form(node: Node) -> Hashable:
-    """Also ignores whether a number multiplies a whole sum or each of its terms."""
+    """Like `form`, but also equal for `2(a + b)` and `2a + 2b`."""
     coefficient, factors = _factored(node)
     if terms := _sum_in(factors):
         return _scaled(terms, coefficient)
@@ -35,7 +38,7 @@ def can_cancel(node: Node) -> bool:
 
 
 def _counted(items: Iterable[Hashable]) -> Hashable:
-    """The same in any order."""
+    """A key for `items` that ignores their order."""
     return frozenset(Counter(items).items())
 
 

@@ -1,4 +1,4 @@
-"""How much a typed answer may ask of us. Every limit counts size or steps, never time."""
+"""The limits on a typed answer. Every limit counts size or steps, never time."""
 
 MAX_CHARACTERS = 4000
 MAX_DEPTH = 100
@@ -24,7 +24,7 @@ TOO_LARGE = "This is too large to work out exactly."
 
 
 class Unreadable(ValueError):
-    """Text that has no meaning, or more than one. `position` indexes the typed text."""
+    """The text has no meaning, or more than one. `position` is an index into it."""
 
     def __init__(self, message: str, position: int | None = None) -> None:
         super().__init__(message)

@@ -97,9 +97,13 @@ class Kind(Enum):
 
 
 class Node:
-    """Never changed once built. One that is too large or too deep cannot be built."""
+    """A node of a formula's tree. It is never changed once built.
 
-    __slots__ = ("children", "depth", "first", "kind", "size", "text", "value")
+    `first` is the token at which it was typed. Building a node that is too large or too deep raises
+    `Unreadable`.
+    """
+
+    __slots__ = ("_names", "children", "depth", "first", "kind", "size", "text", "value")
 
     def __init__(
         self,
@@ -114,6 +118,7 @@ class Node:
         self.text = text
         self.value = value
         self.first: Token | None = first or (self.children[0].first if self.children else None)
+        self._names: set[str] | None = None
         size, depth = 1, 0
         for child in self.children:
             size += child.size
@@ -137,6 +142,7 @@ class Node:
             stack.extend(node.children[::-1])
 
     def over(self, children: Iterable["Node"]) -> "Node":
+        """A copy of this node with other children."""
         return Node(self.kind, children, self.text, self.first, self.value)
 
     def rewritten(self, rule: Callable[["Node"], "Node"]) -> "Node":
@@ -151,10 +157,14 @@ class Node:
         return self.rewritten(lambda n: values.get(n.text, n) if n.kind == Kind.NAME else n)
 
     def ungrouped(self) -> "Node":
+        """The node inside any brackets around it."""
         return self.children[0].ungrouped() if self.kind == Kind.GROUP else self
 
     def names(self) -> set[str]:
-        return {node.text for node in self.walk() if node.kind == Kind.NAME}
+        """The names of the variables that occur in it."""
+        if self._names is None:
+            self._names = {node.text for node in self.walk() if node.kind == Kind.NAME}
+        return self._names.copy()
 
     def __neg__(self) -> "Node":
         return Node(Kind.NEGATIVE, [self])

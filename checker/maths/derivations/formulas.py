@@ -184,8 +184,8 @@ class FormulaReader:
         wanted: Wanted = "several" if self.wanted == "several" else "scalar"
         comma = wanted == "scalar" and has_tight_comma(text) and not re.search(r"[a-z]{3}\(", text)
         parsed = parse(text, self.names, wanted, decimal_comma=comma, calculus=True)
-        if parsed.stranger:
-            raise parsed.stranger
+        if parsed.undeclared:
+            raise parsed.undeclared
         if letter := _unexplained_letter(parsed.tree):
             raise Unreadable(self.names.complaint(letter.text), letter.position)
         trees = [parsed.tree, *filter(None, [parsed.other])]

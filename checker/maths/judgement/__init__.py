@@ -1,1 +1,1 @@
-"""Whether an answer means what the expected one does, and if not, how it differs."""
+"""Decides whether an answer means what the expected one does, and if not, how it differs."""

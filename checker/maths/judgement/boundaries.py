@@ -1,4 +1,4 @@
-"""Where to compare two relations: above all, where either may begin or cease to hold."""
+"""Finds the points at which to compare two relations, above all those on their boundaries."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -21,13 +21,13 @@ _MAX_FACTORS = 6
 _MAX_FACTORED_TERMS = 40
 
 
-def telling_places(gaps: list[Node], evaluator: Evaluator, precision: int) -> Iterator[Place]:
-    """Round values, then boundaries, then points all over the domain."""
+def places_to_compare(gaps: list[Node], evaluator: Evaluator, precision: int) -> Iterator[Place]:
+    """Yield round values, then boundaries, then points all over the domain."""
     domain = evaluator.domain
     simple = len(domain.simple_rows)
     yield from map(exact_point, domain.simple_rows[:16])
     yield from zeros(gaps, evaluator, precision)
-    yield from map(exact_point, domain.cloud[16 : simple + 96 : 4])
+    yield from map(exact_point, domain.survey_rows[16 : simple + 96 : 4])
 
 
 def zeros(gaps: list[Node], evaluator: Evaluator, precision: int) -> Iterator[Place]:

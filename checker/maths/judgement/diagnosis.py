@@ -1,7 +1,6 @@
 """Names the way in which a wrong scalar differs, without giving the right one away."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
 
@@ -10,78 +9,36 @@ import numpy as np
 from lemmata.checker.maths.arithmetic.floats import Array, Floats
 from lemmata.checker.maths.core.tree import Kind, Node
 from lemmata.checker.maths.judgement.evaluator import Evaluator
-from lemmata.checker.maths.judgement.findings import Finding
+from lemmata.checker.maths.judgement.findings import Comparison
+from lemmata.checker.maths.judgement.messages import Diagnosis
 from lemmata.checker.maths.judgement.points import Domain
 from lemmata.checker.maths.judgement.rounding import Figure, Rounding
-from lemmata.checker.maths.notation.names import plain_name
 
-_MESSAGES = {
-    "sign": "This has the wrong sign.",
-    "constant-factor": "This is out by a constant factor.",
-    "reciprocal": "This is upside down: it is the reciprocal of {expected}.",
-    "complement": "This is the complement of {expected}.",
-    "chain-rule": "A factor is missing: the chain rule multiplies by the inner derivative.",
-    "missing-factor": "A factor is missing.",
-    "extra-factor": "There is a factor too many.",
-    "missing-term": "A term is missing.",
-    "extra-term": "There is a term too many.",
-    "term-sign": "One term has the wrong sign.",
-    "argument": "Something is wrong inside a function or an exponent.",
-    "percentage": "This needs a % sign, if it is a percentage.",
-    "constant-term": "This is out by an added constant.",
-    "nearly": "This is very close, but not exactly equal.",
-    "partly": "This is right for some values of the variables, but not for all.",
-    "undefined": "This has no value where {expected} has one.",
-    "": "This is not equal to {expected}.",
-}
 _SIMPLE_FACTORS = (2, 3, 4, 10, 100)
 _MAX_SIZE = 120
 _COUNT = 8
 
 
-def _at_point(point: dict[str, Fraction]) -> str:
-    def shown(x: Fraction) -> str:
-        if x != 1 and float(x) == 1:
-            return f"1 {'-' if x < 1 else '+'} {float(abs(1 - x)):.3g}"
-        recurs = x.denominator < 1000 and 10**9 % x.denominator
-        return str(x) if recurs else f"{float(x):.15g}"
-
-    return ", ".join(f"{plain_name(name)} = {shown(x)}" for name, x in point.items())
-
-
-def listed(items: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
-
-
-def explained(finding: Finding, diagnosis: str, message: str = "") -> Finding:
-    message = message or _MESSAGES[diagnosis]
-    if finding.point:
-        message += f" Counterexample: {_at_point(finding.point)}."
-    return replace(finding, diagnosis=diagnosis, message=message)
-
-
-def diagnosed(
-    finding: Finding, answer: Node, expected: Node, evaluator: Evaluator, rounding: Rounding
-) -> Finding:
-    def worded(diagnosis: str) -> Finding:
-        message = _MESSAGES[diagnosis].format(expected=evaluator.expected_name)
-        return explained(finding, diagnosis, message)
-
+def diagnose(
+    finding: Comparison, answer: Node, expected: Node, evaluator: Evaluator, rounding: Rounding
+) -> Diagnosis:
+    """Name the mistake in an `answer` that has been found to differ, or return ""."""
     if finding.diagnosis or not evaluator.explain:
-        return worded(finding.diagnosis)
+        return finding.diagnosis
     figure, exact = Figure.of(answer), evaluator.constant(expected)
     if figure and exact:
         if figure.is_near(exact):
-            return explained(finding, "rounding", rounding.advice())
-        slips = {"sign": -exact}
-        slips |= {"complement": 1 - exact, "percentage": 100 * exact} if 0 < exact < 1 else {}
+            return "rounding"
+        slips: dict[Diagnosis, Fraction] = {"sign": -exact}
+        if 0 < exact < 1:
+            slips |= {"complement": 1 - exact, "percentage": 100 * exact}
         for diagnosis, value in slips.items():
             if figure.value == value or (rounding and figure.approximates(value)):
-                return worded(diagnosis)
+                return diagnosis
     if max(answer.size, expected.size) > _MAX_SIZE:
-        return worded("")
+        return ""
     with np.errstate(all="ignore"):
-        return worded(next(_likenesses(answer, expected, evaluator.domain, finding.point), ""))
+        return next(_fitting_diagnoses(answer, expected, evaluator.domain, finding.point), "")
 
 
 @lru_cache(maxsize=256)
@@ -98,10 +55,10 @@ def _same(x: Array, y: Array | float) -> bool:
     return bool((abs(x - y) <= 1e-7 * abs(x)).all() and np.isfinite(x).all())
 
 
-def _likenesses(
+def _fitting_diagnoses(
     answer: Node, expected: Node, domain: Domain, point: dict[str, Fraction] | None
-) -> Iterator[str]:
-    """The diagnoses that fit at every point, the most telling first."""
+) -> Iterator[Diagnosis]:
+    """The diagnoses that fit at every point, the most specific first."""
     mine, right = _values(answer, domain), _values(expected, domain)
     matches = abs(mine - right) <= 1e-6 * abs(right)
     if matches.any():
@@ -161,16 +118,16 @@ def _inner_slopes(expected: Node, domain: Domain, constant: bool) -> list[Array]
     return slopes
 
 
-def _slips(node: Node, *, missing: bool) -> Iterator[tuple[Node, str]]:
+def _slips(node: Node, *, missing: bool) -> Iterator[tuple[Node, Diagnosis]]:
     """`node` with one term or factor left out, or with one term's sign changed."""
-    parts, word = node.children, "missing" if missing else "extra"
+    parts = node.children
     for at, part in enumerate(parts):
         before, after = parts[:at], parts[at + 1 :]
         if node.kind == Kind.SUM and len(parts) > 1:
-            yield node.over(before + after), f"{word}-term"
+            yield node.over(before + after), "missing-term" if missing else "extra-term"
             yield node.over([*before, -part, *after]), "term-sign"
         elif node.kind == Kind.PRODUCT and part.names():
-            yield node.over(before + after), f"{word}-factor"
+            yield node.over(before + after), "missing-factor" if missing else "extra-factor"
         for variant, diagnosis in _slips(part, missing=missing):
             is_argument = node.kind == Kind.CALL or (node.kind == Kind.POWER and at == 1)
             is_hidden = is_argument and diagnosis != "term-sign"

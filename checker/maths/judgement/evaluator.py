@@ -13,11 +13,9 @@ from lemmata.checker.maths.core.tree import Node, number
 from lemmata.checker.maths.judgement.points import Domain
 
 Place = tuple[Real, ...]
-"""A point, of which some coordinates may only be enclosed."""
+"""A point whose coordinates may be intervals."""
 
-EXPECTED_NAME = "the right answer"
-
-# mpmath keeps π and log 2 in caches that it does not guard.
+# mpmath keeps π and log 2 in caches that are not safe for threads.
 _MPMATH = threading.Lock()
 
 
@@ -59,18 +57,11 @@ def precision_for(*samples: Sample) -> int:
 
 
 class Evaluator:
-    """The domain and the budget that all the comparisons behind one verdict share."""
+    """Evaluates formulas over one domain, and charges the work to one budget."""
 
-    def __init__(
-        self,
-        domain: Domain,
-        budget: Budget | None = None,
-        explain: bool = True,
-        expected_name: str = EXPECTED_NAME,
-    ) -> None:
+    def __init__(self, domain: Domain, budget: Budget | None = None, explain: bool = True) -> None:
         self.domain = domain
         self.explain = explain  # if not, all that matters is whether the two agree
-        self.expected_name = expected_name  # what messages call the expected value
         self.budget = budget or Budget()
 
     def sample(self, node: Node, place: Place, precision: int = PRECISION) -> Sample:
@@ -80,16 +71,16 @@ class Evaluator:
         return sample
 
     def value(self, node: Node, place: Place = (), precision: int = PRECISION) -> Real | None:
-        """At one arbitrary point, unless a `place` is given."""
+        """The value at `place`, or else at one arbitrary point. None if it has none there."""
         return self.sample(node, place or self.domain.arbitrary[0], precision).value
 
     def sign(self, node: Node) -> int:
-        """At one arbitrary point; 0 where it is not certain."""
+        """The sign at one arbitrary point, or 0 if that is not certain."""
         value = self.value(node)
         return 0 if value is None else intervals.sign(value) or 0
 
-    def frozen(self, node: Node) -> Node:
-        """The constant that `node` is at that point."""
+    def as_constant(self, node: Node) -> Node:
+        """The formula with each variable fixed at its value at one arbitrary point."""
         if isinstance(value := self.value(node), Fraction):
             return number(value)
         return node.substituted(dict(zip(self.domain.names, map(number, self.domain.arbitrary[0]))))
@@ -109,4 +100,4 @@ class Evaluator:
         self.budget.spend(sum(node.size for node in nodes) * (1 + count // 200))
         arithmetic = Floats()
         values = [arithmetic.values(node, at, count) for node in nodes]
-        return values + arithmetic.switches + arithmetic.factors * factors
+        return values + arithmetic.switches + (arithmetic.factors if factors else [])

@@ -1,7 +1,7 @@
-"""The outcome of a comparison, and the record of it that callers see."""
+"""The result of comparing an answer, or a part of one, with what is expected."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Literal
@@ -9,6 +9,7 @@ from typing import Literal
 from lemmata.checker.maths.arithmetic.exact import to_sympy
 from lemmata.checker.maths.core.limits import Unreadable
 from lemmata.checker.maths.core.tree import Node
+from lemmata.checker.maths.judgement.messages import Diagnosis, counterexample
 from lemmata.reference.prover import proves_equal_quickly
 
 _MAX_PROVED_PARTS = 400
@@ -18,39 +19,8 @@ Identities = tuple[tuple[Node, Node], ...]
 
 
 @dataclass(frozen=True)
-class Finding:
-    verdict: Verdict
-    diagnosis: str = ""
-    message: str = ""
-    point: dict[str, Fraction] | None = None
-    position: int | None = None
-    identities: Identities | None = None
-    """What a proof would have to show; None where the evidence is of another kind."""
-
-    @property
-    def agrees(self) -> bool:
-        return self.verdict == "equivalent"
-
-
-def equivalent(identities: Identities | None = ()) -> Finding:
-    return Finding("equivalent", identities=identities)
-
-
-def different(diagnosis: str, message: str, position: int | None = None) -> Finding:
-    return Finding("different", diagnosis, message, position=position)
-
-
-UNDECIDED = Finding("undecided", message="This could not be evaluated well enough to judge it.")
-
-
-def all_of(agreements: Iterable[Finding]) -> Finding:
-    parts = [finding.identities for finding in agreements]
-    return equivalent(None if None in parts else tuple(p for part in parts for p in part or ()))
-
-
-@dataclass(frozen=True)
 class Comparison:
-    """What `compare` found."""
+    """What `compare` found, for a whole answer or for a part of it."""
 
     verdict: Verdict
     latex: str = ""
@@ -59,24 +29,24 @@ class Comparison:
     """How the answer differs, or why it cannot be read. It never states the expected answer."""
     position: int | None = None
     """The index in the typed text that the message is about."""
-    diagnosis: str = ""
+    diagnosis: Diagnosis = ""
     point: dict[str, Fraction] | None = None
     """Values of the variables at which the two differ."""
     _identities: Identities | None = field(default=None, repr=False, compare=False)
+    """The pairs that a proof must show to be equal, or None if no such proof would do."""
     _variables: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
 
-    @classmethod
-    def of(cls, finding: Finding, latex: str, variables: Mapping[str, str]) -> "Comparison":
-        return cls(
-            finding.verdict,
-            latex,
-            finding.message,
-            finding.position,
-            finding.diagnosis,
-            finding.point,
-            finding.identities,
-            variables,
-        )
+    @property
+    def agrees(self) -> bool:
+        return self.verdict == "equivalent"
+
+    def explained(self, diagnosis: Diagnosis, message: str) -> "Comparison":
+        return replace(self, diagnosis=diagnosis, message=message)
+
+    def completed(self, latex: str, variables: Mapping[str, str]) -> "Comparison":
+        """Add what only a whole answer has: its LaTeX, its variables and its counterexample."""
+        message = f"{self.message} {counterexample(self.point)}" if self.point else self.message
+        return replace(self, latex=latex, message=message, _variables=variables)
 
     @classmethod
     def refusing(cls, problem: Unreadable) -> "Comparison":
@@ -95,3 +65,20 @@ class Comparison:
             )
         except Unreadable:
             return False
+
+
+UNDECIDED = Comparison("undecided", message="This could not be evaluated well enough to judge it.")
+
+
+def equivalent(identities: Identities | None) -> Comparison:
+    return Comparison("equivalent", _identities=identities)
+
+
+def different(diagnosis: Diagnosis, message: str = "", position: int | None = None) -> Comparison:
+    return Comparison("different", "", message, position, diagnosis)
+
+
+def all_of(agreements: Iterable[Comparison]) -> Comparison:
+    """Combine parts that agree. The whole can be proved only if every part can."""
+    parts = [agreement._identities for agreement in agreements]
+    return equivalent(None if None in parts else tuple(p for part in parts for p in part or ()))

@@ -1,4 +1,4 @@
-"""Where to compare two formulas: a few arbitrary points, and a survey of the whole domain."""
+"""Chooses the points at which to compare formulas: arbitrary ones, and a survey of the rest."""
 
 import random
 from collections.abc import Callable, Iterator
@@ -44,7 +44,7 @@ class Crossing:
 
 
 class Domain:
-    """The variables of a question, and the points at which to try them. All of them are seeded."""
+    """The values that the variables may take, and seeded points at which to try them."""
 
     def __init__(self, variables: tuple[tuple[str, str], ...]) -> None:
         self.variables = dict(variables)
@@ -56,7 +56,7 @@ class Domain:
         self.arbitrary = [self.arbitrary_point(seed) for seed in range(3)]
 
     def arbitrary_point(self, seed: int) -> Point:
-        """Of ordinary size, and special to no formula. Seed 0 gives positive values."""
+        """A point of ordinary size that is special to no formula. Seed 0 gives positive values."""
         generator = random.Random(seed)
         point = []
         for kind in self.kinds:
@@ -71,6 +71,7 @@ class Domain:
         )
 
     def nudged(self, point: Point, direction: int) -> Point:
+        """A point very close to `point`. The sign of `direction` says on which side."""
         step = Fraction(direction, 10**13)
         return tuple(x + step * (abs(x) or 1) * a for x, a in zip(point, self.arbitrary[0]))
 
@@ -78,7 +79,7 @@ class Domain:
         return dict(zip(self.names, rows.T))
 
     @cached_property
-    def brinks(self) -> list[Point]:
+    def points_near_one(self) -> list[Point]:
         """Points nearer to the top of a unit variable's range than a float can come."""
         top = 1 - Fraction(1, 10**120)
         units = [axis for axis, kind in enumerate(self.kinds[:_MAX_AXES]) if kind == "unit"]
@@ -96,7 +97,7 @@ class Domain:
         return rows[np.argsort(abs(rows).sum(axis=1), kind="stable")]
 
     @cached_property
-    def cloud(self) -> Array:
+    def survey_rows(self) -> Array:
         """Points of both signs and ever more extreme sizes, the plainest first."""
         generator = np.random.default_rng(1)
         reach = np.repeat(_DECADES, 48)
@@ -124,7 +125,7 @@ class Domain:
         return np.concatenate(rows), np.concatenate(axes)
 
     def crossings(self, functions: Functions, most: int) -> Iterator[Crossing]:
-        """Up to `most` zeros, shared evenly among the functions and the lines."""
+        """Find up to `most` zeros, shared evenly among the functions and the lines."""
         rows, axes = self._lines
         signs = np.sign(functions(self.columns(rows), len(rows))).reshape(-1, len(rows))
         changes = (signs[:, :-1] != signs[:, 1:]) & (abs(signs[:, :-1]) == 1) & (axes[:-1] >= 0)
@@ -146,7 +147,7 @@ class Domain:
         return self._narrowed(functions, which, where, 1, around_change)
 
     def dips(self, functions: Functions, most: int) -> Iterator[Crossing]:
-        """Up to `most` places where a function turns back from zero, or briefly crosses it."""
+        """Find up to `most` places where a function turns back from zero or briefly crosses it."""
         rows, axes = self._lines
         values = np.reshape(functions(self.columns(rows), len(rows)), (-1, len(rows)))
         side = np.sign(values[:, 1:-1])
@@ -176,7 +177,8 @@ class Domain:
             return
         rows, axes = self._lines
         each, axis = np.arange(len(which)), axes[where]
-        low, high = ends = np.array([rows[where, axis], rows[where + span, axis]])
+        ends = np.array([rows[where, axis], rows[where + span, axis]])
+        low, high = ends
         grid = np.repeat(rows[where][:, None, :], _SECTIONS + 1, axis=1)
         for _ in range(10):
             steps = low[:, None] + (high - low)[:, None] * np.linspace(0, 1, _SECTIONS + 1)

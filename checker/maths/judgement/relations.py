@@ -9,15 +9,9 @@ from lemmata.checker.maths.arithmetic.evaluation import SIGNS_THAT_HOLD
 from lemmata.checker.maths.arithmetic.intervals import Real
 from lemmata.checker.maths.core.limits import MAX_PRECISION
 from lemmata.checker.maths.core.tree import Node
-from lemmata.checker.maths.judgement.boundaries import telling_places, unshared_factors, zeros
-from lemmata.checker.maths.judgement.diagnosis import explained
+from lemmata.checker.maths.judgement.boundaries import places_to_compare, unshared_factors, zeros
 from lemmata.checker.maths.judgement.evaluator import Evaluator, Place, precision_for
-from lemmata.checker.maths.judgement.findings import (
-    UNDECIDED,
-    Finding,
-    different,
-    equivalent,
-)
+from lemmata.checker.maths.judgement.findings import UNDECIDED, Comparison, different, equivalent
 from lemmata.checker.maths.judgement.scalars import same_scalar
 
 _MIRRORED = {"<": ">", "≤": "≥", ">": "<", "≥": "≤", "=": "=", "≠": "≠"}
@@ -25,7 +19,7 @@ _MIRRORED = {"<": ">", "≤": "≥", ">": "<", "≥": "≤", "=": "=", "≠": "�
 
 @dataclass(frozen=True)
 class Condition:
-    """`gap` stands in relation `sign` to zero."""
+    """An equation or inequality, held as left − right: `x < 1` has the gap x − 1 and sign "<"."""
 
     gap: Node
     sign: str
@@ -36,11 +30,13 @@ class Condition:
 
 
 def links(chain: Node) -> list[Condition]:
+    """Split a chain such as `0 < x < 1` into one condition for each sign."""
     sides = chain.children
     return [Condition.between(*link) for link in zip(sides, chain.text, sides[1:])]
 
 
-def same_condition(mine: Condition, expected: Condition, evaluator: Evaluator) -> Finding:
+def same_condition(mine: Condition, expected: Condition, evaluator: Evaluator) -> Comparison:
+    """Compare two conditions: as multiples of each other, or else by their solutions."""
     multiple = same_up_to_scale(mine, expected, evaluator)
     if multiple.agrees:
         return multiple
@@ -48,20 +44,20 @@ def same_condition(mine: Condition, expected: Condition, evaluator: Evaluator) -
     if multiple.diagnosis and not finding.agrees:
         point = None if multiple.diagnosis == "relation" else finding.point
         finding = replace(finding, verdict="different", point=point)
-        return explained(finding, multiple.diagnosis, multiple.message)
+        return finding.explained(multiple.diagnosis, multiple.message)
     return finding
 
 
-def same_up_to_scale(mine: Condition, expected: Condition, evaluator: Evaluator) -> Finding:
-    """Whether one is the other times a constant, turned round if that is negative."""
+def same_up_to_scale(mine: Condition, expected: Condition, evaluator: Evaluator) -> Comparison:
+    """Test whether one condition is a constant times the other, reversed if that is negative."""
     direction = evaluator.sign(mine.gap) * evaluator.sign(expected.gap)
     if not direction:
-        return different("", "")
-    scale = evaluator.frozen(mine.gap / expected.gap)
+        return different("")
+    scale = evaluator.as_constant(mine.gap / expected.gap)
     finding = same_scalar(mine.gap, scale * expected.gap, evaluator)
     sign = mine.sign if direction > 0 else _MIRRORED[mine.sign]
     if not finding.agrees:
-        return different("", "")
+        return different("")
     if sign == expected.sign:
         return finding
     if {sign, expected.sign} in ({"<", "≤"}, {">", "≥"}):
@@ -73,36 +69,38 @@ def same_up_to_scale(mine: Condition, expected: Condition, evaluator: Evaluator)
 
 def same_solutions(
     mine: Sequence[Condition], expected: Sequence[Condition], evaluator: Evaluator
-) -> Finding:
-    """Whether all of `mine` hold just where all of `expected` do."""
+) -> Comparison:
+    """Test whether all of `mine` hold at just the points where all of `expected` do."""
     domain, gaps = evaluator.domain, [c.gap for c in (*mine, *expected)]
     samples = [evaluator.sample(gap, domain.arbitrary[0]) for gap in gaps]
     precision = min(2 * precision_for(*samples) - intervals.PRECISION, MAX_PRECISION)
     used = {name for gap in gaps for name in gap.names()}
-    met, is_sure = 0, precision < MAX_PRECISION
+    both_held, is_sure = False, precision < MAX_PRECISION
 
     def places() -> Iterator[Place]:
         nonlocal is_sure
-        yield from telling_places(gaps, evaluator, precision) if used else [domain.simple]
+        yield from places_to_compare(gaps, evaluator, precision) if used else [domain.simple]
         factors, is_complete = unshared_factors(gaps[: len(mine)], gaps[len(mine) :], evaluator)
         is_sure = is_sure and is_complete
         yield from zeros(factors, evaluator, precision) if used and factors else ()
 
     def truth(conditions: Sequence[Condition], place: Place, undefined: bool | None) -> bool | None:
         truths = {_truth(c, place, evaluator, precision, undefined) for c in conditions}
-        return False if False in truths else None if None in truths else True
+        if False in truths:
+            return False
+        return None if None in truths else True
 
     for place in places():
         right = truth(expected, place, undefined=None)
         holds = None if right is None else truth(mine, place, undefined=False)
-        met += bool(right and holds)
+        both_held = both_held or bool(right and holds)
         if holds is not None and holds != right:
             point = {n: _rounded(x) for n, x in zip(domain.names, place) if n in used}
-            finding = Finding("different", point=point or None)
+            finding = Comparison("different", point=point or None)
             if holds:
-                return explained(finding, "extra-solutions", "This holds where it should not.")
-            return explained(finding, "lost-solutions", "This fails where it should hold.")
-    return equivalent(None) if met and is_sure else UNDECIDED
+                return finding.explained("extra-solutions", "This holds where it should not.")
+            return finding.explained("lost-solutions", "This fails where it should hold.")
+    return equivalent(None) if both_held and is_sure else UNDECIDED
 
 
 def _rounded(x: Real) -> Fraction:
@@ -117,8 +115,8 @@ def _truth(
         return undefined if sample.is_undefined else None
     sign = intervals.sign(sample.value)
     is_tiny = intervals.magnitude(sample.value) < -precision // 3
-    # A root is only known so well: beside one, a tiny value proves nothing, and an enclosure of
-    # zero stands for zero only if it is narrow and can hide no small part.
+    # Roots are found only approximately, so a tiny value beside one proves nothing. An interval
+    # around zero counts as zero only if it is too narrow to hide a small term.
     if sign and is_tiny:
         return None
     if sign is None and (not is_tiny or sample.largest - sample.smallest > precision // 2):

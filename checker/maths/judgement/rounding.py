@@ -1,4 +1,4 @@
-"""Whether a typed decimal is a correct rounding."""
+"""Decides whether a typed decimal is a correct rounding."""
 
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -29,13 +29,14 @@ class Figure:
 
     @staticmethod
     def of(node: Node) -> "Figure | None":
+        """The decimal that `node` is, such as `-0.25`, `25%` or `2.5 × 10^3`, or else None."""
         node = node.ungrouped()
         parts = [part.ungrouped() for part in node.children]
         if node.kind == Kind.NUMBER and node.text.endswith("…"):
             digits = node.text.removesuffix("…")
             return Figure(Fraction(digits), len(digits.partition(".")[2]), is_cut=True)
         if node.kind == Kind.NUMBER and node.text:
-            typed = node.text.rstrip("0") or "0" if node.text.isdigit() else node.text
+            typed = (node.text.rstrip("0") or "0") if node.text.isdigit() else node.text
             places = -int(Decimal(typed).as_tuple().exponent) - (len(node.text) - len(typed))
             return Figure(node.value, places)
         if not parts or not (figure := Figure.of(parts[0])):
@@ -88,7 +89,7 @@ class Figure:
 
 @dataclass(frozen=True)
 class Rounding:
-    """How much rounding a question allows. Where both are given, either will do."""
+    """How much rounding an exercise allows. Where both are given, either will do."""
 
     significant_figures: int | None = None
     decimal_places: int | None = None
@@ -105,17 +106,3 @@ class Rounding:
             return True
         figures = self.significant_figures
         return bool(figures and exact and figure.rounds(exact, figures - 1 - _decade(exact)))
-
-    def advice(self) -> str:
-        wanted = [
-            f"{count} {unit}{'s' * (count != 1)}"
-            for count, unit in [
-                (self.significant_figures, "significant figure"),
-                (self.decimal_places, "decimal place"),
-            ]
-            if count is not None
-        ]
-        if not wanted:
-            return "This is close. Give the exact value, such as a fraction."
-        least = " or ".join(wanted)
-        return f"This is close. Give it exactly, or correctly rounded to at least {least}."

@@ -19,7 +19,8 @@ from lemmata.checker.maths.core.forms import form
 from lemmata.checker.maths.core.limits import MAX_PRECISION
 from lemmata.checker.maths.core.tree import Kind, Node, number
 from lemmata.checker.maths.judgement.evaluator import Evaluator, precision_for
-from lemmata.checker.maths.judgement.findings import UNDECIDED, Finding, all_of, equivalent
+from lemmata.checker.maths.judgement.findings import UNDECIDED, Comparison, all_of, equivalent
+from lemmata.checker.maths.judgement.messages import Diagnosis
 from lemmata.checker.maths.judgement.points import Point, exact_point
 from lemmata.checker.maths.notation.names import names_of
 from lemmata.checker.maths.notation.vocabulary import words
@@ -40,8 +41,8 @@ _MAX_COMPLEX_PARTS = 60
 _MAX_COMPLEX_POWER = 8
 
 
-def same_scalar(answer: Node, expected: Node, evaluator: Evaluator) -> Finding:
-    """Undiagnosed: a difference comes only with its point."""
+def same_scalar(answer: Node, expected: Node, evaluator: Evaluator) -> Comparison:
+    """Compare two scalars. A difference comes with a point that shows it, but no message."""
     if _is_complex(answer) or _is_complex(expected):
         return _same_parts(answer, expected, evaluator)
     finding = _Search(answer, expected, evaluator).finding()
@@ -63,10 +64,10 @@ def same_scalar(answer: Node, expected: Node, evaluator: Evaluator) -> Finding:
 
 
 def _is_complex(node: Node) -> bool:
-    return any(part.kind == Kind.CONSTANT and part.text == "i" for part in node.walk())
+    return any(part.text == "i" and part.kind == Kind.CONSTANT for part in node.walk())
 
 
-def _same_parts(answer: Node, expected: Node, evaluator: Evaluator) -> Finding:
+def _same_parts(answer: Node, expected: Node, evaluator: Evaluator) -> Comparison:
     """Compares the real parts, and the imaginary ones."""
     names = names_of(evaluator.domain.names)
     try:
@@ -83,20 +84,19 @@ def _same_parts(answer: Node, expected: Node, evaluator: Evaluator) -> Finding:
 
 
 def is_smooth(node: Node) -> bool:
-    for part in node.walk():
-        if part.kind == Kind.POWER:
-            base, exponent = part.children[0], part.children[1].ungrouped()
-            exponent = exponent.children[0] if exponent.kind == Kind.NEGATIVE else exponent
-            rough = base.kind != Kind.CONSTANT and not (
-                exponent.kind == Kind.NUMBER and exponent.value.denominator == 1
-            )
-        else:
-            rough = part.kind in (Kind.CASES, Kind.RELATION) or (
-                part.kind == Kind.CALL and part.text not in _SMOOTH
-            )
-        if rough and part.names():
-            return False
-    return True
+    """Whether the formula certainly has no kink, jump or edge, apart from its poles."""
+    return not any(part.children and _is_rough(part) and part.names() for part in node.walk())
+
+
+def _is_rough(node: Node) -> bool:
+    if node.kind == Kind.POWER:
+        base, exponent = node.children[0], node.children[1].ungrouped()
+        exponent = exponent.children[0] if exponent.kind == Kind.NEGATIVE else exponent
+        is_whole = exponent.kind == Kind.NUMBER and exponent.value.denominator == 1
+        return not is_whole and base.kind != Kind.CONSTANT
+    if node.kind == Kind.CALL:
+        return node.text not in _SMOOTH
+    return node.kind in (Kind.CASES, Kind.RELATION)
 
 
 class _Search:
@@ -107,7 +107,7 @@ class _Search:
         self.evaluator, self.domain = evaluator, evaluator.domain
         self.used = answer.names() | expected.names()
 
-    def finding(self) -> Finding:
+    def finding(self) -> Comparison:
         points = self._points() if self.used else [(self.domain.simple, MAX_PRECISION)]
         agreements = 0
         for point, ceiling in points:
@@ -117,11 +117,11 @@ class _Search:
             if outcome in ("differ", "undefined"):
                 point = self._plainer(point, outcome, ceiling)
                 where = {name: x for name, x in zip(self.domain.names, point) if name in self.used}
-                diagnosis = "undefined" if outcome == "undefined" else ""
-                return Finding("different", diagnosis, point=where or None)
+                diagnosis: Diagnosis = "undefined" if outcome == "undefined" else ""
+                return Comparison("different", diagnosis=diagnosis, point=where or None)
             agreements += outcome == "agree"
-        is_beyond_us = self._needed() > MAX_PRECISION and not self._is_smooth()
-        if agreements < (3 if self.used else 1) or is_beyond_us:
+        is_too_fine = self._needed() > MAX_PRECISION and not self._is_smooth()
+        if agreements < (3 if self.used else 1) or is_too_fine:
             return UNDECIDED
         return equivalent(((self.answer, self.expected),))
 
@@ -129,7 +129,7 @@ class _Search:
         return is_smooth(self.answer) and is_smooth(self.expected)
 
     def _needed(self) -> int:
-        """The precision, at a point of ordinary size."""
+        """The precision that the two formulas need at a point of ordinary size."""
         point = self.domain.arbitrary[0] if self.used else self.domain.simple
         return precision_for(
             *(self.evaluator.sample(n, point) for n in (self.answer, self.expected))
@@ -168,7 +168,7 @@ class _Search:
             precision = min(needed, ceiling)
 
     def _around(self, point: Point) -> tuple[Outcome, Point]:
-        """A hole in the answer is forgiven unless it goes on beside the point."""
+        """Look beside a hole in the answer. It is forgiven if it is a single point."""
         for direction in (1, -1):
             near = self.domain.nudged(point, direction)
             if self.domain.holds(near):
@@ -180,7 +180,7 @@ class _Search:
         return "unclear", point
 
     def _points(self) -> Iterator[tuple[Point, int]]:
-        """Points, each with the most precision that it deserves."""
+        """The points to try, each with the highest precision to use there."""
         domain = self.domain
         yield domain.simple, PRECISION
         # One point depends on the answer, so that no answer can be fitted to the points.
@@ -197,14 +197,14 @@ class _Search:
             if domain.holds(point):
                 yield point, ceiling
         # Beyond a distant kink, as in max(x, −745) inside exp, the difference may be minute.
-        for point in dict.fromkeys([*self._kinks(), *domain.brinks]):
+        for point in dict.fromkeys([*self._kinks(), *domain.points_near_one]):
             if domain.holds(point):
                 yield point, MAX_PRECISION
 
     def _survey(self) -> Iterator[Point]:
         """Where floats say that the two are apart, and a point in each region between kinks."""
         evaluator, domain, sides = self.evaluator, self.domain, [self.answer, self.expected]
-        rows, simple = domain.cloud, len(domain.simple_rows)
+        rows, simple = domain.survey_rows, len(domain.simple_rows)
         mine, right, *switches = evaluator.floats(
             sides, domain.columns(rows), len(rows), factors=False
         )

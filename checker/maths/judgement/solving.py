@@ -18,7 +18,7 @@ _STEPS = 40
 _MAX_ROOTS = 12
 _POLISHES = 14
 _FAR = 1e8
-# A gap below the first is zero, one above the second is not, and between them nothing is claimed.
+# A gap below _ZERO counts as zero, one above _CLEAR does not, and one between them is undecided.
 _ZERO = Fraction(1, 10**60)
 _CLEAR = Fraction(1, 10**18)
 
@@ -28,12 +28,13 @@ def solves_only(
 ) -> bool:
     """Whether some point is found at which all of `solved` hold and one of `other` fails."""
     gaps = [c.gap for c in solved if c.sign == "="]
-    return any(
-        all(_holds(c, point, evaluator) for c in solved)
-        and any(_holds(c, point, evaluator) is False for c in other)
-        for rough, inverse in (_rough_roots(gaps, evaluator) if evaluator.domain.names else ())
-        if (point := _polished(gaps, rough, inverse, evaluator))
-    )
+    for rough, inverse in _rough_roots(gaps, evaluator) if evaluator.domain.names else ():
+        point = _polished(gaps, rough, inverse, evaluator)
+        if not point or not all(_holds(c, point, evaluator) for c in solved):
+            continue
+        if any(_holds(c, point, evaluator) is False for c in other):
+            return True
+    return False
 
 
 def _holds(condition: Condition, point: Point, evaluator: Evaluator) -> bool | None:
@@ -48,7 +49,7 @@ def _holds(condition: Condition, point: Point, evaluator: Evaluator) -> bool | N
 
 
 def _as_fraction(value: intervals.Real) -> Fraction:
-    """Clipped, since a fraction cannot hold the likes of exp(10^9)."""
+    """The value as a fraction, clipped because a fraction cannot hold exp(10^9)."""
     size = intervals.magnitude(value)
     if abs(size) > 900:
         return Fraction(2**900 * (intervals.sign(value) or 1) if size > 0 else 0)

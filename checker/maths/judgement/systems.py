@@ -11,11 +11,12 @@ from lemmata.checker.maths.core.tree import Kind, Node
 from lemmata.checker.maths.judgement.evaluator import Evaluator
 from lemmata.checker.maths.judgement.findings import (
     UNDECIDED,
-    Finding,
+    Comparison,
     all_of,
     different,
     equivalent,
 )
+from lemmata.checker.maths.judgement.messages import missing_items
 from lemmata.checker.maths.judgement.relations import (
     Condition,
     links,
@@ -30,13 +31,13 @@ from lemmata.reference.prover import is_small
 
 _MAX_COMBINED = 12
 _MAX_COMBINED_TERMS = 40
-_REARRANGED = Finding(
+_REARRANGED = Comparison(
     "undecided", message="These are not the conditions expected, but may have the same solutions."
 )
 
 
-def same_system(chains: list[Node], expected: list[Condition], evaluator: Evaluator) -> Finding:
-    """The same conditions in any order, or others that say just as much."""
+def same_system(chains: list[Node], expected: list[Condition], evaluator: Evaluator) -> Comparison:
+    """Test whether two systems have the same conditions in any order, or the same solutions."""
     chains = [_without_rounding(chain, evaluator) for chain in chains]
     mine = [link for chain in chains for link in _fitting_links(chain, expected, evaluator)]
     if len(mine) == len(expected) == 1:
@@ -46,26 +47,24 @@ def same_system(chains: list[Node], expected: list[Condition], evaluator: Evalua
     if matched.agrees:
         return matched
     if len(both) > _MAX_COMBINED:
-        return _if_shown(matched, mine, expected, evaluator)
+        return _confirmed(matched, mine, expected, evaluator)
     if all(c.sign == "=" for c in both) and _are_combinations(mine, expected, evaluator):
         return equivalent(None)
     # A search along lines can compare intervals and regions, but not where curves meet.
     is_region = all(c.sign != "=" for c in both) and 1 in (len(mine), len(expected))
     if is_region or len({name for c in both for name in c.gap.names()}) == 1:
         whole = same_solutions(mine, expected, evaluator)
-        if whole.agrees or (
-            whole.verdict == "different" and matched.diagnosis != "missing-condition"
-        ):
-            return whole
-        if whole.verdict == "different":
+        if whole.verdict == "different" and matched.diagnosis == "missing-condition":
             return matched
-    return _if_shown(matched, mine, expected, evaluator)
+        if whole.verdict != "undecided":
+            return whole
+    return _confirmed(matched, mine, expected, evaluator)
 
 
-def _if_shown(
-    mismatch: Finding, mine: list[Condition], expected: list[Condition], evaluator: Evaluator
-) -> Finding:
-    """One equation may have been put into another, so only a point shows that systems differ."""
+def _confirmed(
+    mismatch: Comparison, mine: list[Condition], expected: list[Condition], evaluator: Evaluator
+) -> Comparison:
+    """Keep a `mismatch` only if a point shows it, since substitution changes no solution."""
     have_equations = all(any(c.sign == "=" for c in side) for side in (mine, expected))
     if mismatch.verdict != "different" or not have_equations or not evaluator.explain:
         return mismatch
@@ -74,11 +73,10 @@ def _if_shown(
     return _REARRANGED
 
 
-def _matched(mine: list[Condition], expected: list[Condition], evaluator: Evaluator) -> Finding:
-    """Condition by condition. Saying one twice, or one that always holds, does no harm."""
-    found = {
-        (m, e): f for m in mine for e in expected if (f := same_up_to_scale(m, e, evaluator)).agrees
-    }
+def _matched(mine: list[Condition], expected: list[Condition], evaluator: Evaluator) -> Comparison:
+    """Pair the conditions off. Giving one twice, or one that always holds, does no harm."""
+    pairs = {(m, e): same_up_to_scale(m, e, evaluator) for m in mine for e in expected}
+    found = {pair: finding for pair, finding in pairs.items() if finding.agrees}
 
     def unmatched(conditions: list[Condition]) -> list[Condition]:
         return [c for c in conditions if not any(c in pair for pair in found)]
@@ -98,9 +96,8 @@ def _matched(mine: list[Condition], expected: list[Condition], evaluator: Evalua
     if is_unsure and len(wrong) >= len(missing):
         return UNDECIDED
     if not wrong:
-        count = "One condition is" if len(missing) == 1 else f"{len(missing)} conditions are"
-        praise = "What you have is right. " * bool(mine)
-        return different("missing-condition", f"{praise}{count} missing.")
+        message = missing_items(len(missing), "condition", any_given=bool(mine))
+        return different("missing-condition", message)
     which = f"Condition {mine.index(wrong[0]) + 1}"
     if not missing:
         return different("extra-condition", f"{which} does not belong.", wrong[0].gap.position)

@@ -1,4 +1,4 @@
-"""An answer may show its working, as `0.054/0.144 = 3/8 ≈ 0.38` does. All of it must be true."""
+"""Checks and removes the working in an answer such as `0.054/0.144 = 3/8 ≈ 0.38`."""
 
 from lemmata.checker.maths.core.tree import Kind, Node
 from lemmata.checker.maths.judgement.evaluator import Evaluator
@@ -10,13 +10,13 @@ _DRIFT = 0.02
 
 
 class BrokenChain(WrongShape):
-    pass
+    """One member of a chain of `=` signs is not equal to the rest."""
 
 
 def without_working(
     node: Node, evaluator: Evaluator, *, rounded: bool = False, last: bool = False
 ) -> Node:
-    """Each chain of equals replaced by its most exact member, or by its `last`.
+    """Replace each chain of `=` signs by its most exact member, or by its `last`.
 
     Where the answer may be `rounded`, so may the numbers on the way to it.
     """
@@ -36,9 +36,11 @@ def without_working(
 
 
 def _roughness(member: Node) -> int:
-    """A decimal that ends in dots may recur, and so be exact."""
+    """0 for a formula, 1 for a decimal with dots, which may recur, and 2 for other numbers."""
     figure = Figure.of(member)
-    return 0 if figure is None else 1 if figure.is_cut else 2
+    if figure is None:
+        return 0
+    return 1 if figure.is_cut else 2
 
 
 def _choices(member: Node) -> list[list[Node]]:

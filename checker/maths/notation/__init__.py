@@ -1,1 +1,1 @@
-"""From typed text to a tree, and from the tree to LaTeX."""
+"""Parses typed text into a tree, and prints a tree as LaTeX."""

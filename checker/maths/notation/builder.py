@@ -8,6 +8,7 @@ from lemmata.checker.maths.core.limits import MAX_DIGITS, Unreadable
 from lemmata.checker.maths.core.tree import Kind, Node, Token, TokenKind, call, number
 from lemmata.checker.maths.notation.spelling import recurring
 from lemmata.checker.maths.notation.vocabulary import ARITY, INVERSES
+from lemmata.reports.markup.text import counted
 
 _ENCLOSING = {"|": "abs", "⌊": "floor", "⌈": "ceiling"}
 _SUFFIXES = {"!": "factorial", "%": "percent", "°": "degrees", "₊": "relu"}
@@ -83,6 +84,8 @@ def _continued(last: Node, new: Node) -> Node | None:
 
 
 class Builder:
+    """Lark calls the method that is named after each rule, with the parts that it matched."""
+
     def rows(self, parts: list[Any]) -> Node:
         return Node(Kind.LIST, parts[::2], parts[1].text.replace("\n", ";"))
 
@@ -179,8 +182,7 @@ class Builder:
         arguments += [base] if base else []
         least, most = ARITY[name]
         if not least <= len(arguments) <= most:
-            count = f"{least} argument{'s' * (least > 1)}"
-            raise Unreadable(f"{name} takes {count}.", function.position)
+            raise Unreadable(f"{name} takes {counted(least, 'argument')}.", function.position)
         exponent = power.ungrouped() if power else None
         if exponent and exponent.kind == Kind.NEGATIVE and exponent.children[0].text == "1":
             if name not in INVERSES:

@@ -3,19 +3,14 @@
 import re
 from typing import Literal
 
-from lemmata.checker.maths.core.tree import Token, TokenKind
+from lemmata.checker.maths.core.tree import Token
+from lemmata.checker.maths.core.tree import TokenKind as T
 from lemmata.checker.maths.notation.spelling import BOUNDARY, respelt
 
 Wanted = Literal["scalar", "several", "equations"]
 
 _LONGEST = 60
-_WORDS = (
-    TokenKind.NAME,
-    TokenKind.UNKNOWN,
-    TokenKind.ERROR,
-    TokenKind.FUNCTION,
-    TokenKind.CONSTANT,
-)
+_WORDS = (T.NAME, T.UNKNOWN, T.ERROR, T.FUNCTION, T.CONSTANT)
 _NAME = r"[^\W\d]\w*"
 _DECORATED = re.compile(rf"({_NAME})(?:\^?\{{?\*\}}?)?")
 _FUNCTION_OF = re.compile(r"[^\W\d]\w*\([\w,|]*\)|[^\W\d](?:\^\{?-?\d\}?)")
@@ -32,37 +27,26 @@ def with_labels(tokens: list[Token], typed: str, wanted: Wanted) -> list[Token]:
     Where the answer is made of equations, `y = 2x` is one of them, and only the likes of
     `∂L/∂x = 2x - λ = 0` and `x: 2x = λ` have a label.
     """
-    if not any(token.kind in (TokenKind.RELATION, TokenKind.COLON) for token in tokens):
+    if not any(token.kind in (T.RELATION, T.COLON) for token in tokens):
         return tokens
     result: list[Token] = []
-    equations = wanted == "equations"
-    at = int(not equations and tokens[0].kind == TokenKind.RELATION and tokens[0].text in "=≈")
+    starts_with_equals = tokens[0].kind == T.RELATION and tokens[0].text in "=≈"
+    at = 1 if starts_with_equals and wanted != "equations" else 0
     while at < len(tokens):
-        starts = not result or result[-1].kind in (
-            TokenKind.COMMA,
-            TokenKind.BREAK,
-            TokenKind.OPEN,
-            TokenKind.LABEL,
-        )
+        starts = not result or result[-1].kind in (T.COMMA, T.BREAK, T.OPEN, T.LABEL)
         if wanted == "several" and not starts and _runs_on(result, tokens[at : at + 2]):
-            result.append(Token(TokenKind.COMMA, ",", tokens[at].position))
+            result.append(Token(T.COMMA, ",", tokens[at].position))
             starts = True
         end = _end_of_side(tokens, at) if starts else None
         names = None if end is None else _label(tokens, at, end, typed, wanted)
         # Between a label and the answer may stand a formula in the student's own letters.
-        if (
-            end
-            and names is None
-            and result
-            and result[-1].kind == TokenKind.LABEL
-            and wanted == "scalar"
-        ):
+        if end and names is None and result and result[-1].kind == T.LABEL and wanted == "scalar":
             names = "" if _is_foreign(tokens[at:end]) else None
         if end is not None and names is not None:
             if end + 1 == len(tokens):
                 message = "The label is there, but the answer after it is missing."
-                return [Token(TokenKind.ERROR, message, tokens[end].position)]
-            result.append(Token(TokenKind.LABEL, names, tokens[at].position))
+                return [Token(T.ERROR, message, tokens[end].position)]
+            result.append(Token(T.LABEL, names, tokens[at].position))
             at = end + 1
         else:
             result.append(tokens[at])
@@ -73,24 +57,18 @@ def with_labels(tokens: list[Token], typed: str, wanted: Wanted) -> list[Token]:
 def _runs_on(before: list[Token], after: list[Token]) -> bool:
     """Whether a second label follows a value with only a space, as in `b=1 w=2`."""
     kinds = [token.kind for token in (before[0], before[-1], *after)]
-    is_name = kinds[2] in (TokenKind.NAME, TokenKind.UNKNOWN) and after[0].spaced
-    return (
-        is_name
-        and kinds[:2] == [TokenKind.LABEL, TokenKind.NUMBER]
-        and kinds[3:] == [TokenKind.RELATION]
-    )
+    is_name = kinds[2] in (T.NAME, T.UNKNOWN) and after[0].spaced
+    return is_name and kinds[:2] == [T.LABEL, T.NUMBER] and kinds[3:] == [T.RELATION]
 
 
 def _end_of_side(tokens: list[Token], start: int, longest: int = _LONGEST) -> int | None:
     """The index of the `=` or `:` that ends what begins at `start`."""
     depth = 0
     for at, token in enumerate(tokens[start : start + longest], start):
-        depth += (token.kind == TokenKind.OPEN) - (token.kind == TokenKind.CLOSE)
-        if depth < 0 or (
-            depth == 0 and token.kind in (TokenKind.COMMA, TokenKind.BREAK) and token.text != "&"
-        ):
+        depth += (token.kind == T.OPEN) - (token.kind == T.CLOSE)
+        if depth < 0 or (depth == 0 and token.kind in (T.COMMA, T.BREAK) and token.text != "&"):
             break
-        if depth == 0 and token.kind in (TokenKind.RELATION, TokenKind.COLON):
+        if depth == 0 and token.kind in (T.RELATION, T.COLON):
             return at if token.text in "=≈∈:" and at > start else None
     return None
 
@@ -100,7 +78,7 @@ def _label(tokens: list[Token], start: int, end: int, typed: str, wanted: Wanted
     if not any(token.kind in _WORDS for token in side):
         return None
     foreign = _is_foreign(side)
-    if tokens[end].kind == TokenKind.COLON and wanted != "several":
+    if tokens[end].kind == T.COLON and wanted != "several":
         return "" if foreign or wanted == "equations" else None
     if wanted == "equations":
         return "" if foreign and _end_of_side(tokens, end + 1, len(tokens)) else None
@@ -110,33 +88,27 @@ def _label(tokens: list[Token], start: int, end: int, typed: str, wanted: Wanted
         return "∂".join(name for name in match.groups() if name)
     if match := _TUPLE.fullmatch(text):
         return match[1].replace("*", "")
-    is_one_word = len(side) == 1 or foreign or side[1].kind in (TokenKind.POWER, TokenKind.TIMES)
+    is_one_word = len(side) == 1 or foreign or side[1].kind in (T.POWER, T.TIMES)
     if is_one_word and (match := _DECORATED.fullmatch(text)):
         return match[1]
     # `ln(2) = 0.69` and `e² = 7.4` are working; `p(x) =` and `σ² =` are labels.
-    is_known = side[0].kind in (TokenKind.ROOT, TokenKind.CONSTANT) or (
-        side[0].kind == TokenKind.FUNCTION and "(" in text
-    )
+    is_known = side[0].kind in (T.ROOT, T.CONSTANT) or (side[0].kind == T.FUNCTION and "(" in text)
     if _FUNCTION_OF.fullmatch(text) and not is_known:
         return ""
-    is_name = (foreign or side[-1].kind == TokenKind.TIMES) and _is_one_term(side)
+    is_name = (foreign or side[-1].kind == T.TIMES) and _is_one_term(side)
     is_notation = foreign and _NOTATION.match(text)
-    return "" if is_name or is_notation or tokens[end].kind == TokenKind.COLON else None
+    return "" if is_name or is_notation or tokens[end].kind == T.COLON else None
 
 
 def _is_foreign(side: list[Token]) -> bool:
-    return any(token.kind in (TokenKind.UNKNOWN, TokenKind.ERROR) for token in side)
+    return any(token.kind in (T.UNKNOWN, T.ERROR) for token in side)
 
 
 def _is_one_term(side: list[Token]) -> bool:
-    """`2y = 1` and `y + 1 = 2` do not say that y is 1 or 2."""
+    """Whether it could be a name: `2y = 1` and `y + 1 = 2` do not say that y is 1 or 2."""
     depth = 0
     for before, token in zip([None, *side], side):
-        depth += (token.kind == TokenKind.OPEN) - (token.kind == TokenKind.CLOSE)
-        if (
-            depth == 0
-            and token.kind == TokenKind.SIGN
-            and not (before and before.kind == TokenKind.POWER)
-        ):
+        depth += (token.kind == T.OPEN) - (token.kind == T.CLOSE)
+        if depth == 0 and token.kind == T.SIGN and not (before and before.kind == T.POWER):
             return False
-    return side[0].kind != TokenKind.NUMBER
+    return side[0].kind != T.NUMBER

@@ -5,31 +5,14 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from lemmata.checker.maths.core.limits import MAX_DEPTH, TOO_DEEP, Unreadable
-from lemmata.checker.maths.core.tree import Token, TokenKind
+from lemmata.checker.maths.core.tree import Token
+from lemmata.checker.maths.core.tree import TokenKind as T
 from lemmata.checker.maths.notation.vocabulary import ARITY
 
-_ENDS = frozenset(
-    [
-        TokenKind.NUMBER,
-        TokenKind.NAME,
-        TokenKind.UNKNOWN,
-        TokenKind.CONSTANT,
-        TokenKind.CLOSE,
-        TokenKind.POSTFIX,
-        TokenKind.BRACKETS,
-    ]
-)
-_STARTS = _ENDS - {TokenKind.CLOSE, TokenKind.POSTFIX} | {
-    TokenKind.OPEN,
-    TokenKind.FUNCTION,
-    TokenKind.ROOT,
-    TokenKind.FRACTION,
-    TokenKind.INDEXED,
-}
-_JOINS = {"and": (TokenKind.TIMES, "*"), "or": (TokenKind.SIGN, "+")}
-_NUMERIC = frozenset(
-    [TokenKind.NUMBER, TokenKind.SIGN, TokenKind.DIVIDE, TokenKind.POSTFIX, TokenKind.BREAK]
-)
+_ENDS = frozenset([T.NUMBER, T.NAME, T.UNKNOWN, T.CONSTANT, T.CLOSE, T.POSTFIX, T.BRACKETS])
+_STARTS = _ENDS - {T.CLOSE, T.POSTFIX} | {T.OPEN, T.FUNCTION, T.ROOT, T.FRACTION, T.INDEXED}
+_JOINS = {"and": (T.TIMES, "*"), "or": (T.SIGN, "+")}
+_NUMERIC = frozenset([T.NUMBER, T.SIGN, T.DIVIDE, T.POSTFIX, T.BREAK])
 
 
 @dataclass(slots=True)
@@ -41,7 +24,7 @@ class _Brackets(Token):
 
 
 def laid_out(tokens: list[Token], *, several: bool, decimal_comma: bool) -> list[Token]:
-    """The tokens as the grammar wants them. `several` says that a list of values is wanted."""
+    """Rewrite the tokens as the grammar wants them. `several` says that a list is wanted."""
     result: list[Token] = []
 
     def emit(level: list[Token], bracket: str, function: str, in_list: bool = False) -> None:
@@ -49,9 +32,7 @@ def laid_out(tokens: list[Token], *, several: bool, decimal_comma: bool) -> list
         level = _with_conditions_joined(level, bracket)
         if bracket != "cases":
             level = _with_cases_in_words(level)
-        if bracket in ("cases", "lines") or (
-            bracket == "matrix" and _has(level, TokenKind.RELATION)
-        ):
+        if bracket in ("cases", "lines") or (bracket == "matrix" and _has(level, T.RELATION)):
             level = _without_alignment(level)
         if decimal_comma and (not function or ARITY[function][1] == 1):
             level = _with_decimal_commas(level)
@@ -60,10 +41,10 @@ def laid_out(tokens: list[Token], *, several: bool, decimal_comma: bool) -> list
         in_list = in_list or any(token.text in (",", "&") for token in level)
         for before, token in zip([None, *level], level):
             if isinstance(token, _Brackets):
-                result.append(Token(TokenKind.OPEN, token.text, token.position, token.spaced))
-                called = before.text if before and before.kind == TokenKind.FUNCTION else ""
+                result.append(Token(T.OPEN, token.text, token.position, token.spaced))
+                called = before.text if before and before.kind == T.FUNCTION else ""
                 emit(token.inside, token.text, called, in_list)
-                result.append(Token(TokenKind.CLOSE, token.text, token.end))
+                result.append(Token(T.CLOSE, token.text, token.end))
             else:
                 result.append(token)
 
@@ -71,33 +52,29 @@ def laid_out(tokens: list[Token], *, several: bool, decimal_comma: bool) -> list
     return result
 
 
-def _has(level: list[Token], kind: TokenKind) -> bool:
+def _has(level: list[Token], kind: T) -> bool:
     return any(token.kind == kind for token in level)
 
 
 def _nested(tokens: list[Token]) -> list[Token]:
-    stack = [_Brackets(TokenKind.BRACKETS, "", 0)]
+    stack = [_Brackets(T.BRACKETS, "", 0)]
     for at, token in enumerate(tokens):
         kind, top = token.kind, stack[-1]
-        if kind == TokenKind.BAR:
-            kind = (
-                TokenKind.CLOSE
-                if top.text == "|" and _bar_closes(top.inside, tokens, at)
-                else TokenKind.OPEN
-            )
-        if kind == TokenKind.OPEN:
+        if kind == T.BAR:
+            kind = T.CLOSE if top.text == "|" and _bar_closes(top.inside, tokens, at) else T.OPEN
+        if kind == T.OPEN:
             if len(stack) > MAX_DEPTH:
                 raise Unreadable(TOO_DEEP, token.position)
-            stack.append(_Brackets(TokenKind.BRACKETS, token.text, token.position, token.spaced))
+            stack.append(_Brackets(T.BRACKETS, token.text, token.position, token.spaced))
             top.inside.append(stack[-1])
-        elif kind != TokenKind.CLOSE:
+        elif kind != T.CLOSE:
             top.inside.append(token)
         elif top.text == token.text:
             stack.pop().end = token.position
         else:
             problem = "does not match the last one opened" if top.text else "was never opened"
             raise Unreadable(f"This bracket {problem}.", token.position)
-    if len(stack) == 2 and stack[1].text == "set" and _has(stack[1].inside, TokenKind.BRACKETS):
+    if len(stack) == 2 and stack[1].text == "set" and _has(stack[1].inside, T.BRACKETS):
         inner = stack[1].inside[0]
         if inner.text in ("matrix", "lines"):  # \left\{ \begin{array} … \right.
             inner.text = "cases"
@@ -112,35 +89,33 @@ def _bar_closes(inside: list[Token], tokens: list[Token], at: int) -> bool:
         return False
     # The second bar of |1 - 2|x|| opens, because the third could not.
     kinds = [token.kind for token in tokens[at + 1 :]] + [None]
-    if kinds[0] not in _STARTS or kinds.count(TokenKind.BAR) < 2:
+    if kinds[0] not in _STARTS or kinds.count(T.BAR) < 2:
         return True
-    third = kinds.index(TokenKind.BAR)
+    third = kinds.index(T.BAR)
     return kinds[third - 1] not in _ENDS or kinds[third + 1] in _STARTS
 
 
 def _with_conditions_joined(level: list[Token], bracket: str) -> list[Token]:
-    """In a case's condition, `and` multiplies truths and `or` adds them."""
+    """Rewrite `and` in a case's condition as a product of truths, and `or` as a sum."""
     if not any(token.text in _JOINS for token in level):
         return level
     kept: list[Token] = []
     for is_edge, group in groupby(level, _is_edge):
         run = list(group)
         is_condition = kept and (
-            kept[-1].kind == TokenKind.IF or (bracket, kept[-1].text) == ("cases", "&")
+            kept[-1].kind == T.IF or (bracket, kept[-1].text) == ("cases", "&")
         )
         parts = [list(part) for _, part in groupby(run, lambda token: token.text in _JOINS)]
         if (
             not is_edge
             and is_condition
             and parts[1:]
-            and all(_has(p, TokenKind.RELATION) for p in parts[::2])
+            and all(_has(p, T.RELATION) for p in parts[::2])
         ):
             run = [
                 Token(*_JOINS[part[0].text], part[0].position)
                 if at % 2
-                else _Brackets(
-                    TokenKind.BRACKETS, "(", part[0].position, True, part, part[-1].position
-                )
+                else _Brackets(T.BRACKETS, "(", part[0].position, True, part, part[-1].position)
                 for at, part in enumerate(parts)
             ]
         kept += run
@@ -148,29 +123,23 @@ def _with_conditions_joined(level: list[Token], bracket: str) -> list[Token]:
 
 
 def _is_edge(token: Token) -> bool:
-    return (
-        token.kind in (TokenKind.IF, TokenKind.ELSE, TokenKind.COMMA, TokenKind.BREAK)
-        and token.text not in _JOINS
-    )
+    return token.kind in (T.IF, T.ELSE, T.COMMA, T.BREAK) and token.text not in _JOINS
 
 
 def _with_cases_in_words(level: list[Token]) -> list[Token]:
-    """`x if x > 0, 0 otherwise` is a table of cases; Python's `x if x > 0 else 0` is not."""
+    """Rewrite `x if x > 0, 0 otherwise` as a table of cases, but leave Python's `if … else`."""
     kinds = [token.kind for token in level]
-    if TokenKind.IF not in kinds or not (
-        kinds[-1] == TokenKind.ELSE or TokenKind.ELSE not in kinds
-    ):
+    if T.IF not in kinds or not (kinds[-1] == T.ELSE or T.ELSE not in kinds):
         return level
-    labels = kinds.count(TokenKind.LABEL)
+    labels = kinds.count(T.LABEL)
     inside = [
-        Token(TokenKind.BREAK, ";", token.position)
-        if token.kind in (TokenKind.COMMA, TokenKind.BREAK)
-        and after not in (TokenKind.IF, TokenKind.ELSE)
+        Token(T.BREAK, ";", token.position)
+        if token.kind in (T.COMMA, T.BREAK) and after not in (T.IF, T.ELSE)
         else token
         for token, after in zip(level, [*kinds[1:], None])
     ]
     table = _Brackets(
-        TokenKind.BRACKETS, "cases", level[0].position, False, inside[labels:], level[-1].position
+        T.BRACKETS, "cases", level[0].position, False, inside[labels:], level[-1].position
     )
     return [*level[:labels], table]
 
@@ -178,14 +147,10 @@ def _with_cases_in_words(level: list[Token]) -> list[Token]:
 def _without_idle_breaks(level: list[Token], bracket: str, several: bool) -> list[Token]:
     """Drop separators at either end, and line breaks that only wrap a long line."""
     kept: list[Token] = []
-    several = several or sum(token.kind == TokenKind.RELATION for token in level) > 1
+    several = several or sum(token.kind == T.RELATION for token in level) > 1
     for token, after in zip(level, [*level[1:], None]):
-        if token.kind == TokenKind.BREAK and token.text == "\n":
-            continues = (
-                after
-                and (after.kind != TokenKind.SIGN or not several)
-                and after.kind != TokenKind.LABEL
-            )
+        if token.kind == T.BREAK and token.text == "\n":
+            continues = after and (after.kind != T.SIGN or not several) and after.kind != T.LABEL
             wraps = after and continues and after.kind not in _STARTS
             in_latex = bracket in ("matrix", "cases", "lines", "{")
             if in_latex or wraps or not kept or kept[-1].kind not in _ENDS:
@@ -193,7 +158,7 @@ def _without_idle_breaks(level: list[Token], bracket: str, several: bool) -> lis
         if kept and kept[-1].text == "," and token.text in ("and", "or", ";"):
             kept.pop()
         kept.append(token)
-    while len(kept) > 1 and kept[-1].text in (";", "\n", ",") and kept[-1].kind != TokenKind.LABEL:
+    while len(kept) > 1 and kept[-1].text in (";", "\n", ",") and kept[-1].kind != T.LABEL:
         if kept[-1].text == "," and not bracket:
             break
         kept.pop()
@@ -201,22 +166,18 @@ def _without_idle_breaks(level: list[Token], bracket: str, several: bool) -> lis
 
 
 def _without_alignment(level: list[Token]) -> list[Token]:
-    """`x &= 1` is an equation; `x, & if x > 0` and `0 & otherwise` are a value and a condition."""
+    """Drop the `&` of `x &= 1`, and leave one comma between a case's value and its condition."""
     kept: list[Token] = []
     for token, after in zip(level, [*level[1:], None]):
-        if (
-            token.kind in (TokenKind.IF, TokenKind.ELSE)
-            and kept
-            and kept[-1].kind != TokenKind.COMMA
-        ):
-            kept.append(Token(TokenKind.COMMA, "&", token.position))
-        if token.kind == TokenKind.ELSE:
-            kept.append(Token(TokenKind.CONSTANT, "true", token.position))
-        elif token.kind == TokenKind.COMMA:
+        if token.kind in (T.IF, T.ELSE) and kept and kept[-1].kind != T.COMMA:
+            kept.append(Token(T.COMMA, "&", token.position))
+        if token.kind == T.ELSE:
+            kept.append(Token(T.CONSTANT, "true", token.position))
+        elif token.kind == T.COMMA:
             follows_value = kept and kept[-1].kind in _ENDS
-            if follows_value and after and after.kind not in (TokenKind.RELATION, TokenKind.BREAK):
+            if follows_value and after and after.kind not in (T.RELATION, T.BREAK):
                 kept.append(token)
-        elif token.kind != TokenKind.IF:
+        elif token.kind != T.IF:
             kept.append(token)
     return kept
 
@@ -226,11 +187,11 @@ def _with_decimal_commas(level: list[Token]) -> list[Token]:
     at = 0
     while at < len(level):
         end = at + 1
-        while level[at].kind == TokenKind.NUMBER and _is_tight_comma(level[end : end + 2]):
+        while level[at].kind == T.NUMBER and _is_tight_comma(level[end : end + 2]):
             end += 2
         text = "".join(token.text for token in level[at:end])
         if end - at > 1 and (figure := with_commas_read(text, level[at + 1].position)):
-            kept.append(Token(TokenKind.NUMBER, figure, level[at].position, level[at].spaced))
+            kept.append(Token(T.NUMBER, figure, level[at].position, level[at].spaced))
         else:
             kept += level[at:end]
         at = end
@@ -239,10 +200,11 @@ def _with_decimal_commas(level: list[Token]) -> list[Token]:
 
 def _is_tight_comma(pair: list[Token]) -> bool:
     kinds = [token.kind for token in pair if not token.spaced]
-    return kinds == [TokenKind.COMMA, TokenKind.NUMBER] and pair[0].text == ","
+    return kinds == [T.COMMA, T.NUMBER] and pair[0].text == ","
 
 
 def with_commas_read(text: str, position: int) -> str | None:
+    """The number that `0,5` or `1,000,000` is, or None. Raises `Unreadable` for `1,500`."""
     if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
         options = f"{text.replace(',', '.')} or {text.replace(',', '')}"
         raise Unreadable(f"This comma has two meanings. Write {options}.", position)
@@ -253,25 +215,23 @@ def with_commas_read(text: str, position: int) -> str | None:
 
 def _is_row(token: Token) -> bool:
     return isinstance(token, _Brackets) and (
-        token.text == "[" or (token.text == "(" and _has(token.inside, TokenKind.COMMA))
+        token.text == "[" or (token.text == "(" and _has(token.inside, T.COMMA))
     )
 
 
 def _with_spaces_as_commas(level: list[Token], *, is_row: bool) -> list[Token]:
-    """`[1 -2 3]` as NumPy prints it and MATLAB reads it; `[1 - 2]` is still a difference."""
-    if _has(level, TokenKind.COMMA) or _has(level, TokenKind.RELATION):
+    """Put commas into `[1 -2 3]`, as NumPy prints it. `[1 - 2]` is still a difference."""
+    if _has(level, T.COMMA) or _has(level, T.RELATION):
         return level
-    values = [token for token in level if token.kind != TokenKind.LABEL]
-    are_rows = all(token.kind == TokenKind.BREAK or _is_row(token) for token in values)
+    values = [token for token in level if token.kind != T.LABEL]
+    are_rows = all(token.kind == T.BREAK or _is_row(token) for token in values)
     if not (is_row or are_rows or all(token.kind in _NUMERIC for token in values)):
         return level
     kept: list[Token] = []
     for token, after in zip(level, [*level[1:], None]):
-        is_signed = (
-            token.text in ("+", "-") and after and after.kind != TokenKind.SIGN and not after.spaced
-        )
+        is_signed = token.text in ("+", "-") and after and after.kind != T.SIGN and not after.spaced
         starts = (token.spaced or (are_rows and is_row)) and (token.kind in _STARTS or is_signed)
         if starts and kept and kept[-1].kind in _ENDS:
-            kept.append(Token(TokenKind.COMMA, " ", token.position))
+            kept.append(Token(T.COMMA, " ", token.position))
         kept.append(token)
     return kept

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import lru_cache
 
-from lemmata.checker.maths.core.tree import TokenKind
+from lemmata.checker.maths.core.tree import TokenKind as T
 from lemmata.checker.maths.notation.vocabulary import (
     FUNCTIONS,
     GREEK,
@@ -17,8 +17,8 @@ from lemmata.checker.maths.notation.vocabulary import (
     words,
 )
 
-Piece = tuple[TokenKind, str, int]
-"""A token's type and text, and its offset in the word."""
+Piece = tuple[T, str, int]
+"""A token's kind and text, and its offset in the word."""
 
 RESTATED = "Work this out: an unevaluated derivative, sum or other operation is not an answer."
 
@@ -29,7 +29,7 @@ _PROSE = frozenset(words("no yes is it be by so to of as at in on we my me an th
 
 @lru_cache(maxsize=4096)
 def key(name: str) -> str:
-    r"""What all spellings of a name have in common.
+    r"""Reduce a name to what all its spellings have in common.
 
     >>> key("w_{1}"), key("lamda_2"), key(r"\lambda")
     ('w1', 'λ2', 'λ')
@@ -45,7 +45,7 @@ def _spellings(name: str) -> list[str]:
 
 
 class Names:
-    """The declared variables, under every spelling."""
+    """Finds the declared variables under any of their spellings."""
 
     def __init__(self, variables: Iterable[str]) -> None:
         self.variables = tuple(variables)
@@ -57,85 +57,82 @@ class Names:
         return self.spellings.get(word.replace("_", "")) or self.spellings.get(key(word))
 
     def split(self, word: str, called: bool) -> list[Piece]:
-        """`called` says that a bracket follows. What cannot be split is one `ERROR` piece."""
+        """Split a word into tokens, or return one `ERROR`. `called` says that a bracket follows."""
         lower = word.lower()
         if len(word) > 2 * self.longest:
-            return [(TokenKind.ERROR, "This word is too long. Put × between its factors.", 0)]
+            return [(T.ERROR, "This word is too long. Put × between its factors.", 0)]
         if word.isascii() and word.isdigit():
-            return [(TokenKind.NUMBER, word, 0)]
+            return [(T.NUMBER, word, 0)]
         if variable := self.find(word):
-            return [(TokenKind.NAME, variable, 0)]
+            return [(T.NAME, variable, 0)]
         if lower in KEYWORDS:
             return [(*KEYWORDS[lower], 0)]
         if lower in UNEVALUATED or word in UNEVALUATED:
-            return [(TokenKind.ERROR, RESTATED, 0)]
+            return [(T.ERROR, RESTATED, 0)]
         if not called and lower in ("gamma", "step"):
-            return [(TokenKind.UNKNOWN, word, 0)]
+            return [(T.UNKNOWN, word, 0)]
         if (word.isascii() and lower in WORDS) or word in WORDS:
             return [(*WORDS[word if word in WORDS else lower], 0)]
         if word in ("i", "I"):
-            return [(TokenKind.CONSTANT, "i", 0)]
-        if pieces := self._cover(word, strangers=0):
+            return [(T.CONSTANT, "i", 0)]
+        if pieces := self._cover(word, unknowns=0):
             return pieces
         if re.fullmatch(r"d\d?[^\W\d]\w*|d", word) and "d" not in self.spellings:
             if len(word) <= 2 or self.find(word[1:]) or word[1:] in WORDS:
-                return [(TokenKind.ERROR, RESTATED, 0)]
-        elif lower not in _PROSE and (pieces := self._with_stranger(word, called)):
+                return [(T.ERROR, RESTATED, 0)]
+        elif lower not in _PROSE and (pieces := self._with_undeclared(word, called)):
             return pieces
-        return [(TokenKind.ERROR, self.complaint(word, called), 0)]
+        return [(T.ERROR, self.complaint(word, called), 0)]
 
-    def _with_stranger(self, word: str, called: bool) -> list[Piece] | None:
-        """A formula may hold an undeclared letter; prose and unknown functions may not."""
+    def _with_undeclared(self, word: str, called: bool) -> list[Piece] | None:
+        """Split a word that holds an undeclared letter, unless it is prose or a function."""
         if _LETTER.fullmatch(word) or key(word)[:1] != word[0]:
             is_function = called and not self.find(word.swapcase())
             may_be_power = word[-1].isdigit() and self.find(word[:-1]) and "_" not in word
-            return None if is_function or may_be_power else [(TokenKind.UNKNOWN, word, 0)]
-        pieces = self._cover(word, strangers=1) or []
-        stranger = next((text for kind, text, _ in pieces if kind == TokenKind.UNKNOWN), "")
-        is_short = (
-            len(pieces) == 2 and not called and all(p[0] != TokenKind.FUNCTION for p in pieces)
-        )
-        return pieces if is_short or self.find(stranger.swapcase()) else None
+            return None if is_function or may_be_power else [(T.UNKNOWN, word, 0)]
+        pieces = self._cover(word, unknowns=1) or []
+        undeclared = next((text for kind, text, _ in pieces if kind == T.UNKNOWN), "")
+        is_short = len(pieces) == 2 and not called and all(p[0] != T.FUNCTION for p in pieces)
+        return pieces if is_short or self.find(undeclared.swapcase()) else None
 
-    def _cover(self, word: str, strangers: int) -> list[Piece] | None:
-        """The split into fewest pieces, of which at most `strangers` are undeclared letters."""
+    def _cover(self, word: str, unknowns: int) -> list[Piece] | None:
+        """The split into fewest pieces, of which at most `unknowns` are undeclared letters."""
         best: dict[tuple[int, int], list[Piece]] = {(0, 0): []}
         for start in range(len(word)):
-            for used in range(strangers + 1):
+            for used in range(unknowns + 1):
                 if (before := best.get((start, used))) is None:
                     continue
                 for end in range(start + 1, min(len(word), start + self.longest) + 1):
-                    if piece := self._piece(word, start, end, used < strangers):
-                        state = end, used + (piece[0] == TokenKind.UNKNOWN)
+                    if piece := self._piece(word, start, end, used < unknowns):
+                        state = end, used + (piece[0] == T.UNKNOWN)
                         if state not in best or len(best[state]) > len(before) + 1:
                             best[state] = [*before, piece]
-        return best.get((len(word), strangers))
+        return best.get((len(word), unknowns))
 
-    def _piece(self, word: str, start: int, end: int, stranger: bool) -> Piece | None:
+    def _piece(self, word: str, start: int, end: int, undeclared: bool) -> Piece | None:
         text, following = word[start:end], word[end : end + 1]
         if text == "_":
-            return (TokenKind.SUBSCRIPT, text, start) if word[:start].endswith("log") else None
+            return (T.SUBSCRIPT, text, start) if word[:start].endswith("log") else None
         if text.isdigit():
-            return None if following.isdigit() else (TokenKind.NUMBER, text, start)
+            return None if following.isdigit() else (T.NUMBER, text, start)
         # `x2` and `x_i` are names in their own right, not products.
         whole = following != "_" and not following.isdigit()
         if text[0] != "_" and (variable := self.spellings.get(text.replace("_", ""))):
-            return (TokenKind.NAME, variable, start) if whole else None
-        if text in WORDS and (whole or WORDS[text][0] != TokenKind.CONSTANT):
+            return (T.NAME, variable, start) if whole else None
+        if text in WORDS and (whole or WORDS[text][0] != T.CONSTANT):
             return None if text[-1].isdigit() and not whole else (*WORDS[text], start)
         return (
-            (TokenKind.UNKNOWN, text, start)
-            if stranger and whole and _LETTER.fullmatch(text)
-            else None
+            (T.UNKNOWN, text, start) if undeclared and whole and _LETTER.fullmatch(text) else None
         )
 
     def complaint(self, word: str, called: bool = False) -> str:
-        """Why `word` means nothing here, and what may have been meant."""
+        """Say that `word` means nothing here, and suggest what may have been meant."""
         known = {spelling.lower(): name for spelling, name in self.spellings.items()}
         functions = {name: name for name in (*FUNCTIONS, "sqrt")} if called else {}
         known = functions | known
         shown = word if len(word) <= _LONGEST_WORD else word[:_LONGEST_WORD] + "…"
-        message = f"“{shown}” is not a {'function or ' * called}variable of this question."
+        what = "function or variable" if called else "variable"
+        message = f"“{shown}” is not a {what} of this question."
         if (power := re.fullmatch(r"(\D+?)([2-9])", word)) and self.find(power[1]):
             return f"{message} Did you mean {power[1]}^{power[2]} or {power[1]}*{power[2]}?"
         if close := get_close_matches(shown.lower().replace("_", ""), known, n=1):
@@ -146,6 +143,7 @@ class Names:
 
 
 def plain_name(name: str) -> str:
+    """The name as messages show it, with a Greek letter in place of its spelling."""
     return key(name) if key(name)[:1] in GREEK_NAMES else name
 
 

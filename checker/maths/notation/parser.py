@@ -11,7 +11,8 @@ from lark import Lark, UnexpectedToken
 from lark.lexer import Lexer
 
 from lemmata.checker.maths.core.limits import Unreadable
-from lemmata.checker.maths.core.tree import Kind, Node, Token, TokenKind
+from lemmata.checker.maths.core.tree import Kind, Node, Token
+from lemmata.checker.maths.core.tree import TokenKind as T
 from lemmata.checker.maths.notation.builder import Builder
 from lemmata.checker.maths.notation.idioms import (
     with_arrow_as_equals,
@@ -29,22 +30,25 @@ from lemmata.checker.maths.notation.tokens import tokens_of
 
 @dataclass(frozen=True)
 class Parse:
+    """The tree of a typed answer, and any reason to doubt it."""
+
     tree: Node
     other: Node | None = None
     """A second reading, as of `1/2x`."""
     doubt: Unreadable | None = None
     """Why there are two readings."""
-    stranger: Unreadable | None = None
+    undeclared: Unreadable | None = None
     """The first letter that is not a declared variable."""
 
     def certain(self) -> Node:
-        if problem := self.stranger or self.doubt:
+        """Return the tree, or raise `Unreadable` if there is any doubt about it."""
+        if problem := self.undeclared or self.doubt:
             raise problem
         return self.tree
 
 
 class _Tokenised(Lexer):
-    """The tokens depend on the declared variables, so they arrive ready made."""
+    """Hands Lark our own tokens, which depend on the declared variables."""
 
     def __init__(self, configuration: object) -> None:
         pass
@@ -73,48 +77,48 @@ def parse(
     calculus: bool = False,
     subjects: Sequence[str] = (),
 ) -> Parse:
-    """Raises `Unreadable`. Without `calculus`, d/dx is refused as a restatement.
+    """Parse `text`, or raise `Unreadable`. Without `calculus`, d/dx is refused.
 
     `subjects` are the variables that an interval with no name before it may be about.
     """
     text = without_numbering(text) if wanted == "equations" else text
-    tokens = [
-        token
-        if calculus or token.kind != TokenKind.DERIVATIVE
-        else Token(TokenKind.ERROR, RESTATED, token.position)
-        for token in tokens_of(text, names)
-    ]
+    tokens = tokens_of(text, names)
+    for at, token in enumerate(tokens):
+        if token.kind == T.DERIVATIVE and not calculus:
+            tokens[at] = Token(T.ERROR, RESTATED, token.position)
     if wanted == "equations":
         tokens = with_intervals_spelt_out(tokens, text, list(subjects))
         tokens = with_intervals_as_inequalities(with_estimates_as_variables(tokens, names))
     else:
         tokens = with_arrow_as_equals(tokens)
     tokens = without_idioms(with_labels(tokens, text, wanted), scalar=wanted != "several")
-    stranger = None
+    undeclared = None
     for token in tokens:
-        if token.kind == TokenKind.ERROR:
+        if token.kind == T.ERROR:
             raise Unreadable(token.text, token.position)
-        if token.kind == TokenKind.UNKNOWN and not stranger:
-            stranger = Unreadable(names.complaint(token.text), token.position)
+        if token.kind == T.UNKNOWN and not undeclared:
+            undeclared = Unreadable(names.complaint(token.text), token.position)
     tokens = laid_out(tokens, several=wanted == "several", decimal_comma=decimal_comma)
     if not tokens:
         raise Unreadable("There is no answer here.", 0)
     tree = _tree(tokens)
     doubts = [node for node in tree.walk() if node.kind == Kind.DOUBT]
     if not doubts:
-        return Parse(tree, stranger=stranger)
+        return Parse(tree, undeclared=undeclared)
 
     def reading(choice: int) -> Node:
         def choose(node: Node) -> Node:
             if node.kind != Kind.EITHER:
                 return node
-            return node.children[wanted == "several" if node.children[2].text == "±" else choice]
+            if node.children[2].text == "±":  # `1+-2` means ± only where several are wanted
+                return node.children[1 if wanted == "several" else 0]
+            return node.children[choice]
 
         return tree.rewritten(choose)
 
     if doubt := next((node for node in doubts if node.text != "±"), None):
-        return Parse(reading(0), reading(1), Unreadable(doubt.text, doubt.position), stranger)
-    return Parse(reading(0), stranger=stranger)
+        return Parse(reading(0), reading(1), Unreadable(doubt.text, doubt.position), undeclared)
+    return Parse(reading(0), undeclared=undeclared)
 
 
 def _tree(tokens: list[Token]) -> Node:
@@ -133,6 +137,6 @@ def _tree(tokens: list[Token]) -> Node:
 
 
 def _complaint(token: Token) -> str:
-    if token.kind in (TokenKind.CLOSE, TokenKind.COMMA, TokenKind.BREAK):
+    if token.kind in (T.CLOSE, T.COMMA, T.BREAK):
         return "Something is missing before this."
     return f"“{token.text}” cannot stand here." if token.text else "This cannot stand here."

@@ -1,4 +1,4 @@
-"""What people write around an answer that adds nothing to its meaning."""
+"""Recognises what people write around an answer that adds nothing to its meaning."""
 
 import re
 
@@ -24,7 +24,7 @@ REMARK = rf"""
     | \((?:including|counting)\ [a-z\ ]+\)
     | ,?\ ?where\ \w+\ is\ the\ [a-z\ -]+{_END}
 """
-"""A verbose pattern."""
+"""A pattern for any remark, to be compiled with `re.VERBOSE`."""
 
 _NUMBERINGS = [
     re.compile(r"^[ \t]*\(?(\d)[.)](?=[ \t])", re.MULTILINE),

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from lemmata.checker.maths.notation.vocabulary import GREEK
 
 BOUNDARY = "\u200b"
-"""Ends a word without counting as a space."""
+"""A character that ends a word without counting as a space."""
 
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ"
 _LOOKALIKES = str.maketrans(
@@ -115,7 +115,7 @@ _SUBSCRIPTS = [
 
 
 def respelt(typed: str) -> tuple[str, Sequence[int]]:
-    r"""The text in its plainest spelling, and each character's index in what was typed.
+    r"""Rewrite the text in its plainest spelling, and give each character's original index.
 
     >>> respelt("x² − 1")
     ('x^{2} - 1', [0, 1, 1, 1, 1, 2, 3, 4, 5, 6])

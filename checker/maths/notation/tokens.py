@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from lemmata.checker.maths.core.limits import MAX_CHARACTERS, Unreadable
-from lemmata.checker.maths.core.tree import Token, TokenKind
+from lemmata.checker.maths.core.tree import Token
+from lemmata.checker.maths.core.tree import TokenKind as T
 from lemmata.checker.maths.notation.layout import with_commas_read
 from lemmata.checker.maths.notation.names import RESTATED, Names, Piece
 from lemmata.checker.maths.notation.remarks import REMARK
@@ -52,6 +53,7 @@ _BRACKET = re.compile(rf"[{BOUNDARY}]*\(")
 
 
 def tokens_of(typed: str, names: Names) -> list[Token]:
+    """Cut `typed` into tokens. Raises `Unreadable` only if it is too long."""
     if len(typed) > MAX_CHARACTERS:
         raise Unreadable(f"An answer may have at most {MAX_CHARACTERS} characters.", MAX_CHARACTERS)
     text, origins = respelt(typed)
@@ -72,18 +74,15 @@ def tokens_of(typed: str, names: Names) -> list[Token]:
         found = list(_meaning(match, names))
         index = _INDEX.match(text, at) if match.lastgroup == "word" else None
         if index and not names.find(match[0]) and (entry := names.find(match[0] + index[1])):
-            at, found = index.end(), [(TokenKind.NAME, entry, 0)]
+            at, found = index.end(), [(T.NAME, entry, 0)]
         elif (
-            tokens
-            and match[0].lower() in UNITS
-            and found[0][0] == TokenKind.ERROR
-            and _END.match(text, at)
+            tokens and match[0].lower() in UNITS and found[0][0] == T.ERROR and _END.match(text, at)
         ):
             continue
         elif match.lastgroup == "number" and (letter := _variable_in(match[0], names)):
             at, found = (
                 match.start() + letter,
-                [(TokenKind.NUMBER, match[0][:letter].replace("_", ""), 0)],
+                [(T.NUMBER, match[0][:letter].replace("_", ""), 0)],
             )
         elif _is_cut_short(match, tokens):
             at = match.start() + 1
@@ -108,27 +107,21 @@ def _letters(names: Names) -> Iterator[str]:
 
 
 def _with_exponent(number: Token, exponent: str) -> Token:
-    """`2.5 e-3` is 0.0025, but `2 e-3` may as well be 2e − 3."""
+    """Join `2.5 e-3` into one number, but refuse `2 e-3`, which may mean 2e − 3."""
     exponent = exponent.replace(" ", "")
     if "." in number.text or exponent[0] == "E" or number.text == "1":
         return replace(number, text=number.text + exponent)
     options = f"{number.text}{exponent} or {number.text}*{exponent}"
-    return Token(
-        TokenKind.ERROR, f"This can be read in two ways. Write {options}.", number.position
-    )
+    return Token(T.ERROR, f"This can be read in two ways. Write {options}.", number.position)
 
 
 def _with_braced_commas(text: str) -> Piece:
-    """LaTeX's `{,}` stands for a decimal comma or between thousands."""
+    """Read a number with LaTeX's `{,}`, which is a decimal comma or separates thousands."""
     try:
         figure = with_commas_read(text.replace("{,}", ",").replace("_", ""), 0)
     except Unreadable as problem:
-        return TokenKind.ERROR, problem.message, text.index(",")
-    return (
-        (TokenKind.NUMBER, figure, 0)
-        if figure
-        else (TokenKind.ERROR, "This has too many commas.", 0)
-    )
+        return T.ERROR, problem.message, text.index(",")
+    return (T.NUMBER, figure, 0) if figure else (T.ERROR, "This has too many commas.", 0)
 
 
 def _variable_in(figure: str, names: Names) -> int | None:
@@ -138,11 +131,11 @@ def _variable_in(figure: str, names: Names) -> int | None:
 
 
 def _is_cut_short(match: re.Match[str], tokens: list[Token]) -> bool:
-    r"""Without braces an argument is one character, as in `\frac38` and `\frac z2`."""
+    r"""Whether only the first character is meant, as in `\frac38` and `\frac z2`."""
     before = [token.kind for token in tokens[-2:]]
-    if before[-1:] == [TokenKind.FRACTION]:
+    if before[-1:] == [T.FRACTION]:
         return re.match(r"[0-9]|[^\W_][0-9]$", match[0]) is not None
-    return before == [TokenKind.FRACTION, TokenKind.NUMBER] and match[0][0] in "0123456789"
+    return before == [T.FRACTION, T.NUMBER] and match[0][0] in "0123456789"
 
 
 def _meaning(match: re.Match[str], names: Names) -> Iterator[Piece]:
@@ -151,60 +144,50 @@ def _meaning(match: re.Match[str], names: Names) -> Iterator[Piece]:
         case "number" if "{,}" in text:
             yield _with_braced_commas(text)
         case "number":
-            yield TokenKind.NUMBER, text.replace("_", ""), 0
+            yield T.NUMBER, text.replace("_", ""), 0
         case "cross":
-            yield TokenKind.TIMES, "*", 0
+            yield T.TIMES, "*", 0
         case "positive":
-            yield TokenKind.POSTFIX, "₊", 0
+            yield T.POSTFIX, "₊", 0
         case "choose":
-            yield (
-                (TokenKind.NAME, "C", 0) if names.find("C") else (TokenKind.FUNCTION, "binomial", 0)
-            )
+            yield ((T.NAME, "C", 0) if names.find("C") else (T.FUNCTION, "binomial", 0))
         case "whether":  # A condition in brackets is already worth 1 or 0.
-            yield from [(TokenKind.NAME, "I", 0)] if text[0] == "I" and names.find("I") else []
+            yield from [(T.NAME, "I", 0)] if text[0] == "I" and names.find("I") else []
         case "subject":
-            yield TokenKind.COMMA, "and", 0
+            yield T.COMMA, "and", 0
         case "dots":
-            yield TokenKind.ERROR, RESTATED, 0
+            yield T.ERROR, RESTATED, 0
         case "slope":
             by = re.findall(rf"(?:d|∂|\\partial)[\s{BOUNDARY}]*(\w+)\W*$", text)[0]
             variable = names.find(by)
-            yield (
-                (TokenKind.DERIVATIVE, variable, 0) if variable else (TokenKind.ERROR, RESTATED, 0)
-            )
+            yield ((T.DERIVATIVE, variable, 0) if variable else (T.ERROR, RESTATED, 0))
         case "turned" if text == "'":
-            yield TokenKind.POSTFIX, text, 0
+            yield T.POSTFIX, text, 0
         case "word":
             yield from names.split(text, called=bool(_BRACKET.match(match.string, match.end())))
         case "turned":
             is_power = "T" in names.spellings and text != ".T"
             yield from (
-                [(TokenKind.POWER, "^", 0), (TokenKind.NAME, "T", 0)]
-                if is_power
-                else [(TokenKind.POSTFIX, "T", 0)]
+                [(T.POWER, "^", 0), (T.NAME, "T", 0)] if is_power else [(T.POSTFIX, "T", 0)]
             )
         case "index":
-            yield from [(TokenKind.INDEXED, "", 0), (TokenKind.OPEN, "[", len(text) - 1)]
+            yield from [(T.INDEXED, "", 0), (T.OPEN, "[", len(text) - 1)]
         case "begin":
             side, name = re.findall(r"[A-Za-z]+", text)[:2]
             if name in ENVIRONMENTS:
-                yield TokenKind.OPEN if side == "begin" else TokenKind.CLOSE, ENVIRONMENTS[name], 0
+                yield T.OPEN if side == "begin" else T.CLOSE, ENVIRONMENTS[name], 0
             else:
-                yield (
-                    TokenKind.ERROR,
-                    RESTATED if name == "vmatrix" else f"“{name}” is not known.",
-                    0,
-                )
+                yield (T.ERROR, RESTATED if name == "vmatrix" else f"“{name}” is not known.", 0)
         case _ if text in SIGNS:
             yield *SIGNS[text], 0
         case _ if text == r"\vulgar":
-            yield TokenKind.FRACTION, "vulgar", 0
+            yield T.FRACTION, "vulgar", 0
         case _ if text.lstrip("\\") in UNEVALUATED:
-            yield TokenKind.ERROR, RESTATED, 0
+            yield T.ERROR, RESTATED, 0
         case "command" if text[1:] in WORDS:
             yield *WORDS[text[1:]], 0
         case "command" if variable := names.find(text[1:]):
-            yield TokenKind.NAME, variable, 0
+            yield T.NAME, variable, 0
         case _:
             shown = text[:24] if text.isprintable() else f"U+{ord(text[0]):04X}"
-            yield TokenKind.ERROR, f"“{shown}” has no meaning here.", 0
+            yield T.ERROR, f"“{shown}” has no meaning here.", 0

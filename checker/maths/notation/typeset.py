@@ -47,11 +47,13 @@ _SUFFIXES = {"factorial": "!", "percent": r"\%", "degrees": r"^{\circ}", "square
 
 
 def latex(node: Node) -> str:
+    """Print a tree as LaTeX."""
     parts = node.children
     match node.kind:
         case Kind.NUMBER:
             digits, _, exponent = (node.text or str(node.value)).lower().partition("e")
-            digits = "0" * digits.startswith(".") + digits.removesuffix(".").replace("…", r"\ldots")
+            digits = "0" + digits if digits.startswith(".") else digits.removesuffix(".")
+            digits = digits.replace("…", r"\ldots")
             return digits + (rf" \times 10^{{{int(exponent)}}}" if exponent else "")
         case Kind.NAME:
             return latex_name(node.text)
@@ -97,7 +99,8 @@ def latex(node: Node) -> str:
 
 
 def latex_name(name: str) -> str:
-    r"""
+    r"""Print a variable's name as LaTeX.
+
     >>> latex_name("lamda1"), latex_name("y_hat")
     ('\\lambda_{1}', '\\hat{y}')
     """
@@ -131,7 +134,7 @@ def _bare(node: Node) -> str:
 
 
 def _shown(node: Node) -> Node:
-    """Braces print as nothing, so it is their contents that may need brackets."""
+    """The node inside any braces. Braces print as nothing, so it may need brackets itself."""
     return _shown(node.children[0]) if (node.kind, node.text) == (Kind.GROUP, "{") else node
 
 

@@ -1,4 +1,4 @@
-"""What a tree amounts to: a scalar, a table, a set of solutions or a system of conditions."""
+"""Reads a tree as a scalar, a matrix, a set of solutions or a system of conditions."""
 
 from lemmata.checker.maths.shapes.matrices import (
     Table,

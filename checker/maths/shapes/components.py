@@ -1,4 +1,4 @@
-"""Which of a vector's named components each typed item gives."""
+"""Works out which of a vector's named components each typed item gives."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ _SYMBOLS = {"weights": "w", "bias": "b", "threshold": "θ"}
 
 
 def without_multipliers(items: Sequence[Node], components: Sequence[str]) -> Sequence[Node]:
-    """`(1, 2), λ = 0` is the point (1, 2), where the question does not ask for λ."""
+    """Drop the Lagrange multiplier from `(1, 2), λ = 0`, unless λ is asked for."""
     if not components or any(key(name).startswith("λ") for name in components):
         return items
     kept = [item for item in items if _stem(_label(item)) != "λ"]
@@ -27,11 +27,11 @@ def gathered_order(
     families: dict[str, list[str]] = {}
     for name in wanted:
         families.setdefault("x" if name in ("y", "z") else _stem(name), []).append(name)
-    claims: list[list[str]] = []
+    given_by_item: list[list[str]] = []
     for item, length in zip(items, lengths):
         label = _label(item) if _label(item) in wanted else _SYMBOLS.get(_label(item), _label(item))
         if length == 1:
-            claims.append([label] if label else [])
+            given_by_item.append([label] if label else [])
             continue
         fitting = [
             names
@@ -40,9 +40,9 @@ def gathered_order(
         ]
         if len(fitting) != 1:
             return None
-        claims += fitting
-    free = [name for name in wanted if not any(name in claim for claim in claims)]
-    given = [name for claim in claims for name in claim or free]
+        given_by_item += fitting
+    free = [name for name in wanted if not any(name in names for names in given_by_item)]
+    given = [name for names in given_by_item for name in names or free]
     return [given.index(name) for name in wanted] if sorted(given) == sorted(wanted) else None
 
 

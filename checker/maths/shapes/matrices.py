@@ -1,4 +1,4 @@
-"""Scalars, vectors and matrices."""
+"""Reads a tree as a scalar, vector or matrix, and carries out its matrix arithmetic."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -15,12 +15,12 @@ _NO_TRANSPOSE = "This is a single number here, so it has no transpose. Write out
 
 
 class WrongShape(Unreadable):
-    """Sound maths, but of another kind than was asked for."""
+    """The answer is sound maths, but of another kind than was asked for."""
 
 
 @dataclass(frozen=True)
 class Table:
-    """A matrix. A scalar is 1 × 1, and a plain list is a column that does not insist on it."""
+    """A matrix of formulas. A scalar is 1 × 1, and a plain list is held as a column."""
 
     rows: tuple[tuple[Node, ...], ...]
 
@@ -48,7 +48,7 @@ class Table:
         return Table(tuple(zip(*self.rows)))
 
     def describe(self) -> str:
-        """With its verb, to follow "This"."""
+        """Describe the shape in words that can follow "This", such as "has 3 entries"."""
         if self.shape == (1, 1):
             return "is a single value"
         if self.is_vector:
@@ -57,20 +57,20 @@ class Table:
 
 
 def unwrapped(node: Node) -> Node:
-    """Without its brackets and labels."""
+    """The node inside any brackets and labels."""
     return unwrapped(node.children[0]) if node.kind in (Kind.GROUP, Kind.LABELLED) else node
 
 
 def is_plain(node: Node) -> bool:
     """Whether it is a scalar that can be evaluated as it stands."""
     return not any(
-        part.kind in _NOT_SCALAR or (part.kind == Kind.CALL and part.text in _OF_TABLES)
+        part.kind in _NOT_SCALAR or (part.text in _OF_TABLES and part.kind == Kind.CALL)
         for part in node.walk()
     )
 
 
 def is_set(node: Node) -> bool:
-    """Braces make a set, except in `{x: 1, y: 2}` and `{{1, 2}, {3, 4}}`."""
+    """Whether it is a set: joined by `or`, or in braces, but not `{x: 1, y: 2}` or rows."""
     if node.kind != Kind.LIST or not node.text.startswith(("set", "{")):
         return node.kind == Kind.LIST and node.text.endswith("or")
     labels = [child.text for child in node.children if child.kind == Kind.LABELLED]
@@ -212,7 +212,7 @@ def _gathered(items: Sequence[Node], components: Sequence[str]) -> Table | None:
 
 
 def labelled_names(label: Node) -> list[str]:
-    """The label `∂f/∂x` names the component x."""
+    """The components that a label names: x for `∂f/∂x`, and x and y for `(x, y)`."""
     return [key(name) for name in label.text.rpartition("∂")[2].split(",")]
 
 

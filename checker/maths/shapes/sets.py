@@ -1,4 +1,4 @@
-"""Sets of solutions, listed or written with ±."""
+"""Reads a tree as a set of solutions, listed or written with ±."""
 
 from collections.abc import Sequence
 from itertools import product
@@ -11,7 +11,7 @@ from lemmata.checker.maths.shapes.matrices import is_set, table, unwrapped
 
 
 def with_signs_chosen(node: Node, *, together: bool) -> list[Node]:
-    """Every choice of the ± signs, which go `together` if asked or if a ∓ says so."""
+    """Spell out every choice of the ± signs. They are tied if `together`, or if one is a ∓."""
     signs = [n for n in node.walk() if n.kind == Kind.SIGNS]
     if not signs:
         return [node]
@@ -78,7 +78,7 @@ def _holds_solutions(node: Node, length: int, outermost: bool) -> bool:
 
 
 def _grouped_by_name(node: Node, components: Sequence[str]) -> Sequence[Node]:
-    """`x = 1, y = 2, x = 3, y = 4` holds two solutions."""
+    """Group labelled values into solutions: `x = 1, y = 2, x = 3, y = 4` holds two."""
     items, length = node.children, len(components)
     names = {key(name) for name in components}
     if len(items) > length > 1 and all(

@@ -1,4 +1,4 @@
-"""Equations and inequalities, alone or in systems."""
+"""Reads a tree as equations and inequalities, alone or in a system."""
 
 from collections.abc import Sequence
 

@@ -36,6 +36,8 @@ _MAX_ENTRY = 10**12
 
 @dataclass(frozen=True)
 class Line:
+    """One typed row: its entries and their values, or the reason why it cannot be read."""
+
     position: int
     entries: Sequence[Node] = ()
     values: Sequence[Fraction] = ()
@@ -43,7 +45,7 @@ class Line:
 
 
 def lines_of(text: str, width: int, rows: int, columns: Sequence[str] = ()) -> list[Line]:
-    """The lines that hold rows, of which there should be `rows`, each `width` long."""
+    """Read the rows in `text`, of which there should be `rows`, each `width` long."""
     if len(text) > MAX_TRACE_CHARACTERS or text.count("\n") > MAX_TRACE_LINES:
         raise Unreadable("This table is too long.", 0)
     evaluator, text = Evaluator(domain_of(())), _without_decoration(text)
@@ -65,7 +67,7 @@ def lines_of(text: str, width: int, rows: int, columns: Sequence[str] = ()) -> l
 
 
 def _without_decoration(text: str) -> str:
-    """Without bullets, and with arrows as line breaks and odds as fractions. Positions hold."""
+    """Drop bullets, and turn arrows into line breaks and odds into fractions; positions hold."""
     text = _BULLET.sub(as_spaces, text)
     if "\n" not in text.strip():
         text = _ARROW.sub(as_line_break, text)
@@ -75,22 +77,19 @@ def _without_decoration(text: str) -> str:
 
 
 def _in_order(tree: Node, columns: Sequence[str], evaluator: Evaluator) -> Node:
-    """Without its working, and with each row whose entries are all named in the columns' order."""
+    """Remove the working, and put each row whose entries are all named in the columns' order."""
     order = [key(name) for name in columns]
 
     def label(entry: Node) -> str:
-        """The row's own label stands before that of its first entry."""
+        """The entry's own label: the innermost, since the row's label may stand before it."""
         inner = entry.children[0]
         return label(inner) if inner.kind == Kind.LABELLED else key(entry.text)
 
     def ordered(row: Node) -> Node:
         named = {label(entry): entry for entry in row.children if entry.kind == Kind.LABELLED}
         is_named = row.kind == Kind.LIST and len(row.children) == len(order) > 1
-        return (
-            row.over(map(named.__getitem__, order))
-            if is_named and set(named) == set(order)
-            else row
-        )
+        is_complete = is_named and set(named) == set(order)
+        return row.over(named[name] for name in order) if is_complete else row
 
     return without_working(tree, evaluator).rewritten(ordered)
 
@@ -102,9 +101,8 @@ def _valued(position: int, entries: Sequence[Node], evaluator: Evaluator) -> Lin
         with suppress(Exhausted):
             value = evaluator.constant(entry)
         if value is None or abs(value) > _MAX_ENTRY:
-            return Line(
-                position, problem=Unreadable("Each entry must be a number of ordinary size.")
-            )
+            problem = Unreadable("Each entry must be a number of ordinary size.")
+            return Line(position, problem=problem)
         values.append(value)
     return Line(position, entries, values)
 

@@ -1,4 +1,4 @@
-"""Marks a table worked by hand, with follow-through: a slip costs once."""
+"""Marks a table worked by hand. A row that follows from an earlier slip still earns its mark."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -24,6 +24,8 @@ _FLOAT_PLACES = 12
 
 @dataclass(frozen=True)
 class RowMark:
+    """The mark for one row of a table."""
+
     status: Status
     wrong: tuple[int, ...] = ()
     """For a slip, the entries that do not follow from the student's previous row."""
@@ -43,6 +45,8 @@ class RowMark:
 
 @dataclass(frozen=True)
 class TraceMarks:
+    """The marks for all the rows of a table."""
+
     rows: tuple[RowMark, ...]
     extra: int = 0
     """How many rows came after the last one asked for."""
@@ -114,7 +118,7 @@ def _exact(row: Sequence[Any]) -> Row:
 
 
 def _following(step: Rule, index: int, sources: Sequence[Any]) -> list[Row]:
-    """Nothing follows from a row that the rule cannot take, such as one that divides by zero."""
+    """The rows that follow from `sources`, less any on which the rule fails, as by 1/0."""
     rows = []
     for source in sources:
         with suppress(ArithmeticError, LookupError, TypeError, ValueError):
@@ -138,7 +142,8 @@ def _mark(line: Line, right: Row, followed: list[Row], places: int | None) -> tu
     if line.problem or len(line.values) != len(right):
         count = f"Each row needs {len(right)} entries, and this has {len(line.values)}."
         message = line.problem.message if line.problem else count
-        position = line.position + ((line.problem and line.problem.position) or 0)
+        offset = line.problem.position if line.problem else 0
+        position = line.position + (offset or 0)
         mark = RowMark("slip", tuple(range(len(right))), message=message, position=position)
         return mark, own[-1]
     values = _exact(line.values)

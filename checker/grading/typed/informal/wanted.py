@@ -127,7 +127,7 @@ class Wanted:
             text = " = ".join(clause.members[start:])
             with suppress(Unreadable):
                 reading = parse(text, self.names, "equations")
-                is_in_variables = not reading.stranger and reading.tree.names()
+                is_in_variables = not reading.undeclared and reading.tree.names()
                 if is_in_variables and shapes.conditions(reading.tree):
                     return text
         return ""
