@@ -68,7 +68,7 @@ _FIXES = {  # by what the parser's complaint, or the line below it, holds
 
 
 def load(path: Path) -> Assignment:
-    """`path` is a file, or the name of one of the bank's labs, such as `perceptron-lab`."""
+    """Reads an assignment from a file, or one of the bank's labs by name, as `perceptron-lab`."""
     if not path.is_file() and str(path) in bank.lab_files():
         return replace(load(bank.lab_files()[str(path)]), path=None)
     try:
@@ -76,7 +76,7 @@ def load(path: Path) -> Assignment:
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", error)
         raise CannotRun(f"Cannot read the assignment {path}: {reason}.") from None
-    file = _File(path, text)
+    file = _AssignmentFile(path, text)
     settings = file.settings()
     found = [entry for name in settings.exercises for entry in file.entries(name)]
     ids = [entry.id for entry in found]
@@ -104,12 +104,12 @@ def load(path: Path) -> Assignment:
     return Assignment(settings, entries, path.absolute(), policy)
 
 
-class _File(msgspec.Struct, frozen=True):
+class _AssignmentFile(msgspec.Struct, frozen=True):
     path: Path
     text: str
 
     def refuse(self, word: str, message: str) -> NoReturn:
-        """Names the line that sets `word`, or else the last that holds it."""
+        """Raises CannotRun, naming the line that sets `word`, or else the last that holds it."""
         word = re.escape(word)
         lines = [
             number
@@ -203,7 +203,7 @@ class _File(msgspec.Struct, frozen=True):
 
 
 def own_exercises(source: Path) -> list["Exercise"]:
-    """The exercises in an instructor's file, or a message that names the faulty line."""
+    """Loads the exercises in an instructor's file. Raises CannotRun, naming any faulty line."""
     try:
         exercises = bank.from_file(source)
     except Exception as error:

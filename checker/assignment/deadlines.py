@@ -1,4 +1,4 @@
-"""When work was due, and what being late costs."""
+"""Reads deadlines and extensions, and works out what being late costs."""
 
 import math
 import re
@@ -23,7 +23,7 @@ class Deadline:
         return self.extensions.get(student, self.due)
 
     def days_late(self, student: str, submitted: datetime) -> int:
-        """Seconds are ignored: work due at 23:59 is on time until midnight."""
+        """Counts days begun since the deadline. Work due at 23:59 is on time until midnight."""
         due, submitted = self.due_for(student), submitted.replace(second=0, microsecond=0)
         if submitted.astimezone(UTC) <= due.astimezone(UTC) + self.grace:
             return 0
@@ -35,7 +35,7 @@ class Deadline:
 
 
 def zone_named(name: str) -> tzinfo:
-    """Raises ValueError with a suggestion. Abbreviations are refused: EST ignores the summer."""
+    """Returns a zone, or raises ValueError. Abbreviations are refused: EST ignores the summer."""
     if "/" in name or name == "UTC":
         with suppress(KeyError, ValueError, OSError):
             return ZoneInfo(name)
@@ -48,7 +48,7 @@ def zone_named(name: str) -> tzinfo:
 
 
 def moment(written: object, zone: tzinfo | None) -> datetime:
-    """A time with its zone; a date alone means the end of that day. Raises ValueError.
+    """Reads a time and gives it a zone, or raises ValueError. A date alone means its end.
 
     >>> moment("Monday, 1 March 2027, 5:03 PM", UTC).isoformat()
     '2027-03-01T17:03:00+00:00'
@@ -74,7 +74,7 @@ def _parsed(text: str) -> date:
         return date.fromisoformat(text)
     with suppress(ValueError):
         return datetime.fromisoformat(text)
-    from dateutil import parser
+    from dateutil import parser  # slow to load, and most dates are in ISO form
 
     def offset(name: str | None, seconds: int | None) -> int | None:
         if name and seconds is None:
@@ -97,7 +97,8 @@ def _parsed(text: str) -> date:
 
 
 def percentage(written: float | str) -> float:
-    """
+    """Reads a percentage from 0 to 100, or raises ValueError.
+
     >>> percentage("2.5 %"), percentage(10)
     (2.5, 10.0)
     """
@@ -110,7 +111,7 @@ def percentage(written: float | str) -> float:
 
 
 def extended(due: datetime, written: object) -> datetime:
-    """An extension is a new deadline, or so many weeks, days or hours more."""
+    """Returns an extension's deadline: a date, or so many weeks, days or hours after `due`."""
     text = str(written).strip().lower()
     if span := re.fullmatch(r"\+?(\d{1,3}(?:\.\d+)?) *(?:(week|day|hour)s?)?", text):
         return due + timedelta(**{f"{span[2] or 'day'}s": float(span[1])})

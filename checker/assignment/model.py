@@ -20,7 +20,7 @@ When = Literal["at once", "after deadline", "never"]
 
 
 class Settings(msgspec.Struct, frozen=True):
-    """The file as written."""
+    """The assignment file's settings, as they were written."""
 
     title: str
     exercises: list[str]  # ids in the bank, and Python files of the instructor's own
@@ -46,6 +46,8 @@ class Settings(msgspec.Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Entry:
+    """One exercise of an assignment, and its points."""
+
     source: "Exercise | str"  # or its id in the bank, so that it is loaded only if it is needed
     file: Path
     points: float = 1
@@ -82,9 +84,11 @@ class Assignment:
 
     @property
     def variant_key(self) -> str | None:
-        """None where everyone gets the same numbers."""
+        """The key from which variants are drawn, or None if everyone gets the same numbers."""
         key = self.settings.variants
-        return key if isinstance(key, str) else "" if key else None
+        if isinstance(key, str):
+            return key
+        return "" if key else None
 
     @property
     def private_paths(self) -> list[Path]:
@@ -93,7 +97,7 @@ class Assignment:
         return [*own, *(entry.file for entry in self.entries)]
 
     def secret_seed(self) -> str:
-        """Made once and kept beside the file, so that nobody can work out the graded cases."""
+        """Returns the seed of the graded cases, which is made once and kept beside the file."""
         file = self.path.with_suffix(".seed") if self.path else None
         if file and file.exists() and (kept := file.read_bytes().strip()):
             return kept.decode("latin-1")

@@ -1,4 +1,4 @@
-"""Everything that markers have ever entered. A later entry replaces a mark, but erases nothing."""
+"""Stores all that markers have entered. A later entry replaces a mark, but erases nothing."""
 
 import re
 from collections import defaultdict
@@ -23,12 +23,16 @@ ROUNDING = 0.005  # 0.33 of a third is full marks
 
 
 class Key(NamedTuple):
+    """What a mark is for. `exercise` may also be TOTAL or DAYS_LATE."""
+
     student: str
     exercise: str
     part: str = ""
 
 
 class Revision(Struct, frozen=True, omit_defaults=True):
+    """One state of a mark and its comment."""
+
     mark: str = ""  # as typed, so that nothing is lost if it is no number
     comment: str = ""
     out_of: float = 0
@@ -39,9 +43,7 @@ class Revision(Struct, frozen=True, omit_defaults=True):
 
 
 class CopiedRow(Struct, frozen=True):
-    """A row of a marker's own copy, as it was last read. A copy is never issued again, so only
-    this shows whether the marker has changed the row since.
-    """
+    """A row of a marker's own copy as last read, by which their next change is recognised."""
 
     issued: int
     mark: str
@@ -61,7 +63,7 @@ class _Stored(Struct):
 
 
 def score_of(key: Key, revision: Revision) -> float | None:
-    """None if the mark is blank, no number, or more than it is out of."""
+    """Returns the mark as a number, or None if it is blank, no number, or too high."""
     score = number(revision.mark)
     if score is None or key.exercise == DAYS_LATE:
         return score
@@ -71,7 +73,7 @@ def score_of(key: Key, revision: Revision) -> float | None:
 
 
 def as_number(mark: str, out_of: float) -> str:
-    """A share becomes a number, since a spreadsheet would reopen 1/2 as a date.
+    """Turns a fraction or percentage into a mark, since a spreadsheet would reopen 1/2 as a date.
 
     >>> as_number("3/4", 2), as_number("50 %", 3), as_number("1,5", 2), as_number("1/0", 2)
     ('1.5', '1.5', '1,5', '1/0')
@@ -112,26 +114,29 @@ class DecisionStore:
     def save(self) -> None:
         if self.histories:
             kept = [_History(key, each, self.copies[key]) for key, each in self.histories.items()]
-            stored = _Stored(FORMAT, kept)
-            write_atomically(self._file, msgspec.json.encode(stored), durable=True)
+            write_atomically(self._file, msgspec.json.encode(_Stored(FORMAT, kept)), durable=True)
 
     def latest(self, key: Key) -> Revision:
         return self.histories[key][-1] if key in self.histories else Revision()
 
+    def revisions(self, key: Key) -> int:
+        return len(self.histories.get(key, []))
+
     def since(self, key: Key, issued: int) -> list[Revision]:
-        """The revision that a row was issued with, and every later one."""
+        """Returns the revision that a row was issued with, and every later one."""
         history = self.histories.get(key, [])
         is_ours = issued <= len(history)  # or else the sheet comes from another folder
         return [Revision(), *history][issued if is_ours else 0 :]
 
     def enter(self, key: Key, row: Revision, issued: int, *, is_copy: bool = False) -> str:
-        """Take what was changed in a row since it was issued with revision number `issued`, or,
-        in a marker's own copy, since it was last read.
+        """Records what a marker has changed in a row, and returns any note for the instructor.
 
-        An old sheet thus undoes nothing. Returns what the instructor should know.
+        The row is compared with revision number `issued` or, in a marker's own copy, with the row
+        as it was last read. So an old sheet that is put back undoes nothing.
         """
-        base, *later = known = self.since(key, issued)
-        revision = len(self.histories.get(key, [])) - len(later)
+        known = self.since(key, issued)
+        base, *later = known
+        count = self.revisions(key)
         last = self.copies[key].get(row.sheet)
         last = last if last and last.issued == issued else None
         before: Sequence[Revision | CopiedRow] = [last] if last else known
@@ -141,12 +146,12 @@ class DecisionStore:
         is_second_opinion = is_copy and by_others and now.sheet in self.copies[key]
         stale = before[:1] if is_second_opinion else before
         if not any(_same_mark(row.mark, each.mark) for each in stale):
-            news = self._enter_mark(key, row, revision, before[0].mark)
-            since = len(self.histories.get(key, [])) if row.mark else 0
+            news = self._enter_mark(key, row, count - len(later), before[0].mark)
+            since = self.revisions(key) if row.mark else 0
             self._marked_now.add((key, row.sheet))
         elif not last and not _same_mark(row.mark, base.mark):
             if _same_mark(row.mark, now.mark) or (now.dispute and not now.for_earlier_work):
-                since = revision + len(later)
+                since = count
             elif not by_others and not now.dispute:
                 news = f"{row.mark} comes from an older copy of the sheet, so {now.mark} stands."
         if row.comment not in [each.comment for each in before]:
@@ -160,7 +165,7 @@ class DecisionStore:
         return self.latest(key).sheet != row.sheet or (key, row.sheet) in self._marked_now
 
     def _enter_mark(self, key: Key, row: Revision, seen: int, was: str) -> str:
-        """It replaces the marks up to revision `seen`, and must agree with any given since."""
+        """Replaces the marks up to revision `seen`. It is disputed if any later one differs."""
         now, copies = self.latest(key), self.copies[key]
         for sheet, copy in copies.items():
             if copy.since <= seen:
@@ -170,7 +175,9 @@ class DecisionStore:
         if is_unseen and self._is_anothers(key, row) and now.mark and not now.dispute:
             rivals[now.sheet] = now.mark
         self._add(key, replace(row, comment=now.comment))
-        given = [*rivals.items(), *([(row.sheet, row.mark)] if row.mark else [])]
+        given = list(rivals.items())
+        if row.mark:
+            given.append((row.sheet, row.mark))
         if not all(_same_mark(mark, given[0][1]) for _, mark in given):
             dispute = ", but ".join(f"{sheet} gave {mark}" for sheet, mark in given)
             self._add(key, replace(self.latest(key), mark=UNDECIDED, dispute=f"{dispute}."))
@@ -181,7 +188,7 @@ class DecisionStore:
         return ""
 
     def _enter_comment(self, key: Key, row: Revision, was: str, *, joins: bool) -> None:
-        """It replaces the comment that `was` in this row, and `joins` any that others have made."""
+        """Replaces the comment that `was` in this row. With `joins`, others' comments stay."""
         now = self.latest(key)
         comment = row.comment
         if now.comment != was and joins:
@@ -199,8 +206,8 @@ class DecisionStore:
         if revision != self.latest(key):
             self.histories.setdefault(key, []).append(revision)
 
-    def follow(self, key: Key, work: str) -> None:
-        """Reopen a mark that was given for other work, and restore it if that work returns."""
+    def reopen_if_changed(self, key: Key, work: str) -> None:
+        """Reopens a mark that was given for other work, and restores it if that work returns."""
         now = self.latest(key)
         if not published_marks.has_changed(now.work, work):
             if now.for_earlier_work:

@@ -5,20 +5,16 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
-from difflib import get_close_matches
 
 from lemmata.checker.assignment.deadlines import Deadline
 from lemmata.checker.course.matching import Identity
 from lemmata.checker.course.roster import Person, loose_id, spellings
 from lemmata.checker.course.tables import plain
-from lemmata.checker.errors import CannotRun
+from lemmata.checker.errors import CannotRun, did_you_mean
 
 
 class Directory:
-    """A student's own id comes first, then any other id or email of theirs, then their name.
-
-    `groups` gives each student's group.
-    """
+    """Looks students up by their own id, then by another id or email, and then by name."""
 
     def __init__(
         self, everyone: Sequence[Identity], groups: Mapping[str, str] | None = None
@@ -47,8 +43,8 @@ class Directory:
 
 
 def named_in(paths: Sequence[str], everyone: Sequence[Identity]) -> set[str]:
-    """The students whose id or name is part of any of these paths, as in `s05_essay.pdf`."""
-    directory = Directory(everyone if paths else [])
+    """Returns the students whose id or name is in any of these paths, as in `s05_essay.pdf`."""
+    directory = Directory(everyone)
     patterns = (r"[^/]+(?=\.\w+$)|[^/]+", r"[^/_]+", r"[^\W_]+")
     words = {word for path in paths for each in patterns for word in re.findall(each, path)}
     return {student for word in words for student in directory.find(word)}
@@ -60,11 +56,11 @@ def with_extensions(
     notes: list[str] | None = None,
     groups: Mapping[str, str] | None = None,
 ) -> Deadline:
-    """The deadline with each extension under its student's id, whichever way it named them.
+    """Returns the deadline with each extension keyed by student id, however it named them.
 
     One that fits nobody raises CannotRun, unless there are `notes` to list it in.
     """
-    directory = Directory(everyone if deadline.extensions else [], groups)
+    directory = Directory(everyone, groups)
     extensions: dict[str, datetime] = {}
     for name, due in deadline.extensions.items():
         found = directory.find(name)
@@ -72,14 +68,11 @@ def with_extensions(
             raise CannotRun(f"The extension for {name} fits {' and '.join(sorted(found))}.")
         if found:
             extensions[found.pop()] = due
-            continue
-        if members := directory.members(name):
+        elif members := directory.members(name):
             extensions = dict.fromkeys(members, due) | extensions
-            continue
-        problem = f"The extension for {name} fits nobody."
-        if near := get_close_matches(name.lower(), directory.ids, n=1):
-            problem += f" Did you mean {near[0]!r}?"
-        if notes is None:
-            raise CannotRun(problem)
-        notes.append(problem)
+        else:
+            problem = f"The extension for {name} fits nobody.{did_you_mean(name, directory.ids)}"
+            if notes is None:
+                raise CannotRun(problem)
+            notes.append(problem)
     return replace(deadline, extensions=extensions)

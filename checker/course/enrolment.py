@@ -1,4 +1,4 @@
-"""What a class list adds to the results: names, absences, and when work was handed in."""
+"""Adds to the results what a class list says: names, absences, and when work was handed in."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -20,7 +20,7 @@ def absentee_id(person: Person, taken: set[str]) -> str:
 
 
 def enrol(results: Results, matching: Matching, handed_in: set[str]) -> None:
-    """Give students the roster's names, and add those who handed in nothing."""
+    """Gives students the roster's names, and adds those who handed in nothing."""
     for student in results.students:
         if person := matching.people.get(student.id):
             student.name, student.email = person.name or student.name, person.email
@@ -66,8 +66,9 @@ def extensions_granted(listed: ClassList, deadline: Deadline) -> dict[str, datet
 
 
 def on_record(people: Mapping[str, Person], handed_in: set[str]) -> set[str]:
-    """Those whom a list shows as having handed in: by a time, or by the status of those who did."""
+    """Returns those whom a list shows as having handed in, by a time or by their status."""
     statuses = Counter(person.status for student, person in people.items() if student in handed_in)
+    # In another language, the status that means "submitted" is the usual one of those who did.
     submitted = {"submittedforgrading", *(status for status, _ in statuses.most_common(1))} - {""}
     return {
         student
@@ -78,7 +79,7 @@ def on_record(people: Mapping[str, Person], handed_in: set[str]) -> set[str]:
 
 
 def weigh_attempts(student: StudentResult, handin: StudentFiles, deadline: Deadline) -> None:
-    """Leave the lateness open if the files that count came in attempts that differ in cost."""
+    """Leaves lateness open if the files that count came in attempts whose penalties differ."""
 
     def penalties(times: list[str]) -> set[float]:
         moments = (moment(time, deadline.due.tzinfo) for time in times)
@@ -96,11 +97,12 @@ def weigh_attempts(student: StudentResult, handin: StudentFiles, deadline: Deadl
     if len(penalties(counted_times)) > 1:
         first, last = (counted_times[at].replace("T", " at ")[:-3] for at in (0, -1))
         note = f"Some of this work was handed in on {first}, and some on {last}."
-        student.late_unknown, student.notes = True, [*student.notes, note]
+        student.late_unknown = True
+        student.notes = [*student.notes, note]
 
 
 def await_extensions(results: Results, deadline: Deadline) -> None:
-    """Leave open the total of anyone absent who may yet hand in on time."""
+    """Leaves open the total of anyone absent who may yet hand in on time."""
     for student in results.students:
         extension = deadline.extensions.get(student.id)
         if student.absent and extension and extension > datetime.now(UTC):
@@ -109,7 +111,7 @@ def await_extensions(results: Results, deadline: Deadline) -> None:
 
 def note_unknown_times(results: Results, deadline: Deadline, platform: Platform) -> None:
     unknown = sum(not (s.absent or s.submitted_at or s.late_unknown) for s in results.students)
-    if unknown and deadline.per_day and platform != "canvas":  # which says who was late
+    if unknown and deadline.per_day and platform != "canvas":  # Canvas's zip says who was late
         advice = (
             "Give Moodle's grading worksheet with --gradebook."
             if platform == "moodle"

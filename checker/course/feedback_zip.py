@@ -19,7 +19,7 @@ _RENAME = b"<!-- This is your feedback. Rename this file to feedback.html, and t
 def names(
     collection: Collection, students: Sequence[StudentResult], platform_ids: Mapping[str, str]
 ) -> tuple[dict[str, str], list[str]]:
-    """Whose page goes under each name, and the students whom the platform cannot send theirs.
+    """Returns whose page goes under each name, and the students whose page cannot be sent.
 
     `platform_ids` are by student, for members of a group who uploaded nothing themselves.
     """
@@ -58,8 +58,10 @@ def _name(handin: StudentFiles, platform: Platform) -> str:
         if not uploads:
             return ""
         prefix = (pages or uploads)[-1].prefix
-    joint = "/" if handin.in_folder else "" if prefix.endswith("_") else "_"
-    return f"{prefix.replace('/', '_')}{joint}feedback.html"
+    stem = prefix.replace("/", "_")
+    if handin.in_folder:
+        return f"{stem}/feedback.html"
+    return stem + ("feedback.html" if prefix.endswith("_") else "_feedback.html")
 
 
 def _partners_name(member: StudentResult, platform: Platform, platform_id: str | None) -> str:

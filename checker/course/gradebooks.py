@@ -1,4 +1,4 @@
-"""The file that each platform imports: the instructor's own download, filled in, or a new one."""
+"""Makes the file that a platform imports: the instructor's download filled in, or a new one."""
 
 import re
 from collections.abc import Container, Iterator, Mapping, Sequence
@@ -43,7 +43,7 @@ def file_name(platform: Platform) -> str:
 
 @dataclass(frozen=True)
 class Gradebook:
-    """A download, and the place in it for this assignment's marks."""
+    """A gradebook downloaded from a platform, and the column for this assignment's marks."""
 
     roster: Roster
     column: int
@@ -51,7 +51,7 @@ class Gradebook:
     decimal_comma: bool = False
 
     def awaiting_marks(self) -> set[str]:
-        """The ids of those whose cell on Blackboard says "Needs Grading", in whatever language."""
+        """Returns the ids of those whose Blackboard cell says “Needs Grading”, in any language."""
         if self.roster.platform != "blackboard":
             return set()
         cells = {p.id: self.roster.row_of(p).text(self.column) for p in self.roster.people}
@@ -61,9 +61,10 @@ class Gradebook:
         }
 
     def filled(self, students: Mapping[str, StudentResult], earlier: Shares | None = None) -> bytes:
-        """`students` is by the download's ids. The cell of an open mark is left as it is.
+        """Returns the download with the marks in it. The cell of an open mark is left as it is.
 
-        `earlier` holds what earlier runs gave to absentees, which is ours to take back.
+        `students` is keyed by the download's ids. `earlier` holds what earlier runs gave to
+        absentees: unlike a mark that a person entered, that may be lowered.
         """
         new = {}
         for person in self.roster.people:
@@ -71,13 +72,13 @@ class Gradebook:
             ours = (earlier or {}).get(student.id, []) if student else []
             if number(present) in [number(marks(self.maximum * share)) for share in ours]:
                 present = ""
-            if student and not is_open(student) and not _is_excused(student, present, self.maximum):
+            if student and not is_open(student) and not _must_stay(student, present, self.maximum):
                 mark = _scaled(student, self.maximum)
                 new[person.line] = mark.replace(".", ",") if self.decimal_comma else mark
         return self._worksheet(new) if self.roster.platform == "moodle" else self._one_column(new)
 
     def _one_column(self, new: Mapping[int, str]) -> bytes:
-        """The other assignments' columns go, so that none is uploaded stale."""
+        """Drops the other assignments' columns, so that no stale mark is uploaded."""
         table, platform = self.roster.table, self.roster.platform
         kept = [c for c in map(table.column, _IDENTITIES[platform]) if c is not None]
         lines = [[table.header[column].strip() for column in (*kept, self.column)]]
@@ -93,7 +94,7 @@ class Gradebook:
         return _encoded(lines, platform)
 
     def _worksheet(self, new: Mapping[int, str]) -> bytes:
-        """Moodle takes any difference in a feedback cell for an edit, so those stay as they are."""
+        """Keeps every column. Feedback cells stay exact, or Moodle would take them for edits."""
         table = self.roster.table
         width, graded = len(table.header), worksheets.columns(table).graded
         feedback = {*range((graded or width) + 1, width), table.column("feedbackcomments")}
@@ -110,8 +111,8 @@ class Gradebook:
         return _encoded(lines, "moodle", as_is=feedback)
 
 
-def _is_excused(student: StudentResult, present: str, maximum: float) -> bool:
-    """What the cell of someone with no submission holds is ours to raise, but not to lower."""
+def _must_stay(student: StudentResult, present: str, maximum: float) -> bool:
+    """Whether a cell says EX, or holds a mark for an absentee that ours would lower."""
     decided = student.absent and not student.total_is_set and plain(present) not in _NO_MARK
     if decided and (held := number(present)) is not None:
         return held >= (number(_scaled(student, maximum)) or 0)
@@ -119,7 +120,7 @@ def _is_excused(student: StudentResult, present: str, maximum: float) -> bool:
 
 
 def find_column(roster: Roster, settings: Settings) -> Gradebook:
-    """Raises CannotRun unless it is clear where the marks go, and out of how many."""
+    """Finds where the marks go, and out of how many. Raises CannotRun if that is not clear."""
     table = roster.table
     if roster.platform == "plain":
         raise CannotRun(
@@ -128,7 +129,7 @@ def find_column(roster: Roster, settings: Settings) -> Gradebook:
         )
     if roster.platform == "moodle":
         return _in_worksheet(roster)
-    column = _titled(roster, settings)
+    column = _column_by_title(roster, settings)
     if roster.platform == "canvas":
         stated = [row.text(column) for row in table.rows if is_canvas_setting(table, row)]
         stated = [text for text in stated if re.search(r"\d", text)]
@@ -145,7 +146,7 @@ def find_column(roster: Roster, settings: Settings) -> Gradebook:
     return Gradebook(roster, column, maximum)
 
 
-def _titled(roster: Roster, settings: Settings) -> int:
+def _column_by_title(roster: Roster, settings: Settings) -> int:
     table, pattern = roster.table, _COLUMNS[roster.platform]
     columns = {i: m for i, h in enumerate(table.header) if (m := pattern.fullmatch(h.strip()))}
     wanted = settings.gradebook_column or settings.title
@@ -183,7 +184,7 @@ def _in_worksheet(roster: Roster) -> Gradebook:
 
 
 def _constant_decimals(table: Table) -> Iterator[int]:
-    """From the right, since everyone may have the same grade too."""
+    """Yields the columns that hold one number throughout. The maximum is the rightmost."""
     for column in reversed(range(2, len(table.header))):
         cells = {row.text(column) for row in table.rows}
         if len(cells) == 1 and number(cells.pop()):
@@ -193,9 +194,9 @@ def _constant_decimals(table: Table) -> Iterator[int]:
 def from_scratch(
     platform: Platform, results: Results, students: Sequence[StudentResult], settings: Settings
 ) -> tuple[bytes, str]:
-    """For want of a download: the file, and what the instructor must check."""
+    """Makes a gradebook where there is no download, and a note of what to check in it."""
     maximum = settings.gradebook_maximum or sum(info.max_score for info in results.exercises)
-    if platform != "moodle":  # which skips a blank, where the others may clear the cell
+    if platform != "moodle":  # Moodle skips a blank, but the others may clear the cell
         students = [student for student in students if not is_open(student)]
     title, most = settings.gradebook_column or results.title, marks(maximum)
     if platform == "canvas":
@@ -221,7 +222,7 @@ def _scaled(student: StudentResult, maximum: float) -> str:
 
 
 def _encoded(rows: list[list[str]], platform: Platform, as_is: Container[int | None] = ()) -> bytes:
-    """Cells are kept from being taken for formulas, but for the columns that go `as_is`."""
+    """Returns the CSV. Outside the columns `as_is`, no cell can be taken for a formula."""
     # Moodle writes a lone dash for "never", and reads it back.
     safe = (
         [cell if cell == "-" or column in as_is else inert(cell) for column, cell in enumerate(row)]

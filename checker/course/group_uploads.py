@@ -1,4 +1,4 @@
-"""Which submissions in a download are a group's, and which group's."""
+"""Works out which submissions in a download are a group's, and which group's."""
 
 import re
 from collections import Counter, defaultdict
@@ -14,7 +14,7 @@ from lemmata.checker.submissions.collecting.platforms import is_group_name
 
 
 def group_key(name: str) -> str:
-    """What is left of a group's name in any platform's file names.
+    """Reduces a group's name to what is left of it in any platform's file names.
 
     >>> {group_key(name) for name in ("Group 03", "group3", "team_3", "3")}
     {'3'}
@@ -27,7 +27,7 @@ def _label(handin: StudentFiles) -> str:
 
 
 def with_group_column(roster: Roster, collection: Collection) -> Roster:
-    """A worksheet in another language, with the column that names the download's folders."""
+    """Finds a translated worksheet's group column: the one that names the download's folders."""
     if (roster.platform, collection.platform) != ("moodle", "moodle") or roster.has_groups:
         return roster
     folders, table = {group_key(handin.name) for handin in collection.handins}, roster.table
@@ -39,7 +39,7 @@ def with_group_column(roster: Roster, collection: Collection) -> Roster:
 
 
 def named_for_groups(collection: Collection, rosters: Sequence[Roster]) -> dict[str, str]:
-    """By submission: the group whose name it has. Moodle's id for it is then no student's."""
+    """Returns the group for each submission that is named after one, and not after a student."""
     sizes = Counter(person.group for person in listing_groups(rosters).people if person.group)
     by_key = defaultdict(list)
     for name in sizes:
@@ -51,7 +51,8 @@ def named_for_groups(collection: Collection, rosters: Sequence[Roster]) -> dict[
         if len(names) > 1:  # such as 1-11 and 11-1
             names = [name for name in names if _words(name) == _words(label)]
         is_id = collection.platform in ("plain", "blackboard")
-        if len(names) != 1 or any(r.named(label) or is_id and r.find(handin.id) for r in rosters):
+        is_a_student = any(r.named(label) or (is_id and r.find(handin.id)) for r in rosters)
+        if len(names) != 1 or is_a_student:
             continue
         if collection.platform == "plain" and _is_a_folder_of_students(handin, rosters[0]):
             continue
@@ -63,7 +64,7 @@ def named_for_groups(collection: Collection, rosters: Sequence[Roster]) -> dict[
 
 
 def _is_a_folder_of_students(handin: StudentFiles, roster: Roster) -> bool:
-    """Such as a tutorial group's, which holds a file or a folder for each of them."""
+    """Whether a folder holds several students' work, as a tutorial group's does."""
     paths = (file.name for parsed, entry in handin.entries for file in entry.files(parsed.file))
     stems = {kinds.stem_of(path.partition("/")[0]) for path in paths}
     pieces = {piece for stem in stems for piece in (stem, stem.partition("_")[0])}
@@ -75,12 +76,12 @@ def _words(name: str) -> list[str]:
 
 
 def listing_groups(rosters: Sequence[Roster]) -> Roster:
-    """The platform knows best who hands in together, so its download comes before the roster."""
+    """Returns the list to take groups from: the platform's download if it has any."""
     return next((roster for roster in reversed(rosters) if roster.has_groups), rosters[0])
 
 
 def sharing_files(collection: Collection) -> dict[str, str]:
-    """By submission, a name for its group: Canvas repeats a group's upload under each member."""
+    """Names the group of each submission whose files Canvas repeats under several members."""
     owners = defaultdict(set)
     for handin in collection.handins:
         owners[frozenset(parsed.upload for parsed, _ in handin.entries)].add(handin.id)
@@ -89,7 +90,7 @@ def sharing_files(collection: Collection) -> dict[str, str]:
 
 
 def unknown_groups(handins: Sequence[StudentFiles], lists: Sequence[ClassList]) -> list[str]:
-    """Those that seem to be a group's, though no list says who is in it."""
+    """Returns the names of submissions that seem to be a group's, whose members no list gives."""
     others, renamed = [], []
     for handin in handins:
         people = [each.people[handin.id] for each in lists if handin.id in each.people]
@@ -109,5 +110,5 @@ def unknown_groups(handins: Sequence[StudentFiles], lists: Sequence[ClassList]) 
 
 
 def looks_like_group_work(handin: StudentFiles) -> bool:
-    """Going by its name alone. Older Moodles name each member's copy `Group 1-Ann Lee`."""
+    """Judges by the name alone. Older Moodles name each member's copy `Group 1-Ann Lee`."""
     return is_group_name(_label(handin)) and not re.search(r"\w-\w+ \w", handin.name)

@@ -1,4 +1,4 @@
-"""Group work: who hands in together, and each member's share in the one submission."""
+"""Shares a group's submission, extensions and markers' decisions among its members."""
 
 import re
 from collections import defaultdict
@@ -22,6 +22,8 @@ _TUTORIAL = re.compile(
 
 @dataclass
 class Groups:
+    """The groups of a class, and what is known of how they hand in."""
+
     names: dict[str, str]  # by student: the group that a list puts them in
     are_teams: bool | None = None  # whether members hand in together; None to judge by the work
     uploads: dict[str, StudentResult] = field(default_factory=dict)  # handed in under its name
@@ -29,7 +31,7 @@ class Groups:
     ungraded: set[str] = field(default_factory=set)  # groups whose work has yet to be graded
 
     def share(self, results: Results) -> None:
-        """Give each member who handed in nothing the group's work, or leave their total open."""
+        """Gives each member who handed in nothing the group's work, or leaves their total open."""
         members = defaultdict(list)
         for student in results.students:
             if name := self.names.get(student.id):
@@ -40,7 +42,8 @@ class Groups:
         shares: dict[str, StudentResult] = {}
         for name, group in members.items():
             uploads = [student for student in group if not student.absent]
-            uploads += filter(None, [self.uploads.get(name)])
+            if name in self.uploads:
+                uploads.append(self.uploads[name])
             for student in group:
                 student.group = name if are_teams else ""
                 if student.absent and (uploads or name in self.ungraded):
@@ -73,13 +76,13 @@ def declared(roster: Roster, setting: bool | None) -> bool | None:
 
 
 def _contents(student: StudentResult) -> frozenset[str]:
-    """Equal for the same files, whatever they are called."""
+    """Identifies a submission by its files' contents, whatever they are called."""
     return frozenset({file.sha256 for file in student.files if file.sha256} or {student.id})
 
 
 def _are_teams(groups: Mapping[str, Sequence[StudentResult]]) -> bool | None:
-    """A team hands in one piece of work; a tutorial group, one a student. None if in doubt."""
-    single, several = [], []
+    """Whether groups are teams that hand in one piece of work, or tutorials. None if in doubt."""
+    single, several = [], []  # the groups with one piece of work, and those with more
     for group in groups.values():
         pieces = len({_contents(student) for student in group if not student.absent})
         if pieces > 1:
@@ -90,7 +93,7 @@ def _are_teams(groups: Mapping[str, Sequence[StudentResult]]) -> bool | None:
     if alone >= 2 * max(1, sharing):
         return False
     # A pair who both upload is no sign of a tutorial.
-    outnumbers = len(single) > len(several) or {*several} == {(2, 2)} and len(single) >= alone
+    outnumbers = len(single) > len(several) or ({*several} == {(2, 2)} and len(single) >= alone)
     if not outnumbers or max(single) > LARGEST_TEAM or any(map(_TUTORIAL.match, groups)):
         return None
     return True
@@ -111,7 +114,7 @@ def _share_of(upload: StudentResult, member: StudentResult) -> StudentResult:
 
 
 def _hold_divided_work(group: Sequence[StudentResult], uploads: Sequence[StudentResult]) -> None:
-    """Members may have handed in a part each, so what one lacks and another has is not missing."""
+    """Leaves open a member who lacks what another has: they may have handed in a part each."""
     done = {
         result.id for each in uploads for result in each.exercises if result.status != "missing"
     }
@@ -121,21 +124,19 @@ def _hold_divided_work(group: Sequence[StudentResult], uploads: Sequence[Student
 
 
 def with_shared_extensions(deadline: Deadline, students: Sequence[StudentResult]) -> Deadline:
-    """A group hands in once, so the longest extension of any member is everyone's."""
+    """Gives every member the longest extension of any, since a group hands in once."""
     longest = {}
     for student in sorted(students, key=lambda student: deadline.due_for(student.id)):
         if student.group and student.id in deadline.extensions:
             longest[student.group] = deadline.extensions[student.id]
-    shared = {
-        student.id: longest[student.group] for student in students if student.group in longest
-    }
+    shared = {s.id: longest[s.group] for s in students if s.group in longest}
     return replace(deadline, extensions=deadline.extensions | shared)
 
 
 def with_shared_marks(
     marks: Iterable[HumanMark], students: Sequence[StudentResult]
 ) -> list[HumanMark]:
-    """A mark for one member's exercise is also that of each member who has none of their own."""
+    """Copies a mark for one member's exercise to each member who has none of their own."""
     submissions = {student.id: student.shared_submission for student in students}
     members = defaultdict(list)
     for student, submission in submissions.items():

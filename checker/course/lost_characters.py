@@ -15,7 +15,7 @@ def is_unicode(raw: bytes) -> bool:
 
 
 def narrowed(text: str) -> str:
-    """The text with "?" for each character that Windows-1252 lacks."""
+    """Returns the text with "?" for each character that Windows-1252 lacks."""
     return text.encode("cp1252", "replace").decode("cp1252")
 
 
@@ -31,7 +31,7 @@ def may_have_become(original: str, saved: str) -> bool:
 
 
 def _saved_as(character: str) -> str:
-    """A pattern. Windows puts a look-alike for some letters and signs, and "?" for the rest."""
+    """Returns a pattern for what Windows may save in its place: a look-alike, or a “?”."""
     if character.encode("cp1252", "ignore"):
         return re.escape(character)
     if character > "\uffff":
@@ -40,7 +40,7 @@ def _saved_as(character: str) -> str:
 
 
 def restored(saved: str, original: str) -> str:
-    """`saved`, with the characters of `original` wherever the marker has left it as it was.
+    """Puts the characters of `original` back into `saved`, wherever the marker changed nothing.
 
     >>> restored("Good, but ??(z) = 0 always.", "Yet σ′(z) ≥ 0.")
     'Good, but σ′(z) ≥ 0 always.'

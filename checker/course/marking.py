@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from lemmata.checker.assignment.model import Assignment
 from lemmata.checker.course import lost_characters
 from lemmata.checker.course.decision_store import UNDECIDED, DecisionStore, Key, score_of
-from lemmata.checker.course.policy import DAYS_LATE, TOTAL, HumanMark, WhyOpen, open_if_unreadable
+from lemmata.checker.course.policy import DAYS_LATE, TOTAL, WhyOpen, open_if_unreadable
 from lemmata.checker.course.published_marks import PublishedMarks
 from lemmata.checker.course.sheet_reading import SheetReader
 from lemmata.checker.course.sheets import (
@@ -34,7 +34,7 @@ LONGEST_ANSWER = 20_000
 def check_before_grading(
     out: Path, assignment: Assignment, store: DecisionStore, published: PublishedMarks
 ) -> None:
-    """Fail now, rather than after the wait, on what would stop the marks from being read."""
+    """Raises CannotRun now, and not after the grading, if the marks could not be read."""
     read_sheets(out)
     exercises = {entry.id for entry in assignment.entries}
     before = {name for student in published.students.values() for name in student.marks}
@@ -46,7 +46,7 @@ def check_before_grading(
 
 
 class MarkingSheet:
-    """Reads the sheets in `out`. What they hold is safe in the store from then on."""
+    """Reads the sheets in `out` into the store of decisions, and issues the next one."""
 
     def __init__(
         self, out: Path, automatic: Results, store: DecisionStore, published: PublishedMarks
@@ -64,50 +64,43 @@ class MarkingSheet:
             self._reader.read(name, table, is_unicode=lost_characters.is_unicode(raw))
         for key in self._store.histories:
             if subject := subject_of(key, self._students):
-                self._store.follow(key, subject.work)
+                self._store.reopen_if_changed(key, subject.work)
         self._store.save()
         self.notes = self._reader.notes
         for workbook in sorted(out.glob("[Mm]arking*")):
             if workbook.suffix in (".xlsx", ".xls", ".ods", ".numbers"):
                 self.notes.append(f"{workbook.name} was not read. Save it as “CSV UTF-8”.")
 
-    @property
-    def decisions(self) -> list[HumanMark]:
-        return list(self._store.decisions())
-
     def reissue(self, final: Results) -> bytes:
         """Returns the new sheet, and notes each row that needs another look."""
-        entered = (key for key in self._store.histories if self._holds_something(key))
+        latest = {key: self._store.latest(key) for key in self._store.histories}
+        entered = (key for key, now in latest.items() if now.mark or now.comment)
         annotated = (key for key, cells in self._reader.extras.items() if cells)
         order = {info.id: index for index, info in enumerate(final.exercises)}
         keys = sorted(  # question by question, as people mark
-            {*_open(final), *entered, *annotated},
+            {*_open_rows(final), *entered, *annotated},
             key=lambda k: (order.get(k.exercise, len(order)), k.exercise, k.part, k.student),
         )
         settled = {student.id: student for student in final.students}
         rows = [self._row(key, settled.get(key.student)) for key in keys]
-        rows += self._reader.strays
+        rows += self._reader.unplaced
         headings = list(dict.fromkeys([*COLUMNS, *(heading for row in rows for heading in row)]))
         cells = [headings, *([row.get(heading, "") for heading in headings] for row in rows)]
         return as_csv((map(inert, row) for row in cells), self._delimiter).encode("utf-8-sig")
-
-    def _holds_something(self, key: Key) -> bool:
-        now = self._store.latest(key)
-        return bool(now.mark or now.comment)
 
     def _row(self, key: Key, settled: StudentResult | None) -> dict[str, str]:
         now, subject = self._store.latest(key), subject_of(key, self._students)
         out_of = subject.out_of if subject and now.mark in ("", UNDECIDED) else now.out_of
         work = subject.work if subject else now.work or "0"
-        revision = len(self._store.histories.get(key, []))
         marked = now.work if now.mark and not now.for_earlier_work else work
-        ref = RowRef(tag(key.student), tag(*key[1:]), work, marked, revision, out_of)
+        ref = RowRef(
+            tag(key.student), tag(*key[1:]), work, marked, self._store.revisions(key), out_of
+        )
         problem = self._problem(key, subject)
         if key.exercise == DAYS_LATE and settled and not settled.due:
             problem = "No deadline applies, so the row is kept but not used."
         if problem:
-            about = ", ".join(filter(None, key))
-            self.notes.append(f"{NAME}, {about}: {problem}")
+            self.notes.append(f"{', '.join(filter(None, (NAME, *key)))}: {problem}")
         row = dict(zip(COLUMNS, (visible(key.student), "", *key[1:])))
         row |= {"mark": now.mark, "comment": now.comment, "note": problem, "ref": str(ref)}
         row["out of"] = marks(out_of, 4) if out_of else ""
@@ -133,14 +126,14 @@ class MarkingSheet:
         return ""
 
 
-def _open(final: Results) -> Iterator[Key]:
-    """A row for each open mark. One serves a whole group, but for a total."""
+def _open_rows(final: Results) -> list[Key]:
+    """Returns a key for each open mark. One row serves a whole group, except for a total."""
     rows: dict[tuple[str, ...], Key] = {}
     for student in filter(is_open, final.students):
         for key in _open_marks(student):
             shared = student.shared_submission if key.exercise != TOTAL else ""
             rows.setdefault((shared, "" if shared else student.id, *key[1:]), key)
-    return iter(rows.values())
+    return list(rows.values())
 
 
 def _open_marks(student: StudentResult) -> Iterator[Key]:
@@ -153,7 +146,7 @@ def _open_marks(student: StudentResult) -> Iterator[Key]:
 
 
 def _context(subject: Subject, pending: str) -> dict[str, str]:
-    """Enough for a marker not to need the student's page."""
+    """Returns the cells that show a marker the work, so that they need not open its page."""
     student, piece, _ = subject
     answer, guide = "", pending
     if isinstance(piece, PartResult):

@@ -1,4 +1,4 @@
-"""Which submission is whose. Where that is in doubt, nobody is matched and the doubt is listed."""
+"""Matches submissions to a roster. In doubt nobody is matched, and the doubt is listed."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -11,10 +11,12 @@ from lemmata.checker.course.tables import plain
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.submissions.collecting.platforms import Platform, is_group_name
 
-MOST_STRANGERS = 50  # with more, any absence may be a failure to match
+MOST_UNLISTED = 50  # with more submissions than this off the list, any absence is in doubt
 
 
 class Identity(NamedTuple):
+    """What is known of a student: from their submission's name, or from a list."""
+
     id: str
     name: str = ""
     source: Platform = "plain"  # whose kind of id it is
@@ -46,39 +48,42 @@ class Matching:
 def match(
     roster: Roster, everyone: Sequence[Identity], handed_in: set[str], *, known_to_fit: bool = False
 ) -> Matching:
-    """Raises CannotRun for a list that fits nobody, unless it is `known_to_fit` by its groups."""
+    """Finds each student's entry in a roster.
+
+    Raises CannotRun for a list that fits nobody, unless it is `known_to_fit` by its groups.
+    """
     matching, file = Matching(roster), roster.table.name
-    claims: dict[Person, list[Identity]] = defaultdict(list)
-    strangers = []
+    fitting_by_person: dict[Person, list[Identity]] = defaultdict(list)
+    unlisted = []
     for who in everyone:
         found = _candidates(roster, who)
         for person in found:
-            claims[person].append(who)
+            fitting_by_person[person].append(who)
         if len(found) == 1:
             matching.people[who.id] = found[0]
         elif found:
             lines = " and ".join(str(person.line) for person in found)
             matching.notes.append(f"{_called(who)} could be lines {lines} of {file}: not matched.")
         elif who.id in handed_in:
-            strangers.append(who)
-    if not claims and not known_to_fit:
+            unlisted.append(who)
+    if not fitting_by_person and not known_to_fit:
         raise CannotRun(
             f"Nobody in {file} matches a submission. Is it this assignment's? Its first id is "
             f"{roster.people[0].id!r}, and the first submission is {_called(everyone[0])}."
         )
-    for person, claimants in claims.items():
-        if len(claimants) > 1:
+    for person, fitting in fitting_by_person.items():
+        if len(fitting) > 1:
             # Beside an id, a name that several people share casts no doubt.
-            certain = [who for who in claimants if who.id in matching.people]
+            certain = [who for who in fitting if who.id in matching.people]
             if len(certain) == 1 and person in _by_id(roster, certain[0]):
                 continue
             for who in certain:
                 del matching.people[who.id]
             if certain:
-                names = " and ".join(map(_called, claimants))
+                names = " and ".join(map(_called, fitting))
                 matching.notes.append(f"{names} all fit line {person.line} of {file}: not matched.")
-        matching.doubts[person.id] = [who.id for who in claimants]
-    _list_strangers(matching, strangers)
+        matching.doubts[person.id] = [who.id for who in fitting]
+    _note_unlisted(matching, unlisted)
     return matching
 
 
@@ -100,7 +105,7 @@ def _by_id(roster: Roster, who: Identity) -> list[Person]:
         if same_kind and who.source != "plain":
             found = [person for person in found if person.id.casefold() == text.casefold()]
         anonymous = same_kind and plain(who.name) == roster.anonymous_name
-        if who.source == "moodle" and not anonymous or who.source == "canvas" and not same_kind:
+        if (who.source == "moodle" and not anonymous) or (who.source == "canvas" and not same_kind):
             found = [person for person in found if may_be(person.name, who.name)]
         if found:
             return found
@@ -118,15 +123,15 @@ def _called(who: Identity) -> str:
     return f"{who.name} ({who.id})" if who.name and who.name != who.id else who.id
 
 
-def _list_strangers(matching: Matching, strangers: list[Identity]) -> None:
+def _note_unlisted(matching: Matching, unlisted: list[Identity]) -> None:
     absent = matching.absent
     known = {key: p for p in absent for key in (p.id.casefold(), *spellings(p.name))}
-    for who in strangers:
+    for who in unlisted:
         note = f"{_called(who)} was graded, but is not in {matching.roster.table.name}."
         near = absent
         if who.source == matching.roster.platform != "plain":  # its own ids leave no doubt
             near = [person for person in absent if person.id == who.id]
-        elif len(strangers) <= MOST_STRANGERS:
+        elif len(unlisted) <= MOST_UNLISTED:
             text = plain(who.name or who.id)
             keys = get_close_matches(text, known, cutoff=0.75)
             keys += [key for key in known if len(key) > 2 and key in text]

@@ -1,4 +1,4 @@
-"""From automatic marks to final ones. Each step is recorded, and the automatic mark is kept."""
+"""Turns automatic marks into final ones, and records each step on the way."""
 
 import math
 from collections import defaultdict
@@ -59,7 +59,7 @@ Decisions = Mapping[tuple[str, str], HumanMark]  # one student's, by exercise an
 
 
 def settle(automatic: Results, policy: Policy, marks: Iterable[HumanMark] = ()) -> Results:
-    """The final results. `automatic` is not changed, so it can be settled again another way."""
+    """Applies the policy and markers' decisions to a copy of the automatic results."""
     decisions: dict[str, dict[tuple[str, str], HumanMark]] = defaultdict(dict)
     for mark in marks:
         decisions[mark.student][mark.exercise, mark.part] = mark
@@ -92,7 +92,7 @@ def _student(automatic: StudentResult, policy: Policy, decisions: Decisions) -> 
 
 
 def open_if_unreadable(result: ExerciseResult) -> ExerciseResult:
-    """A deduction needs evidence, and work that could not be read gives none."""
+    """Turns an unreadable result into an open one, since a deduction needs evidence."""
     if "unreadable" not in (result.status, *(part.status for part in result.parts)):
         return result
     parts = [
@@ -104,7 +104,8 @@ def open_if_unreadable(result: ExerciseResult) -> ExerciseResult:
 
 def _adjust(marked: StudentResult | ExerciseResult, kind: str, score: float, reason: str) -> None:
     step = Adjustment(kind, round(score - marked.score, 6), reason)
-    marked.adjustments, marked.score = [*marked.adjustments, step], round(score, 6)
+    marked.adjustments = [*marked.adjustments, step]
+    marked.score = round(score, 6)
 
 
 def _status(before: Status, score: float, most: float) -> Status:
@@ -141,7 +142,7 @@ def _exercise(automatic: ExerciseResult, given: bool, decisions: Decisions) -> E
 
 
 def _awaits_parts(automatic: ExerciseResult, decisions: Decisions) -> bool:
-    """An exercise that is open as a whole is not settled by a mark for only some of its parts."""
+    """Whether an exercise that is open as a whole has marks for only some of its parts."""
     statuses = {part.name: part.status for part in automatic.parts}
     if automatic.status != "review" or "review" in statuses.values():
         return False

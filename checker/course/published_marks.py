@@ -1,4 +1,4 @@
-"""The marks as last published, and whose have moved since."""
+"""Records the marks that a run published, and finds those that have changed since."""
 
 from msgspec import Struct
 
@@ -25,7 +25,7 @@ class PublishedMarks(Struct):
 
 
 def work_of(student: StudentResult, piece: ExerciseResult | PartResult | None = None) -> str:
-    """Names the whole submission, then the piece of it that a marker looks at."""
+    """Returns a digest of the whole submission, then one of the piece that a marker looks at."""
     texts = [piece.typed] if isinstance(piece, PartResult) else []
     if isinstance(piece, ExerciseResult):
         texts = [*(excerpt.text for excerpt in piece.code), *(part.typed for part in piece.parts)]
@@ -36,11 +36,12 @@ def work_of(student: StudentResult, piece: ExerciseResult | PartResult | None = 
 
 
 def has_changed(then: str, now: str) -> bool:
-    """Both must differ: another checker may quote other lines of the very same file."""
+    """Whether both digests differ. Another version may quote other lines of the same file."""
     return then[:WORK_DIGITS] != now[:WORK_DIGITS] and then[WORK_DIGITS:] != now[WORK_DIGITS:]
 
 
 def of(results: Results, before: PublishedMarks) -> PublishedMarks:
+    """Returns what the next run needs to know of these results."""
     students = {
         s.id: PublishedStudent(
             None if is_open(s) else s.score,
@@ -58,7 +59,7 @@ def of(results: Results, before: PublishedMarks) -> PublishedMarks:
 
 
 def changes(before: PublishedMarks, after: PublishedMarks) -> list[MarkChange]:
-    """The furthest fall first, then the marks that opened or were settled, then the rises."""
+    """Lists the changes: the furthest fall first, then marks opened or settled, then rises."""
     found = []
     for student, now in after.students.items():
         then = before.students.get(student)
@@ -69,6 +70,6 @@ def changes(before: PublishedMarks, after: PublishedMarks) -> list[MarkChange]:
         if then.total is not None and now.total is not None:
             shift = round(now.total / now.maximum - then.total / then.maximum, 6)
         if changed or shift or then.total != now.total:
-            move = MarkChange(student, then.total, now.total, changed, shift < 0, then.maximum)
-            found.append((shift, move))
-    return [move for _, move in sorted(found, key=lambda pair: pair[0])]
+            change = MarkChange(student, then.total, now.total, changed, shift < 0, then.maximum)
+            found.append((shift, change))
+    return [change for _, change in sorted(found, key=lambda pair: pair[0])]

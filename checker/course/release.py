@@ -1,4 +1,4 @@
-"""The one rule for what students may be shown, under `grade`, under `serve` and on Gradescope."""
+"""Decides what students may be shown, alike under `grade`, under `serve` and on Gradescope."""
 
 import dataclasses
 from collections.abc import Mapping
@@ -25,7 +25,7 @@ class Release(IntEnum):
 def released(
     settings: Settings, deadline: Deadline | None, now: datetime, *, closed: bool
 ) -> Release:
-    """`closed` means that nobody can hand in any more, whatever the deadline says.
+    """Returns how much may be shown `now`. `closed` means that nobody can hand in any more.
 
     Marks wait for everyone's deadline. Answers also wait while late work could earn something,
     and so do the graded inputs, even where answers are shown at once.
@@ -36,13 +36,13 @@ def released(
         return Release.EVERYTHING
     if answers == "at once":
         return Release.ANSWERS
-    return (
-        Release.MARKS if marks == "at once" or (is_past and marks != "never") else Release.NOTHING
-    )
+    if marks == "at once" or (is_past and marks != "never"):
+        return Release.MARKS
+    return Release.NOTHING
 
 
 def when_shown(settings: Settings) -> tuple[When, When]:
-    """When the marks are shown, and when the expected answers, which give the marks away."""
+    """Returns when marks are shown, and when answers are. Answers bring the marks with them."""
     if settings.show_marks == "never":
         return "never", "never"
     answers = settings.show_answers
@@ -66,9 +66,10 @@ def _fewest_days_late(deadline: Deadline, now: datetime) -> int:
 def for_written_pages(
     settings: Settings, deadline: Deadline | None, now: datetime, *, closed: bool
 ) -> tuple[Release, Withheld | None]:
-    """The rule for `grade`, whose pages reach nobody until the instructor hands them out.
+    """Returns the release for the pages that `grade` writes, and what they withhold.
 
-    So the marks wait for nothing else, and without a deadline neither does the rest.
+    They reach nobody until the instructor hands them out. So the marks never wait, and an
+    assignment without a deadline counts as closed.
     """
     release = released(settings, deadline, now, closed=closed or not deadline)
     marks, answers = when_shown(settings)
@@ -96,7 +97,7 @@ def with_every_extension(written: Deadline | None, matched: Deadline | None) -> 
 def as_shown(
     student: StudentResult, release: Release, practice: Mapping[str, ExerciseResult]
 ) -> StudentResult:
-    """What a student may see of their result. `practice` is their code on the practice inputs."""
+    """Returns what a student may see. `practice` is their code's result on the practice inputs."""
     if release == Release.NOTHING:
         return replace(student, score=0, exercises=[], adjustments=[], pending="")
     exercises = [

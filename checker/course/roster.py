@@ -1,4 +1,4 @@
-"""Who is in the class: a spreadsheet, or the gradebook that a platform lets one download."""
+"""Reads who is in the class, from a spreadsheet or from a platform's gradebook download."""
 
 import re
 from collections import defaultdict
@@ -33,6 +33,8 @@ _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+")
 
 @dataclass(frozen=True)
 class Person:
+    """One entry of a roster."""
+
     id: str
     name: str = ""
     email: str = ""
@@ -58,10 +60,8 @@ class Roster:
     def anonymous_name(self) -> str:
         """What Moodle calls everyone under anonymous marking, as `plain` spells it."""
         rows = self.table.rows if self.platform == "moodle" else []
-        found = filter(
-            None, (worksheets.IDENTIFIER.fullmatch(r.text(self.id_column)) for r in rows)
-        )
-        return next((plain(identifier[1]) for identifier in found), "")
+        found = (worksheets.IDENTIFIER.fullmatch(row.text(self.id_column)) for row in rows)
+        return next((plain(identifier[1]) for identifier in found if identifier), "")
 
     def row_of(self, person: Person) -> Row:
         return self._rows_by_line[person.line]
@@ -77,12 +77,14 @@ class Roster:
         return platform in (self.platform, named)
 
     def find(self, text: str, *, any_column: bool = False) -> list[Person]:
-        """Everyone whom an id or email could mean, by its strictest reading that means anyone."""
-        readings = (("id", text), ("any", text.strip().casefold()), ("loose", loose_id(text)))
-        return next(filter(None, map(self._index.get, readings[any_column:])), [])
+        """Returns everyone whom an id or email could mean, by the strictest reading that fits."""
+        readings = [("any", text.strip().casefold()), ("loose", loose_id(text))]
+        if not any_column:
+            readings.insert(0, ("id", text))
+        return next((self._index[each] for each in readings if each in self._index), [])
 
     def named(self, name: str) -> list[Person]:
-        """Everyone of this name, whichever part of it comes first."""
+        """Returns everyone of this name, whichever part of it comes first."""
         return self._index.get(("name", plain(name)), [])
 
     @cached_property
@@ -100,7 +102,7 @@ class Roster:
 
 
 def loose_id(text: str) -> str:
-    """What is left of an id once a spreadsheet has taken it for a number.
+    """Reduces an id to what is left once a spreadsheet has taken it for a number.
 
     >>> loose_id("00120"), loose_id("120.0"), loose_id("S07")
     ('120', '120', 's07')
@@ -110,7 +112,8 @@ def loose_id(text: str) -> str:
 
 
 def spellings(name: str) -> set[str]:
-    """
+    """Returns a name in plain letters, with each of its words in turn coming first.
+
     >>> sorted(spellings("Ng, Zoë"))
     ['ngzoe', 'zoeng']
     """
@@ -119,7 +122,7 @@ def spellings(name: str) -> set[str]:
 
 
 def read_roster(path: Path) -> Roster:
-    """Raises CannotRun, with the line and the cause, for a file that cannot be trusted."""
+    """Reads a roster. Raises CannotRun, with the line and the cause, if it cannot be trusted."""
     return parse_roster(contents(path), str(path))
 
 
@@ -167,7 +170,7 @@ def parse_roster(raw: bytes, name: str = "The roster") -> Roster:
 
 
 def _group(cell: str, spelt: dict[str, str]) -> str:
-    """One name for `Team 1` and `team1`, though not for `1.11` and `11.1`."""
+    """Spells a group as it was first spelt: `team1` is `Team 1`, but `1.11` is not `11.1`."""
     pieces = re.findall(r"\d+|[^\W\d_]+", loose_id(cell))
     key = " ".join(map(loose_id, pieces))
     return "" if plain(key) in _NO_GROUP else spelt.setdefault(key, " ".join(cell.split()))
@@ -205,15 +208,15 @@ def _platform(table: Table) -> Platform:
 
 
 def is_canvas_setting(table: Table, row: Row) -> bool:
-    """Such as "Points Possible", which has neither an id nor a section."""
+    """Whether a row is one like “Points Possible”, which has neither an id nor a section."""
     return not any(row.text(table.column(heading)) for heading in ("id", "section"))
 
 
 def _is_nobody(table: Table, row: Row, platform: Platform, name: str) -> bool:
-    """Canvas's settings and its stand-in student; a rule, a comment or a total below a list."""
+    """Whether a row is Canvas's settings or test student, or a rule, comment or total."""
     if platform == "canvas":
-        stand_in = plain(name) in ("studenttest", "teststudent")
-        return stand_in or is_canvas_setting(table, row)
+        is_test_student = plain(name) in ("studenttest", "teststudent")
+        return is_test_student or is_canvas_setting(table, row)
     remark = re.match(r"#\s|(?i:(grand )?totals?:?( |$))", row.text(0))
     return bool(remark) or not plain("".join(row.cells))
 

@@ -33,13 +33,13 @@ _DATE = re.compile(r"(\d{1,4}|[^\W\d]{3,4})([-/. ]+(\d{1,4}|[^\W\d]{3,4})){1,2}\
 
 @dataclass
 class SheetReader:
-    """Enters rows in the store. One that cannot be placed is a stray, and stays in the sheet."""
+    """Enters a sheet's rows in the store. One that fits no mark is kept in `unplaced`."""
 
     store: DecisionStore
     students: Mapping[str, StudentResult]  # with their automatic marks
     published: published_marks.PublishedMarks
     notes: list[str] = field(default_factory=list)
-    strays: list[dict[str, str]] = field(default_factory=list)
+    unplaced: list[dict[str, str]] = field(default_factory=list)
     extras: dict[Key, dict[str, str]] = field(default_factory=dict)  # in markers' own columns
 
     def __post_init__(self) -> None:
@@ -62,7 +62,7 @@ class SheetReader:
         own = {h.strip(): i for i, h in enumerate(table.header) if i not in columns.values() and h}
 
         def order(row: Row) -> tuple[bool, bool]:
-            """Of two rows about one mark, the filled one is the first, wherever it is moved."""
+            """Sorts filled rows before blank ones, and rows for a group after those for one."""
             is_blank = not (row.text(columns["mark"]) or row.text(columns["comment"]))
             return self._is_group(row.text(columns["id"])), is_blank
 
@@ -87,21 +87,20 @@ class SheetReader:
             if name == NAME and key:
                 self.extras[key] = self.extras.get(key, {}) | {h: v for h, v in extra.items() if v}
             elif name == NAME:
-                stray = {**cells, **extra, "note": news}
+                kept = {**cells, **extra, "note": news}
                 if overflows:  # hold the mark open, and keep every cell
-                    stray |= {"mark": "?", "comment": "", "as found": ",".join(row.cells)}
-                self.strays.append(stray)
+                    kept |= {"mark": "?", "comment": "", "as found": ",".join(row.cells)}
+                self.unplaced.append(kept)
 
     def _enter(self, sheet: str, cells: dict[str, str]) -> tuple[Key, str]:
         ref = RowRef.read(cells["ref"])
-        key = ref and self._issued_key(ref, cells)
+        key = self._issued_key(ref, cells) if ref else None
         if not (ref and key):
             key, ref = self._added_by_hand(cells)
         self._rows_about[sheet, key] += 1
         count = self._rows_about[sheet, key]
         source = sheet if count == 1 or sheet == NAME else f"{sheet} (row {count} about this)"
-        known = len(self.store.histories.get(key, []))
-        work = ref.marked_work if ref.revision > known else ref.work
+        work = ref.marked_work if ref.revision > self.store.revisions(key) else ref.work
         earlier = [each.comment for each in self.store.since(key, ref.revision)]
         if (last := self.store.copies[key].get(source)) and last.issued == ref.revision:
             earlier.insert(0, last.comment)
@@ -120,7 +119,7 @@ class SheetReader:
         return text.casefold().startswith(LIKE) and not self._directory.find(text)
 
     def _enter_group(self, sheet: str, cells: dict[str, str]) -> None:
-        """For all who went wrong as one student did. What they were given singly stands."""
+        """Enters a `like` row for all who went wrong as one student did, unless marked singly."""
         model, _ = self._added_by_hand(cells | {"id": cells["id"][len(LIKE) :].strip()})
         ways = {
             student.id: way_of_failing(result)
@@ -144,7 +143,7 @@ class SheetReader:
             raise LookupError("Each of them has a row already: change those.")
 
     def _issued_key(self, ref: RowRef, cells: dict[str, str]) -> Key | None:
-        """None for a row that was copied, and then made to be about something else."""
+        """Returns what a row was issued for, or None if it was since made about something else."""
         student = self._by_tag.get(ref.student, cells["id"])
         shown = cells["exercise"], cells["part"]
         item = self._items.get(ref.item, shown)
@@ -156,7 +155,8 @@ class SheetReader:
     def _is_saved_as(self, text: str, cell: str) -> bool:
         if self._is_lossy:
             return lost_characters.may_have_become(text, cell)
-        return cell in (text, lost_characters.narrowed(text))  # it may have been, on the way
+        # A sheet that is now in Unicode may have been saved as Windows-1252 before.
+        return cell in (text, lost_characters.narrowed(text))
 
     def _added_by_hand(self, cells: dict[str, str]) -> tuple[Key, RowRef]:
         student = self.students[self._student(cells)]
@@ -165,7 +165,8 @@ class SheetReader:
             raise LookupError(f"Say which exercise this mark is for, or write {TOTAL}.")
         exercise = _one_of(cells["exercise"] or TOTAL, names, "exercise")
         parts = [p.name for r in student.exercises if r.id == exercise for p in r.parts]
-        key = Key(student.id, exercise, cells["part"] and _one_of(cells["part"], parts, "part"))
+        part = _one_of(cells["part"], parts, "part") if cells["part"] else ""
+        key = Key(student.id, exercise, part)
         subject = subject_of(key, self.students)
         assert subject
         stated = number(cells["out of"])

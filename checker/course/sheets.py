@@ -1,4 +1,4 @@
-"""The form of a marking sheet, which reading it and issuing it share."""
+"""Defines the marking sheet's columns and row references, and finds the sheets in a folder."""
 
 import re
 from collections.abc import Mapping
@@ -22,7 +22,7 @@ _REF = re.compile(r"v1(?:_[0-9a-f]+){4}_\d{1,9}_\d[\d.]*")
 
 
 class RowRef(NamedTuple):
-    """A row's last cell: what the row was when it was issued, in a form that Excel leaves alone."""
+    """A row's last cell. It says what the row was issued as, in a form that Excel leaves alone."""
 
     student: str
     item: str
@@ -63,16 +63,15 @@ def subject_of(key: Key, students: Mapping[str, StudentResult]) -> Subject | Non
         return None
     if key.exercise in (TOTAL, DAYS_LATE) and not key.part:
         return Subject(student, None, student.max_score if key.exercise == TOTAL else 0)
-    for result in student.exercises:
-        if result.id == key.exercise:
-            pieces = [part for part in result.parts if part.name == key.part]
-            piece = next(iter(pieces), None) if key.part else result
-            return Subject(student, piece, piece.max_score) if piece else None
-    return None
+    piece: ExerciseResult | PartResult | None
+    piece = next((result for result in student.exercises if result.id == key.exercise), None)
+    if piece and key.part:
+        piece = next((part for part in piece.parts if part.name == key.part), None)
+    return Subject(student, piece, piece.max_score) if piece else None
 
 
 def read_sheets(out: Path) -> dict[str, tuple[bytes, Table]]:
-    """The sheet, and any copies that markers have put beside it, such as marking-ann.csv."""
+    """Reads the sheet, and any copies that markers have put beside it, such as marking-ann.csv."""
 
     def is_header(cells: list[str], _: list[str]) -> bool:
         return {"id", "exercise", "mark"} <= set(map(plain, cells))

@@ -1,4 +1,4 @@
-"""Tables as spreadsheets and course platforms save them."""
+"""Reads and writes tables as spreadsheets and course platforms save them."""
 
 import csv
 import io
@@ -24,7 +24,7 @@ class Row(NamedTuple):
     cells: list[str]  # at least as many as the header has
 
     def text(self, column: int | None) -> str:
-        """A cell without padding, or the marks that keep a spreadsheet from interpreting it."""
+        """Returns a cell without padding, or the marks that make a spreadsheet keep it as text."""
         if column is None:
             return ""
         cell = unicodedata.normalize("NFC", self.cells[column]).strip().strip("\u200b\ufeff")
@@ -39,7 +39,7 @@ class Table:
     rows: list[Row]  # without the empty ones
 
     def column(self, *headings: str) -> int | None:
-        """That of the first of `headings`, spelt as `plain` does, that the table has."""
+        """Returns the column of the first of `headings`, spelt as by `plain`, that is here."""
         for heading in headings:
             columns = self._columns.get(heading, [])
             if columns[1:] and len({tuple(row.text(c) for row in self.rows) for c in columns}) > 1:
@@ -67,7 +67,8 @@ class Table:
 
 
 def plain(text: str) -> str:
-    """
+    """Returns only the letters and digits, in lower case and without accents.
+
     >>> plain(" E-mail_Address"), plain("Zoë")
     ('emailaddress', 'zoe')
     """
@@ -86,7 +87,10 @@ def contents(path: Path) -> bytes:
 def parse_table(
     raw: bytes, name: str, is_header: Callable[[list[str], list[str]], bool], wanted: str
 ) -> Table:
-    """`is_header` sees a row and the next. `wanted` describes the header, should none be found."""
+    """Finds a table's delimiter and its row of headings, and reads the rows below that.
+
+    `is_header` sees a row and the next. `wanted` describes the header, should none be found.
+    """
     if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise CannotRun(f"{name} is a workbook. Save it as “CSV UTF-8”.")
     try:
@@ -139,7 +143,8 @@ def as_csv(rows: Iterable[Iterable[str]], delimiter: str = ",", *, quoted: bool 
 
 
 def number(text: str) -> float | None:
-    """
+    """Reads a cell that holds only a number, with a decimal point or comma.
+
     >>> number("1,50"), number(" .5"), number("1.5 marks"), number("nan")
     (1.5, 0.5, None, None)
     """

@@ -1,4 +1,4 @@
-"""Moodle's grading worksheet, whose headings and dates are in the teacher's own language."""
+"""Reads Moodle's grading worksheet, whose headings and dates are in the teacher's language."""
 
 import re
 from collections import Counter
@@ -26,7 +26,7 @@ class Columns(NamedTuple):
 
 
 def is_worksheet(header: list[str], first: list[str]) -> bool:
-    """In every language, two of the headings end in brackets."""
+    """Whether a table is a worksheet. In every language, two of its headings end in brackets."""
     has_identifier = bool(IDENTIFIER.fullmatch("".join(first[:1]).strip()))
     return len(header) > 5 and len(_bracketed(header)) > 1 and has_identifier
 
@@ -69,12 +69,12 @@ def columns(table: Table) -> Columns:
 
 
 def status_of(row: Row, column: int | None) -> str:
-    """Without what follows it, such as how late the work was."""
+    """Returns a row's status, without what follows it, such as how late the work was."""
     return plain(row.text(column).partition(" - ")[0])
 
 
 def extensions(table: Table) -> dict[int, str]:
-    """By line: the date of an extension, which ends the status, or of an override."""
+    """Returns by line the date of an extension, which ends the status, or of an override."""
     status, due = columns(table).status, table.column("duedate")
     usual = Counter(row.text(due) for row in table.rows).most_common(1)[0][0]
     found = {row.line: row.text(due) for row in table.rows if row.text(due) != usual}

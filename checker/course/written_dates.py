@@ -20,7 +20,7 @@ _CZECH_DAYS = {"pondělí", "úterý", "středa", "čtvrtek", "pátek", "sobota"
 
 
 def written_time(text: str) -> datetime | None:
-    """The time, without a zone. None unless the year, month, day and hour are all certain.
+    """Returns the time without a zone, or None unless its year, month, day and hour are certain.
 
     >>> print(written_time("Samstag, 6. März 2027, 17:03"), written_time("6/3/2027 17:03"))
     2027-03-06 17:03:00 None
@@ -67,10 +67,10 @@ def _month_names() -> list[set[str]]:
 
 
 def _hour(digits: str, before: list[str], after: list[str]) -> int | None:
-    """None for a word after the time that is not known, which may mean "afternoon"."""
+    """Returns the hour out of 24, or None if an unknown word follows: it may mean “p.m.”."""
     hour, words = int(digits), {*before, *after}
     if not {*after} <= _MORNING | _AFTERNOON | _OCLOCK:
         return None
     if hour > 12 or words.isdisjoint(_MORNING | _AFTERNOON):
         return hour
-    return hour % 12 + 12 * words.isdisjoint(_MORNING)
+    return hour % 12 if words & _MORNING else hour % 12 + 12

@@ -6,20 +6,14 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from lemmata.checker.assignment import assignment_file as assignments
+from lemmata.checker.assignment import assignment_file
 from lemmata.checker.assignment.model import Assignment
-from lemmata.checker.course import (
-    feedback_zip,
-    gradebooks,
-    groups,
-    marking,
-    published_marks,
-    release,
-    sheets,
-)
+from lemmata.checker.course import feedback_zip, gradebooks, marking, published_marks, release
 from lemmata.checker.course.course import Course
+from lemmata.checker.course.groups import with_shared_marks
 from lemmata.checker.course.policy import settle
 from lemmata.checker.course.published_marks import PublishedMarks
+from lemmata.checker.course.sheets import NAME as SHEET
 from lemmata.checker.course.tables import contents
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading import variants
@@ -34,7 +28,7 @@ from lemmata.reports.record import Results
 from lemmata.reports.summary.page_names import INSTRUCTOR_FOLDER
 
 # These quote answers and graded inputs, so they are private while students' pages withhold any.
-STAFF_ONLY = ("index.html", "results.json", sheets.NAME, INSTRUCTOR_FOLDER, output.KEPT)
+STAFF_ONLY = ("index.html", "results.json", SHEET, INSTRUCTOR_FOLDER, output.KEPT)
 
 
 class ClassRun(NamedTuple):
@@ -45,7 +39,7 @@ class ClassRun(NamedTuple):
 
 def grade_class(
     submissions: Path,
-    assignment_file: Path,
+    assignment_path: Path,
     out: Path,
     workers: int | None = None,
     confined: bool = True,
@@ -62,7 +56,7 @@ def grade_class(
     Given `students`, only they are graded again. `afresh` reuses no marks from the journal.
     `closed` means that no more work will be taken, which releases what waits for the deadline.
     """
-    assignment = assignments.load(assignment_file)
+    assignment = assignment_file.load(assignment_path)
     collection = _collect(submissions, out)
     course = Course(assignment, collection, gradebook)
     only = [course.submission_of(student) for student in students]
@@ -137,8 +131,9 @@ def _settle_with_markers(
     out: Path, automatic: Results, course: Course, published: PublishedMarks
 ) -> Results:
     """Reads the marking sheets, works out the final marks, and issues the sheet again."""
-    sheet = marking.MarkingSheet(out, automatic, Journal(out).decision_store(), published)
-    decisions = groups.with_shared_marks(sheet.decisions, automatic.students)
+    store = Journal(out).decision_store()
+    sheet = marking.MarkingSheet(out, automatic, store, published)
+    decisions = with_shared_marks(store.decisions(), automatic.students)
     results = settle(automatic, course.policy, decisions)
     write_marking_sheet(out, sheet, results)
     results.notes = sheet.notes + results.notes
@@ -150,15 +145,15 @@ def _settle_with_markers(
 
 def write_marking_sheet(out: Path, sheet: marking.MarkingSheet, results: Results) -> None:
     """Replaces the sheet, unless a marker has saved it since it was read, or has it open."""
-    name, content = sheets.NAME, sheet.reissue(results)
-    present = contents(out / name) if (out / name).exists() else b""
+    content = sheet.reissue(results)
+    present = contents(out / SHEET) if (out / SHEET).exists() else b""
     if present.strip() and present != sheet.as_read:
-        sheet.notes.append(f"{name} was saved during this run. Run again to take it in.")
+        sheet.notes.append(f"{SHEET} was saved during this run. Run again to take it in.")
     elif content != sheet.as_read:
         try:
-            output.put(out, name, content, adopt=True, private=results.withheld is not None)
+            output.put(out, SHEET, content, adopt=True, private=results.withheld is not None)
         except PermissionError:
-            sheet.notes.append(f"{name} was read, but not updated. Close it, and run again.")
+            sheet.notes.append(f"{SHEET} was read, but not updated. Close it, and run again.")
 
 
 def _write_pages(out: Path, results: Results, course: Course, shown: View, workers: int) -> None:

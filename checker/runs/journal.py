@@ -1,4 +1,4 @@
-"""What has been graded already, so that a run does only what changed or was never finished."""
+"""Keeps what has been graded, so that a run does only what changed or was never finished."""
 
 import hashlib
 from collections.abc import Iterable, Mapping
@@ -21,7 +21,7 @@ FOLDER = "journal"
 
 
 class StoredExercise(Struct):
-    """What a run needs of an exercise that it has no cause to load."""
+    """What a run needs to know of an exercise without loading it."""
 
     key: str
     info: ExerciseInfo
@@ -57,7 +57,10 @@ _encode = msgspec.msgpack.Encoder(enc_hook=lambda array: array.tolist()).encode
 
 
 class Journal:
-    """A file for each student. Whatever cannot be read is simply graded again."""
+    """Reads and writes the output's `journal/` folder.
+
+    Each student's automatic marks are one file. If it cannot be read, they are graded again.
+    """
 
     def __init__(self, out: Path) -> None:
         self._folder = out / FOLDER
@@ -91,6 +94,7 @@ class Journal:
         return _decoded(written, StoredMarks) or stored
 
     def with_figures(self, student: StudentResult) -> StudentResult:
+        """Returns a student's result with its figures' panels, which are stored apart."""
         if not any(result.figure for result in student.exercises):
             return student
         figures = self._figures(student.shared_submission or student.id)
@@ -129,7 +133,7 @@ class Journal:
 
 
 def is_lasting(result: ExerciseResult) -> bool:
-    """Code is left open when the machine lacks a library, which may be there next time."""
+    """Whether a result can be reused. Code left open for want of a library is tried again."""
     return not result.our_fault and (result.status != "review" or bool(result.parts))
 
 

@@ -36,8 +36,9 @@ class Cohort:
         """Each total, or None where it is open."""
         automatic = made_up.run(*(self._student(*pair) for pair in self.answers.items()))
         journal = Journal(self.out)
-        marking = MarkingSheet(self.out, automatic, journal.decision_store(), journal.published())
-        self.final = settle(automatic, Policy(), marking.decisions)
+        store = journal.decision_store()
+        marking = MarkingSheet(self.out, automatic, store, journal.published())
+        self.final = settle(automatic, Policy(), store.decisions())
         write_marking_sheet(self.out, marking, self.final)
         journal.keep_published(published_marks.of(self.final, journal.published()))
         self.notes = " ".join(marking.notes)
