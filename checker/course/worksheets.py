@@ -37,6 +37,7 @@ def is_reordered(header: list[str], rows: list[list[str]]) -> bool:
     A plain list may have ids such as "stu12" too, so the two columns of times must also be there:
     their headings differ only in the brackets, or they have Moodle's dash for "never".
     """
+    rows = [row for row in rows if any(map(str.strip, row[2:]))]  # not a remark or a total
     cells = [[cell.strip() for cell in column] for column in zip(*rows)][: len(header)]
     identifiers = [index for index, column in enumerate(cells) if _holds_identifiers(column)]
     times = [i for i in _bracketed(header[: len(cells)]) if all(map(_TIME.fullmatch, cells[i]))]

@@ -38,13 +38,14 @@ def course(graded_once, tmp_path):
 @pytest.fixture
 def gradings(monkeypatch):
     """The exercise of each grading done from now on."""
-    done, grade_one = [], Grader.grade_one
+    done, grade_submission = [], Grader.grade
 
-    def counted(self, entry, *rest):
-        done.append(entry.id)
-        return grade_one(self, entry, *rest)
+    def counted(*arguments, **options):
+        student = grade_submission(*arguments, **options)
+        done.extend(result.id for result in student.exercises)
+        return student
 
-    monkeypatch.setattr(Grader, "grade_one", counted)
+    monkeypatch.setattr(Grader, "grade", counted)
     return done
 
 
@@ -84,7 +85,7 @@ def test_our_fault_and_a_missing_library_are_tried_again(course, monkeypatch):
     lacking = "from no_such_library import add\ndef double(x):\n    return add(x, x)\n"
     write_files(course, {"class/ann/a.py": lacking, "class/bo/a.py": RIGHT})
     with monkeypatch.context() as patch:
-        patch.setattr(Grader, "grade_one", lambda *_: 1 / 0)
+        patch.setattr(Grader, "grade", lambda *_, **__: 1 / 0)
         grade(course)
     assert [row["total"] for row in rows(course / "out" / "grades.csv")] == ["", "", "1"]
     assert (grade(course).graded, grade(course).graded) == (2, 1)

@@ -67,8 +67,9 @@ def test_a_translated_worksheet_with_reordered_columns_is_refused(worksheet, fir
     assert parse_roster(worksheet.encode()).platform == "moodle"
     table = [line.split(";") for line in worksheet.splitlines()]
     moved = "\n".join(";".join(row[first:] + row[:first]) for row in table)
-    with pytest.raises(CannotRun, match="Moodle's grading worksheet with its columns reordered"):
-        parse_roster(moved.encode())
+    for text in (moved, f"{moved}\nTotal;2"):
+        with pytest.raises(CannotRun, match="grading worksheet with its columns reordered"):
+            parse_roster(text.encode())
 
 
 @pytest.mark.parametrize(
