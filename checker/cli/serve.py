@@ -1,4 +1,4 @@
-"""`lemmata serve`: practice, or a course, in the browser."""
+"""The command `lemmata serve`, which serves practice or a course in the browser."""
 
 import re
 from contextlib import closing
@@ -106,7 +106,7 @@ def _config(
 
 
 def _checked_url(config: "ServerConfig", host: str, url: str) -> str:
-    """As a browser spells it in an Origin header."""
+    """Checks the --url option, and spells it as a browser does in an Origin header."""
     from lemmata.checker.web.routes.guards import LOOPBACK
 
     if not config.roster and (url or host not in LOOPBACK):

@@ -1,1 +1,1 @@
-"""Grading on a Dask cluster. `client` is the instructor's side, and `worker` the cluster's."""
+"""Grades on a Dask cluster. `client` is the instructor's side, and `worker` the cluster's."""

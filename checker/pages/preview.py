@@ -1,7 +1,8 @@
-"""How a typed answer is read, with no hint of whether it is right.
+"""Shows how a typed answer is read, with no hint of whether it is right.
 
 Marking cannot serve for this: it lets an ambiguity pass where both readings are wrong, so even
-"unreadable" would tell. The answer meets a hand-out's stand-in, which never knew the right one.
+"unreadable" would give something away. The answer is read by the exercise as it is published in a
+hand-out, which does not hold the right one.
 """
 
 from functools import lru_cache
@@ -18,7 +19,7 @@ from lemmata.reports.record import PartResult
 
 
 @lru_cache(1024)
-def _stand_in(exercise: str, question: Question) -> TypedExercise:
+def _published(exercise: str, question: Question) -> TypedExercise:
     real = TypedExercise(id=exercise, title="", question=lambda: question)
     (entry,) = as_assignment(publish(Assignment(Settings("", []), [Entry(real, Path())]))).entries
     assert isinstance(entry.exercise, TypedExercise)
@@ -26,9 +27,9 @@ def _stand_in(exercise: str, question: Question) -> TypedExercise:
 
 
 def preview(exercise: str, question: Question, name: str, text: str) -> PartResult:
-    """By way of `answers.ini`, as it will be read for marking. It carries no mark."""
+    """Reads one part's answer by way of `answers.ini`, as marking will. It gives no mark."""
     parts = {part.name: part for part in question.parts}
     files = draft_files.files_of({exercise: {name: text}}, "")
     work = read(draft_files.submission_of("", files), {exercise: parts})
-    results = check_readable(_stand_in(exercise, question), 0, work, 0).parts
+    results = check_readable(_published(exercise, question), 0, work, 0).parts
     return next(each for each in results if each.name == name)

@@ -1,26 +1,29 @@
-"""The web app's templates, over the reports' own."""
+"""Renders the templates of interactive pages, which build on those of the reports."""
 
 import base64
 import hashlib
 from functools import cache
 
-from jinja2 import Environment
 from markupsafe import Markup
 
+from lemmata.checker.pages.draft_files import import_line
 from lemmata.reports.html import pages
 from lemmata.reports.html.student_page import exercise_feedback
 
 
-def _environment() -> Environment:
-    return pages.environment("lemmata.checker.web")
-
-
 @cache
 def _shared() -> dict[str, object]:
-    script = _environment().get_template("web/typing.js").render()
+    script = pages.environment(__package__).get_template("pages/typing.js").render()
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    return {"script": Markup(script), "script_digest": digest, "feedback": exercise_feedback}
+    return {
+        "script": Markup(script),
+        "script_digest": digest,
+        "feedback": exercise_feedback,
+        "import_line": import_line,
+    }
 
 
-def render(template: str, **context: object) -> str:
-    return _environment().get_template(f"web/{template}").render(_shared() | context)
+def render(template: str, *packages: str, **values: object) -> str:
+    """Fills in a template of ours, of the reports', or of one of `packages`."""
+    environment = pages.environment(*packages, __package__)
+    return environment.get_template(template).render(_shared() | values)

@@ -1,35 +1,30 @@
-"""What a list of exercises shows. The bank's are not loaded for it, since that takes seconds."""
+"""What a list of exercises shows. For the bank's exercises, it comes from the catalogue."""
 
-import re
 from typing import NamedTuple
 
-from lemmata.checker.assignment.catalogue import function_names
+from lemmata.checker.assignment import catalogue
 from lemmata.checker.assignment.model import Entry
 
 
 class Title(NamedTuple):
+    """One row of a list of exercises."""
+
     id: str
     title: str
     topic: str
     level: str
     points: float
+    function: str  # the name that a code exercise asks for; empty for a typed one
 
 
-def title_of(entry: Entry) -> Title:
-    if not isinstance(entry.source, str):
-        own = entry.source
-        return Title(own.id, own.title, own.topic, own.level, entry.points)
-    text = entry.file.read_text(encoding="utf-8")
-    said = dict(re.findall(r'^    (title|level)="(.+)",$', text, re.MULTILINE))
-    title, level = said.get("title", entry.id), said.get("level", "core")
-    return Title(entry.id, title, entry.file.parent.name, level, entry.points)
-
-
-def functions_of(entries: list[Entry]) -> dict[str, str]:
-    """The function that each code exercise asks for."""
-    in_bank = function_names()
-    named = {
-        e.id: in_bank.get(e.id) if isinstance(e.source, str) else getattr(e.source, "function", "")
-        for e in entries
-    }
-    return {name: function for name, function in named.items() if function}
+def titles_of(entries: list[Entry]) -> dict[str, Title]:
+    """Each entry's row, by id."""
+    titles = {}
+    in_bank = {listing.id: listing for listing in catalogue.listings()}
+    for entry in entries:
+        about = in_bank[entry.id] if isinstance(entry.source, str) else entry.source
+        function = getattr(about, "function", "")
+        titles[entry.id] = Title(
+            entry.id, about.title, about.topic, about.level, entry.points, function
+        )
+    return titles

@@ -1,5 +1,6 @@
-"""`lemmata serve`: the bank for practice, or one assignment for a class, in the browser.
+"""Serves the bank for practice, or one assignment to a class, in the browser (`lemmata serve`).
 
-One process answers requests and owns the database. Whatever reads or runs a student's text is
-done in workers, so no answer can hold up a page.
+A request goes from `routes` to `services`. One process answers requests and owns the database.
+Whatever reads or runs a student's text is one of the `jobs`, done in a worker process, so that no
+answer can hold up a page.
 """

@@ -1,4 +1,4 @@
-"""What is served, and where its files are. Small and picklable, for the workers."""
+"""Says what is served, and where its files are. It is picklable, for the workers."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +17,7 @@ class ServerConfig:
     confinement: Confinement
 
     def assignment(self) -> Assignment:
+        """Loads the assignment, or makes one of the whole bank."""
         if self.assignment_file:
             return assignment_file.load(self.assignment_file)
         entries = [Entry(name, file) for name, file in bank_files().items()]
@@ -32,6 +33,7 @@ class ServerConfig:
 
     @property
     def private(self) -> list[Path]:
+        """The files that students' code must be unable to read."""
         journal = self.database.with_name(f"{self.database.name}-journal")
         own = [self.database, journal, self.links, self.cases, *filter(None, [self.roster])]
         return [*own, *(self.assignment().private_paths if self.assignment_file else [])]

@@ -1,4 +1,4 @@
-"""What one person may ask of the server."""
+"""Limits how much one person may ask of the server."""
 
 import time
 from collections.abc import Callable
@@ -9,13 +9,13 @@ FORM_BYTES = 2**20
 CODE_CHARACTERS = 100_000
 ANSWER_CHARACTERS = 10_000
 SUBMISSIONS = 100  # where the assignment sets no number of attempts
-READING_SECONDS = 10  # on the wall, for a preview or an upload; no mark depends on it
+READING_SECONDS = 10  # of real time, for a preview or an upload; no mark depends on it
 TOO_FAST = "That was too many requests. Wait a few seconds, and try again."
 
 
 @dataclass
 class Rate:
-    """Each person may spend `burst` turns at once, and regains `per_second`.
+    """A rate limit. Each person may make `burst` requests at once, and regains `per_second`.
 
     >>> rate = Rate(burst=2, per_second=1, clock=iter([0, 0, 0, 0, 1]).__next__)
     >>> [rate.allows(who) for who in "aaaba"]
@@ -36,7 +36,7 @@ class Rate:
 
 
 class Rates:
-    """Previews run out first, so typing fast never costs the chance to save or submit."""
+    """The server's rate limits. Previews run out first, so fast typing never blocks a save."""
 
     def __init__(self) -> None:
         self.requests = Rate(burst=300, per_second=10)

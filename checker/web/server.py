@@ -1,10 +1,11 @@
-"""Puts the pages together, and runs them until stopped."""
+"""Lists the web app's routes, and serves them until it is stopped."""
 
 import asyncio
 import signal
 import socket
 from collections.abc import Callable
 from contextlib import closing, suppress
+from functools import partial
 
 import python_multipart  # noqa: F401  Starlette would miss it only at the first form.
 import uvicorn
@@ -15,50 +16,46 @@ from lemmata.checker.course.roster import read_roster
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.web import limits
 from lemmata.checker.web.config import ServerConfig
-from lemmata.checker.web.routes import exercise as exercise_pages
-from lemmata.checker.web.routes import instructor, sign_in, student
-from lemmata.checker.web.routes.context import Site
+from lemmata.checker.web.routes import exercise, instructor, sign_in, student
+from lemmata.checker.web.routes.context import WebApp
 from lemmata.checker.web.routes.guards import route
-from lemmata.checker.web.services.course_service import Classroom
-from lemmata.checker.web.services.draft_service import Desk
+from lemmata.checker.web.services.course_service import CourseService
+from lemmata.checker.web.services.draft_service import DraftService
 from lemmata.checker.web.services.store import Store
 
 STOPPING_SECONDS = 5
 
 
-def _routes(site: Site) -> list[Route]:
-    exercise = "/exercise/{exercise}"
+def _routes(app: WebApp) -> list[Route]:
+    for_anyone = partial(route, app, "anyone")
+    for_student = partial(route, app, "student")
+    for_instructor = partial(route, app, "instructor")
     with_file = limits.FORM_BYTES + limits.UPLOAD_BYTES
-    everywhere = [
-        route(site, "GET", "/", "student", student.home),
-        route(site, "GET", exercise, "student", exercise_pages.show),
-        route(site, "POST", exercise, "student", exercise_pages.save, with_file),
-        route(site, "POST", f"{exercise}/preview", "student", exercise_pages.preview),
+    practice = [
+        for_student("GET", "/", student.home),
+        for_student("GET", "/exercise/{exercise}", exercise.show),
+        for_student("POST", "/exercise/{exercise}", exercise.save, with_file),
+        for_student("POST", "/exercise/{exercise}/preview", exercise.preview),
     ]
-    if not site.room:
-        return everywhere
+    if not app.course:
+        return practice
     return [
-        *everywhere,
-        route(site, "GET", "/link/{secret:path}", "anyone", sign_in.follow_link),
-        route(site, "GET", "/no-such-link", "anyone", sign_in.no_such_link),
-        route(site, "POST", "/submit", "student", student.submit),
-        route(site, "GET", "/submission/{number:int}", "student", student.receipt),
-        route(site, "POST", "/sign-out", "student", sign_in.sign_out),
-        *(
-            route(site, method, f"/class/{path}", "instructor", handler)
-            for method, path, handler in [
-                ("GET", "", instructor.report),
-                ("GET", "students/{page}", instructor.student_report),
-                ("GET", "manage", instructor.manage),
-                ("GET", "grades.csv", instructor.grades),
-                ("GET", "gradebook.csv", instructor.gradebook),
-                ("GET", "submissions.zip", instructor.submissions),
-                ("GET", "marking.csv", instructor.marking),
-                ("POST", "close", instructor.close_or_reopen),
-                ("POST", "link", instructor.change_link),
-                ("POST", "sign-out", sign_in.sign_out),
-            ]
-        ),
+        *practice,
+        for_anyone("GET", "/link/{secret:path}", sign_in.follow_link),
+        for_anyone("GET", "/no-such-link", sign_in.no_such_link),
+        for_student("POST", "/submit", student.submit),
+        for_student("GET", "/submission/{number:int}", student.receipt),
+        for_student("POST", "/sign-out", sign_in.sign_out),
+        for_instructor("GET", "/class/", instructor.report),
+        for_instructor("GET", "/class/students/{page}", instructor.student_report),
+        for_instructor("GET", "/class/manage", instructor.manage),
+        for_instructor("GET", "/class/grades.csv", instructor.grades),
+        for_instructor("GET", "/class/gradebook.csv", instructor.gradebook),
+        for_instructor("GET", "/class/submissions.zip", instructor.submissions),
+        for_instructor("GET", "/class/marking.csv", instructor.marking),
+        for_instructor("POST", "/class/close", instructor.close_or_reopen),
+        for_instructor("POST", "/class/link", instructor.change_link),
+        for_instructor("POST", "/class/sign-out", sign_in.sign_out),
     ]
 
 
@@ -70,7 +67,7 @@ def serve(
     workers: int,
     announce: Callable[[str], None],
 ) -> None:
-    """`announce` is given the address, once requests will be answered."""
+    """Serves until interrupted. `announce` is given the address once requests will be answered."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family, backlog=2048)
@@ -93,15 +90,17 @@ async def _run(
     announce: Callable[[str], None],
 ) -> None:
     roster = config.roster and read_roster(config.roster)
-    with closing(Store(config.database)) as store, closing(Desk(config, store, workers)) as desk:
+    with (
+        closing(Store(config.database)) as store,
+        closing(DraftService(config, store, workers)) as drafts,
+    ):
         config.cases.mkdir(0o700, exist_ok=True)
-        room = Classroom(desk, roster) if roster else None
-        if room:
-            await room.open(url)
-        else:
-            desk.start(desk.warm_reader())
+        course = CourseService(drafts, roster) if roster else None
+        drafts.start(drafts.warm_reader())
+        if course:
+            await course.open(url)
         configuration = uvicorn.Config(
-            Starlette(routes=_routes(Site(desk, room, url))),
+            Starlette(routes=_routes(WebApp(drafts, course, url))),
             access_log=False,  # it would hold the links
             log_level="warning",
             lifespan="off",

@@ -7,7 +7,7 @@ import pytest
 from lemmata.checker.assignment.deadlines import DAY, Deadline
 from lemmata.checker.assignment.model import Settings
 from lemmata.checker.course.release import Release
-from lemmata.checker.web.services.permissions import standing
+from lemmata.checker.web.services.permissions import permissions_of
 
 DUE = datetime(2027, 3, 1, 17, tzinfo=UTC)
 FIRM, SOFT = Deadline(DUE), Deadline(DUE, per_day=10)
@@ -41,7 +41,7 @@ AT_ONCE, NEVER = "at once", "never"
         ({"show_marks": NEVER}, FIRM, 1, 1, True, False, Release.NOTHING),
     ],
 )
-def test_standing(settings, deadline, days, submitted, closed, may_submit, release):
+def test_permissions(settings, deadline, days, submitted, closed, may_submit, release):
     state = {"submitted": submitted, "closed": closed, "now": DUE + days * DAY}
-    found = standing(Settings("", [], **settings), deadline, "ann", **state)
+    found = permissions_of(Settings("", [], **settings), deadline, "ann", **state)
     assert (not found.refusal, found.release) == (may_submit, release)

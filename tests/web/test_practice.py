@@ -12,7 +12,7 @@ from web.served import Server
 
 from lemmata.checker.assignment.model import Entry
 from lemmata.checker.cli.app import app
-from lemmata.checker.pages.titles import title_of
+from lemmata.checker.pages.titles import titles_of
 from lemmata.exercises.bank import bank_files, from_bank
 
 
@@ -47,9 +47,9 @@ def test_the_bank_is_served_to_this_computer_alone(tmp_path):
         assert user.get("/class/").status_code == user.get("/exercise/x").status_code == 404
 
 
-def test_a_title_read_from_the_text_is_that_of_the_loaded_exercise():
+def test_a_title_from_the_catalogue_is_that_of_the_loaded_exercise():
     for name, file in bank_files().items():
-        assert title_of(Entry(name, file)) == title_of(Entry(from_bank(name), file))
+        assert titles_of([Entry(name, file)]) == titles_of([Entry(from_bank(name), file)])
 
 
 @pytest.mark.parametrize(

@@ -14,8 +14,8 @@ from lemmata.checker.pages import draft_files
 from lemmata.checker.web.config import ServerConfig
 from lemmata.checker.web.jobs.jobs import Jobs
 from lemmata.checker.web.services import downloads
-from lemmata.checker.web.services.course_service import Classroom
-from lemmata.checker.web.services.draft_service import Desk
+from lemmata.checker.web.services.course_service import CourseService
+from lemmata.checker.web.services.draft_service import DraftService
 from lemmata.checker.web.services.store import Store
 from lemmata.exercises.bank import from_bank
 from lemmata.exercises.kit.source import standalone
@@ -27,15 +27,18 @@ def config_of(folder):
 
 
 async def served(config, work):
-    with closing(Store(config.database)) as store, closing(Desk(config, store, 1)) as desk:
-        room = Classroom(desk, read_roster(config.roster))
-        await room.open("http://127.0.0.1/")
+    with (
+        closing(Store(config.database)) as store,
+        closing(DraftService(config, store, 1)) as drafts,
+    ):
+        course = CourseService(drafts, read_roster(config.roster))
+        await course.open("http://127.0.0.1/")
         for student, saved in work.items():
             for exercise, fields in saved.items():
-                await desk.writer.run(desk.save, student, exercise, fields)
-            await room.submit(student)
-        await asyncio.gather(*desk._tasks)
-        return room.results(list(room.people)), downloads.submissions_zip(room)
+                await drafts.writer.run(drafts.save, student, exercise, fields)
+            await course.submit(student)
+        await asyncio.gather(*drafts._tasks)
+        return course.results(list(course.people)), downloads.submissions_zip(course)
 
 
 def test_the_records_are_equal(tmp_path):
@@ -68,7 +71,7 @@ def test_a_course_shows_no_graded_input_on_saving(tmp_path):
     capped = "def double(x):\n    return 2 * min(x, 9999)\n"
     with closing(Jobs(config_of(tmp_path))) as jobs:
         told, edge = (
-            jobs.check("double", draft_files.submission_of("ann", {"double.py": code}))
+            jobs.check_draft("double", draft_files.submission_of("ann", {"double.py": code}))
             for code in (telling, capped)
         )
     graded = {case["x"] for case in jobs._grader.code["double"].suite.cases}

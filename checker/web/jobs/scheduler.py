@@ -78,6 +78,11 @@ class Scheduler:
         self._dispatch()
         return queued.done
 
+    async def run_on_all(self, job: Job[R]) -> list[R]:
+        """Runs a job once on each worker, provided that they are all idle."""
+        # Under different names, since one student's jobs would run one after another.
+        return await asyncio.gather(*(self.run(f"\0{n}", job) for n in range(len(self._workers))))
+
     def _used(self, student: str) -> float:
         seconds, when = self._usage.get(student, (0, time.monotonic()))
         return float(seconds * 0.5 ** ((time.monotonic() - when) / HALF_LIFE))

@@ -1,4 +1,4 @@
-"""What a page is given to work with: the site, and one person's request."""
+"""What a route's handler is given: the web app, and one person's request."""
 
 import hmac
 from asyncio import to_thread
@@ -14,12 +14,13 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from lemmata.checker.course.roster import Person
 from lemmata.checker.pages import rendering
 from lemmata.checker.web import limits
-from lemmata.checker.web.services.course_service import Classroom
-from lemmata.checker.web.services.draft_service import Desk
+from lemmata.checker.web.services.course_service import CourseService
+from lemmata.checker.web.services.draft_service import DraftService
 from lemmata.checker.web.services.links import INSTRUCTOR
 
 Role = Literal["anyone", "student", "instructor"]
 
+WEB_PACKAGE = "lemmata.checker.web"  # where its templates are
 LEARNER = Person("you")  # the one user of practice
 
 
@@ -28,48 +29,55 @@ def role_of(person: Person) -> Role:
 
 
 @dataclass
-class Site:
-    desk: Desk
-    room: Classroom | None  # None for practice
+class WebApp:
+    """What all requests share."""
+
+    drafts: DraftService
+    course: CourseService | None  # None for practice
     url: str  # as people reach it, with no slash at the end
     rates: limits.Rates = field(default_factory=limits.Rates)
 
     @property
     def base(self) -> str:
+        """The path under which the app is served, such as `/week1`."""
         return urlsplit(self.url).path
 
     def signed(self, text: str) -> str:
-        return hmac.new(self.desk.store.secret.encode(), text.encode(), "sha256").hexdigest()
+        return hmac.new(self.drafts.store.secret.encode(), text.encode(), "sha256").hexdigest()
 
     def cookie(self, role: Role) -> str:
-        """Browsers share cookies between ports, so each database names its own."""
+        """Names a role's cookie. Browsers share cookies between ports, so each database differs."""
         return f"lemmata-{role}-{self.signed('cookie')[:8]}"
 
 
 @dataclass
-class Visit:
-    site: Site
+class RequestContext:
+    """One request, its sender and its form, with the ways to answer it."""
+
+    app: WebApp
     request: Request
     person: Person = LEARNER
     token: str = ""  # proves that a form is from one of this person's own pages
     form: FormData = field(default_factory=FormData)
 
     @property
-    def room(self) -> Classroom:
-        if not self.site.room:
+    def course(self) -> CourseService:
+        if not self.app.course:
             raise HTTPException(404)
-        return self.site.room
+        return self.app.course
 
     def text(self, name: str) -> str:
+        """A form field's text. The values of ticked boxes are joined by commas."""
         return ", ".join(value for value in self.form.getlist(name) if isinstance(value, str))
 
     def redirect(self, path: str) -> Response:
-        return RedirectResponse(self.site.base + path, 303)
+        return RedirectResponse(self.app.base + path, 303)
 
-    async def page(self, template: str, status: int = 200, **context: object) -> Response:
-        context |= {"base": self.site.base, "token": self.token, "person": self.person}
-        context |= {"room": self.site.room, "title": self.site.desk.assignment.settings.title}
-        return HTMLResponse(await to_thread(rendering.render, template, **context), status)
+    async def render(self, template: str, status: int = 200, **values: object) -> Response:
+        values |= {"base": self.app.base, "token": self.token, "person": self.person}
+        values |= {"course": self.app.course, "title": self.app.drafts.assignment.settings.title}
+        page = await to_thread(rendering.render, template, WEB_PACKAGE, **values)
+        return HTMLResponse(page, status)
 
     async def notice(self, status: int, heading: str, text: str) -> Response:
-        return await self.page("notice.html", status, heading=heading, text=text)
+        return await self.render("web/notice.html", status, heading=heading, text=text)

@@ -1,4 +1,4 @@
-"""The instructor's pages: the reports that `grade` writes, live, and the controls beside them."""
+"""Handles the instructor's pages: the reports that `grade` writes, live, and the controls."""
 
 from asyncio import to_thread
 from datetime import UTC, datetime
@@ -10,9 +10,9 @@ from lemmata.checker.course import gradebooks
 from lemmata.checker.course.release import is_past_for_all
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.pages import rendering
-from lemmata.checker.web.routes.context import Visit
+from lemmata.checker.web.routes.context import WEB_PACKAGE, RequestContext
 from lemmata.checker.web.services import downloads
-from lemmata.checker.web.services.course_service import UNGRADED, Classroom
+from lemmata.checker.web.services.course_service import CourseService
 from lemmata.reports.exports.grades_csv import grades_csv
 from lemmata.reports.html.class_page import class_page
 from lemmata.reports.html.student_page import student_page
@@ -21,58 +21,65 @@ from lemmata.reports.summary.page_names import FOLDER, page_name
 REFRESH_SECONDS = 15
 
 
-def _with_bar(visit: Visit, page: str, live: bool | None = None, grading: int = 0) -> Response:
-    bar = rendering.render("class_bar.html", base=visit.site.base, live=live, grading=grading)
+def _with_bar(
+    context: RequestContext, page: str, live: bool | None = None, grading: int = 0
+) -> Response:
+    bar = rendering.render(
+        "web/class_bar.html", WEB_PACKAGE, base=context.app.base, live=live, grading=grading
+    )
     return HTMLResponse(page.replace("<header>", f"<header>{bar}", 1))
 
 
-async def report(visit: Visit) -> Response:
-    results, live = await to_thread(visit.room.results), "paused" not in visit.request.query_params
-    grading = sum(student.pending == UNGRADED for student in results.students)
-    response = _with_bar(visit, await to_thread(class_page, results), live, grading)
+async def report(context: RequestContext) -> Response:
+    """Shows the class report, which reloads itself unless it is paused."""
+    course, live = context.course, "paused" not in context.request.query_params
+    # Counted first, so that a report with marks still missing always says so.
+    grading = await to_thread(lambda: len(course.ungraded().keys() & course.latest().values()))
+    results = await to_thread(course.results)
+    response = _with_bar(context, await to_thread(class_page, results), live, grading)
     if live:
         response.headers["Refresh"] = str(REFRESH_SECONDS)
     return response
 
 
-async def student_report(visit: Visit) -> Response:
-    room, wanted = visit.room, f"{FOLDER}/{visit.request.path_params['page']}"
-    person = next((p for p in room.people.values() if page_name(p.id) == wanted), None)
+async def student_report(context: RequestContext) -> Response:
+    course, wanted = context.course, f"{FOLDER}/{context.request.path_params['page']}"
+    person = next((p for p in course.people.values() if page_name(p.id) == wanted), None)
     if not person:
         raise HTTPException(404)
-    results = await to_thread(room.results, [person.id])
-    return _with_bar(visit, await to_thread(student_page, results, results.students[0]))
+    results = await to_thread(course.results, [person.id])
+    return _with_bar(context, await to_thread(student_page, results, results.students[0]))
 
 
-def _progress(room: Classroom) -> dict[str, object]:
+def _progress(course: CourseService) -> dict[str, object]:
     return {
-        "latest": room.latest(),
-        "unsubmitted": set(filter(room.has_unsubmitted, room.people)),
-        "revoked": room.store.revoked(),
-        "closed": bool(room.store.fact("closed")),
+        "latest": course.latest(),
+        "unsubmitted": set(filter(course.has_unsubmitted, course.people)),
+        "revoked": course.store.revoked(),
+        "closed": bool(course.store.fact("closed")),
     }
 
 
-async def manage(visit: Visit) -> Response:
-    progress = await to_thread(_progress, visit.room)
-    past = is_past_for_all(visit.room.deadline, datetime.now(UTC))
-    return await visit.page("manage.html", 200, past=past, page_name=page_name, **progress)
+async def manage(context: RequestContext) -> Response:
+    progress = await to_thread(_progress, context.course)
+    past = is_past_for_all(context.course.deadline, datetime.now(UTC))
+    return await context.render("web/manage.html", 200, past=past, page_name=page_name, **progress)
 
 
-async def close_or_reopen(visit: Visit) -> Response:
-    await to_thread(visit.room.store.set_fact, "closed", "yes" if visit.text("close") else "")
-    return visit.redirect("/class/manage")
+async def close_or_reopen(context: RequestContext) -> Response:
+    await to_thread(context.course.store.set_fact, "closed", "yes" if context.text("close") else "")
+    return context.redirect("/class/manage")
 
 
-async def change_link(visit: Visit) -> Response:
-    room = visit.room
-    if not (person := room.people.get(visit.text("student"))):
+async def change_link(context: RequestContext) -> Response:
+    course = context.course
+    if not (person := course.people.get(context.text("student"))):
         raise HTTPException(404)
-    if visit.text("revoke"):
-        await to_thread(room.links.revoke, person)
-        return visit.redirect("/class/manage#students")
-    link = await to_thread(room.links.renew, person)
-    return await visit.page("new_link.html", student=person, link=link)
+    if context.text("revoke"):
+        await to_thread(course.links.revoke, person)
+        return context.redirect("/class/manage#students")
+    link = await to_thread(course.links.renew, person)
+    return await context.render("web/new_link.html", student=person, link=link)
 
 
 def _file(name: str, content: bytes) -> Response:
@@ -80,23 +87,23 @@ def _file(name: str, content: bytes) -> Response:
     return Response(content, 200, {"Content-Disposition": f'attachment; filename="{name}"'}, kind)
 
 
-async def grades(visit: Visit) -> Response:
-    sheet = await to_thread(lambda: grades_csv(visit.room.results()))
-    return _file("grades.csv", sheet.encode("utf-8-sig"))
+async def grades(context: RequestContext) -> Response:
+    table = await to_thread(lambda: grades_csv(context.course.results()))
+    return _file("grades.csv", table.encode("utf-8-sig"))
 
 
-async def gradebook(visit: Visit) -> Response:
+async def gradebook(context: RequestContext) -> Response:
     try:
-        content = await to_thread(downloads.platform_gradebook, visit.room)
+        content = await to_thread(downloads.platform_gradebook, context.course)
     except CannotRun as problem:
         raise HTTPException(409, str(problem)) from None
-    return _file(gradebooks.file_name(visit.room.roster.platform), content)
+    return _file(gradebooks.file_name(context.course.roster.platform), content)
 
 
-async def submissions(visit: Visit) -> Response:
-    return _file("submissions.zip", await to_thread(downloads.submissions_zip, visit.room))
+async def submissions(context: RequestContext) -> Response:
+    return _file("submissions.zip", await to_thread(downloads.submissions_zip, context.course))
 
 
-async def marking(visit: Visit) -> Response:
-    """The class report links to the marking sheet, which only `grade` keeps."""
-    return visit.redirect("/class/manage#downloads")
+async def marking(context: RequestContext) -> Response:
+    """Redirects the class report's link to the marking sheet, which only `grade` keeps."""
+    return context.redirect("/class/manage#downloads")

@@ -1,4 +1,4 @@
-"""A course: taking submissions in, grading them, and what they come to."""
+"""Runs a course: takes submissions in, grades them, and works out the class's results."""
 
 import asyncio
 import sqlite3
@@ -20,9 +20,9 @@ from lemmata.checker.pages import draft_files
 from lemmata.checker.runs.journal import is_lasting
 from lemmata.checker.web.jobs.jobs import Jobs
 from lemmata.checker.web.jobs.scheduler import Job
-from lemmata.checker.web.services import permissions
-from lemmata.checker.web.services.draft_service import Desk
+from lemmata.checker.web.services.draft_service import DraftService
 from lemmata.checker.web.services.links import Links
+from lemmata.checker.web.services.permissions import Permissions, permissions_of
 from lemmata.checker.web.services.store import Receipt
 from lemmata.checker.workers.supervisor import MOST_TRIES, WorkerFailed
 from lemmata.reports.markup.text import counted
@@ -33,19 +33,19 @@ RETRY_SECONDS = 60
 
 
 class Refused(Exception):
-    """Why a submission was not taken."""
+    """A submission was not taken. The message tells the student why."""
 
 
-class Classroom:
-    """Methods that are not `async` may read the database, and belong on a thread."""
+class CourseService:
+    """One assignment and its class. Methods that are not `async` may block on the database."""
 
     header: Results  # once `open` has run
 
-    def __init__(self, desk: Desk, roster: Roster) -> None:
-        self.desk, self.store, self.roster = desk, desk.store, roster
+    def __init__(self, drafts: DraftService, roster: Roster) -> None:
+        self.drafts, self.store, self.roster = drafts, drafts.store, roster
         self.people = {person.id: person for person in roster.people}
-        self.links = Links(self.store, roster.people, desk.config.links)
-        self.settings, self.policy = desk.assignment.settings, desk.assignment.policy
+        self.links = Links(self.store, roster.people, drafts.config.links)
+        self.settings, self.policy = drafts.assignment.settings, drafts.assignment.policy
         self._groups = {person.id: person.group for person in roster.people if person.group}
         if self.policy.deadline:
             everyone = [Identity(p.id, p.name, roster.platform, p) for p in roster.people]
@@ -55,26 +55,37 @@ class Classroom:
         self.show_marks, self.show_answers = when_shown(self.settings)
 
     async def open(self, url: str) -> None:
-        """Raises CannotRun if code cannot be confined. Takes up whatever has no current mark."""
+        """Gives out links, and starts grading whatever has no current mark.
+
+        Raises CannotRun if code cannot be confined.
+        """
         try:
-            self.header, keys = await self.desk.graders.run("", Job(Jobs.prepare))
-            await self.desk.warm_up()
+            self.header, keys = await self.drafts.graders.run("", Job(Jobs.prepare))
+            await self.drafts.graders.run_on_all(Job(Jobs.prepare))  # so that no student waits
         except WorkerFailed as error:
             raise CannotRun(f"The assignment could not be prepared: {error}.") from None
         self.links.enrol(url)
-        self.desk.variant_names = self.store.variant_names()
+        self.drafts.variant_names = self.store.variant_names()
         self.store.forget_marks_but(list(keys.values()))
         for exercise, key in keys.items():
             if self.store.fact(f"key of {exercise}") != key:
                 self.store.forget_feedback(exercise)
                 self.store.set_fact(f"key of {exercise}", key)
-        marked = self.store.marked()
-        for receipt in reversed(self.store.receipts()):  # the ones that count first
-            if wanted := [name for name in keys if (*receipt[:2], name) not in marked]:
-                self.desk.start(self._grade(receipt, wanted))
+        for receipt, exercises in reversed(self.ungraded().items()):  # those that count first
+            self.drafts.start(self._grade(receipt, exercises))
 
-    def standing(self, student: str, now: datetime | None = None) -> permissions.Standing:
-        return permissions.standing(
+    def ungraded(self, student: str | None = None) -> dict[Receipt, list[str]]:
+        """One student's or everyone's submissions that lack marks, with the exercises concerned."""
+        marked, found = self.store.marked(student), {}
+        for receipt in self.store.receipts(student):
+            exercises = [name for name in self.drafts.titles if (*receipt[:2], name) not in marked]
+            if exercises:
+                found[receipt] = exercises
+        return found
+
+    def permissions(self, student: str, now: datetime | None = None) -> Permissions:
+        """Whether a student may submit, and what they may see."""
+        return permissions_of(
             self.settings,
             self.deadline,
             student,
@@ -84,21 +95,22 @@ class Classroom:
         )
 
     def has_unsubmitted(self, student: str) -> bool:
-        files, receipts = self.desk.files(student), self.store.receipts(student)
+        """Whether a student's drafts differ from what they last submitted."""
+        files, receipts = self.drafts.files(student), self.store.receipts(student)
         return bool(files) and (not receipts or files != self.store.files(receipts[-1]))
 
     async def submit(self, student: str) -> Receipt:
-        """Returns once the work is on the disk. Raises Refused."""
-        receipt, is_new = await self.desk.writer.run(self._take_in, student, datetime.now(UTC))
+        """Submits a student's drafts, and returns once they are on the disk. Raises Refused."""
+        receipt, is_new = await self.drafts.writer.run(self._take_in, student, datetime.now(UTC))
         if is_new:
-            self.desk.start(self._grade(receipt, list(self.desk.titles)))
+            self.drafts.start(self._grade(receipt, list(self.drafts.titles)))
         return receipt
 
     def _take_in(self, student: str, now: datetime) -> tuple[Receipt, bool]:
-        files, receipts = self.desk.files(student), self.store.receipts(student)
+        files, receipts = self.drafts.files(student), self.store.receipts(student)
         if receipts and files == self.store.files(receipts[-1]):
             return receipts[-1], False  # a second click costs no attempt
-        if refusal := self.standing(student, now).refusal:
+        if refusal := self.permissions(student, now).refusal:
             raise Refused(refusal)
         if not files:
             raise Refused("You have not saved any work yet.")
@@ -107,7 +119,7 @@ class Classroom:
         return receipt, True
 
     async def _grade(self, receipt: Receipt, exercises: list[str]) -> None:
-        """An exercise at a time, so that others have their turn between two endless loops."""
+        """Grades an exercise at a time, so that others get a turn between two endless loops."""
         while exercises:
             for exercise in list(exercises):
                 with suppress(WorkerFailed, CannotRun, sqlite3.OperationalError):
@@ -120,14 +132,18 @@ class Classroom:
         files = await asyncio.to_thread(self.store.files, receipt)
         job = Job(Jobs.grade, exercise, draft_files.submission_of(receipt.student, files))
         for tries_left in reversed(range(MOST_TRIES)):
-            with suppress(*[WorkerFailed] if tries_left else []):
-                key, graded = await self.desk.graders.run(receipt.student, job, urgent=False)
+            try:
+                key, graded = await self.drafts.graders.run(receipt.student, job, urgent=False)
                 if not graded.exercises[0].our_fault:
                     break
+            except WorkerFailed:
+                if not tries_left:
+                    raise
         key = key if is_lasting(graded.exercises[0]) else ""
-        await self.desk.writer.run(self.store.keep_mark, receipt, key, graded)
+        await self.drafts.writer.run(self.store.keep_mark, receipt, key, graded)
 
     def local(self, moment: datetime) -> datetime:
+        """The moment in the deadline's time zone."""
         return moment.astimezone(self.deadline.due.tzinfo if self.deadline else UTC)
 
     def latest(self) -> dict[str, Receipt]:
@@ -135,11 +151,15 @@ class Classroom:
         return {each.student: each for each in self.store.receipts() if each.student in self.people}
 
     def result(self, receipt: Receipt) -> StudentResult:
+        """One submission's marks, after the policy on lateness and dropped exercises."""
         alone = structs.replace(self.header, students=[self._automatic(receipt, figures=True)])
         return settle(alone, self.policy).students[0]
 
     def results(self, only: Sequence[str] = ()) -> Results:
-        """The class as `grade` would give it; or `only` some of it, with their figures."""
+        """The class's results, as `grade` would give them. With `only`, those students' alone.
+
+        Figures are large, so they are loaded only for the students in `only`.
+        """
         latest, now = self.latest(), datetime.now(UTC).isoformat(timespec="seconds")
         teams = self._groups
         # Whether groups hand in together shows only in the whole class.
@@ -174,7 +194,7 @@ class Classroom:
             marks[0] if marks else StudentResult(receipt.student, 0, 0, []),
             name=self.people[receipt.student].name or receipt.student,
             exercises=exercises,
-            # By the clock on the wall, as the download gives it to `grade`.
+            # In local time, as the names in the downloaded zip give it to `grade`.
             submitted_at=self.local(receipt.received).replace(fold=0).isoformat(),
             pending=UNGRADED if len(done) < len(exercises) else "",
         )

@@ -1,4 +1,4 @@
-"""Private links. The database holds only their hashes; the instructor's file holds the links."""
+"""Issues private links. The database holds their hashes, and the instructor's file the links."""
 
 import hashlib
 import re
@@ -30,12 +30,12 @@ class Links:
         self._people = {person.id: person for person in [INSTRUCTOR, *students]}
 
     def holder(self, secret: str) -> Person | None:
-        """Whoever leaves the roster loses their link with it."""
+        """Finds whose link this is. Whoever has left the roster no longer has one."""
         found = self._store.holder(_hashed(secret))
         return None if found is None else self._people.get(found)
 
     def enrol(self, url: str) -> None:
-        """Give a link to everyone who has never had one."""
+        """Gives a link to everyone who has never had one."""
         with self._store.transaction():
             known = self._store.variant_names()
             taken = {variant_id("", name) for name in known.values()}
@@ -51,7 +51,7 @@ class Links:
                 self._issue(newcomers)
 
     def renew(self, person: Person) -> str:
-        """A new link, which ends the old one."""
+        """Makes a new link, which ends the old one."""
         with self._store.transaction():
             return self._issue([person.id])[person.id]
 
@@ -61,7 +61,7 @@ class Links:
             self._issue([])
 
     def _issue(self, people: Iterable[str]) -> dict[str, str]:
-        """The file is written before the transaction ends, so no link exists only as a hash."""
+        """Makes links and rewrites their file. Call it in a transaction, so that none is lost."""
         known = []
         with suppress(FileNotFoundError, ValueError):
             known = _SECRET.findall(decode(self._file.read_bytes()))

@@ -1,4 +1,4 @@
-"""Who may still submit, and who may see what."""
+"""Decides who may still submit, and who may see what."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -10,13 +10,15 @@ from lemmata.checker.web import limits
 
 
 @dataclass(frozen=True)
-class Standing:
+class Permissions:
+    """What one student may do and see just now."""
+
     refusal: str  # why they cannot submit now, if they cannot
     late: bool  # whether their deadline has passed
     release: Release
 
 
-def standing(
+def permissions_of(
     settings: Settings,
     deadline: Deadline | None,
     student: str,
@@ -24,8 +26,12 @@ def standing(
     submitted: int,
     closed: bool,
     now: datetime,
-) -> Standing:
-    """`closed` is the instructor's doing. Whoever may yet make a first attempt sees nothing."""
+) -> Permissions:
+    """Works out the permissions of a student who has `submitted` that many times.
+
+    `closed` is true if the instructor has closed the assignment. Whoever may yet make a first
+    attempt sees nothing.
+    """
     late = bool(deadline and deadline.days_late(student, now))
     refusal = ""
     if closed:
@@ -36,4 +42,4 @@ def standing(
         refusal = "You have used all your attempts."
     is_over = bool(refusal) and (closed or is_past_for_all(deadline, now))
     release = released(settings, deadline, now, closed=closed)
-    return Standing(refusal, late, release if submitted or is_over else Release.NOTHING)
+    return Permissions(refusal, late, release if submitted or is_over else Release.NOTHING)

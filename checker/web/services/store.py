@@ -50,13 +50,15 @@ _pack = msgspec.msgpack.Encoder(enc_hook=lambda array: array.tolist()).encode
 
 
 class Receipt(NamedTuple):
+    """Identifies a submission. Each student's are numbered from 1."""
+
     student: str
     number: int
     received: datetime
 
 
 class Store:
-    """Safe on any thread. Its methods block, so the event loop must not call them."""
+    """Reads and writes the database, from any thread but that of the event loop: it blocks."""
 
     def __init__(self, path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -96,7 +98,13 @@ class Store:
         with self._lock:
             return self._db.execute(query, values).fetchall()
 
+    def _rows_of(self, student: str | None, query: str) -> list[Any]:
+        if student is None:
+            return self._rows(query)
+        return self._rows(f"{query} WHERE student = ?", student)
+
     def fact(self, name: str) -> str:
+        """A named value, such as the server's address. It is empty if it was never set."""
         return "".join(row[0] for row in self._rows("SELECT value FROM facts WHERE name = ?", name))
 
     def set_fact(self, name: str, value: str) -> None:
@@ -127,12 +135,12 @@ class Store:
         return {exercise: msgspec.json.decode(fields) for exercise, fields in rows}
 
     def keep_feedback(self, student: str, fields: Fields, result: ExerciseResult) -> None:
-        """Unless the draft has changed since."""
+        """Stores the feedback on a draft, unless the draft has changed since."""
         query = "UPDATE drafts SET feedback = ? WHERE student = ? AND exercise = ? AND fields = ?"
         self._rows(query, _pack(result), student, result.id, _json(fields))
 
     def forget_feedback(self, exercise: str, student: str | None = None) -> None:
-        """One student's or everyone's."""
+        """Drops one student's or everyone's feedback on an exercise."""
         query = "UPDATE drafts SET feedback = NULL WHERE exercise = ?"
         self._rows(f"{query} AND student = coalesce(?, student)", exercise, student)
 
@@ -148,10 +156,8 @@ class Store:
         self._rows("INSERT INTO submissions VALUES (?, ?, ?, ?)", *row)
 
     def receipts(self, student: str | None = None) -> list[Receipt]:
-        """One student's or everyone's, each student's in order."""
-        where, values = ("", []) if student is None else ("WHERE student = ?", [student])
-        query = f"SELECT student, number, received FROM submissions {where} ORDER BY 1, 2"
-        rows = self._rows(query, *values)
+        """One student's or everyone's receipts, each student's in order."""
+        rows = sorted(self._rows_of(student, "SELECT student, number, received FROM submissions"))
         return [Receipt(who, number, datetime.fromisoformat(at)) for who, number, at in rows]
 
     def files(self, receipt: Receipt) -> dict[str, str]:
@@ -159,7 +165,7 @@ class Store:
         return msgspec.json.decode(self._rows(query, *receipt[:2])[0][0], type=dict[str, str])
 
     def keep_mark(self, receipt: Receipt, key: str, graded: StudentResult) -> None:
-        """`graded` holds one exercise. Its figure is large, and kept apart."""
+        """Stores a result that holds one exercise. Its figure is large, and is kept apart."""
         (result,) = graded.exercises
         plain = replace(graded, exercises=[replace(result, figure=None)])
         row = *receipt[:2], result.id, key, _pack(plain), _pack(result.figure)
@@ -168,8 +174,9 @@ class Store:
     def forget_marks_but(self, keys: list[str]) -> None:
         self._rows(f"DELETE FROM marks WHERE key NOT IN ({', '.join('?' * len(keys))})", *keys)
 
-    def marked(self) -> set[tuple[str, int, str]]:
-        return set(self._rows("SELECT student, number, exercise FROM marks"))
+    def marked(self, student: str | None = None) -> set[tuple[str, int, str]]:
+        """The student, submission number and exercise of one student's or everyone's marks."""
+        return set(self._rows_of(student, "SELECT student, number, exercise FROM marks"))
 
     def marks(self, receipt: Receipt, *, figures: bool) -> list[StudentResult]:
         wanted = "result, figure" if figures else "result, NULL"

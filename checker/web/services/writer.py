@@ -1,4 +1,4 @@
-"""Writes that arrive together share a transaction: waiting for the disk is most of their cost."""
+"""Makes writes that arrive together in one transaction, since waiting for the disk is slow."""
 
 import asyncio
 import sqlite3
@@ -17,10 +17,13 @@ class Writer:
         self._store = store
         self._waiting: list[Callable[[], Any]] = []
         self._next: asyncio.Task[list[Future[Any]]] | None = None
-        self._turn = asyncio.Lock()
+        self._flushing = asyncio.Lock()
 
     async def run(self, write: Callable[..., T], *arguments: Any) -> T:
-        """Returns once the change is on the disk. To refuse, `write` raises before writing."""
+        """Calls `write` on a thread, and returns once its change is on the disk.
+
+        If `write` means to refuse, it must raise before it writes anything.
+        """
         place = len(self._waiting)
         self._waiting.append(partial(write, *arguments))
         self._next = self._next or asyncio.create_task(self._flush())
@@ -28,7 +31,7 @@ class Writer:
         return result
 
     async def _flush(self) -> list[Future[Any]]:
-        async with self._turn:
+        async with self._flushing:
             batch, self._waiting, self._next = self._waiting, [], None
             return await asyncio.to_thread(self._commit, batch)
 

@@ -1,0 +1,78 @@
+"""Makes an assignment's pages, and reads and checks what they send."""
+
+from dataclasses import replace
+
+from lemmata.checker.assignment.model import Assignment
+from lemmata.checker.grading.code.case_store import CaseStore
+from lemmata.checker.grading.grader import Grader
+from lemmata.checker.pages import draft_files
+from lemmata.checker.pages.model import ExercisePage, code_page, typed_page
+from lemmata.checker.pages.preview import preview
+from lemmata.checker.sandbox.task import TaskRunner
+from lemmata.checker.student.own_work import all_code
+from lemmata.checker.submissions import Finder, read
+from lemmata.checker.submissions.model import Submission
+from lemmata.exercises.kit import CodeExercise, Question, TypedExercise
+from lemmata.reports.record import ExerciseInfo, ExerciseResult, PartResult
+
+
+class PageChecker:
+    """Does everything for a page that needs the exercise itself, or reads a student's text.
+
+    `variant` is always a student's variant id, which picks the numbers of a typed exercise.
+    """
+
+    def __init__(self, assignment: Assignment, practice_cases: CaseStore) -> None:
+        self._assignment, self._practice_cases = assignment, practice_cases
+        self._entries = {entry.id: entry for entry in assignment.entries}
+        self._practice_graders: dict[str, Grader] = {}
+
+    def page(self, exercise_id: str, variant: str) -> ExercisePage:
+        """Makes an exercise's page."""
+        exercise = self._entries[exercise_id].exercise
+        if isinstance(exercise, CodeExercise):
+            return code_page(exercise)
+        return typed_page(exercise, self._question(exercise, variant))
+
+    def preview(self, exercise_id: str, variant: str, part: str, text: str) -> PartResult:
+        """Shows how a typed answer is read, without marking it."""
+        exercise = self._entries[exercise_id].exercise
+        assert isinstance(exercise, TypedExercise)
+        return preview(exercise_id, self._question(exercise, variant), part, text)
+
+    def check(self, exercise_id: str, draft: Submission, sandbox: TaskRunner) -> ExerciseResult:
+        """Grades a draft of one exercise. Code is run on the practice cases."""
+        return self._practice_grader(exercise_id).grade(draft, sandbox).exercises[0]
+
+    def info(self, exercise_id: str) -> ExerciseInfo:
+        """Describes an exercise, for showing the result of `check`."""
+        return self._practice_grader(exercise_id).infos[0]
+
+    def code_in(self, name: str, raw: bytes, function: str, others: list[str]) -> tuple[str, str]:
+        """Returns the code of an uploaded script or notebook, and why there is none if so.
+
+        The functions in `others` are left out unless `function` needs them: a copy would go stale
+        here, and compete with the one in its own box.
+        """
+        work = read(Submission("", {name: raw}))
+        whole = all_code(work)
+        if not whole.strip():
+            reason = work.files[0].unread if work.damaged else "it holds no Python code"
+            return "", f"{name} could not be used: {reason}. Choose a .py or .ipynb file."
+        finder = Finder(work)
+        plans = finder.find(function).plans
+        is_simple = len(plans) == 1 and len(plans[0].modules) == 1
+        if is_simple and any(draft_files.defines(whole, other) for other in others):
+            return finder.text_without(plans[0], [*others, "lemmata"]), ""
+        return whole, ""
+
+    def _question(self, exercise: TypedExercise, variant: str) -> Question:
+        key = self._assignment.variant_key
+        return exercise.ask(0 if key is None else exercise.variant_for(key, variant))
+
+    def _practice_grader(self, exercise_id: str) -> Grader:
+        """A grader for this exercise alone, so that a page does not load the whole bank."""
+        if exercise_id not in self._practice_graders:
+            alone = replace(self._assignment, entries=[self._entries[exercise_id]])
+            self._practice_graders[exercise_id] = Grader(alone, self._practice_cases)
+        return self._practice_graders[exercise_id]

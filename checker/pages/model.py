@@ -1,0 +1,62 @@
+"""What an exercise's page shows. It holds no expected answer."""
+
+import inspect
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from lemmata.exercises.kit import Choice, CodeExercise, Question, TypedExercise
+from lemmata.exercises.kit.common import shares
+
+
+@dataclass(frozen=True)
+class Box:
+    """Where the answer to one part of a typed exercise is entered."""
+
+    name: str
+    kind: str
+    prompt: str  # Markdown
+    share: str  # of the exercise's marks
+    options: Mapping[str, str] = field(default_factory=dict)
+    several: bool = False  # whether more than one option may be picked
+    variables: tuple[str, ...] = ()
+
+    @property
+    def is_maths(self) -> bool:
+        return self.kind not in ("choice", "written")
+
+
+@dataclass(frozen=True)
+class ExercisePage:
+    """One variant of an exercise, as its page shows it."""
+
+    id: str
+    title: str
+    statement: str  # Markdown
+    hints: tuple[str, ...]
+    boxes: tuple[Box, ...] = ()
+    function: str = ""  # for code
+    starter: str = ""
+
+
+def code_page(exercise: CodeExercise) -> ExercisePage:
+    """The page of a code exercise, whose one box begins with the starter code."""
+    starter = f"import numpy as np\n\n\n{exercise.starter}"
+    statement, hints = exercise.full_statement, tuple(exercise.hints)
+    return ExercisePage(
+        exercise.id, exercise.title, statement, hints, (), exercise.function, starter
+    )
+
+
+def typed_page(exercise: TypedExercise, question: Question) -> ExercisePage:
+    """The page of one of a typed exercise's questions, with a box for each part."""
+    boxes = []
+    for part, share in zip(question.parts, shares([part.weight for part in question.parts])):
+        variables = tuple(getattr(part, "variables", ()))
+        box = Box(part.name, part.kind, part.prompt, share, variables=variables)
+        if isinstance(part, Choice):
+            several = not isinstance(part.expected, str)
+            boxes.append(replace(box, options=dict(part.options), several=several))
+        else:
+            boxes.append(replace(box, prompt=f"{part.prompt} {part.rule}"))
+    statement, hints = inspect.cleandoc(question.statement), tuple(exercise.hints)
+    return ExercisePage(exercise.id, exercise.title, statement, hints, tuple(boxes))
