@@ -24,10 +24,9 @@ WAIT_SECONDS = 4  # for feedback, before a page says that it is on its way
 async def may_mark_answers(context: RequestContext) -> bool:
     """Whether a typed draft may be marked. If not, it is only read back."""
     course = context.app.course
-    return (
-        not course
-        or (await to_thread(course.permissions, context.person.id)).release >= Release.ANSWERS
-    )
+    if not course:
+        return True
+    return (await to_thread(course.permissions, context.person.id)).release >= Release.ANSWERS
 
 
 async def _page(context: RequestContext) -> ExercisePage:
@@ -35,11 +34,6 @@ async def _page(context: RequestContext) -> ExercisePage:
     if exercise not in drafts.titles:
         raise HTTPException(404)
     return await drafts.page(context.person.id, exercise)
-
-
-def _following(context: RequestContext, page: ExercisePage) -> str | None:
-    order = context.app.drafts.order
-    return next(iter(order[order.index(page.id) + 1 :]), None)
 
 
 async def show(context: RequestContext) -> Response:
@@ -83,7 +77,7 @@ async def _form(
         checks=checks,
         upload_bytes=limits.UPLOAD_BYTES,
         points=drafts.titles[page.id].points,
-        following=drafts.titles.get(_following(context, page) or ""),
+        following=drafts.titles.get(drafts.following.get(page.id, "")),
         clashes=drafts.clashes(page.id, fields.get(CODE, "")),
         functions=drafts.functions,
         permissions=course and await to_thread(course.permissions, student),
@@ -93,19 +87,22 @@ async def _form(
     )
 
 
+def _sent_fields(context: RequestContext, page: ExercisePage) -> Fields:
+    if not page.boxes:
+        return {CODE: draft_files.tidy(context.text("code"))}
+    return {b.name: draft_files.tidy(context.text(f"part-{b.name}"), b.kind) for b in page.boxes}
+
+
 async def save(context: RequestContext) -> Response:
     """Saves a draft. Whatever is refused comes back in its box, so that nothing typed is lost."""
     drafts, student, page = context.app.drafts, context.person.id, await _page(context)
-    typed = {
-        box.name: draft_files.tidy(context.text(f"part-{box.name}"), box.kind) for box in page.boxes
-    }
-    fields = typed if page.boxes else {CODE: draft_files.tidy(context.text("code"))}
+    fields = _sent_fields(context, page)
     if not context.app.rates.saves.allows(student):
         return await _form(context, page, fields, 429, problem=limits.TOO_FAST)
     upload, kept = context.form.get("file"), fields
     if page.function and isinstance(upload, UploadFile) and upload.filename:
         name = posixpath.basename(upload.filename.replace("\\", "/"))[-100:]
-        code, problem = await drafts.code_in(student, page, name, await upload.read())
+        code, problem = await drafts.code_in(student, page.id, name, await upload.read())
         if problem:
             return await _form(context, page, fields, 422, problem=problem)
         kept = {CODE: draft_files.tidy(code)}
@@ -126,11 +123,8 @@ async def preview(context: RequestContext) -> Response:
     """Answers the page's script with how the text in one box is read."""
     if not context.app.rates.previews.allows(context.person.id):
         raise HTTPException(429, limits.TOO_FAST)
-    page, part, text = (
-        await _page(context),
-        context.text("part"),
-        draft_files.tidy(context.text("text")),
-    )
+    page = await _page(context)
+    part, text = context.text("part"), draft_files.tidy(context.text("text"))
     if part not in (box.name for box in page.boxes if box.is_maths):
         raise HTTPException(404)
     if len(text) > limits.ANSWER_CHARACTERS:

@@ -15,14 +15,14 @@ from lemmata.checker.web.services.course_service import Refused
 
 
 async def home(context: RequestContext) -> Response:
+    """Lists the exercises with the student's progress and, in a course, their submissions."""
     drafts, course, student = context.app.drafts, context.app.course, context.person.id
     work = await to_thread(drafts.saved, student)
     saved = {name: fields for name, fields in work.items() if name in drafts.titles}
     checked = await to_thread(drafts.store.feedback, student)
-    tells = await may_mark_answers(context)
-    shown = {
-        n: checked[n] for n in saved if n in checked and (tells or draft_files.CODE in saved[n])
-    }
+    if not await may_mark_answers(context):
+        checked = {name: each for name, each in checked.items() if name in drafts.functions}
+    shown = {name: checked[name] for name in saved if name in checked}
     listed = {"titles": [drafts.titles[n] for n in drafts.order], "saved": saved, "checked": shown}
     if not course:
         return await context.render("web/practice.html", 200, **listed)
@@ -47,11 +47,9 @@ async def submit(context: RequestContext) -> Response:
 
 
 async def receipt(context: RequestContext) -> Response:
-    course, student, number = (
-        context.course,
-        context.person.id,
-        context.request.path_params["number"],
-    )
+    """Shows what was received and, once they are released, its marks."""
+    course, student = context.course, context.person.id
+    number = context.request.path_params["number"]
     receipts = await to_thread(course.store.receipts, student)
     if not 1 <= number <= len(receipts):
         raise HTTPException(404)

@@ -3,12 +3,13 @@
 import asyncio
 from collections.abc import Coroutine
 from contextlib import suppress
+from itertools import pairwise
 from typing import Any
 
 from lemmata.checker.assignment import catalogue
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading.variants import variant_id
-from lemmata.checker.pages import draft_files as drafts
+from lemmata.checker.pages import draft_files
 from lemmata.checker.pages.draft_files import CODE, Fields
 from lemmata.checker.pages.model import ExercisePage
 from lemmata.checker.pages.titles import titles_of
@@ -32,6 +33,7 @@ class DraftService:
         self.titles = titles_of(self.assignment.entries)
         listed = self.titles.values() if config.assignment_file else catalogue.listings()
         self.order = [each.id for each in listed]
+        self.following = dict(pairwise(self.order))
         self.functions = {t.id: t.function for t in self.titles.values() if t.function}
         self.variant_names = store.variant_names()
         self.writer = Writer(store)
@@ -78,13 +80,15 @@ class DraftService:
         codes = [each.get(CODE, "") for each in (before.get(exercise, {}), fields)]
         clashing = {name for code in codes for name in self.clashes(exercise, code)}
         for other in before.keys() - {exercise}:
-            if other in clashing or exercise in drafts.imported(other, before):
+            if other in clashing or exercise in draft_files.imported(other, before):
                 self.store.forget_feedback(other, student)
 
     def files(self, student: str) -> dict[str, str]:
-        return drafts.files_of(self.saved(student), self.variant(student))
+        """A student's drafts, as the files that they would submit."""
+        return draft_files.files_of(self.saved(student), self.variant(student))
 
     async def page(self, student: str, exercise: str) -> ExercisePage:
+        """An exercise's page, with this student's numbers. Each variant's is made once."""
         key = exercise, "" if exercise in self.functions else self.variant(student)
         if key not in self._pages:
             self._pages[key] = await self._reader.run(student, Job(Jobs.page, *key))
@@ -102,12 +106,10 @@ class DraftService:
         except (WorkerFailed, CannotRun):
             return PartResult(part, "", "review", 0, 0, message="No preview could be made.")
 
-    async def code_in(
-        self, student: str, page: ExercisePage, name: str, raw: bytes
-    ) -> tuple[str, str]:
-        job = Job(
-            Jobs.code_in, name, raw, page.function, list(self._other_functions(page.id).values())
-        )
+    async def code_in(self, student: str, exercise: str, name: str, raw: bytes) -> tuple[str, str]:
+        """Returns the code of an uploaded file, and why there is none if so."""
+        others = list(self._other_functions(exercise).values())
+        job = Job(Jobs.code_in, name, raw, self.functions[exercise], others)
         try:
             return await self._reader.run(student, job, seconds=limits.READING_SECONDS)
         except (WorkerFailed, CannotRun):
@@ -120,11 +122,8 @@ class DraftService:
 
     def clashes(self, exercise: str, code: str) -> dict[str, str]:
         """The other exercises' functions that this code defines too, by exercise."""
-        return {
-            n: each
-            for n, each in self._other_functions(exercise).items()
-            if drafts.defines(code, each)
-        }
+        others = self._other_functions(exercise)
+        return {name: each for name, each in others.items() if draft_files.defines(code, each)}
 
     def check(self, student: str, exercise: str) -> asyncio.Task[None]:
         """Starts checking a draft, unless that is under way already. The feedback is stored."""
@@ -137,11 +136,12 @@ class DraftService:
         saved = await asyncio.to_thread(self.saved, student)
         fields = saved.get(exercise, {})
         # In a course, code is checked beside the other scripts, as it will be graded.
-        beside = saved if self.config.roster else drafts.imported(exercise, saved)
+        beside = saved if self.config.roster else draft_files.imported(exercise, saved)
         work = {exercise: fields}
         if CODE in fields:
             work |= {name: saved[name] for name in beside if CODE in saved[name]}
-        submission = drafts.submission_of(student, drafts.files_of(work, self.variant(student)))
+        files = draft_files.files_of(work, self.variant(student))
+        submission = draft_files.submission_of(student, files)
         try:
             result = await self.graders.run(student, Job(Jobs.check_draft, exercise, submission))
         except (WorkerFailed, CannotRun):
