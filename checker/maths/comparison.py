@@ -210,9 +210,7 @@ def _judged(
 
 def _labelled_variables(tree: Node, answer_key: AnswerKey) -> list[str]:
     """The variables that label the entries, as in `y = 2, x = 1`, in their declared order."""
-    labels = {
-        n for node in tree.walk() if node.kind == Kind.LABELLED for n in shapes.labelled_names(node)
-    }
+    labels = {name for node in tree.find(Kind.LABELLED) for name in shapes.labelled_names(node)}
     names = [name for name in answer_key.variables if key(name) in labels]
     return names if len(names) == answer_key.targets[0].length else []
 
@@ -224,7 +222,7 @@ def _findings(tree: Node, target: Target, comparer: ValueComparer) -> Iterator[C
     forms = [without_working(tree, comparer.evaluator, rounded=bool(comparer.rounding))]
     if comparer.rounding and forms[0] is not tree:
         forms.append(without_working(tree, comparer.evaluator, rounded=True, last=True))
-    signs = sum(node.kind == Kind.SIGNS for node in tree.walk())
+    signs = len(tree.find(Kind.SIGNS))
     for form in forms:
         if target.kind == "solutions":
             right = [solution.entries for solution in target.tables]

@@ -65,7 +65,7 @@ def read(
     except Exhausted:
         raise Unreadable(TOO_LARGE, 0) from None
     if any(node.kind == Kind.SIGNS or shapes.is_set(node) for node in plain.walk()):
-        has_tuples = any(node.kind == Kind.LIST and node.text[0] in "([m" for node in plain.walk())
+        has_tuples = any(node.text[0] in "([m" for node in plain.find(Kind.LIST))
         found = shapes.solutions(plain, len(components) or (2 if has_tuples else 1), components)
         members = [[to_sympy(entry, variables) for entry in member] for member in found]
         return Reading(

@@ -49,10 +49,10 @@ def _bits(x: sp.Basic) -> int:
 
 
 def _nesting(node: Node) -> int:
-    is_function = node.kind == Kind.CALL or (
-        node.kind == Kind.POWER and node.children[1].ungrouped().kind != Kind.NUMBER
-    )
-    return is_function + max(map(_nesting, node.children), default=0)
+    """How deeply functions are nested. A power counts as one unless its exponent is a number."""
+    inside = max(map(_nesting, node.children), default=0)
+    is_exponential = node.kind == Kind.POWER and node.children[1].ungrouped().kind != Kind.NUMBER
+    return inside + 1 if node.kind == Kind.CALL or is_exponential else inside
 
 
 class _Symbolic(Arithmetic[Any]):
@@ -187,9 +187,8 @@ def differentiated(tree: Node, variables: Mapping[str, str]) -> Node:
         value = to_sympy(node.children[0], variables)
         slope = sum(value.diff(x) for x in value.free_symbols if x.name == node.text)
         try:
-            return Node(
-                Kind.GROUP, [from_sympy(slope, names_of(tuple(variables)))], "(", node.first
-            )
+            result = from_sympy(slope, names_of(tuple(variables)))
+            return Node(Kind.GROUP, [result], "(", node.first)
         except ValueError:
             raise Unreadable("Work out this derivative.", node.position) from None
 

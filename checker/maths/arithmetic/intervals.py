@@ -6,6 +6,7 @@ Two values whose enclosures are apart are certainly different, whatever cancelle
 import math
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from mpmath import libmp
@@ -60,13 +61,15 @@ class Budget:
 
 
 def bits(x: Fraction) -> int:
-    return max(x.numerator.bit_length(), x.denominator.bit_length())
+    top, bottom = x.as_integer_ratio()
+    return max(top.bit_length(), bottom.bit_length())
 
 
 def sign(x: Real) -> int | None:
     """The sign of `x`, or None if it is an interval that holds zero and other values."""
     if isinstance(x, Fraction):
-        return (x.numerator > 0) - (x.numerator < 0)
+        top = x.numerator
+        return (top > 0) - (top < 0)
     low, high = libmp.mpf_sign(x[0]), libmp.mpf_sign(x[1])
     return int(low) if low == high else None
 
@@ -74,7 +77,8 @@ def sign(x: Real) -> int | None:
 def magnitude(x: Real) -> int:
     """About log₂ of the largest absolute value; hugely negative for zero."""
     if isinstance(x, Fraction):
-        return x.numerator.bit_length() - x.denominator.bit_length() if x else -MAX_MAGNITUDE
+        top, bottom = x.as_integer_ratio()
+        return top.bit_length() - bottom.bit_length() if top else -MAX_MAGNITUDE
     # An mpmath number is a tuple of its sign, mantissa, exponent and the mantissa's length in bits.
     (_, low, low_exponent, low_bits), (_, high, high_exponent, high_bits) = x
     low_size = low_exponent + low_bits if low else -MAX_MAGNITUDE
@@ -116,11 +120,10 @@ class Intervals(Arithmetic[Real]):
         if not isinstance(x, Fraction):
             return x
         if x.denominator == 1:
-            return (exact := libmp.from_int(x.numerator)), exact
-        low, high = (
-            libmp.from_rational(x.numerator, x.denominator, self.precision, r) for r in "fc"
-        )
-        return low, high
+            exact = libmp.from_int(x.numerator)
+            return exact, exact
+        rounded = partial(libmp.from_rational, x.numerator, x.denominator, self.precision)
+        return rounded(libmp.round_floor), rounded(libmp.round_ceiling)
 
     def between(self, low: Fraction, high: Fraction) -> Bounds:
         return self.bounds(low)[0], self.bounds(high)[1]

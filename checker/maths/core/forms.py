@@ -72,12 +72,8 @@ def _factored(node: Node) -> tuple[Fraction, list[_Factor]]:
     if node.kind == Kind.PRODUCT:
         return prod((c for c, _ in inner), start=one), [f for _, factors in inner for f in factors]
     forms = [(c, _counted(factors)) for c, factors in inner]
-    if (
-        (node.kind == Kind.POWER or node.text == "root")
-        and parts
-        and inner[1][0]
-        and not inner[1][1]
-    ):
+    is_power = node.kind == Kind.POWER or node.text == "root"
+    if is_power and parts and inner[1][0] and not inner[1][1]:  # the exponent is a number
         (coefficient, factors), n = inner[0], inner[1][0]
         is_even = node.kind == Kind.POWER and n % 2 == 0
         if is_even and abs(coefficient) == 1 and (terms := _sum_in(factors)):  # (a − b)², (b − a)²
@@ -89,8 +85,6 @@ def _factored(node: Node) -> tuple[Fraction, list[_Factor]]:
 
 
 def _terms(node: Node) -> list[Node]:
-    return [
-        term
-        for part in node.children
-        for term in (_terms(part) if part.kind == Kind.SUM else [part])
-    ]
+    if node.kind != Kind.SUM:
+        return [node]
+    return [term for part in node.children for term in _terms(part)]

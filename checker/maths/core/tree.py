@@ -1,17 +1,11 @@
 """The tokens of an answer, and the tree that holds it, whether typed or expected."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from fractions import Fraction
 
-from lemmata.checker.maths.core.limits import (
-    MAX_DEPTH,
-    MAX_NODES,
-    TOO_DEEP,
-    TOO_MANY_PARTS,
-    Unreadable,
-)
+from lemmata.checker.maths.core import limits
 
 ZERO = Fraction(0)
 
@@ -60,11 +54,11 @@ class Token:
     position: int
     spaced: bool = False
     """Whether white space precedes it."""
+    type: str = field(init=False)
+    """The name of the terminal, which Lark looks for in this attribute."""
 
-    @property
-    def type(self) -> str:
-        """The name of the terminal, which Lark looks for in this attribute."""
-        return self.kind._name_
+    def __post_init__(self) -> None:
+        self.type = self.kind._name_
 
 
 class Kind(Enum):
@@ -125,10 +119,10 @@ class Node:
             depth = max(depth, child.depth)
         self.size: int = size
         self.depth: int = depth + 1
-        if depth >= MAX_DEPTH:
-            raise Unreadable(TOO_DEEP, self.position)
-        if size > MAX_NODES:
-            raise Unreadable(TOO_MANY_PARTS, self.position)
+        if depth >= limits.MAX_DEPTH:
+            raise limits.Unreadable(limits.TOO_DEEP, self.position)
+        if size > limits.MAX_NODES:
+            raise limits.Unreadable(limits.TOO_MANY_PARTS, self.position)
 
     @property
     def position(self) -> int | None:
@@ -138,8 +132,14 @@ class Node:
         """Every node, parents first and left to right."""
         stack = [self]
         while stack:
-            yield (node := stack.pop())
-            stack.extend(node.children[::-1])
+            node = stack.pop()
+            yield node
+            if node.children:
+                stack += node.children[::-1]
+
+    def find(self, kind: Kind) -> list["Node"]:
+        """Every node of one kind, in the order of `walk`."""
+        return [node for node in self.walk() if node.kind is kind]
 
     def over(self, children: Iterable["Node"]) -> "Node":
         """A copy of this node with other children."""
@@ -147,9 +147,8 @@ class Node:
 
     def rewritten(self, rule: Callable[["Node"], "Node"]) -> "Node":
         """Apply `rule` to every node, leaves first."""
-        return rule(
-            self.over([c.rewritten(rule) for c in self.children]) if self.children else self
-        )
+        children = [child.rewritten(rule) for child in self.children]
+        return rule(self.over(children) if children else self)
 
     def substituted(self, values: Mapping[str, "Node"]) -> "Node":
         if not values:
@@ -163,7 +162,7 @@ class Node:
     def names(self) -> set[str]:
         """The names of the variables that occur in it."""
         if self._names is None:
-            self._names = {node.text for node in self.walk() if node.kind == Kind.NAME}
+            self._names = {node.text for node in self.find(Kind.NAME)}
         return self._names.copy()
 
     def __neg__(self) -> "Node":

@@ -36,6 +36,7 @@ def zeros(gaps: list[Node], evaluator: Evaluator, precision: int) -> Iterator[Pl
     products = [node for gap in gaps for node in _sides(gap) if node.kind == Kind.PRODUCT]
     factors = [part for node in products for part in node.children if part.names()]
     functions = gaps + factors[:_MAX_FACTORS]
+    # `floats` gives the functions' own values first, and then those of their switches.
     for chosen in (slice(len(functions)), slice(len(functions), None)):
 
         def values(at: dict[str, Array], count: int, chosen: slice = chosen) -> list[Array]:
@@ -44,9 +45,8 @@ def zeros(gaps: list[Node], evaluator: Evaluator, precision: int) -> Iterator[Pl
         for crossing in domain.crossings(values, _MAX_ROOTS):
             if domain.holds(crossing.point):
                 if chosen.stop:  # A switch has no tree of its own to refine.
-                    yield from _refined(
-                        functions[crossing.function], crossing, evaluator, precision
-                    )
+                    function = functions[crossing.function]
+                    yield from _refined(function, crossing, evaluator, precision)
                 yield crossing.point
             beside = [domain.nudged(crossing.point, way) for way in (10**4, -(10**4))]
             yield from filter(domain.holds, beside)

@@ -106,7 +106,7 @@ def _inner_slopes(expected: Node, domain: Domain, constant: bool) -> list[Array]
         if n.kind == Kind.CALL or (n.kind == Kind.POWER and not constant)
     ]
     if not constant:
-        inner += [n for n in expected.walk() if n.kind == Kind.SUM and n is not expected]
+        inner += [n for n in expected.find(Kind.SUM) if n is not expected]
     at, step, slopes = _columns(domain), 1e-5, []
     for node in inner:
         for name in sorted(node.names()) if node.kind != Kind.NAME else ():

@@ -7,6 +7,7 @@ between their kinks, so each region gets a point, and so does each kink.
 import zlib
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -14,6 +15,7 @@ import sympy as sp
 
 from lemmata.checker.maths.arithmetic import intervals
 from lemmata.checker.maths.arithmetic.exact import from_sympy, to_sympy
+from lemmata.checker.maths.arithmetic.floats import Array
 from lemmata.checker.maths.arithmetic.intervals import PRECISION, Intervals
 from lemmata.checker.maths.core.forms import form
 from lemmata.checker.maths.core.limits import MAX_PRECISION
@@ -55,16 +57,15 @@ def same_scalar(answer: Node, expected: Node, evaluator: Evaluator) -> Compariso
         gap = to_sympy(answer - expected, evaluator.domain.variables)
         if gap == 0 and evaluator.value(answer) is not None:
             return equivalent(((answer, expected),))
-        finding = _Search(
-            from_sympy(gap, names_of(evaluator.domain.names)), number(0), evaluator
-        ).finding()
+        tree = from_sympy(gap, names_of(evaluator.domain.names))
+        finding = _Search(tree, number(0), evaluator).finding()
     except ValueError:
         return UNDECIDED
     return finding if finding.verdict == "different" else UNDECIDED
 
 
 def _is_complex(node: Node) -> bool:
-    return any(part.text == "i" and part.kind == Kind.CONSTANT for part in node.walk())
+    return any(constant.text == "i" for constant in node.find(Kind.CONSTANT))
 
 
 def _same_parts(answer: Node, expected: Node, evaluator: Evaluator) -> Comparison:
@@ -105,6 +106,7 @@ class _Search:
     def __init__(self, answer: Node, expected: Node, evaluator: Evaluator) -> None:
         self.answer, self.expected = answer, expected
         self.evaluator, self.domain = evaluator, evaluator.domain
+        self.sides = [answer, expected]
         self.used = answer.names() | expected.names()
 
     def finding(self) -> Comparison:
@@ -131,9 +133,7 @@ class _Search:
     def _needed(self) -> int:
         """The precision that the two formulas need at a point of ordinary size."""
         point = self.domain.arbitrary[0] if self.used else self.domain.simple
-        return precision_for(
-            *(self.evaluator.sample(n, point) for n in (self.answer, self.expected))
-        )
+        return precision_for(*(self.evaluator.sample(side, point) for side in self.sides))
 
     def _plainer(self, point: Point, outcome: Outcome, ceiling: int) -> Point:
         """A counterexample with fewer digits, for the student to try by hand."""
@@ -187,9 +187,8 @@ class _Search:
         seed = zlib.crc32("".join(node.text for node in self.answer.walk()).encode())
         for point in (*domain.arbitrary, domain.arbitrary_point(seed)):
             yield point, MAX_PRECISION
-        is_defined = all(
-            self.evaluator.value(self.expected, p) is not None for p in domain.arbitrary
-        )
+        values = (self.evaluator.value(self.expected, point) for point in domain.arbitrary)
+        is_defined = all(value is not None for value in values)
         if is_defined and self._is_smooth():
             return
         ceiling = min(self._needed() + 3 * PRECISION, MAX_PRECISION)
@@ -203,11 +202,9 @@ class _Search:
 
     def _survey(self) -> Iterator[Point]:
         """Where floats say that the two are apart, and a point in each region between kinks."""
-        evaluator, domain, sides = self.evaluator, self.domain, [self.answer, self.expected]
-        rows, simple = domain.survey_rows, len(domain.simple_rows)
-        mine, right, *switches = evaluator.floats(
-            sides, domain.columns(rows), len(rows), factors=False
-        )
+        rows, simple = self.domain.survey_rows, len(self.domain.simple_rows)
+        at = self.domain.columns(rows)
+        mine, right, *switches = self.evaluator.floats(self.sides, at, len(rows), factors=False)
         with np.errstate(all="ignore"):
             apart = ~(abs(mine - right) <= 1e-7 * abs(right)) & np.isfinite(right)
         suspects = np.flatnonzero(apart)
@@ -219,17 +216,16 @@ class _Search:
             firsts = np.unique(regions[start:stop].round(9), return_index=True)[1]
             chosen += [*(start + np.sort(firsts)[:_MAX_REGIONS])]
         chosen += [*(simple + np.flatnonzero(np.isfinite(right[simple:]))[:3])]
-        yield from (exact_point(rows[at]) for at in chosen)
+        yield from (exact_point(rows[row]) for row in chosen)
+
+    def _switches(self, at: dict[str, Array], count: int, *, factors: bool = False) -> list[Array]:
+        return self.evaluator.floats(self.sides, at, count, factors=factors)[2:]
 
     def _kinks(self) -> Iterator[Point]:
-        evaluator, domain, sides = self.evaluator, self.domain, [self.answer, self.expected]
-        if not evaluator.floats(sides, domain.columns(domain.simple_rows[:1]), 1, factors=False)[
-            2:
-        ]:
+        domain = self.domain
+        if not self._switches(domain.columns(domain.simple_rows[:1]), 1):
             return
-        for kink in domain.crossings(lambda *at: evaluator.floats(sides, *at)[2:], _MAX_KINKS):
+        for kink in domain.crossings(partial(self._switches, factors=True), _MAX_KINKS):
             yield from (kink.point, domain.nudged(kink.point, 1), domain.nudged(kink.point, -1))
-        for dip in domain.dips(
-            lambda *at: evaluator.floats(sides, *at, factors=False)[2:], _MAX_DIPS
-        ):
+        for dip in domain.dips(self._switches, _MAX_DIPS):
             yield dip.point

@@ -1,5 +1,6 @@
 """Compares systems of equations and inequalities."""
 
+from functools import partial
 from itertools import combinations
 
 import sympy as sp
@@ -98,26 +99,21 @@ def _matched(mine: list[Condition], expected: list[Condition], evaluator: Evalua
     if not wrong:
         message = missing_items(len(missing), "condition", any_given=bool(mine))
         return different("missing-condition", message)
-    which = f"Condition {mine.index(wrong[0]) + 1}"
+    which, position = f"Condition {mine.index(wrong[0]) + 1}", wrong[0].gap.position
     if not missing:
-        return different("extra-condition", f"{which} does not belong.", wrong[0].gap.position)
-    return different(
-        "wrong-condition", f"{which} is not one of those asked for.", wrong[0].gap.position
-    )
+        return different("extra-condition", f"{which} does not belong.", position)
+    return different("wrong-condition", f"{which} is not one of those asked for.", position)
 
 
 def _fitting_links(chain: Node, expected: list[Condition], evaluator: Evaluator) -> list[Condition]:
-    """`a = b = c` says as much as any two of its three equations: take those that are expected."""
+    """Choose among the equations of `a = b = c`, preferring those that are expected."""
     if not 1 < len(chain.text) <= 6 or set(chain.text) != {"="}:
         return links(chain)
     sides, chosen = chain.children, []
     part = list(range(len(sides)))
     pairs = {p: Condition(sides[p[0]] - sides[p[1]], "=") for p in combinations(part, 2)}
-    fits = [
-        p
-        for p, c in pairs.items()
-        if any(same_up_to_scale(c, e, evaluator).agrees for e in expected)
-    ]
+    compared = partial(same_up_to_scale, evaluator=evaluator)
+    fits = [p for p, c in pairs.items() if any(compared(c, e).agrees for e in expected)]
     for i, j in [*fits, *pairs]:
         if part[i] != part[j]:
             part = [part[i] if p == part[j] else p for p in part]
@@ -127,7 +123,7 @@ def _fitting_links(chain: Node, expected: list[Condition], evaluator: Evaluator)
 
 
 def _without_rounding(chain: Node, evaluator: Evaluator) -> Node:
-    """`x = 4/7 ≈ 0.571` says that x is 4/7."""
+    """Drop the final decimal from a chain such as `x = 4/7 ≈ 0.571`."""
     if len(chain.text) > 1 and set(chain.text) <= {"=", "≈"}:
         figure, exact = Figure.of(chain.children[-1]), evaluator.constant(chain.children[-2])
         if figure and exact and figure.approximates(exact):

@@ -72,9 +72,8 @@ class ValueComparer:
     def _scales(self, answer: Entries, expected: Entries) -> Iterator[Node]:
         """The constants by which `answer` may be a multiple of `expected`."""
         evaluator = self.evaluator
-        pairs = [
-            (a, e) for a, e in zip(answer, expected) if evaluator.sign(a) and evaluator.sign(e)
-        ]
+        sign = evaluator.sign
+        pairs = [(a, e) for a, e in zip(answer, expected) if sign(a) and sign(e)]
         for a, e in pairs if self.rounding else pairs[:1]:
             scale, figure = evaluator.as_constant(a / e), Figure.of(a)
             # A rounded entry cannot set the scale: many small vectors round to (0.01, 0.01).

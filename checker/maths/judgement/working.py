@@ -49,11 +49,8 @@ def _choices(member: Node) -> list[list[Node]]:
 
 def _follows(entries: list[Node], start: list[Node], evaluator: Evaluator, rounded: bool) -> bool:
     def follows(entry: Node, before: Node) -> bool:
-        figure, value, exact = (
-            Figure.of(entry),
-            evaluator.constant(entry),
-            evaluator.constant(before),
-        )
+        figure = Figure.of(entry)
+        value, exact = evaluator.constant(entry), evaluator.constant(before)
         if exact and figure and figure.approximates(exact):
             return True
         if exact and value and rounded and abs(value / exact - 1) < _DRIFT:

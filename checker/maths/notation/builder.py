@@ -4,6 +4,8 @@ import re
 from fractions import Fraction
 from typing import Any
 
+from lark import Transformer, v_args
+
 from lemmata.checker.maths.core.limits import MAX_DIGITS, Unreadable
 from lemmata.checker.maths.core.tree import Kind, Node, Token, TokenKind, call, number
 from lemmata.checker.maths.notation.spelling import recurring
@@ -71,110 +73,91 @@ def _continued(last: Node, new: Node) -> Node | None:
     if is_exponential or (last.kind, last.text) == (Kind.CALL, "root"):
         at = 1 if is_exponential else 0
         part = last.children[at]
-        if (part.children[0] if part.kind == Kind.NEGATIVE else part).kind in (
-            Kind.NUMBER,
-            Kind.NAME,
-        ):
+        unsigned = part.children[0] if part.kind == Kind.NEGATIVE else part
+        is_bare = part.first and part.first.kind != TokenKind.OPEN
+        if is_bare and unsigned.kind in (Kind.NUMBER, Kind.NAME):
             children = list(last.children)
             children[at] = _side_by_side(part, new)
             example = "e^(2x) or e^2*x" if is_exponential else "√(2x) or √(2)*x"
-            if part.first and part.first.kind != TokenKind.OPEN:
-                return _either(loose, last.over(children), f"Use brackets, as in {example}.", new)
+            return _either(loose, last.over(children), f"Use brackets, as in {example}.", new)
     return None
 
 
-class Builder:
-    """Lark calls the method that is named after each rule, with the parts that it matched."""
+@v_args(inline=True)
+class Builder(Transformer[Any, Node]):
+    """Lark calls the method that is named after each rule, with the parts that it matched.
 
-    def rows(self, parts: list[Any]) -> Node:
+    Where a rule repeats, `parts` holds nodes and the tokens between them in turn.
+    """
+
+    def rows(self, *parts: Any) -> Node:
         return Node(Kind.LIST, parts[::2], parts[1].text.replace("\n", ";"))
 
-    def row(self, parts: list[Any]) -> Node:
+    def row(self, *parts: Any) -> Node:
         return Node(Kind.LIST, parts[::2], ",")
 
-    def labelled(self, parts: list[Any]) -> Node:
-        return Node(Kind.LABELLED, [parts[1]], parts[0].text, parts[0])
+    def labelled(self, label: Token, item: Node) -> Node:
+        return Node(Kind.LABELLED, [item], label.text, label)
 
-    def conditional(self, parts: list[Any]) -> Node:
-        value, _, condition, _, otherwise = parts
-        return Node(Kind.CASES, [value, condition, otherwise, _TRUE])
+    def conditional(self, value: Node, _if: Token, test: Node, _else: Token, other: Node) -> Node:
+        return Node(Kind.CASES, [value, test, other, _TRUE])
 
-    def over(self, parts: list[Any]) -> Node:
-        if parts[1].text == "binomial":
-            return call("binomial", *parts[::2])
-        return Node(Kind.QUOTIENT, parts[::2])
+    def over(self, top: Node, command: Token, bottom: Node) -> Node:
+        return call("binomial", top, bottom) if command.text == "binomial" else top / bottom
 
-    def statement(self, parts: list[Any]) -> Node:
+    def statement(self, *parts: Any) -> Node:
         return Node(Kind.RELATION, parts[::2], "".join(token.text for token in parts[1::2]))
 
-    def sum(self, parts: list[Any]) -> Node:
-        terms = [parts[0]]
-        for sign, term in zip(parts[1::2], parts[2::2]):
-            # Without spaces, `1+-2` is how ± is typed; with them it is a sum.
-            if sign.text == "+" and term.kind == Kind.NEGATIVE and _touches(term):
-                both = Node(Kind.SIGNS, term.children, "±", sign)
-                terms.append(Node(Kind.EITHER, [term, both, Node(Kind.DOUBT, text="±")]))
-            else:
-                terms.append(term if sign.text == "+" else self.sign([sign, term]))
-        return Node(Kind.SUM, terms)
+    def sum(self, first: Node, *parts: Any) -> Node:
+        return Node(Kind.SUM, [first, *map(_term, parts[::2], parts[1::2])])
 
-    def sign(self, parts: list[Any]) -> Node:
-        sign, operand = parts
-        if sign.text == "+" and operand.kind == Kind.NEGATIVE and _touches(operand):
+    def sign(self, sign: Token, operand: Node) -> Node:
+        if _is_plus_minus(sign, operand):
             return Node(Kind.SIGNS, operand.children, "±", sign)
-        if sign.text == "+":
-            return Node(Kind.SUM, [operand], first=sign)
-        return Node(Kind.NEGATIVE if sign.text == "-" else Kind.SIGNS, [operand], sign.text, sign)
+        return Node(Kind.SUM, [operand], first=sign) if sign.text == "+" else _term(sign, operand)
 
-    def times(self, parts: list[Any]) -> Node:
-        left, sign, right = parts
+    def times(self, left: Node, sign: Token, right: Node) -> Node:
         earlier = left.children if (left.kind, left.text) == (Kind.PRODUCT, sign.text) else [left]
         return Node(Kind.PRODUCT, [*earlier, right], sign.text)
 
-    def divided(self, parts: list[Any]) -> Node:
-        top: Node = parts[0]
-        bottom: Node = parts[2]
-        if parts[1].text == "//":
+    def divided(self, top: Node, sign: Token, bottom: Node) -> Node:
+        if sign.text == "//":
             return call("floor", top / bottom)
         if bottom.kind == Kind.NEGATIVE and len(_factors(bottom.children[0])) > 1:
-            return -self.divided([top, parts[1], bottom.children[0]])
+            return -self.divided(top, sign, bottom.children[0])
         first, *rest = _factors(bottom)
         loose = _side_by_side(top / first, *rest)
         if rest and _touches(rest[0]):
-            is_open = _is_letter(first) and _base(rest[0]).kind == Kind.GROUP
-            if is_open or (
-                (_is_letter(first) or first.kind == Kind.NUMBER) and _is_letter(rest[0])
-            ):
+            is_call = _is_letter(first) and _base(rest[0]).kind == Kind.GROUP
+            is_product = (_is_letter(first) or first.kind == Kind.NUMBER) and _is_letter(rest[0])
+            if is_call or is_product:
                 return _either(loose, top / bottom, "Use brackets: a/(bc) or (a/b)c.", rest[0])
         return loose
 
-    def beside(self, parts: list[Node]) -> Node:
-        *earlier, last = _factors(parts[0])
-        new = parts[1]
+    def beside(self, factors: Node, new: Node) -> Node:
+        *earlier, last = _factors(factors)
         if _base(new).kind == last.kind == Kind.NUMBER:
             raise Unreadable("Two numbers stand side by side. What joins them?", new.position)
         joined = _continued(last, new)
         return _side_by_side(*earlier, *([joined] if joined else [last, new]))
 
-    def power(self, parts: list[Any]) -> Node:
-        return Node(Kind.POWER, map(_filled, parts[::2]))
+    def power(self, base: Node, _sign: Token, exponent: Node) -> Node:
+        return _filled(base) ** _filled(exponent)
 
-    def suffixed(self, parts: list[Any]) -> Node:
-        operand, suffix = parts
+    def suffixed(self, operand: Node, suffix: Token) -> Node:
         if suffix.text in "T'":
             return Node(Kind.TRANSPOSED, [operand], suffix.text)
         if suffix.text == "!" and (operand.kind, operand.text) == (Kind.CALL, "factorial"):
             raise Unreadable("Write (n!)! or spell out the double factorial.", suffix.position)
         return call(_SUFFIXES[suffix.text], operand)
 
-    def head(self, parts: list[Any]) -> Head:
-        function, subscript, base, _, power = parts
-        if base and function.text != "log":
-            raise Unreadable("Only log takes a subscript.", subscript.position)
-        return function, base, power
+    def head(self, name: Token, sign: Any, base: Node | None, _: Any, power: Node | None) -> Head:
+        if base and name.text != "log":
+            raise Unreadable("Only log takes a subscript.", sign.position)
+        return name, base, power
 
-    def applied(self, parts: list[Any]) -> Node:
-        (function, base, power), argument = parts
+    def applied(self, head: Head, argument: Node) -> Node:
+        function, base, power = head
         name, inside = function.text, argument.ungrouped()
         is_spread = inside.text in ("(,", "{,") and name not in ("array", "norm")
         is_spread = inside.kind == Kind.LIST and (is_spread or name in ("max", "min", "diag"))
@@ -183,40 +166,33 @@ class Builder:
         least, most = ARITY[name]
         if not least <= len(arguments) <= most:
             raise Unreadable(f"{name} takes {counted(least, 'argument')}.", function.position)
-        exponent = power.ungrouped() if power else None
-        if exponent and exponent.kind == Kind.NEGATIVE and exponent.children[0].text == "1":
+        if power and _is_minus_one(power.ungrouped()):
             if name not in INVERSES:
                 raise Unreadable(f"Write 1/{name}(…), or name the inverse.", power.position)
             name, power = INVERSES[name], None
         result = _call(name, arguments, function)
         return result**power if power else result
 
-    def root(self, parts: list[Any]) -> Node:
-        sign, operand = parts
+    def root(self, sign: Token, operand: Node) -> Node:
         inside = operand.children[0] if operand.kind == Kind.GROUP else _filled(operand)
         # The radicand keeps its bracket as its first token: `√(2)x` is in no doubt.
         inside = Node(inside.kind, inside.children, inside.text, operand.first, inside.value)
         return Node(Kind.CALL, [inside, number(int(sign.text))], "root", sign)
 
-    def derivative(self, parts: list[Any]) -> Node:
-        operator, argument = parts
+    def derivative(self, operator: Token, argument: Node) -> Node:
         first, *rest = _factors(argument)
         if _base(first).kind != Kind.GROUP:
             first, rest = argument, []
         return _side_by_side(Node(Kind.DERIVATIVE, [first], operator.text, operator), *rest)
 
-    def indexed_root(self, parts: list[Any]) -> Node:
-        return Node(Kind.CALL, [parts[2], parts[1].ungrouped()], "root", parts[0])
+    def indexed_root(self, command: Token, index: Node, operand: Node) -> Node:
+        return Node(Kind.CALL, [operand, index.ungrouped()], "root", command)
 
-    def fraction(self, parts: list[Any]) -> Node:
-        command, *operands = parts
+    def fraction(self, command: Token, *operands: Node) -> Node:
         kind = Kind.CALL if command.text == "binomial" else Kind.QUOTIENT
-        return Node(
-            kind, [_filled(operand).ungrouped() for operand in operands], command.text, command
-        )
+        return Node(kind, [_filled(part).ungrouped() for part in operands], command.text, command)
 
-    def brackets(self, parts: list[Any]) -> Node:
-        opener, inside, closer = parts
+    def brackets(self, opener: Token, inside: Node | None, closer: Token) -> Node:
         bracket = opener.text
         if inside is None:
             if bracket in ("{", "set"):
@@ -230,20 +206,36 @@ class Builder:
             return Node(Kind.CASES, branches, first=opener)
         return Node(Kind.LIST, inside.children, bracket + inside.text, opener)
 
-    def literal(self, parts: list[Token]) -> Node:
-        token = parts[0]
+    def literal(self, token: Token) -> Node:
         exponent = token.text.lower().partition("e")[2]
         if len(token.text) > MAX_DIGITS or abs(int(exponent or 0)) > MAX_DIGITS:
             raise Unreadable(f"A number may have at most {MAX_DIGITS} digits.", token.position)
         return Node(Kind.NUMBER, (), token.text, token, _value(token.text))
 
-    def letter(self, parts: list[Token]) -> Node:
-        token = parts[0]
+    def letter(self, token: Token) -> Node:
         if token.text == "∅":
             return Node(Kind.LIST, text="set,", first=token)
-        return Node(
-            Kind.CONSTANT if token.kind == TokenKind.CONSTANT else Kind.NAME, (), token.text, token
-        )
+        kind = Kind.CONSTANT if token.kind == TokenKind.CONSTANT else Kind.NAME
+        return Node(kind, (), token.text, token)
+
+
+def _is_minus_one(node: Node) -> bool:
+    return node.kind == Kind.NEGATIVE and node.children[0].text == "1"
+
+
+def _is_plus_minus(sign: Token, operand: Node) -> bool:
+    """Whether it is `+-` with no space between, which is how ± is typed."""
+    return sign.text == "+" and operand.kind == Kind.NEGATIVE and _touches(operand)
+
+
+def _term(sign: Token, operand: Node) -> Node:
+    """A term of a sum, together with the sign before it."""
+    if _is_plus_minus(sign, operand):
+        both = Node(Kind.SIGNS, operand.children, "±", sign)
+        return Node(Kind.EITHER, [operand, both, Node(Kind.DOUBT, text="±")])
+    if sign.text == "+":
+        return operand
+    return Node(Kind.NEGATIVE if sign.text == "-" else Kind.SIGNS, [operand], sign.text, sign)
 
 
 def _value(figure: str) -> Fraction:

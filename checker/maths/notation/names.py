@@ -121,9 +121,8 @@ class Names:
             return (T.NAME, variable, start) if whole else None
         if text in WORDS and (whole or WORDS[text][0] != T.CONSTANT):
             return None if text[-1].isdigit() and not whole else (*WORDS[text], start)
-        return (
-            (T.UNKNOWN, text, start) if undeclared and whole and _LETTER.fullmatch(text) else None
-        )
+        is_unknown = undeclared and whole and _LETTER.fullmatch(text)
+        return (T.UNKNOWN, text, start) if is_unknown else None
 
     def complaint(self, word: str, called: bool = False) -> str:
         """Say that `word` means nothing here, and suggest what may have been meant."""

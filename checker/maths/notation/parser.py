@@ -102,7 +102,7 @@ def parse(
     if not tokens:
         raise Unreadable("There is no answer here.", 0)
     tree = _tree(tokens)
-    doubts = [node for node in tree.walk() if node.kind == Kind.DOUBT]
+    doubts = tree.find(Kind.DOUBT)
     if not doubts:
         return Parse(tree, undeclared=undeclared)
 

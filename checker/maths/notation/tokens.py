@@ -17,22 +17,22 @@ _SIGNS = sorted((s for s in SIGNS if not re.fullmatch(r"\\[A-Za-z]+", s)), key=l
 _MODULES = r"np|numpy|math|sp|sympy|sym|scipy|special|linalg|torch|nn|functional|F|jnp|fractions"
 _D = rf"{BOUNDARY}?(?:d|∂|\\partial){BOUNDARY}?"
 _BY = rf"{_D}\s*{BOUNDARY}?[^\W\d]\w*"
-_SLOPE = rf"{_D}\s*/\s*{_BY} | \\[dt]?frac\s*\{{{_D}\}}\{{{_BY}{BOUNDARY}?\}}"
+_DERIVATIVE = rf"{_D}\s*/\s*{_BY} | \\[dt]?frac\s*\{{{_D}\}}\{{{_BY}{BOUNDARY}?\}}"
 _CONDITION = r"(?:[(\[{]|\\\{)(?![^()]{0,80}\bif\b)[^()\[\]{}]{0,80}(?:[<>≤≥]|\\[lg]eq?\b)"
 _TOKEN = re.compile(
     rf"""
       (?P<remark>   {REMARK} )
     | (?P<space>    [^\S\n]+ | [$`"“”] |  \.(?=[\s$`{BOUNDARY}]*\Z) )
-    | (?P<nothing>  {BOUNDARY} | (?:(?:{_MODULES})\.)+(?=[A-Za-z]) )
-    | (?P<whether>  (?:[1I]{BOUNDARY}?_|I|int){BOUNDARY}?(?={_CONDITION}) )
-    | (?P<subject>  s\.t\. | subject\ to\b | such\ that\b
+    | (?P<ignored>  {BOUNDARY} | (?:(?:{_MODULES})\.)+(?=[A-Za-z]) )
+    | (?P<indicator> (?:[1I]{BOUNDARY}?_|I|int){BOUNDARY}?(?={_CONDITION}) )
+    | (?P<subject_to> s\.t\. | subject\ to\b | such\ that\b
                   | (?<=[),]\ )with(?=\ {BOUNDARY}?(?:λ|lamb?da)) )
-    | (?P<slope>    {_SLOPE} )
+    | (?P<derivative> {_DERIVATIVE} )
     | (?P<number>   (?:[0-9]+(?:_[0-9]{{3}})*(?:\.[0-9]+…|\.[0-9]*|(?:\{{,\}}[0-9]+)+)? | \.[0-9]+)
                     (?:(?<!…)[eE][-+]?[0-9]+)? )
     | (?P<exponent> (?: (?<=[0-9]\ )[eE]\ ? | (?<=[0-9])[eE]\  ) [-+][0-9]+ (?![\w.^(]) )
     | (?P<cross>    (?:(?<=[0-9)])|(?<=[0-9)]\ ))[xX](?=[0-9]) )
-    | (?P<turned>   \^{BOUNDARY}?T\b | \^\{{{BOUNDARY}?T{BOUNDARY}?\}} | \.T\b | (?<=[\])])' )
+    | (?P<transpose> \^{BOUNDARY}?T\b | \^\{{{BOUNDARY}?T{BOUNDARY}?\}} | \.T\b | (?<=[\])])' )
     | (?P<positive> (?<=[\])]){BOUNDARY}?[_^](?:\{{\+\}}|(?<=_)\+) )
     | (?P<choose>   C(?=\([^(),]+,[^(),]+\)(?!\s*=)) )
     | (?P<dots>     \.\.\. )
@@ -61,7 +61,7 @@ def tokens_of(typed: str, names: Names) -> list[Token]:
     at, spaced = 0, False
     while match := _TOKEN.match(text, at):
         at = match.end()
-        if match.lastgroup in ("space", "remark", "nothing"):
+        if match.lastgroup in ("space", "remark", "ignored"):
             spaced = spaced or match.lastgroup == "space"
             continue
         if match.lastgroup in ("exponent", "cross") and not _joins_numbers(match, tokens, names):
@@ -75,15 +75,11 @@ def tokens_of(typed: str, names: Names) -> list[Token]:
         index = _INDEX.match(text, at) if match.lastgroup == "word" else None
         if index and not names.find(match[0]) and (entry := names.find(match[0] + index[1])):
             at, found = index.end(), [(T.NAME, entry, 0)]
-        elif (
-            tokens and match[0].lower() in UNITS and found[0][0] == T.ERROR and _END.match(text, at)
-        ):
+        elif tokens and _is_closing_unit(match, found):
             continue
         elif match.lastgroup == "number" and (letter := _variable_in(match[0], names)):
-            at, found = (
-                match.start() + letter,
-                [(T.NUMBER, match[0][:letter].replace("_", ""), 0)],
-            )
+            at = match.start() + letter
+            found = [(T.NUMBER, match[0][:letter].replace("_", ""), 0)]
         elif _is_cut_short(match, tokens):
             at = match.start() + 1
             found = names.split(match[0][0], called=False)
@@ -93,17 +89,18 @@ def tokens_of(typed: str, names: Names) -> list[Token]:
     return tokens
 
 
+def _is_closing_unit(match: re.Match[str], found: list[Piece]) -> bool:
+    """Whether it is a last word that only says what is counted, as in `3 bits`."""
+    is_unit = match[0].lower() in UNITS and found[0][0] == T.ERROR
+    return is_unit and _END.match(match.string, match.end()) is not None
+
+
 def _joins_numbers(match: re.Match[str], before: list[Token], names: Names) -> bool:
     """Whether the letter in `2.5 e-3` or `2.5x10^-3` belongs to the number, and is no variable."""
     letter = match[0][0].lower()
-    if not before or any(name.lower().startswith(letter) for name in _letters(names)):
+    if not before or any(name.lower().rstrip("_0123456789") == letter for name in names.variables):
         return False
     return letter == "x" or re.fullmatch(r"[0-9.]+", before[-1].text) is not None
-
-
-def _letters(names: Names) -> Iterator[str]:
-    """The variables that are one letter, with or without an index."""
-    return (name for name in names.variables if len(name.rstrip("_0123456789")) == 1)
 
 
 def _with_exponent(number: Token, exponent: str) -> Token:
@@ -150,26 +147,24 @@ def _meaning(match: re.Match[str], names: Names) -> Iterator[Piece]:
         case "positive":
             yield T.POSTFIX, "₊", 0
         case "choose":
-            yield ((T.NAME, "C", 0) if names.find("C") else (T.FUNCTION, "binomial", 0))
-        case "whether":  # A condition in brackets is already worth 1 or 0.
+            yield (T.NAME, "C", 0) if names.find("C") else (T.FUNCTION, "binomial", 0)
+        case "indicator":  # A condition in brackets is already worth 1 or 0.
             yield from [(T.NAME, "I", 0)] if text[0] == "I" and names.find("I") else []
-        case "subject":
+        case "subject_to":
             yield T.COMMA, "and", 0
         case "dots":
             yield T.ERROR, RESTATED, 0
-        case "slope":
+        case "derivative":
             by = re.findall(rf"(?:d|∂|\\partial)[\s{BOUNDARY}]*(\w+)\W*$", text)[0]
             variable = names.find(by)
-            yield ((T.DERIVATIVE, variable, 0) if variable else (T.ERROR, RESTATED, 0))
-        case "turned" if text == "'":
+            yield (T.DERIVATIVE, variable, 0) if variable else (T.ERROR, RESTATED, 0)
+        case "transpose" if text == "'":
             yield T.POSTFIX, text, 0
         case "word":
             yield from names.split(text, called=bool(_BRACKET.match(match.string, match.end())))
-        case "turned":
+        case "transpose":
             is_power = "T" in names.spellings and text != ".T"
-            yield from (
-                [(T.POWER, "^", 0), (T.NAME, "T", 0)] if is_power else [(T.POSTFIX, "T", 0)]
-            )
+            yield from [(T.POWER, "^", 0), (T.NAME, "T", 0)] if is_power else [(T.POSTFIX, "T", 0)]
         case "index":
             yield from [(T.INDEXED, "", 0), (T.OPEN, "[", len(text) - 1)]
         case "begin":
@@ -177,7 +172,7 @@ def _meaning(match: re.Match[str], names: Names) -> Iterator[Piece]:
             if name in ENVIRONMENTS:
                 yield T.OPEN if side == "begin" else T.CLOSE, ENVIRONMENTS[name], 0
             else:
-                yield (T.ERROR, RESTATED if name == "vmatrix" else f"“{name}” is not known.", 0)
+                yield T.ERROR, RESTATED if name == "vmatrix" else f"“{name}” is not known.", 0
         case _ if text in SIGNS:
             yield *SIGNS[text], 0
         case _ if text == r"\vulgar":

@@ -43,6 +43,7 @@ _TEMPLATES = {
     "cbrt": r"\sqrt[3]{#0}",
     "log": r"\log_{#1}\left(#0\right)",
 }
+_SELF_CONTAINED = (Kind.NAME, Kind.CONSTANT, Kind.NUMBER, Kind.GROUP, Kind.LIST, Kind.CALL)
 _SUFFIXES = {"factorial": "!", "percent": r"\%", "degrees": r"^{\circ}", "square": "^{2}"}
 
 
@@ -64,10 +65,10 @@ def latex(node: Node) -> str:
             signed = [t if t.startswith(("-", r"\pm", r"\mp")) else f"+ {t}" for t in terms]
             signed = [f"- {t[1:]}" if t.startswith("-") else t for t in signed]
             return " ".join([terms[0], *signed[1:]] if len(terms) > 1 else signed)
-        case Kind.NEGATIVE | Kind.SIGNS:
-            return (f"{_SIGNS[node.text]} " if node.kind == Kind.SIGNS else "-") + _operand(
-                parts[0]
-            )
+        case Kind.NEGATIVE:
+            return "-" + _operand(parts[0])
+        case Kind.SIGNS:
+            return f"{_SIGNS[node.text]} {_operand(parts[0])}"
         case Kind.PRODUCT:
             return _product(node)
         case Kind.QUOTIENT:
@@ -75,9 +76,8 @@ def latex(node: Node) -> str:
         case Kind.POWER:
             return f"{_tight(parts[0])}^{{{_bare(parts[1])}}}"
         case Kind.DERIVATIVE:
-            return (
-                rf"\frac{{\partial}}{{\partial {latex_name(node.text)}}} {_fenced(_bare(parts[0]))}"
-            )
+            variable = latex_name(node.text)
+            return rf"\frac{{\partial}}{{\partial {variable}}} {_fenced(_bare(parts[0]))}"
         case Kind.TRANSPOSED:
             return rf"{_tight(parts[0])}^{{\top}}"
         case Kind.GROUP if node.text in ("{", "lines", "cases"):
@@ -145,17 +145,8 @@ def _operand(node: Node) -> str:
 
 def _tight(node: Node) -> str:
     shown, text = _shown(node), latex(node)
-    is_whole = shown.kind in (
-        Kind.NAME,
-        Kind.CONSTANT,
-        Kind.NUMBER,
-        Kind.GROUP,
-        Kind.LIST,
-        Kind.CALL,
-    )
-    needs_brackets = (
-        not is_whole or shown.text in _SUFFIXES or (shown.kind == Kind.NUMBER and "^" in text)
-    )
+    is_scientific = shown.kind == Kind.NUMBER and "^" in text
+    needs_brackets = shown.kind not in _SELF_CONTAINED or shown.text in _SUFFIXES or is_scientific
     return _fenced(text) if needs_brackets else text
 
 
@@ -186,11 +177,8 @@ def _table(environment: str, rows: list[tuple[Node, ...]]) -> str:
 
 
 def _cells(row: Node) -> tuple[Node, ...]:
-    return (
-        row.children
-        if row.kind == Kind.LIST or (row.kind, row.text) == (Kind.GROUP, "[")
-        else (row,)
-    )
+    has_cells = row.kind == Kind.LIST or (row.kind, row.text) == (Kind.GROUP, "[")
+    return row.children if has_cells else (row,)
 
 
 def _list(node: Node) -> str:

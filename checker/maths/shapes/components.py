@@ -13,7 +13,7 @@ def without_multipliers(items: Sequence[Node], components: Sequence[str]) -> Seq
     if not components or any(key(name).startswith("λ") for name in components):
         return items
     kept = [item for item in items if _stem(_label(item)) != "λ"]
-    is_point = any(_label(item) in map(key, components) or _has_list(item) for item in kept)
+    is_point = any(_label(item) in map(key, components) or item.find(Kind.LIST) for item in kept)
     return kept if is_point else items
 
 
@@ -55,7 +55,3 @@ def _label(item: Node) -> str:
 
 def _stem(name: str) -> str:
     return name.rstrip("0123456789")
-
-
-def _has_list(item: Node) -> bool:
-    return any(node.kind == Kind.LIST for node in item.walk())

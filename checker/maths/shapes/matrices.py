@@ -119,9 +119,8 @@ def _operated(node: Node, parts: list[Table]) -> Table:
         return Table(((norm(parts[0].entries),),))
     if node.kind == Kind.CALL and parts[0].is_vector and node.text not in ("max", "min"):
         return _entrywise(node, parts)
-    if node.kind in (Kind.POWER, Kind.CALL) or (
-        node.kind == Kind.QUOTIENT and parts[1].shape != (1, 1)
-    ):
+    divides_by_table = node.kind == Kind.QUOTIENT and parts[1].shape != (1, 1)
+    if node.kind in (Kind.POWER, Kind.CALL) or divides_by_table:
         raise Unreadable(RESTATED, node.position)
     if node.kind not in (Kind.SUM, Kind.NEGATIVE, Kind.QUOTIENT):
         raise WrongShape("Give the entries, not a relation between vectors.", node.position)
@@ -159,11 +158,8 @@ def _product(left: Table, right: Table, node: Node) -> Table:
     if left.shape[1] != right.shape[0] or len(left.entries) * right.shape[1] > MAX_NODES:
         raise Unreadable("The sizes of these parts do not match.", node.position)
     columns = right.transposed().rows
-    return Table(
-        tuple(
-            tuple(Node(Kind.SUM, map(Node.__mul__, row, c)) for c in columns) for row in left.rows
-        )
-    )
+    rows = [tuple(Node(Kind.SUM, map(Node.__mul__, row, c)) for c in columns) for row in left.rows]
+    return Table(tuple(rows))
 
 
 def _built(node: Node, parts: list[Table]) -> Table:

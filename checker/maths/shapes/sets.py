@@ -12,7 +12,7 @@ from lemmata.checker.maths.shapes.matrices import is_set, table, unwrapped
 
 def with_signs_chosen(node: Node, *, together: bool) -> list[Node]:
     """Spell out every choice of the ± signs. They are tied if `together`, or if one is a ∓."""
-    signs = [n for n in node.walk() if n.kind == Kind.SIGNS]
+    signs = node.find(Kind.SIGNS)
     if not signs:
         return [node]
     together = together or any(n.text == "∓" for n in signs)
@@ -47,11 +47,9 @@ def solutions(
         if inner.kind == Kind.LIST:
             inner = inner.over(without_multipliers(inner.children, components))
         if inner.kind == Kind.LIST and _holds_solutions(inner, length, outermost):
+            # A label such as `(y, x) =` holds for every solution after it.
+            label = next((n for n in (item, *inner.children[:1]) if n.kind == Kind.LABELLED), None)
             for part in _grouped_by_name(inner, components):
-                # A label such as `(y, x) =` holds for every solution after it.
-                label = next(
-                    (n for n in (item, inner.children[0]) if n.kind == Kind.LABELLED), None
-                )
                 if label and "," in label.text and part.kind != Kind.LABELLED:
                     part = label.over([part])
                 collect(part, outermost and inner.text in (";", "or"))
@@ -72,7 +70,7 @@ def _holds_solutions(node: Node, length: int, outermost: bool) -> bool:
         return True
     if length == 1:
         return outermost or node.text == ","
-    has_tuples = any(part.kind == Kind.LIST for child in node.children for part in child.walk())
+    has_tuples = any(child.find(Kind.LIST) for child in node.children)
     is_long = len(node.children) > length and node.children[0].kind == Kind.LABELLED
     return has_tuples or is_long or node.text.endswith("or")
 
@@ -81,10 +79,8 @@ def _grouped_by_name(node: Node, components: Sequence[str]) -> Sequence[Node]:
     """Group labelled values into solutions: `x = 1, y = 2, x = 3, y = 4` holds two."""
     items, length = node.children, len(components)
     names = {key(name) for name in components}
-    if len(items) > length > 1 and all(
-        i.kind == Kind.LABELLED and key(i.text) in names for i in items
-    ):
-        return [
-            Node(Kind.LIST, items[at : at + length], ",") for at in range(0, len(items), length)
-        ]
+    are_named = all(item.kind == Kind.LABELLED and key(item.text) in names for item in items)
+    if len(items) > length > 1 and are_named:
+        starts = range(0, len(items), length)
+        return [Node(Kind.LIST, items[at : at + length], ",") for at in starts]
     return items

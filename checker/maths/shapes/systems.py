@@ -15,7 +15,7 @@ def conditions(node: Node) -> list[Node]:
         found = [relation for child in node.children for relation in conditions(child)]
     elif node.kind == Kind.LIST:
         found = [_any_of(node.children)]
-    elif node.kind == Kind.RELATION and any(part.kind == Kind.SIGNS for part in node.walk()):
+    elif node.kind == Kind.RELATION and node.find(Kind.SIGNS):
         found = [_any_of(with_signs_chosen(node, together=False))]
     elif node.kind == Kind.RELATION:
         sides = [table(side).entries for side in node.children]

@@ -50,9 +50,8 @@ def lines_of(text: str, width: int, rows: int, columns: Sequence[str] = ()) -> l
         raise Unreadable("This table is too long.", 0)
     evaluator, text = Evaluator(domain_of(())), _without_decoration(text)
     with suppress(Unreadable, Exhausted):
-        whole = shapes.table(
-            _in_order(values_in(text, names_of(()), width=width), columns, evaluator)
-        )
+        tree = values_in(text, names_of(()), width=width)
+        whole = shapes.table(_in_order(tree, columns, evaluator))
         if whole.shape[1] == width and (width > 1 or "\n" not in text.strip()):
             return [_valued(row[0].position or 0, row, evaluator) for row in whole.rows]
     typed = [match for match in re.finditer(r"[^\r\n]+", text) if not _RULE.fullmatch(match[0])]
@@ -125,9 +124,8 @@ def _line(
     lines = []
     for form in forms + flat:
         try:
-            lines.append(
-                _valued(position, list(_entries(form, width, columns, evaluator)), evaluator)
-            )
+            entries = list(_entries(form, width, columns, evaluator))
+            lines.append(_valued(position, entries, evaluator))
         except Unreadable as problem:
             lines.append(Line(position, problem=problem))
         except Exhausted:
@@ -138,8 +136,8 @@ def _line(
     # What cannot be read as an entry may name the row, as in `H, 0.5, 1/3` and `(0, 1): 1, 0`.
     if line.problem and named and (name := _ROW_NAME.match(text)):
         rest = text[name.end() :].rjust(len(text))
-        entries = _line(rest, position, width, columns, evaluator, named=False)
-        return entries if len(entries.values) == width else line
+        unnamed = _line(rest, position, width, columns, evaluator, named=False)
+        return unnamed if len(unnamed.values) == width else line
     return line
 
 
