@@ -159,7 +159,7 @@ class Intervals(Arithmetic[Real]):
     def multiply(self, x: Real, y: Real) -> Real:
         if isinstance(x, Fraction) and isinstance(y, Fraction):
             return self._kept(x * y)
-        return Fraction(0) if 0 in (x, y) else self._apply(libmp.mpi_mul, x, y)
+        return self._apply(libmp.mpi_mul, x, y) if x and y else Fraction(0)
 
     def divide(self, x: Real, y: Real) -> Real:
         if not self._certain_sign(y):
@@ -213,7 +213,8 @@ class Intervals(Arithmetic[Real]):
     def _elementary(self, name: str, x: Real, largest: int = MAX_MAGNITUDE) -> Real:
         if isinstance(x, Fraction) and x.denominator == 1 and (name, x.numerator) in _EXACT_AT:
             return Fraction(_EXACT_AT[name, x.numerator])
-        if magnitude(x) > largest or (sign(x) and magnitude(x) < -100 * MAX_EXACT_BITS):
+        size = magnitude(x)
+        if size > largest or (size < -100 * MAX_EXACT_BITS and sign(x)):
             raise TooLarge
         return self._apply(getattr(libmp, f"mpi_{name}"), x, work=16 + self.precision // 128)
 
