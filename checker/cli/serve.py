@@ -1,9 +1,9 @@
 """The command `lemmata serve`, which serves practice or a course in the browser."""
 
-import re
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
 
 import click
 
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from lemmata.checker.web.config import ServerConfig
 
 MOST_CORES = 8
-_URL = re.compile(r"(https?://[\w.:\[\]-]+)((?:/[\w.~-]+)*)/?", re.ASCII | re.IGNORECASE)
 
 
 @click.command()
@@ -65,60 +64,17 @@ def serve(
         except ModuleNotFoundError as error:
             advice = "this in Lemmata's source: pip install '.[web]'"
             raise CannotRun(f"`serve` needs {error.name}. Run {advice}") from None
+        from lemmata.checker.web.config import checked_url, config_for
         from lemmata.checker.web.jobs.scheduler import SPARE
         from lemmata.reference.workers import cores
 
-        config = _config(assignment, roster, database, sandbox)
+        config = config_for(assignment, roster, database, sandbox)
         if new_link:
             _replace_link(config, new_link)
             return
-        url = _checked_url(config, host, url)
+        url = checked_url(config, host, url)
         workers = workers or (min(cores(), MOST_CORES) + SPARE if config.roster else 1)
         server.serve(config, host, port, url, workers, lambda at: _announce(config, at))
-
-
-def _config(
-    file: Path | None, roster: Path | None, database: Path | None, sandbox: bool
-) -> "ServerConfig":
-    from platformdirs import user_data_path
-
-    from lemmata.checker.assignment import assignment_file
-    from lemmata.checker.grading.digests import digest
-    from lemmata.checker.web.config import ServerConfig
-
-    assignment = assignment_file.load(file) if file else None
-    path = assignment.path if assignment else None
-    roster = roster or (assignment.roster_path if assignment else None)
-    if not roster:
-        name = f"practice-{digest(str(path))[:8]}" if path else "practice"
-        database = database or user_data_path("lemmata") / f"{name}.sqlite"
-        return ServerConfig(
-            file, None, database.absolute(), "where possible" if sandbox else "none"
-        )
-    if not assignment or not path:
-        raise CannotRun("A course needs an assignment file of your own: give --assignment FILE.")
-    if assignment.secret_seed() != assignment.secret_seed():
-        raise CannotRun(f"The secret seed must be kept beside {path}, which cannot be written to.")
-    database = database or path.with_suffix(".sqlite")
-    return ServerConfig(
-        path, roster.absolute(), database.absolute(), "required" if sandbox else "none"
-    )
-
-
-def _checked_url(config: "ServerConfig", host: str, url: str) -> str:
-    """Checks the --url option, and spells it as a browser does in an Origin header."""
-    from lemmata.checker.web.routes.guards import LOOPBACK
-
-    if not config.roster and (url or host not in LOOPBACK):
-        raise CannotRun(
-            "Practice runs anyone's code with no link, so it is served to this computer only. "
-            "To serve a class, give an assignment and a roster."
-        )
-    if not url and host in LOOPBACK:
-        return ""
-    if not (parts := _URL.fullmatch(url)):
-        raise CannotRun("Say where students reach it, as in --url https://example.edu/week1")
-    return re.sub(r"^(https:.*):443$|^(http:.*):80$", r"\1\2", parts[1].lower()) + parts[2]
 
 
 def _replace_link(config: "ServerConfig", who: str) -> None:
@@ -138,9 +94,7 @@ def _replace_link(config: "ServerConfig", who: str) -> None:
 
 
 def _announce(config: "ServerConfig", url: str) -> None:
-    from urllib.parse import urlsplit
-
-    from lemmata.checker.web.routes.guards import LOOPBACK
+    from lemmata.checker.web.config import LOOPBACK
 
     lines = [f"Serving {'the course' if config.roster else 'practice'} at {url}/"]
     if config.roster:

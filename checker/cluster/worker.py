@@ -129,15 +129,11 @@ def _open_state(requirements: Requirements, description: bytes) -> Iterator[_Sta
                 f"it cannot confine students' code ({error}). It needs Linux with libseccomp, "
                 "and either Landlock or root"
             ) from None
-        yield _State(sandbox, _load_grader(description, Path(folder)) if description else None)
-
-
-def _load_grader(description: bytes, folder: Path) -> Grader:
-    try:
-        grader: Grader = pickle.loads(description).grader(folder)
-    except Exception as error:
-        raise CannotRun(f"it cannot load the exercises: {error}") from None
-    return grader
+        try:
+            grader = pickle.loads(description).grader(Path(folder)) if description else None
+        except Exception as error:
+            raise CannotRun(f"it cannot load the exercises: {error}") from None
+        yield _State(sandbox, grader)
 
 
 def _confinement(state: _State) -> str:

@@ -1,12 +1,20 @@
 """Says what is served, and where its files are. It is picklable, for the workers."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from platformdirs import user_data_path
+
 from lemmata.checker.assignment import assignment_file
 from lemmata.checker.assignment.model import Assignment, Entry, Settings
+from lemmata.checker.errors import CannotRun
+from lemmata.checker.grading.digests import digest
 from lemmata.checker.sandbox.runner import Confinement
 from lemmata.exercises.bank import bank_files
+
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+_URL = re.compile(r"(https?://[\w.:\[\]-]+)((?:/[\w.~-]+)*)/?", re.ASCII | re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -37,3 +45,40 @@ class ServerConfig:
         journal = self.database.with_name(f"{self.database.name}-journal")
         own = [self.database, journal, self.links, self.cases, *filter(None, [self.roster])]
         return [*own, *(self.assignment().private_paths if self.assignment_file else [])]
+
+
+def config_for(
+    file: Path | None, roster: Path | None, database: Path | None, sandbox: bool
+) -> ServerConfig:
+    """Fills in the defaults of `serve`'s options. It is a course if there is a roster."""
+    assignment = assignment_file.load(file) if file else None
+    path = assignment.path if assignment else None
+    roster = roster or (assignment.roster_path if assignment else None)
+    if not roster:
+        name = f"practice-{digest(str(path))[:8]}" if path else "practice"
+        database = database or user_data_path("lemmata") / f"{name}.sqlite"
+        return ServerConfig(
+            file, None, database.absolute(), "where possible" if sandbox else "none"
+        )
+    if not assignment or not path:
+        raise CannotRun("A course needs an assignment file of your own: give --assignment FILE.")
+    if assignment.secret_seed() != assignment.secret_seed():
+        raise CannotRun(f"The secret seed must be kept beside {path}, which cannot be written to.")
+    database = database or path.with_suffix(".sqlite")
+    return ServerConfig(
+        path, roster.absolute(), database.absolute(), "required" if sandbox else "none"
+    )
+
+
+def checked_url(config: ServerConfig, host: str, url: str) -> str:
+    """Checks the --url option, and spells it as a browser does in an Origin header."""
+    if not config.roster and (url or host not in LOOPBACK):
+        raise CannotRun(
+            "Practice runs anyone's code with no link, so it is served to this computer only. "
+            "To serve a class, give an assignment and a roster."
+        )
+    if not url and host in LOOPBACK:
+        return ""
+    if not (parts := _URL.fullmatch(url)):
+        raise CannotRun("Say where students reach it, as in --url https://example.edu/week1")
+    return re.sub(r"^(https:.*):443$|^(http:.*):80$", r"\1\2", parts[1].lower()) + parts[2]

@@ -14,10 +14,10 @@ from starlette.routing import Route
 
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.web import limits
+from lemmata.checker.web.config import LOOPBACK
 from lemmata.checker.web.routes.context import RequestContext, Role, WebApp, role_of
 from lemmata.checker.workers.supervisor import WorkerFailed
 
-LOOPBACK = ("127.0.0.1", "localhost", "::1")
 HEADERS = {
     "Cache-Control": "no-store",
     "Content-Security-Policy": "frame-ancestors 'none'",  # each page's <meta> holds the rest
