@@ -58,23 +58,23 @@ class Cluster:
         return self._method
 
     def grade_all(
-        self, grader: Grader, handins: Sequence[StudentFiles], only: frozenset[str]
+        self, grader: Grader, students: Sequence[StudentFiles], only: frozenset[str]
     ) -> Generator[StudentResult, None, None]:
         self.describe()
         # A task's result, unlike scattered data, is made again if its worker dies.
         description = self._submit(bytes, pickle.dumps(GraderDescription.of(grader)))
-        waiting, running = list(reversed(handins)), dict[Any, StudentFiles]()
+        waiting, running = list(reversed(students)), dict[Any, StudentFiles]()
         most_running = QUEUED_PER_THREAD * self._threads()
         while waiting or running:
             while waiting and len(running) < most_running:
-                handin = waiting.pop()
+                files = waiting.pop()
                 try:
-                    submission = pickle.dumps(handin.load())
+                    submission = pickle.dumps(files.load())
                 except Exception as error:
-                    yield grader.left_open(handin.id, handin.name, error, only)
+                    yield grader.left_open(files.id, files.name, error, only)
                 else:
                     arguments = self._run, self._requirements, description, submission, only
-                    running[self._submit(worker.grade, *arguments)] = handin
+                    running[self._submit(worker.grade, *arguments)] = files
             try:
                 for future in self._finished(list(running)):
                     yield self._result(future, grader, running[future], only)
@@ -96,12 +96,12 @@ class Cluster:
         return [future for future in futures if future.done()]
 
     def _result(
-        self, future: Any, grader: Grader, handin: StudentFiles, only: frozenset[str]
+        self, future: Any, grader: Grader, files: StudentFiles, only: frozenset[str]
     ) -> StudentResult:
         try:
             student: StudentResult = future.result(CONNECTING_SECONDS)
         except (self._dask.KilledWorker, ChildProcessError) as error:
-            return grader.left_open(handin.id, handin.name, error, only)
+            return grader.left_open(files.id, files.name, error, only)
         except TimeoutError:
             raise  # its worker died before handing it over, so it is being graded again
         except (self._dask.client.CancelledError, OSError) as error:

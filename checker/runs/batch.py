@@ -38,13 +38,13 @@ class LocalPool:
             ) from None
 
     def grade_all(
-        self, grader: Grader, handins: Sequence[StudentFiles], only: frozenset[str]
+        self, grader: Grader, students: Sequence[StudentFiles], only: frozenset[str]
     ) -> Generator[StudentResult, None, None]:
-        workers = min(self._workers, len(handins) // FEWEST_PER_WORKER)
+        workers = min(self._workers, len(students) // FEWEST_PER_WORKER)
         if workers < 2 or not CAN_FORK:
-            yield from (_grade(grader, self._sandbox, each, only) for each in handins)
+            yield from (_grade(grader, self._sandbox, each, only) for each in students)
             return
-        if len(handins) >= LARGE_CLASS:
+        if len(students) >= LARGE_CLASS:
             for name in only.intersection(grader.code):
                 grader.code[name].suite.run_mistakes()
         self._sandbox.close()  # or the forks would inherit its interpreters
@@ -54,21 +54,21 @@ class LocalPool:
             with closing(self._new_sandbox()) as sandbox:
                 yield partial(_grade, grader, sandbox, only=only)
 
-        def lost(handin: StudentFiles) -> StudentResult:
+        def lost(files: StudentFiles) -> StudentResult:
             death = ChildProcessError("every worker that took this submission died")
-            return grader.left_open(handin.id, handin.name, death, only)
+            return grader.left_open(files.id, files.name, death, only)
 
-        yield from pool.in_workers(grading, handins, workers, lost)
+        yield from pool.in_workers(grading, students, workers, lost)
 
     def close(self) -> None:
         self._sandbox.close()
 
 
 def _grade(
-    grader: Grader, sandbox: Sandbox, handin: StudentFiles, only: frozenset[str]
+    grader: Grader, sandbox: Sandbox, files: StudentFiles, only: frozenset[str]
 ) -> StudentResult:
     """Loads and grades one student's work. If that fails, their marks are left open."""
     try:
-        return grader.grade(handin.load(), sandbox, only)
+        return grader.grade(files.load(), sandbox, only)
     except Exception as error:
-        return grader.left_open(handin.id, handin.name, error, only)
+        return grader.left_open(files.id, files.name, error, only)

@@ -17,7 +17,7 @@ class GradingBackend(Protocol[Grader, StudentFiles]):
         """Says how students' code will be confined. Raises CannotRun if it cannot be."""
 
     def grade_all(
-        self, grader: Grader, handins: Sequence[StudentFiles], only: frozenset[str]
+        self, grader: Grader, students: Sequence[StudentFiles], only: frozenset[str]
     ) -> Generator[StudentResult, None, None]:
         """Yields each student's result on the exercises in `only`, in the order that they finish.
 
