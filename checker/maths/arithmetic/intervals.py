@@ -67,22 +67,22 @@ def bits(x: Fraction) -> int:
 
 def sign(x: Real) -> int | None:
     """The sign of `x`, or None if it is an interval that holds zero and other values."""
-    if isinstance(x, Fraction):
-        top = x.numerator
-        return (top > 0) - (top < 0)
-    low, high = libmp.mpf_sign(x[0]), libmp.mpf_sign(x[1])
-    return int(low) if low == high else None
+    if isinstance(x, tuple):
+        low, high = libmp.mpf_sign(x[0]), libmp.mpf_sign(x[1])
+        return int(low) if low == high else None
+    top = x.numerator
+    return (top > 0) - (top < 0)
 
 
 def magnitude(x: Real) -> int:
     """About log₂ of the largest absolute value; hugely negative for zero."""
-    if isinstance(x, Fraction):
-        top, bottom = x.as_integer_ratio()
-        return top.bit_length() - bottom.bit_length() if top else -MAX_MAGNITUDE
-    # An mpmath number is a tuple of its sign, mantissa, exponent and the mantissa's length in bits.
-    (_, low, low_exponent, low_bits), (_, high, high_exponent, high_bits) = x
-    low_size = low_exponent + low_bits if low else -MAX_MAGNITUDE
-    return int(max(low_size, high_exponent + high_bits if high else -MAX_MAGNITUDE))
+    if isinstance(x, tuple):
+        # An mpmath number is its sign, mantissa, exponent and the mantissa's length in bits.
+        (_, low, low_exponent, low_bits), (_, high, high_exponent, high_bits) = x
+        low_size = low_exponent + low_bits if low else -MAX_MAGNITUDE
+        return int(max(low_size, high_exponent + high_bits if high else -MAX_MAGNITUDE))
+    top, bottom = x.as_integer_ratio()
+    return top.bit_length() - bottom.bit_length() if top else -MAX_MAGNITUDE
 
 
 def middle(x: Real) -> Fraction:
@@ -117,7 +117,7 @@ class Intervals(Arithmetic[Real]):
         return value
 
     def bounds(self, x: Real) -> Bounds:
-        if not isinstance(x, Fraction):
+        if isinstance(x, tuple):
             return x
         if x.denominator == 1:
             exact = libmp.from_int(x.numerator)
@@ -154,7 +154,7 @@ class Intervals(Arithmetic[Real]):
         return self._apply(libmp.mpi_add, x, y)
 
     def negate(self, x: Real) -> Real:
-        return -x if isinstance(x, Fraction) else (libmp.mpf_neg(x[1]), libmp.mpf_neg(x[0]))
+        return (libmp.mpf_neg(x[1]), libmp.mpf_neg(x[0])) if isinstance(x, tuple) else -x
 
     def multiply(self, x: Real, y: Real) -> Real:
         if isinstance(x, Fraction) and isinstance(y, Fraction):
