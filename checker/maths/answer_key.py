@@ -60,11 +60,6 @@ def answer_key_of(
     if isinstance(expected, list | tuple):
         expected = sp.Tuple(*expected)
     frozen = sp.sympify(expected, strict=True)
-    if unordered := sorted(str(s) for s in frozen.free_symbols if not s.is_commutative):
-        raise ValueError(
-            f"Every variable must be a number, but these do not commute: {', '.join(unordered)}. "
-            "Write the matrices out entry by entry."
-        )
     return _answer_key(frozen, tuple(variables.items()), tuple(either_sign), tuple(components))
 
 
@@ -75,14 +70,20 @@ def _answer_key(
     either_sign: tuple[str, ...],
     components: tuple[str, ...],
 ) -> AnswerKey:
+    symbols = expected.free_symbols
+    if unordered := sorted(str(s) for s in symbols if not s.is_commutative):
+        raise ValueError(
+            f"Every variable must be a number, but these do not commute: {', '.join(unordered)}. "
+            "Write the matrices out entry by entry."
+        )
     variables = dict(declared)
-    for symbol in sorted(expected.free_symbols, key=str):
+    for symbol in sorted(symbols, key=str):
         if not names_of(tuple(variables)).find(symbol.name):
             variables[symbol.name] = "positive" if symbol.is_positive else "real"
     targets = []
     keys = [key(name) for name in either_sign]
     for flipped in (c for size in range(len(keys) + 1) for c in combinations(keys, size)):
-        form = expected.xreplace({s: -s for s in expected.free_symbols if key(s.name) in flipped})
+        form = expected.xreplace({s: -s for s in symbols if key(s.name) in flipped})
         signs = [-1 if key(name) in flipped else 1 for name in components]
         targets.append(_target(form, tuple(variables), signs))
     return AnswerKey(variables, targets)
