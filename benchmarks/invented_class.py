@@ -10,7 +10,6 @@ import numpy as np
 
 from lemmata.checker.grading.code.suite import Suite
 from lemmata.exercises.bank import from_bank
-from lemmata.exercises.kit.arguments import written_call
 from lemmata.exercises.kit.source import standalone
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
@@ -96,7 +95,7 @@ def fixed_assertions(exercise_id: str) -> list[str]:
     exercise = from_bank(exercise_id)
     lines = []
     for trial in Suite.drawn(exercise, "fixed").trials[10::20][:5]:
-        call = written_call(exercise.function, trial.case)
+        call = exercise.caller.written(trial.case)
         got = (
             f"np.hstack([np.ravel(p) for p in {call}])" if exercise.returns else f"np.ravel({call})"
         )

@@ -29,6 +29,7 @@ Reason = Literal[
     "stopped",  # by a limit or a ban
     "wrong form",  # the result has the wrong shape or type, or is not finite
     "wrong value",
+    "broke a rule",
     "wrong together",  # the results are right one by one, but not as a whole
     "missing library",
     "other version",  # of a library

@@ -1,11 +1,15 @@
 """Short ways to grade something."""
 
+import importlib
 import json
+import os
 import re
 import subprocess
 import sys
 from functools import cache
 from pathlib import Path
+
+import pytest
 
 from lemmata.checker.grading import typed
 from lemmata.checker.grading.code.code_grader import CodeGrader
@@ -15,6 +19,11 @@ from lemmata.checker.submissions.model import Submission
 from lemmata.exercises.bank import from_bank
 
 ROOT = Path(__file__).parents[1]
+
+
+def optional(module):
+    """Imports a library that only some tests need. In CI, a missing one is a failure."""
+    return importlib.import_module(module) if os.environ.get("CI") else pytest.importorskip(module)
 
 
 @cache

@@ -209,7 +209,10 @@ def own_exercises(source: Path) -> list["Exercise"]:
     except Exception as error:
         frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == str(source)]
         line = f", line {frames[-1].lineno}" if frames else ""
-        raise CannotRun(f"{source}{line}: {type(error).__name__}: {error}") from None
+        from lemmata.exercises.kit.slips import AuthorSlip  # the kit is slow to load
+
+        kind = "" if isinstance(error, AuthorSlip) else f"{type(error).__name__}: "
+        raise CannotRun(f"{source}{line}: {kind}{error}") from None
     if not exercises:
         raise CannotRun(f"{source} holds no CodeExercise or TypedExercise at its top level.")
     return exercises

@@ -19,6 +19,7 @@ class Target(NamedTuple):
 
 def audit(target: Target) -> Findings:
     from lemmata.exercises.kit import CodeExercise
+    from lemmata.exercises.kit.slips import AuthorSlip
     from lemmata.reference.kit.topics import laws_of, topic_names
 
     findings = Findings(target.id)
@@ -40,6 +41,8 @@ def audit(target: Target) -> Findings:
             findings.require(known, f"{name} is no law or trap of the reference")
         ids = [mistake.id for mistake in exercise.mistakes]
         findings.require(len(set(ids)) == len(ids), "two mistakes share an id")
+    except AuthorSlip as slip:
+        findings.require(False, str(slip))
     except Exception as error:
         frames = traceback.extract_tb(error.__traceback__)
         file = target.file or bank.bank_files()[target.id]

@@ -1,5 +1,6 @@
 """Audits a code exercise. Every program goes the way a student's does, through the sandbox."""
 
+import re
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import partial
@@ -11,15 +12,15 @@ from lemmata.checker.audit.mutants import try_mutants
 from lemmata.checker.audit.single_precision import in_single_precision
 from lemmata.checker.grading.code.code_grader import CodeGrader
 from lemmata.checker.grading.code.suite import Suite
+from lemmata.checker.grading.code.trial import Trial
 from lemmata.checker.sandbox.messages import Returned
-from lemmata.checker.sandbox.plain import plain
 from lemmata.checker.sandbox.runner import Sandbox
 from lemmata.checker.submissions import Finder, read
 from lemmata.checker.submissions.model import Submission
 from lemmata.exercises.kit import CodeExercise
 from lemmata.exercises.kit.arguments import fresh_arguments
-from lemmata.exercises.kit.source import standalone
 from lemmata.reports.record import ExerciseResult
+from lemmata.values import send
 
 Submit = Callable[[str], ExerciseResult]
 
@@ -27,7 +28,7 @@ Submit = Callable[[str], ExerciseResult]
 def audit_code(
     exercise: CodeExercise, seeds: Sequence[int], thorough: bool, findings: Findings
 ) -> None:
-    findings.require(exercise.examples, "the statement has no example")
+    findings.require(exercise.example_cases, "the statement has no example")
     findings.require(exercise.full_statement.strip(), "there is no statement")
     with closing(Sandbox("where possible")) as sandbox:
         for seed in seeds:
@@ -50,25 +51,27 @@ def audit_code(
 def graded(grader: CodeGrader, sandbox: Sandbox, source: str) -> ExerciseResult:
     """Grades a source text as a student's script."""
     finder = Finder(read(Submission("audit", {"solution.py": source.encode()})))
-    return grader.grade(finder, finder.find(grader.suite.exercise.function), sandbox)
+    return grader.grade(finder, finder.find(*grader.suite.exercise.names), sandbox)
 
 
 def _right_earns_all(suite: Suite, submit: Submit, findings: Findings) -> None:
     exercise = suite.exercise
-    for function in (exercise.solution, *exercise.alternatives):
-        result = submit(standalone(function, exercise.function))
-        findings.require(result.status == "correct", f"{function.__name__} {_as_marked(result)}")
+    for solution in (exercise.solution, *exercise.alternatives):
+        result = submit(exercise.source_like(solution))
+        name = getattr(solution, "__name__", "a solution")
+        findings.require(result.status == "correct", f"{name} {_as_marked(result)}")
     if not exercise.reference:
         return
     for trial in suite.trials:
-        outcome = Returned(plain(exercise.reference(*fresh_arguments(trial.case))))
+        given = fresh_arguments(exercise.caller.passed(trial.case))
+        outcome = Returned(send(exercise.call({exercise.function: exercise.reference}, given)))
         if not trial.judge(outcome).right:
             findings.require(False, f"the reference gives {outcome.value} on {trial.case}")
             break
 
 
 def _single_precision_is_right(exercise: CodeExercise, submit: Submit, findings: Findings) -> None:
-    if exercise.about_precision:
+    if exercise.about_precision or not _is_numeric_function(exercise):
         return
     result = submit(in_single_precision(exercise.source, exercise.function))
     if result.status != "correct":
@@ -85,10 +88,24 @@ def _as_marked(result: ExerciseResult) -> str:
     return f"is marked {result.status}: {result.message}{where}"
 
 
+def _is_numeric_function(exercise: CodeExercise) -> bool:
+    """Whether the student writes one function, from numbers and arrays to numbers and arrays."""
+    given = (value for case in exercise.example_cases for value in case.values())
+    expected = (Trial(exercise, case).expected for case in exercise.example_cases)
+    is_plain = not any(isinstance(value, dict) and "size" in value for value in given)
+    return not exercise.scenario and is_plain and all(each.is_numeric for each in expected)
+
+
 def _nothing_earns_nothing(suite: Suite, submit: Submit, findings: Findings) -> None:
-    name = suite.exercise.function
+    exercise, name = suite.exercise, suite.exercise.function
+    idle = exercise.starter.replace("raise NotImplementedError", "return 0")
+    imports = "\n".join(re.findall(r"^(?:import|from) .*", exercise.source, re.M))
+    findings.require(submit(exercise.starter).score == 0, "the starter earns marks")
+    if not _is_numeric_function(exercise):
+        findings.require(submit(f"{imports}\n{idle}").score == 0, "returning 0 earns marks")
+        return
     shown = {
-        repr(plain(list(trial.case.values()))): plain(trial.known["expected"])
+        repr(send(list(exercise.caller.passed(trial.case).values()))): trial.expected.plain
         for trial in suite.trials
         if suite.is_example(trial)
     }
@@ -97,12 +114,8 @@ def _nothing_earns_nothing(suite: Suite, submit: Submit, findings: Findings) -> 
         "    key = repr([np.asarray(each).tolist() for each in given])\n"
         "    return SHOWN.get(key, next(iter(SHOWN.values())))\n"
     )
-    for what, source in (
-        ("the starter", suite.exercise.starter),
-        ("a memorised example", memorised),
-    ):
-        findings.require(submit(source).score == 0, f"{what} earns marks")
-    printing = f"{suite.exercise.source}\n_right = {name}\ndef {name}(*a):\n    print(_right(*a))\n"
+    findings.require(submit(memorised).score == 0, "a memorised example earns marks")
+    printing = f"{exercise.source}\n_right = {name}\ndef {name}(*a):\n    print(_right(*a))\n"
     findings.require(
         submit(printing).mistakes == [PRINTS_INSTEAD.id], "printing the result is not recognised"
     )

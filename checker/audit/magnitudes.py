@@ -10,7 +10,6 @@ from lemmata.checker.audit.planted import CAP, is_count, is_real, planted_faults
 from lemmata.checker.grading.code.suite import Suite
 from lemmata.checker.grading.code.trial import Trial
 from lemmata.checker.sandbox.messages import Returned
-from lemmata.checker.sandbox.plain import plain
 from lemmata.checker.sandbox.task import TaskRunner
 from lemmata.exercises.kit import Case, Scale
 from lemmata.exercises.kit.scales import HUGE, TINY
@@ -31,7 +30,7 @@ def try_planted_faults(suite: Suite, sandbox: TaskRunner, findings: Findings) ->
     probes = [trial.case for trial in sorted(_probes(suite), key=lambda trial: trial.size)]
     with warnings.catch_warnings(action="ignore"):
         wider = CaseSet(exercise, probes, sandbox)
-    for fault in planted_faults(exercise, suite.cases):
+    for fault in planted_faults(exercise, suite.trials):
         if usual.catches(fault.source):
             continue
         with contextlib.suppress(*FAULTS):  # the author's own functions may fail on a wider case
@@ -51,7 +50,7 @@ def _probes(suite: Suite) -> Iterator[Trial]:
         with contextlib.suppress(*FAULTS), warnings.catch_warnings(action="ignore"):
             with cpu_limit(exercise.seconds):
                 trial = Trial(exercise, case)
-            if trial.judge(Returned(plain(trial.known["expected"]))).right:
+            if trial.judge(Returned(trial.expected.plain)).right:
                 yield trial
 
 
@@ -59,7 +58,7 @@ def _widened(suite: Suite) -> Iterator[Case]:
     """Ordinary cases with one argument at a time made tiny or huge, or one count made long."""
     ordinary = [trial.case for trial in suite.trials if not trial.extreme]
     chosen = ordinary[:: max(len(ordinary) // PROBED_CASES, 1)]
-    for name in ordinary[0]:
+    for name in suite.exercise.caller.passed(ordinary[0]):
         if name in suite.exercise.bounded:
             continue
         if is_count(name, ordinary):

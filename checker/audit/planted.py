@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lemmata.checker.grading.code.trial import Trial
 from lemmata.exercises.kit import Case, CodeExercise
 
 CAP = 100
@@ -24,16 +25,21 @@ class Fault(NamedTuple):
     source: str
 
 
-def planted_faults(exercise: CodeExercise, cases: Sequence[Case]) -> Iterator[Fault]:
+def planted_faults(exercise: CodeExercise, trials: Sequence[Trial]) -> Iterator[Fault]:
     """Sentinels for infinity, caps on loops and counts, and limits on arguments and results."""
     yield from _faults_inside(exercise.source)
-    for name in cases[0]:
+    if exercise.scenario:
+        return  # the student's code is not what receives the inputs
+    cases = [trial.case for trial in trials]
+    for name in exercise.caller.passed(cases[0]):
         if is_count(name, cases):
             wrapper = _wrapped(exercise, before=f"{name} = min({name}, {CAP})")
             yield Fault(f"{name} capped at {CAP}", wrapper)
         elif is_real(name, cases):
             for words, limited in _limits(name, LARGEST_ARGUMENT):
                 yield Fault(f"{name} {words}", _wrapped(exercise, before=f"{name} = {limited}"))
+    if not all(trial.expected.is_numeric for trial in trials):
+        return
     for index, name in enumerate(exercise.returns or ["the result"]):
         part = f"_result[{index}]" if exercise.returns else "_result"
         for words, limited in _limits(part, LARGEST_RESULT):
@@ -50,19 +56,20 @@ def _limits(x: str, largest: str) -> Iterator[tuple[str, str]]:
 
 
 def is_count(name: str, cases: Sequence[Case]) -> bool:
-    return all(type(case[name]) is int for case in cases)
+    return all(type(case.get(name)) is int for case in cases)
 
 
 def is_real(name: str, cases: Sequence[Case]) -> bool:
-    kinds = {np.asarray(case[name]).dtype.kind for case in cases}
+    kinds = {np.asarray(case.get(name)).dtype.kind for case in cases}
     return "f" in kinds and kinds <= {"f", "i"}
 
 
 def _wrapped(exercise: CodeExercise, before: str = "pass", after: str = "pass") -> str:
-    arguments = exercise.signature.removeprefix(exercise.function)
+    """The solution behind a function of the same heading, which runs `before` and `after` it."""
+    heading = next(row for row in exercise.starter.split("\n") if row.startswith("def "))
     return (
-        f"{exercise.source}\nimport numpy as np\n_right = {exercise.function}\n"
-        f"def {exercise.signature}:\n    {before}\n    _result = _right{arguments}\n"
+        f"{exercise.source}\nimport numpy as np\n_right = {exercise.function}\n{heading}\n"
+        f"    {before}\n    _result = _right({', '.join(exercise.caller.inputs)})\n"
         f"    {after}\n    return _result\n"
     )
 

@@ -9,7 +9,7 @@ from lemmata.checker.sandbox import limits
 from lemmata.checker.sandbox.interpreters import OneProcessEach, WarmInterpreter
 from lemmata.checker.sandbox.messages import Job, Raised, Skipped, Stopped, frames, read_event
 from lemmata.checker.sandbox.runner import Sandbox
-from lemmata.checker.sandbox.task import Plan, Transcript
+from lemmata.checker.sandbox.task import Task, Transcript
 
 OUR_MEGABYTES = 300  # for the grader, the warm interpreter and Gradescope's own harness
 OOM_SCORE = Path("/proc/self/oom_score_adj")
@@ -36,9 +36,9 @@ class SmallSandbox(Sandbox):
                 undo.callback(OOM_SCORE.write_text, before)
             return super()._interpreter(preload)
 
-    def _run_in_one_fork(self, jobs: list[Job], plan: Plan) -> list[Transcript]:
+    def _run_in_one_fork(self, jobs: list[Job], task: Task) -> list[Transcript]:
         self._demand.clear()  # so that no second interpreter is kept warm
-        transcripts = super()._run_in_one_fork(jobs, plan)
+        transcripts = super()._run_in_one_fork(jobs, task)
         for transcript in transcripts if self._tight else ():
             self.lacked_memory |= any(map(_lacked_memory, frames(transcript.answers)))
         return transcripts

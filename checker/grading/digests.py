@@ -34,7 +34,7 @@ def of_checker() -> str:
     """Hashes the source and not just the version number, as a checkout changes between releases."""
     from importlib import metadata  # slow to load, and `check` does without it
 
-    folders = ("checker", "reference", "exercises/kit")
+    folders = ("checker", "reference", "exercises/kit", "values")
     return digest(*map(of_source, folders), sys.version, *map(metadata.version, LIBRARIES))
 
 

@@ -25,7 +25,7 @@ def unless_elsewhere(
         return result
     places = list(work.damaged)
     if final and isinstance(exercise, CodeExercise):
-        places += [*work.documents, *_code_in_prose(exercise.function, work)]
+        places += [*work.documents, *_code_in_prose(exercise.names, work)]
     elif final:
         places += [*work.documents, *_answers_in_prose(work)]
         if result.status == "missing":
@@ -47,8 +47,8 @@ def unless_elsewhere(
     return replace(result, status="unreadable", parts=parts, message=message, reason="elsewhere")
 
 
-def _code_in_prose(function: str, work: Work) -> Iterator[str]:
-    definition = re.compile(rf"\bdef +{re.escape(function)}\b")
+def _code_in_prose(names: tuple[str, ...], work: Work) -> Iterator[str]:
+    definition = re.compile(rf"\b(?:def|class) +(?:{'|'.join(names)})\b")
     return (cell.place for cell in work.prose if definition.search(cell.text))
 
 

@@ -22,6 +22,7 @@ from lemmata.checker.sandbox.task import Task, TaskRunner, Transcript
 from lemmata.checker.submissions import Finder, read
 from lemmata.checker.submissions.model import Submission, Work
 from lemmata.exercises.kit import CodeExercise, TypedExercise
+from lemmata.exercises.kit.slips import AuthorSlip
 from lemmata.reports.record import ExerciseInfo, ExerciseResult, Results, StudentResult
 from lemmata.reports.summary import similarity
 
@@ -84,7 +85,7 @@ class Grader:
         """
         code = self.code[exercise_id]
         finder = Finder(read(Submission("", {"solution.py": source.encode()})))
-        plans = finder.find(code.suite.exercise.function).plans
+        plans = finder.find(*code.suite.exercise.names).plans
         return code.evaluate(code.task(plans[0]), sandbox, cases)[0] if plans else {}
 
     def left_open(
@@ -120,6 +121,8 @@ class Grader:
             return replace(info, usual=similarity.usual(exercise))
         except OSError:
             raise
+        except AuthorSlip as slip:
+            raise CannotRun(f"The exercise {entry.id} in {entry.file} is faulty: {slip}") from slip
         except Exception as error:
             raise CannotRun(
                 f"The exercise {entry.id} in {entry.file} is faulty: "
@@ -140,7 +143,7 @@ class Grader:
         with suppress(Exception):  # each exercise then runs alone, and a fault costs only its own
             for entry in entries:
                 if isinstance(exercise := entry.exercise, CodeExercise):
-                    plans = finder.find(exercise.function).plans
+                    plans = finder.find(*exercise.names).plans
                     tasks[entry.id] = [self._code_grader(entry, finder).task(p) for p in plans]
             runs = iter(sandbox.run_all(list(chain(*tasks.values()))))
             return {name: list(islice(runs, len(own))) for name, own in tasks.items()}
@@ -150,7 +153,7 @@ class Grader:
         self, entry: Entry, finder: Finder, sandbox: TaskRunner, ran: Sequence[Transcript]
     ) -> ExerciseResult:
         code = self._code_grader(entry, finder)
-        return code.grade(finder, finder.find(code.suite.exercise.function), sandbox, ran)
+        return code.grade(finder, finder.find(*code.suite.exercise.names), sandbox, ran)
 
     def _grade_typed(
         self, entry: Entry, exercise: TypedExercise, work: Work, variant: str

@@ -12,7 +12,6 @@ STALLED_SECONDS = 600  # by the clock on the wall, after which the fault is take
 
 MEMORY_BYTES = 1024 * MB
 PRINTED_CHARACTERS = 32 * MB
-RESULT_NUMBERS = 100_000  # in one result
 ANSWER_BYTES = 8 * MB  # all results together
 DISK_BYTES = 64 * MB
 FILE_BYTES = 16 * MB

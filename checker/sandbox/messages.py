@@ -6,13 +6,15 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
+from lemmata.values import is_well_formed
+
 STARTED = b"!"  # opens a job's answers: without it, none of that job's code ran
 
 Statement = tuple[bytes, str]  # marshalled code, and its place
 
 StopReason = Literal[
     "time", "waiting", "memory", "printing", "result", "refused", "undefined",
-    "disk", "threads", "exit", "crash", "garbled",
+    "disk", "threads", "exit", "crash", "garbled", "scenario",
 ]  # fmt: skip
 
 
@@ -27,15 +29,38 @@ class InterpreterConfig(Struct, frozen=True):
     user: int = 0
 
 
+class Harness(Struct, frozen=True):
+    """How the code is called and watched. This is the same for every student."""
+
+    scenario: str = ""  # source that defines `run(definitions, *arguments)`
+    inputs: tuple[str, ...] = ()  # the names of the arguments
+    rules: tuple[tuple[str, tuple[str, ...]], ...] = ()  # each has a kind and some names
+    reseed: bool = False  # before each call
+    libraries: tuple[str, ...] = ()  # those that the scenario and the arguments need
+
+
 class Job(Struct, frozen=True):
-    function: str
-    module: str
+    """Define a student's functions or classes, and call them on every case."""
+
+    definitions: dict[str, str]  # the module that defines each, by its name
+    module: str  # the one to run first
     modules: dict[str, list[Statement]]
     cases: bytes  # a pickled list of argument tuples: pickles only ever travel inwards
     banned: list[str]
     seconds: float  # CPU, for one call
     imports_libraries: bool
     script: str = ""  # the path of `module`, if it is to run as `__main__` in its own folder
+    harness: Harness = Harness()
+    renamed: dict[str, str] = {}  # the scenario's name for a definition that has another
+
+
+class Breach(Struct, frozen=True, array_like=True):
+    """One call broke the rule at this position in `Harness.rules`."""
+
+    rule: int
+    detail: str = ""
+    place: str = ""
+    line: int = 0
 
 
 class Event(Struct, frozen=True, tag=True, array_like=True):
@@ -43,8 +68,9 @@ class Event(Struct, frozen=True, tag=True, array_like=True):
 
 
 class Returned(Event, frozen=True):
-    value: Any  # as `plain` gives it
+    value: Any  # as `values.send` gives it
     printed: str = ""
+    breaches: list[Breach] = []
 
 
 class Raised(Event, frozen=True):
@@ -55,6 +81,7 @@ class Raised(Event, frozen=True):
     name: str = ""  # what a NameError or ImportError could not find, or an OSError's file
     printed: str = ""
     from_system: bool = False  # the operating system refused something, or lacks a file
+    bases: list[str] = []  # the classes that its own derives from
 
 
 class Skipped(Event, frozen=True):
@@ -95,4 +122,5 @@ def read_event(frame: bytes) -> Returned | Raised | Skipped | Stopped:
         event: Returned | Raised | Skipped | Stopped = _decode(frame)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError, TypeError, OverflowError):
         return Stopped("garbled")
-    return event
+    is_sound = not isinstance(event, Returned) or is_well_formed(event.value)
+    return event if is_sound else Stopped("garbled")

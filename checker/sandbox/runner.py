@@ -17,7 +17,7 @@ from lemmata.checker.sandbox.interpreters import (
     WarmInterpreter,
 )
 from lemmata.checker.sandbox.messages import Job
-from lemmata.checker.sandbox.task import Plan, Task, Transcript
+from lemmata.checker.sandbox.task import Task, Transcript
 from lemmata.checker.sandbox.watchdog import SandboxFault
 from lemmata.checker.workers import CAN_FORK
 
@@ -25,7 +25,8 @@ Confinement = Literal["required", "where possible", "none"]
 
 # Slow to import and safe to run unconfined. A student's own choice of name never gets that far.
 PRELOADABLE = frozenset(
-    """matplotlib.pyplot pandas sympy scipy scipy.linalg scipy.ndimage scipy.optimize scipy.signal
+    """matplotlib.pyplot pandas torch
+    sympy scipy scipy.linalg scipy.ndimage scipy.optimize scipy.signal
     scipy.spatial scipy.spatial.distance scipy.special scipy.stats sklearn.cluster
     sklearn.decomposition sklearn.linear_model sklearn.metrics sklearn.metrics.pairwise
     sklearn.naive_bayes sklearn.neighbors sklearn.svm""".split()  # noqa: SIM905
@@ -74,23 +75,23 @@ class Sandbox:
             if first in done:
                 continue
             group = [first]
-            if task.plan.pure:
-                group = [i for i in range(first, len(tasks)) if tasks[i].plan.pure]
+            if task.pure:
+                group = [i for i in range(first, len(tasks)) if tasks[i].pure]
             jobs = [tasks[index].job() for index in group[: limits.JOBS_PER_FORK]]
-            done.update(zip(group, self._run_in_one_fork(jobs, task.plan)))
+            done.update(zip(group, self._run_in_one_fork(jobs, task)))
         return [done[index] for index in range(len(tasks))]
 
-    def _run_in_one_fork(self, jobs: list[Job], plan: Plan) -> list[Transcript]:
+    def _run_in_one_fork(self, jobs: list[Job], task: Task) -> list[Transcript]:
         self.describe()
         try:
-            return self._interpreter(self._preload(plan)).run(jobs, plan.data)
+            return self._interpreter(self._preload(task)).run(jobs, task.plan.data)
         except (SandboxFault, OSError) as error:
             self.close()
             raise SandboxFault(str(error)) from error
 
-    def _preload(self, plan: Plan) -> frozenset[str]:
+    def _preload(self, task: Task) -> frozenset[str]:
         """Chooses the libraries to load in advance: those of the code's that are in demand."""
-        preload = PRELOADABLE.intersection(plan.imports)
+        preload = PRELOADABLE.intersection(task.imports)
         self._demand[preload] += 1
         return frozenset() if self._demand[preload] == 1 else preload
 

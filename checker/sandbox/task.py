@@ -1,12 +1,12 @@
 """What the sandbox is asked to run, and what it gives back."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from msgspec import Struct
 
-from lemmata.checker.sandbox.messages import Job, StopReason
+from lemmata.checker.sandbox.messages import Harness, Job, StopReason
 from lemmata.reports.record import Excerpt
 
 
@@ -27,6 +27,7 @@ class Plan(Struct, frozen=True):
     excerpts: list[Excerpt]  # the code to show, in order
     pure: bool = False  # it only computes, so it can change nothing for another exercise
     script: str = ""  # the path of `module`, if it is run whole, as `python script` would run it
+    homes: dict[str, str] = {}  # the modules of any further definitions, by their names
 
 
 class Task(NamedTuple):
@@ -37,12 +38,25 @@ class Task(NamedTuple):
     cases: bytes
     banned: list[str]
     seconds: float
+    harness: Harness = Harness()
+    renamed: Mapping[str, str] = {}  # the exercise's name for a definition that has another
+
+    @property
+    def imports(self) -> list[str]:
+        return [*self.plan.imports, *self.harness.libraries]
+
+    @property
+    def pure(self) -> bool:
+        """Whether it can change nothing for another task in the same fork."""
+        return self.plan.pure and not (self.harness.scenario or self.harness.libraries)
 
     def job(self) -> Job:
         plan = self.plan
-        libraries = {name.partition(".")[0] for name in plan.imports}
+        libraries = {name.partition(".")[0] for name in self.imports}
+        own_names = {wanted: own for own, wanted in self.renamed.items()}
+        first = own_names.get(self.function, self.function)
         return Job(
-            function=self.function,
+            definitions={first: plan.module, **plan.homes},
             module=plan.module,
             modules={
                 name: [(step.code, step.place) for step in steps]
@@ -53,6 +67,8 @@ class Task(NamedTuple):
             seconds=self.seconds,
             imports_libraries=bool(libraries - {"numpy"} - sys.stdlib_module_names),
             script=plan.script,
+            harness=self.harness,
+            renamed=dict(self.renamed),
         )
 
 

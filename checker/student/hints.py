@@ -9,7 +9,7 @@ from lemmata.checker.student import progress
 from lemmata.checker.student.private_exercises import is_private
 from lemmata.checker.student.student_copy import StudentCopy
 from lemmata.exercises.kit import CodeExercise, Question, Written
-from lemmata.exercises.kit.arguments import written_call, written_value
+from lemmata.exercises.kit.arguments import written_value
 from lemmata.exercises.kit.common import call_by_name
 
 
@@ -48,9 +48,9 @@ def hint(
 
 def _worked_code(exercise: CodeExercise) -> str:
     sections = [f"```python\n{without_annotations(exercise.source)}```"]
-    if exercise.explain and exercise.examples:
-        trial = Trial(exercise, exercise.plain(exercise.examples[0]))
-        call, result = written_call(exercise.function, trial.case), trial.known["expected"]
+    if exercise.explain and exercise.example_cases:
+        trial = Trial(exercise, exercise.example_cases[0])
+        call, result = exercise.caller.written(trial.case), trial.known["expected"]
         sections.append(f"For example, `{call}` gives `{written_value(result)}`.")
         sections.append(call_by_name(exercise.explain, trial.known))
     return "\n\n".join(sections)

@@ -106,7 +106,7 @@ class PracticeGrader(Grader):
     def _code_grader(self, entry: Entry, finder: Finder) -> CodeGrader:
         exercise = entry.exercise
         assert isinstance(exercise, CodeExercise)
-        if finder.find(exercise.function).plans or finder.whole_files(exercise.function, None):
+        if (search := finder.find(*exercise.names)).plans or finder.whole_files(search.name, None):
             return self.code_grader(entry, exercise)
         return CodeGrader(Suite(exercise, []), entry.points, [])  # nothing will be run
 

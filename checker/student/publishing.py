@@ -78,9 +78,10 @@ def _item(
 
 def _code(exercise: CodeExercise, points: float) -> public.PublicCode:
     examples = []
-    for case in map(exercise.plain, exercise.examples):
-        pieces = [piece.tolist() for piece in Trial(exercise, case).pieces]
-        examples.append(public.Example(case, pieces if exercise.returns else pieces[0]))
+    for case in exercise.example_cases:
+        examples.append(
+            public.Example(exercise.caller.passed(case), Trial(exercise, case).expected.plain)
+        )
     return public.PublicCode(
         id=exercise.id,
         points=points,

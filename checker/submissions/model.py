@@ -65,3 +65,4 @@ class Search(Struct, frozen=True):
     similar_names: list[str]  # for "did you mean"
     only_stub: bool = False  # nothing but the starter's empty body was found
     nested: list[Excerpt] = []  # definitions of it inside a class or another function
+    name: str = ""  # the definition that it is about, where several were looked for

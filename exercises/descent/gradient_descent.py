@@ -6,7 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, Scale, seeded, written_value
+from lemmata.exercises.kit import (
+    Case,
+    Check,
+    CodeExercise,
+    Mistake,
+    Scale,
+    Source,
+    seeded,
+    written_value,
+)
 from lemmata.reference import descent
 from lemmata.reference.arrays import Floats
 from lemmata.reference.plots import Curve, Figure, Layer, Panel, Points
@@ -33,8 +42,8 @@ def summing_gradients(grad: Gradient, x0: Floats, eta: float, steps: int) -> obj
     return (x0 - eta * total)[:, None]
 
 
-def gradient_of(*entries: str) -> dict[str, str]:
-    return {"source": f"lambda x: np.array([{', '.join(entries).replace('+ -', '- ')}], float)"}
+def gradient_of(*entries: str) -> Source:
+    return Source(f"lambda x: np.array([{', '.join(entries).replace('+ -', '- ')}], float)")
 
 
 def descent_problem(rng: np.random.Generator) -> Case:

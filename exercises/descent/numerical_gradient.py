@@ -5,7 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from lemmata.exercises.kit import Case, Check, CodeExercise, Mistake, Scale, seeded, written_value
+from lemmata.exercises.kit import (
+    Case,
+    Check,
+    CodeExercise,
+    Mistake,
+    Scale,
+    Source,
+    seeded,
+    written_value,
+)
 from lemmata.reference import descent
 from lemmata.reference.arrays import Floats
 
@@ -38,8 +47,8 @@ def both_sides_averaged(f: Surface, x: Floats, h: float) -> object:
     return [(slope(i, h) + slope(i, -h)) / 2 for i in range(len(x))]
 
 
-def surface(formula: str) -> dict[str, str]:
-    return {"source": f"lambda x: float({formula})"}
+def surface(formula: str) -> Source:
+    return Source(f"lambda x: float({formula})")
 
 
 def point_on_a_surface(rng: np.random.Generator) -> Case:

@@ -2,12 +2,13 @@
 
 from lemmata.exercises.kit.arguments import (
     Case,
+    Source,
     function_argument,
     generator_argument,
-    seeded,
     written_value,
 )
 from lemmata.exercises.kit.code import Check, CodeExercise, Mistake
+from lemmata.exercises.kit.inputs import seeded
 from lemmata.exercises.kit.parts import (
     Choice,
     Derivation,
@@ -17,12 +18,15 @@ from lemmata.exercises.kit.parts import (
     Witness,
     Written,
 )
+from lemmata.exercises.kit.rules import exact_shapes, must_call, no_loops, unchanged, without
 from lemmata.exercises.kit.scales import Scale
+from lemmata.exercises.kit.tolerances import AtLeast
 from lemmata.exercises.kit.typed import Question, Reading, TypedExercise, WrongAnswer, grid
 
 Exercise = CodeExercise | TypedExercise
 
 __all__ = [
+    "AtLeast",
     "Case",
     "Check",
     "Choice",
@@ -35,14 +39,20 @@ __all__ = [
     "Question",
     "Reading",
     "Scale",
+    "Source",
     "Trace",
     "TypedExercise",
     "Witness",
     "Written",
     "WrongAnswer",
+    "exact_shapes",
     "function_argument",
     "generator_argument",
     "grid",
+    "must_call",
+    "no_loops",
     "seeded",
+    "unchanged",
+    "without",
     "written_value",
 ]

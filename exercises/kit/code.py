@@ -1,39 +1,37 @@
-"""Declares an exercise whose answer is a function.
+"""Declares an exercise whose answer is code: a function, a class, or several of them.
 
 The small functions that an author passes (`when`, `holds`, `accepts`, `alike`, `explain`,
-`figure`) receive whatever their parameters name: any argument of the solution, `expected` (the
-solution's result), `got` (the student's, already finite and shaped like `expected`) and any of
-the exercise's `facts`. They must not change what they receive.
+`figure`) receive whatever their parameters name: any input, `expected` (the solution's result),
+`got` (the student's) and any of the exercise's `facts`. They must not change what they receive.
 """
 
 import ast
-import inspect
+import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from lemmata.exercises.kit.arguments import (
-    Case,
-    Seeded,
-    as_plain,
-    fresh_arguments,
-    written_call,
-    written_value,
-)
-from lemmata.exercises.kit.common import Listed, Named, parameters, shares
+from lemmata import values
+from lemmata.exercises.kit import arguments, calling, statement, validation
+from lemmata.exercises.kit.arguments import Case
+from lemmata.exercises.kit.common import Listed, Named, parameters
+from lemmata.exercises.kit.inputs import Inputs, drawn, is_strategy
+from lemmata.exercises.kit.rules import Rule, enforceable
 from lemmata.exercises.kit.scales import Scale
-from lemmata.exercises.kit.source import edited, standalone
+from lemmata.exercises.kit.slips import AuthorSlip, running
+from lemmata.exercises.kit.source import Definition, edited, standalone_together, starter_of
+from lemmata.exercises.kit.tolerances import TOLERANCE
 from lemmata.reference.plots import Figure
 
-if TYPE_CHECKING:
-    from hypothesis.strategies import SearchStrategy
+EPSILON_OF_SINGLE = 1.2e-7
+DRAWS_FOR_AN_EXAMPLE = 21
 
-NEARLY_RIGHT = 85  # per cent of the cases that no constant passes, which earns half the marks
-TOLERANCE = 1e-6
-LEAST_SHARE_OF_ABSOLUTE = 0.01  # how far the absolute tolerance shrinks with tiny results
+# A function, a class or a list of them. A dict replaces some of the solution's, by their names.
+Solution = Definition | Sequence[Definition] | Mapping[str, Definition]
 
 
 @dataclass(eq=False, repr=False)
@@ -41,6 +39,7 @@ class Check:
     """A named property that earns `weight` if it holds on every case that `when` selects.
 
     The property is that the result is right, or just its `part`, or else whatever `holds` tests.
+    With a `rule`, every result must be right and the code must keep to that rule.
     """
 
     name: str
@@ -49,6 +48,11 @@ class Check:
     when: Callable[..., Any] | None = None
     part: str = ""
     holds: Callable[..., Any] | None = None
+    rule: Rule | None = None
+
+    @property
+    def covers_everything(self) -> bool:
+        return not (self.when or self.part or self.holds or self.rule)
 
 
 @dataclass(eq=False, repr=False)
@@ -57,7 +61,7 @@ class Mistake(Named):
 
     _: KW_ONLY
     edit: Mapping[str, str] = field(default_factory=dict)
-    code: Callable[..., Any] | None = None
+    code: Solution | None = None
     suspect: str = ""  # a pattern for the line to blame, used where it matches just one
     endless: Callable[..., Any] | None = None  # tells the cases on which it never returns
     symptom: Callable[..., Any] | None = None  # true of each wrong result, however it is coded
@@ -65,10 +69,15 @@ class Mistake(Named):
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class CodeExercise(Listed):
-    statement: str
-    solution: Callable[..., Any]  # its name, parameters and docstring make the starter
-    inputs: "Seeded | SearchStrategy[Case]"
-    examples: Sequence[Mapping[str, Any]]  # shown in the statement
+    """Only `solution` and `inputs` are needed. The id, title and statement default from it."""
+
+    id: str = ""
+    title: str = ""
+    statement: str = ""
+    solution: Solution  # its names, parameters and docstrings make the starter
+    scenario: Callable[..., Any] | None = None  # uses the definitions, and returns what to compare
+    inputs: Inputs
+    examples: Sequence[Mapping[str, Any]] | None = None  # shown in the statement
     edges: Sequence[Mapping[str, Any]] = ()  # always among the cases, never shown beforehand
     cases: int = 120
     scales: Sequence[Scale] | None = None  # how cases are made very small and very large
@@ -78,7 +87,7 @@ class CodeExercise(Listed):
     facts: Mapping[str, Callable[..., Any]] = field(default_factory=dict)  # found once a case
     checks: Sequence[Check] = ()
     mistakes: Sequence[Mistake] = ()
-    alternatives: Sequence[Callable[..., Any]] = ()  # right in other ways
+    alternatives: Sequence[Solution] = ()  # right in other ways
     reference: Callable[..., Any] | None = None  # verified code that the audit holds the rest to
     absolute: float = TOLERANCE  # less than this, in either, makes the exercise about precision
     relative: float = TOLERANCE
@@ -90,93 +99,182 @@ class CodeExercise(Listed):
     doubt: Callable[[ast.Module], str] | None = None  # why a person should read the source
     explain: Callable[..., str] | None = None  # why `expected` is right
     figure: Callable[..., Figure | None] | None = None
+    ordered: bool = False  # whether the order of a series' or a frame's rows counts
+    rules: Sequence[Rule] = ()  # code that breaks one earns nothing
     banned: Sequence[str] = ()  # packages or functions that would do the whole job
     seconds: float = 2  # of CPU time for one call
 
     kind = "code"
 
+    def __post_init__(self) -> None:
+        validation.check_fields(self)
+        words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z0-9]+", self.function)
+        self.id = self.id or "-".join(words).lower()
+        self.title = self.title or " ".join(words).capitalize()
+        self.statement = self.statement or statement.from_docstrings(self.definitions)
+        self.banned = enforceable(self.banned, "banned")
+        if isinstance(self.inputs, list):
+            self.cases = min(self.cases, len({repr(case) for case in self.draw(0, 0)}))
+        super().__post_init__()
+
+    # What the student writes.
+
+    @cached_property
+    def definitions(self) -> dict[str, Definition]:
+        """The solution's functions and classes. The student's are found by the same names."""
+        listed = self.solution if isinstance(self.solution, Sequence) else [self.solution]
+        return {getattr(each, "__name__", ""): each for each in listed}  # type: ignore[misc]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self.definitions)
+
     @property
     def function(self) -> str:
-        return self.solution.__name__
+        """The name of the first definition, by which messages refer to the code."""
+        return self.names[0]
+
+    @cached_property
+    def source(self) -> str:
+        return standalone_together(self.definitions)
+
+    def source_like(self, other: Solution) -> str:
+        """Another solution's source, under this one's names."""
+        if not isinstance(other, Mapping):
+            other = dict(zip(self.names, other if isinstance(other, Sequence) else [other]))
+        return standalone_together(self.definitions | dict(other))
+
+    def source_of(self, mistake: Mistake) -> str:
+        return edited(self.source_like(mistake.code) if mistake.code else self.source, mistake.edit)
+
+    @cached_property
+    def starter(self) -> str:
+        return "\n\n".join(starter_of(each, self.title) for each in self.definitions.values())
+
+    # Cases.
+
+    @cached_property
+    def caller(self) -> calling.Caller:
+        return calling.Caller(self.definitions, self.scenario)
+
+    def draw(self, seed: int, count: int) -> list[Case]:
+        with running("inputs", self.caller.file):
+            return [self.plain(each) for each in drawn(self.inputs, seed, count)]
+
+    def plain(self, given: Any) -> Case:
+        """The stored form of one set of arguments, in the order of the parameters."""
+        case = {}
+        for name, value in self.caller.by_name(given, self._asked_for).items():
+            try:
+                case[name] = self._stored(name, value)
+            except values.Unsupported as error:
+                raise AuthorSlip(f"`inputs` gives {name} as {error}.") from None
+        return case
+
+    def _stored(self, name: str, value: Any) -> Any:
+        container = self.caller.container_of(name)
+        if container and isinstance(value, np.ndarray | list | tuple | range):
+            items = value.tolist() if isinstance(value, np.ndarray) else value
+            return arguments.stored(container(items))
+        is_empty = isinstance(value, list | tuple) and not value
+        if not arguments.is_sequence_of_numbers(value) or (is_empty and name in self._not_numbers):
+            return arguments.stored(value)
+        array = np.array(value, dtype=int if name in self.integers else float)
+        return arguments.stored_array(array, as_lists=self.scales is not None)
+
+    @cached_property
+    def _not_numbers(self) -> set[str]:
+        """The inputs that are sequences of other things, so that an empty one is no array."""
+        given = [*drawn(self.inputs, 0, DRAWS_FOR_AN_EXAMPLE), *self.edges, *(self.examples or ())]
+        named = (self.caller.by_name(each, self._asked_for).items() for each in given)
+        return {
+            name
+            for items in named
+            for name, value in items
+            if isinstance(value, list | tuple) and not arguments.is_sequence_of_numbers(value)
+        }
+
+    @cached_property
+    def _asked_for(self) -> set[str]:
+        """What the author's own functions name. A case may hold these and not pass them."""
+        functions = (function for _, function in validation.authors_functions(self))
+        return {name for function in functions for name in parameters(function)}
+
+    @cached_property
+    def example_cases(self) -> list[Case]:
+        """Those given, or else the first case. A strategy's first is trivial, so a middling one."""
+        if self.examples is not None:
+            return list(map(self.plain, self.examples))
+        if not is_strategy(self.inputs):
+            return self.draw(0, 1)[:1]
+        cases = sorted(self.draw(0, DRAWS_FOR_AN_EXAMPLE), key=arguments.size)
+        return cases[len(cases) // 2 :][:1]
+
+    def pickled(self, cases: Sequence[Case]) -> bytes:
+        return arguments.pickled([self.caller.passed(case) for case in cases])
+
+    def result_of(self, case: Case) -> Any:
+        """The solution's result, or the exception that it raises on purpose."""
+        given = arguments.fresh_arguments(self.caller.passed(case))
+        try:
+            with running("scenario" if self.scenario else "solution", self.caller.file):
+                return self.call(self.definitions, given)
+        except AuthorSlip as slip:
+            advice = "Keep such cases out of `inputs`, or `raise` an error for them on purpose."
+            raise AuthorSlip(
+                f"{slip} The call was {self.caller.written(case)[:400]}. {advice}"
+            ) from slip
+
+    def expected_result(self, case: Case) -> values.Plain:
+        return values.send(self.result_of(case))
+
+    def call(self, definitions: Mapping[str, Definition], given: Sequence[Any]) -> Any:
+        return self.caller.call(definitions, given, reseed=self.reseeds)
+
+    @cached_property
+    def reseeds(self) -> bool:
+        """Whether the generators are seeded before each call, since the solution draws on them."""
+        with suppress(OSError, TypeError, AuthorSlip):  # a solution may have no source to read
+            uses_chance = re.search(r"\brandom\b|\btorch\b", self.source)
+            return bool(self.scenario or uses_chance) and not self.together
+        return False
+
+    # Marks.
+
+    @cached_property
+    def all_checks(self) -> list[Check]:
+        """The author's checks, ending with one that only a wholly right function passes."""
+        if any(check.covers_everything for check in self.checks):
+            return list(self.checks)
+        return [*self.checks, Check("Right on every input")]
+
+    @cached_property
+    def all_rules(self) -> list[Rule]:
+        return [*self.rules, *(check.rule for check in self.checks if check.rule)]
 
     @property
     def about_precision(self) -> bool:
         """Whether the author asks for more digits than single precision has."""
         return min(self.absolute, self.relative) < TOLERANCE
 
-    @cached_property
-    def source(self) -> str:
-        return standalone(self.solution, self.function)
-
-    def source_of(self, mistake: Mistake) -> str:
-        source = standalone(mistake.code, self.function) if mistake.code else self.source
-        return edited(source, mistake.edit)
-
-    def plain(self, arguments: Mapping[str, Any]) -> Case:
-        return as_plain(arguments, parameters(self.solution), self.integers)
+    @property
+    def has_default_tolerance(self) -> bool:
+        return self.absolute == self.relative == TOLERANCE
 
     @cached_property
-    def all_checks(self) -> list[Check]:
-        """The author's checks, ending with one that only a wholly right function passes."""
-        if any(not (check.when or check.part or check.holds) for check in self.checks):
-            return list(self.checks)
-        return [*self.checks, Check("Right on every input")]
+    def example_results(self) -> list[Any]:
+        return list(map(self.result_of, self.example_cases))
 
-    @property
-    def signature(self) -> str:
-        return f"{self.function}({', '.join(parameters(self.solution))})"
-
-    @property
-    def starter(self) -> str:
-        purpose = inspect.getdoc(self.solution) or self.title
-        return f'def {self.signature}:\n    """{purpose}"""\n    raise NotImplementedError\n'
-
-    @property
-    def _rule_for_precision(self) -> str:
-        if self.about_precision:
-            return "Use double precision." if max(self.absolute, self.relative) < TOLERANCE else ""
-        # An author's own `accepts` is known to allow it only if the audit insists.
-        return "Single precision is enough." if self.scales is not None or not self.accepts else ""
-
-    @property
-    def _rules_for_extremes(self) -> list[str]:
-        least = self.absolute * LEAST_SHARE_OF_ABSOLUTE
-        return [
-            "Some inputs are as small as 1e-4 or as large as 1e6, or beyond;",
-            "they count only towards the property that covers every input.",
-            "" if self.accepts else f"On tiny ones, the absolute error allowed falls to {least:g}.",
-        ]
+    @cached_property
+    def tolerances(self) -> tuple[float, float]:
+        """The absolute and relative error allowed. By default they follow the values' precision."""
+        given = [arguments.fresh_arguments(case) for case in self.example_cases]
+        epsilon = values.precision([given, self.example_results])
+        if not self.has_default_tolerance or epsilon < EPSILON_OF_SINGLE / 2:
+            return self.absolute, self.relative
+        return (1e-5, 1e-4) if epsilon <= EPSILON_OF_SINGLE else (1e-2, 1e-2)
 
     @cached_property
     def full_statement(self) -> str:
         """The author's words, then the example and the rules that every code exercise states."""
-        cases = [self.plain(example) for example in self.examples]
-        results = [self.solution(*fresh_arguments(case)) for case in cases]
-        examples = "\n".join(
-            f">>> {written_call(self.function, case)}\n{written_value(result)}"
-            for case, result in zip(cases, results)
-        )
-        takes_arrays = any(isinstance(value, list) for case in cases for value in case.values())
-        rows = zip(self.all_checks, shares([check.weight for check in self.all_checks]))
-        bounds = {"absolute": self.absolute, "relative": self.relative}
-        tolerance = " or ".join(f"{size:g} ({kind})" for kind, size in bounds.items() if size)
-        rules = [
-            "Arrays arrive as NumPy arrays that you may change." if takes_arrays else "",
-            "" if all(map(np.isscalar, results)) else "Return lists, tuples or arrays.",
-            f"An error of {tolerance} is allowed." if tolerance and not self.accepts else "",
-            self._rule_for_precision,
-            *(self._rules_for_extremes if self.scales else []),
-            f"Write it yourself, without `{'` or `'.join(self.banned)}`." if self.banned else "",
-            "Each property below earns its share if it holds on all the inputs that test it.",
-            f"You earn at least half the marks if you are right on {NEARLY_RIGHT}% of the inputs, "
-            "not counting those that a constant answer gets right.",
-        ]
-        return "\n\n".join(
-            [
-                inspect.cleandoc(self.statement),
-                f"```python\n{examples}\n```",
-                " ".join(filter(None, rules)).replace("e-0", "e-"),
-                "| Property | Share |\n|---|--:|\n"
-                + "\n".join(f"| {check.name} | {share} |" for check, share in rows),
-            ]
-        )
+        return statement.in_full(self)

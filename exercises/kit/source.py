@@ -1,50 +1,144 @@
 """Turns a solution into a program that stands alone, as a student would have handed it in."""
 
+import ast
+import copy
 import dis
 import inspect
 import re
+import sys
 import textwrap
 from collections.abc import Callable, Iterator, Mapping
-from types import CodeType, FunctionType, ModuleType
+from contextlib import suppress
+from types import CodeType, ModuleType
 from typing import Any
 
+from lemmata.exercises.kit.slips import AuthorSlip
 
-def standalone(function: Callable[..., Any], name: str) -> str:
-    """The function under `name`, after the imports, constants and helpers that it uses."""
-    imports: dict[str, str] = {}
-    constants: dict[str, str] = {}
-    helpers: dict[str, str] = {}
+Definition = Callable[..., Any]  # a function or a class
+HEADING = "from __future__ import annotations"
 
-    def gather(current: Callable[..., Any]) -> None:
-        if current.__name__ == "<lambda>" or current.__closure__:
-            raise ValueError(f"{current.__qualname__} must be a top-level def")
-        helpers[current.__name__] = textwrap.dedent(inspect.getsource(current))
-        for used in _global_names(current.__code__):
-            if used not in current.__globals__ or used in helpers:
-                continue
-            value = current.__globals__[used]
-            home = value.__name__ if isinstance(value, ModuleType) else _home(value)
-            if isinstance(value, FunctionType) and value.__globals__ is current.__globals__:
-                gather(value)
-            elif isinstance(value, int | float | str | tuple | list | dict):
-                constants[used] = f"{used} = {value!r}"
-            elif home.startswith("lemmata") or not home:
-                raise ValueError(f"{current.__name__} uses {used}, which students cannot import")
-            elif isinstance(value, ModuleType):
-                imports[used] = f"import {home}" + (f" as {used}" if used != home else "")
-            else:
-                alias = f" as {used}" if used != value.__name__ else ""
-                imports[used] = f"from {home} import {value.__name__}{alias}"
 
-    gather(function)
-    if function.__name__ != name:
-        if name in helpers:
-            # It builds on the solution itself, whose name it is about to take.
-            helpers = {key: _renamed(text, name, f"right_{name}") for key, text in helpers.items()}
-        helpers = {key: _renamed(text, function.__name__, name) for key, text in helpers.items()}
-    heading = ["from __future__ import annotations", *sorted(imports.values(), reverse=True)]
-    blocks = ["\n".join([*heading, *constants.values()]) + "\n", *reversed(helpers.values())]
-    return "\n\n".join(blocks)
+def standalone(definition: Definition, name: str) -> str:
+    """A function or class under `name`, after the imports, constants and helpers that it uses."""
+    return standalone_together({name: definition})
+
+
+def standalone_together(definitions: Mapping[str, Definition]) -> str:
+    """Like `standalone`, for several definitions by the names that they are to have."""
+    gathered = Gathered(*definitions.values())
+    blocks = gathered.blocks
+    for name, definition in definitions.items():
+        if (own := definition.__name__) == name:
+            continue
+        if name in blocks:  # it builds on the solution itself, whose name it is about to take
+            blocks = {
+                key: text
+                if key != name and key in definitions
+                else _renamed(text, name, f"right_{name}")
+                for key, text in blocks.items()
+            }
+        blocks = {key: _renamed(text, own, name) for key, text in blocks.items()}
+    heading = [HEADING, *sorted(gathered.imports.values(), reverse=True)]
+    return "\n\n".join(
+        ["\n".join([*heading, *gathered.constants.values()]) + "\n", *blocks.values()]
+    )
+
+
+class Gathered:
+    """The source of some definitions, and of everything in their file that they use."""
+
+    def __init__(self, *definitions: Definition) -> None:
+        self.imports: dict[str, str] = {}
+        self.constants: dict[str, str] = {}
+        self.blocks: dict[str, str] = {}  # each comes after those that it uses
+        self._seen: set[str] = set()
+        for definition in definitions:
+            self._add_definition(definition)
+
+    def _add_definition(self, definition: Definition) -> None:
+        if definition.__name__ in self._seen:
+            return
+        bare = inspect.unwrap(definition)
+        if bare.__name__ == "<lambda>" or getattr(bare, "__closure__", None):
+            raise AuthorSlip(f"{bare.__qualname__} must be a top-level def")
+        namespace = getattr(bare, "__globals__", None) or vars(sys.modules[bare.__module__])
+        self._add(bare.__name__, textwrap.dedent(inspect.getsource(bare)), namespace)
+
+    def _add(self, name: str, text: str, namespace: dict[str, Any]) -> None:
+        self._seen.add(name)
+        code = compile(f"{HEADING}\n{text}", name, "exec")
+        used = [
+            each
+            for each in dict.fromkeys(_global_names(code))
+            if each in namespace and each != "__name__"
+        ]
+        for each in used:
+            if _is_literal(namespace[each]):
+                self.constants[each] = f"{each} = {namespace[each]!r}"
+        for each in reversed(used):
+            if each not in self._seen and each not in self.constants:
+                self._add_used(each, namespace, name)
+        self.blocks[name] = text
+
+    def _add_used(self, name: str, namespace: dict[str, Any], user: str) -> None:
+        value = namespace[name]
+        home = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", "")
+        own_name = getattr(value, "__name__", "")
+        if callable(value) and home == namespace["__name__"] and own_name == name:
+            self._add_definition(value)
+        elif assignment := _assignment_of(name, namespace):
+            self._add(name, assignment, namespace)
+        elif not home or not own_name or home.startswith("lemmata"):
+            raise AuthorSlip(f"{user} uses {name}, which students cannot import")
+        elif isinstance(value, ModuleType):
+            self.imports[name] = f"import {home}" + (f" as {name}" if name != home else "")
+        else:
+            alias = f" as {name}" if name != own_name else ""
+            self.imports[name] = f"from {home} import {own_name}{alias}"
+
+
+def _is_literal(value: object) -> bool:
+    with suppress(ValueError, SyntaxError, TypeError):
+        is_simple = isinstance(value, int | float | str | tuple | list | dict | None)
+        return is_simple and bool(ast.literal_eval(repr(value)) == value)
+    return False
+
+
+def _assignment_of(name: str, namespace: dict[str, Any]) -> str:
+    """The last top-level statement of the author's file that assigns to `name`."""
+    if isinstance(namespace[name], ModuleType) or "__file__" not in namespace:
+        return ""
+    text = inspect.getsource(sys.modules[namespace["__name__"]])
+    for node in reversed(ast.parse(text).body):
+        if isinstance(node, ast.Assign | ast.AnnAssign):
+            stored = (n for n in ast.walk(node) if isinstance(getattr(n, "ctx", 0), ast.Store))
+            if any(getattr(each, "id", "") == name for each in stored):
+                return f"{ast.get_source_segment(text, node)}\n"
+    return ""
+
+
+def starter_of(definition: Definition, purpose: str = "") -> str:
+    """A function's or a class's headings and docstrings, with nothing written under them."""
+    node = ast.parse(textwrap.dedent(inspect.getsource(definition))).body[0]
+    return _emptied(node, purpose)
+
+
+def _emptied(node: ast.stmt, purpose: str = "") -> str:
+    assert isinstance(node, ast.FunctionDef | ast.ClassDef)
+    heading = copy.deepcopy(node)
+    heading.body = [ast.Pass()]
+    body = [f'"""{text}"""\n' for text in [ast.get_docstring(node) or purpose] if text]
+    if isinstance(heading, ast.FunctionDef):
+        heading.returns = None
+        for argument in (each for each in ast.walk(heading.args) if isinstance(each, ast.arg)):
+            argument.annotation = None
+        body.append("raise NotImplementedError\n")
+    else:
+        methods = [each for each in node.body if isinstance(each, ast.FunctionDef)]
+        public = (each for each in methods if not re.match("_[^_]", each.name))
+        body += (f"\n{_emptied(method)}" for method in public)
+    text = textwrap.indent("".join(body).lstrip() or "pass\n", "    ")
+    return f"{ast.unparse(heading).removesuffix('    pass')}{text}"
 
 
 def edited(source: str, edits: Mapping[str, str]) -> str:
@@ -54,29 +148,26 @@ def edited(source: str, edits: Mapping[str, str]) -> str:
     """
     for old, new in edits.items():
         if source.count(old) != 1:
-            raise ValueError(f"{old!r} must occur once in the solution, not {source.count(old)}")
+            raise AuthorSlip(f"{old!r} must occur once in the solution, not {source.count(old)}")
         source = source.replace(old, new)
     return source
 
 
-def defined(source: str, name: str) -> Callable[..., Any]:
-    """Run an author's own source. Students' code never comes this way."""
-    namespace: dict[str, Any] = {}
-    exec(compile(source, f"<{name}>", "exec"), namespace)
-    function: Callable[..., Any] = namespace[name]
-    return function
-
-
-def _home(value: object) -> str:
-    return getattr(value, "__module__", None) or ""
+def defined(source: str) -> dict[str, Any]:
+    """Runs an author's own source, and gives its names. Students' code never comes this way."""
+    namespace: dict[str, Any] = {"__name__": __name__}
+    exec(compile(source, "<mistake>", "exec"), namespace)
+    return namespace
 
 
 def _renamed(text: str, old: str, new: str) -> str:
-    return re.sub(rf"(?<![\w.]){old}(?=\()", new, text)
+    """Renames a function where it is defined or called, and a class wherever it is named."""
+    return re.sub(rf"(?<![\w.]){old}" + (r"\b" if old[0].isupper() else r"(?=\()"), new, text)
 
 
 def _global_names(code: CodeType) -> Iterator[str]:
-    yield from (step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")
+    steps = dis.get_instructions(code)
+    yield from (step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"))
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from _global_names(constant)

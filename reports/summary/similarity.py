@@ -85,12 +85,10 @@ def fingerprints(code: str) -> set[int]:
 
 def usual(exercise: "CodeExercise") -> list[int]:
     """The fingerprints of the starter and the known solutions, which anyone might write."""
-    from lemmata.exercises.kit.source import standalone  # here, as the kit loads NumPy
-
     ngrams = fingerprints(exercise.starter)
-    for function in [exercise.solution, *exercise.alternatives]:
+    for solution in [exercise.solution, *exercise.alternatives]:
         with suppress(Exception):  # one whose source cannot be had can still grade
-            ngrams |= fingerprints(standalone(function, exercise.function))
+            ngrams |= fingerprints(exercise.source_like(solution))
     return sorted(ngrams)
 
 

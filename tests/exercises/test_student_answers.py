@@ -1,12 +1,9 @@
 """Answers that students give: natural ones earn their marks, and lazy ones do not."""
 
-from fractions import Fraction
-
 import pytest
 from helpers import typed_result
 
 from lemmata.exercises.bank import from_bank
-from lemmata.exercises.kit.arguments import as_plain
 
 EXPANDED = "8α² - α(20α + b - 1) + α(4α + b + 1)"
 
@@ -45,9 +42,3 @@ def test_no_statement_shows_a_network_for_xor():
     for numbers in from_bank("network-by-hand").variants:
         hidden = [numbers["first"], numbers["second"]]
         assert typed_result("xor-network", hidden=hidden, output=numbers["output"]).score < 1
-
-
-def test_a_case_holds_only_what_can_be_stored():
-    assert as_plain({"y": range(2)}, ["y"], []) == {"y": [0.0, 1.0]}
-    with pytest.raises(ValueError, match="eta as a Fraction"):
-        as_plain({"eta": Fraction(1, 2)}, ["eta"], [])

@@ -9,20 +9,29 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lemmata import values
 from lemmata.checker.assignment.exercise_info import PRINTS_INSTEAD
-from lemmata.checker.grading.code import doubts, messages
+from lemmata.checker.grading.code import doubts, messages, rules
 from lemmata.checker.grading.code.messages import Failure
 from lemmata.checker.grading.code.suite import Suite
 from lemmata.checker.grading.code.trial import Trial, Verdict, joint_flaw
 from lemmata.checker.grading.code.wrong_solutions import ENDLESS
-from lemmata.checker.sandbox.messages import Raised, Returned, Skipped, Stopped, frames, read_event
+from lemmata.checker.sandbox.messages import (
+    Breach,
+    Raised,
+    Returned,
+    Skipped,
+    Stopped,
+    frames,
+    read_event,
+)
 from lemmata.checker.sandbox.task import Transcript
-from lemmata.exercises.kit import Mistake
-from lemmata.exercises.kit.arguments import written_call, written_value
+from lemmata.exercises.kit import AtLeast, Mistake
 from lemmata.exercises.kit.common import call_by_name
 from lemmata.reference.plots import Figure
 from lemmata.reports.record import Counterexample, Status
 
+AT_A_GLANCE = 40  # numbers
 MOST_SKIPPED = 1000
 REMEMBERED_BYTES = 2**16
 
@@ -35,11 +44,12 @@ class Assessment(NamedTuple):
     failure: Failure = messages.NO_FAILURE
     mistake: Mistake | None = None
     counterexample: Counterexample | None = None
-    blamed: Raised | Stopped | None = None  # what knows the failing line
+    blamed: Raised | Stopped | Breach | None = None  # what knows the failing line
     figure: Figure | None = None
     behaviour: str = ""
     verdicts: Sequence[Verdict] = ()  # of a failing function, for the cases that were run
     has_nan: bool = False
+    disqualified: bool = False  # it broke a rule of the whole exercise
 
 
 class Assessor:
@@ -80,9 +90,28 @@ class Assessor:
         return verdicts, skipped, Stopped(transcript.ending)
 
     def _assess(self, transcript: Transcript, sliced: bool) -> Assessment:
+        """Judges the results, and then the way in which they were reached."""
+        exercise = self._exercise
+        verdicts, skipped, stop = self.events(transcript, range(len(self._suite.trials)))
+        found = self._results(verdicts, skipped if sliced else [], stop, sliced)
+        for breach in rules.breaches(exercise, verdicts):
+            rule = exercise.all_rules[breach.rule]
+            failure = messages.broke_rule(messages.subject(exercise), rule, breach)
+            if found.status == "correct":
+                found = Assessment("wrong", failure=failure, blamed=breach, verdicts=verdicts)
+            else:
+                both = f"{found.failure.message} {failure.message}"
+                found = found._replace(failure=Failure(found.failure.reason, both))
+            found = found._replace(
+                failed=found.failed | rules.cost(exercise, breach),
+                disqualified=found.disqualified or rule in exercise.rules,
+            )
+        return found
+
+    def _results(
+        self, verdicts: list[Verdict], skipped: list[Raised], stop: Stopped, sliced: bool
+    ) -> Assessment:
         trials = self._suite.trials
-        verdicts, skipped, stop = self.events(transcript, range(len(trials)))
-        skipped = skipped if sliced else []
         finished = len(verdicts) == len(trials)
         all_right = all(verdict.right for verdict in verdicts)
         if finished and all_right:
@@ -97,17 +126,17 @@ class Assessor:
             failed |= verdict.failed
         for trial in trials[len(verdicts) :]:
             failed |= trial.tested
-        errors = [v.outcome for v in verdicts if isinstance(v.outcome, Raised)]
+        errors = [v.outcome for v in verdicts if isinstance(v.outcome, Raised) and not v.right]
         is_undefined = stop.reason == "undefined"
         for error in doubts.needed_errors(errors, skipped, is_undefined):
             if (library := doubts.missing_library(error)) in self._banned:
                 ban = Stopped("refused", detail=library)  # installing it would only lead to this
                 return Assessment("error", failed, messages.stopped(ban, self._exercise))
-        doubt = doubts.doubt(self._exercise.function, errors, skipped, is_undefined)
+        doubt = doubts.doubt(messages.subject(self._exercise), errors, skipped, is_undefined)
         if doubt and stop.reason != "refused":
             return Assessment("review", failed, doubt)
         is_slow = stop.reason == "time" and stop.detail and (sliced or verdicts)
-        if all_right and (is_slow or stop.reason == "threads"):
+        if all_right and (is_slow or stop.reason in ("threads", "scenario")):
             return Assessment("review", failed, messages.stopped(stop, self._exercise))
         if finished:
             found = self._wrong(verdicts, skipped)
@@ -132,7 +161,7 @@ class Assessor:
         return Assessment(status, 0, failure, mistake, _counterexample(trial, None, 0), stop)
 
     def _wrong(self, verdicts: list[Verdict], skipped: list[Raised]) -> Assessment:
-        name = self._exercise.function
+        name, accepts = messages.subject(self._exercise), self._exercise.accepts
         failing = [pair for pair in zip(self._suite.trials, verdicts) if not pair[1].right]
         trial, verdict = min(failing, key=lambda pair: pair[0].size)
         blamed = verdict.outcome if isinstance(verdict.outcome, Raised) else None
@@ -141,11 +170,18 @@ class Assessor:
             failure = Failure("statement failed", message)
         elif blamed:
             failure = Failure("raised", messages.raised(blamed, name))
-        elif verdict.fitted.complaint:
-            failure = Failure("wrong form", verdict.fitted.complaint)
+        elif verdict.match.complaint and trial.expected.is_numeric:
+            failure = Failure("wrong form", verdict.match.complaint)
+        elif isinstance(accepts, AtLeast) and not verdict.match.complaint:
+            failure = messages.too_low(name, accepts, trial.ask(accepts.measure, verdict))
         else:
             inputs = "every input" if len(failing) == len(verdicts) else "some inputs"
-            failure = messages.wrong_value(name, inputs)
+            # A few numbers are best compared side by side, and `accepts` may allow other values.
+            is_short = (
+                trial.expected.is_numeric and sum(p.size for p in trial.pieces) <= AT_A_GLANCE
+            )
+            difference = "" if is_short or accepts else trial.first_difference(verdict.match)
+            failure = messages.wrong_value(name, inputs, difference)
         mistake = PRINTS_INSTEAD if _only_prints(verdicts) else self._suite.recognise(verdicts)
         return Assessment(
             status="error" if blamed else "wrong",
@@ -155,14 +191,14 @@ class Assessor:
             blamed=blamed,
             figure=self._figure(failing),
             behaviour="" if mistake else _behaviour(verdicts),
-            has_nan=verdict.fitted.has_nan,
+            has_nan=verdict.match.has_nan,
         )
 
     def _figure(self, failing: list[tuple[Trial, Verdict]]) -> Figure | None:
         if not self._exercise.figure:
             return None
         for trial, verdict in sorted(failing, key=lambda pair: not self._suite.is_example(pair[0])):
-            figure: Figure | None = trial.ask(self._exercise.figure, verdict.fitted)
+            figure: Figure | None = trial.ask(self._exercise.figure, verdict)
             if figure:
                 return figure
         return None
@@ -183,25 +219,37 @@ def _only_prints(verdicts: list[Verdict]) -> bool:
 
 def _counterexample(trial: Trial, verdict: Verdict | None, failing: int) -> Counterexample:
     exercise = trial.exercise
-    digits = 8 if exercise.absolute >= 1e-6 else 15
+    digits = (
+        15 if exercise.absolute < 1e-6 else 8 if exercise.tolerances[0] == exercise.absolute else 6
+    )
     got = printed = ""
     if verdict:
         outcome, printed = verdict.outcome, verdict.outcome.printed
         if isinstance(outcome, Raised):
             got = messages.summary(outcome)
         else:
-            value = (
-                outcome.value if verdict.fitted.complaint else trial.whole(verdict.fitted.pieces)
-            )
-            got = written_value(value, digits)
+            got = _written(trial, verdict, digits)
     return Counterexample(
-        call=written_call(exercise.function, trial.case),
-        got=got if len(got) < 2000 else f"{got[:2000]}…",
-        expected=written_value(trial.known["expected"], digits),
+        call=exercise.caller.written(trial.case),
+        got=got,
+        expected=_written(trial, trial.exact, digits),
         why=call_by_name(exercise.explain, trial.known) if exercise.explain else "",
         printed=printed[:400],
         failing=failing,
     )
+
+
+def _written(trial: Trial, verdict: Verdict, digits: int) -> str:
+    """A result as text, in the expected shape if it has been given that."""
+    assert isinstance(verdict.outcome, Returned)
+    plain = verdict.outcome.value
+    if verdict.match.complaint or not trial.exercise.returns:
+        is_fitted = trial.expected.is_numeric and not verdict.match.complaint
+        return values.show(values.send(verdict.match.pieces[0]) if is_fitted else plain, digits)
+    parts = values.send(verdict.match.pieces) if trial.expected.is_numeric else plain
+    if not isinstance(parts, list):
+        return values.show(parts, digits)
+    return f"({', '.join(values.show(part, digits) for part in parts)})"
 
 
 def _behaviour(verdicts: list[Verdict]) -> str:
@@ -212,8 +260,8 @@ def _behaviour(verdicts: list[Verdict]) -> str:
             if isinstance(verdict.outcome, Raised):
                 digest.update(messages.summary(verdict.outcome).encode())
             elif not verdict.right:
-                digest.update(verdict.fitted.complaint.encode())
-                for piece in verdict.fitted.pieces:
+                digest.update(verdict.match.complaint.encode())
+                for piece in verdict.match.pieces:
                     digest.update(b"" if piece is None else (piece.astype("f4") + 0).tobytes())
             digest.update(b"|")
     return digest.hexdigest()[:12]

@@ -1,5 +1,6 @@
 """Grades one code exercise of one student."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -13,11 +14,11 @@ from lemmata.checker.grading.code.nearly_right import NearlyRight
 from lemmata.checker.grading.code.source_doubt import with_source_doubt
 from lemmata.checker.grading.code.suite import Suite
 from lemmata.checker.grading.code.trial import Verdict, joint_flaw
-from lemmata.checker.sandbox.messages import Raised, Stopped
+from lemmata.checker.sandbox.messages import Breach, Harness, Raised, Stopped
 from lemmata.checker.sandbox.task import Plan, Task, TaskRunner, Transcript
 from lemmata.checker.submissions import Finder
 from lemmata.checker.submissions.model import Search, SyntaxProblem
-from lemmata.exercises.kit.arguments import pickled
+from lemmata.exercises.kit.arguments import libraries_of
 from lemmata.exercises.kit.common import parameters
 from lemmata.reports.record import Credit, Excerpt, ExerciseResult, Status
 
@@ -40,14 +41,28 @@ class CodeGrader:
         ]
         self._assessor = Assessor(suite, self._banned)
 
+    @cached_property
+    def _harness(self) -> Harness:
+        exercise = self._exercise
+        libraries = {name for case in self.suite.cases for name in libraries_of(case)}
+        libraries |= set(re.findall(r"^(?:import|from) ([\w.]+)", exercise.caller.harness, re.M))
+        return Harness(
+            scenario=exercise.caller.harness,
+            inputs=tuple(exercise.caller.inputs),
+            rules=tuple((rule.kind, rule.names) for rule in exercise.all_rules),
+            reseed=exercise.reseeds,
+            libraries=tuple(sorted(libraries - {"numpy", "__future__"})),
+        )
+
     def task(self, plan: Plan) -> Task:
-        return Task(self._function, plan, self.suite.pickled, self._banned, self._exercise.seconds)
+        seconds = self._exercise.seconds
+        return Task(self._function, plan, self.suite.pickled, self._banned, seconds, self._harness)
 
     def evaluate(
         self, task: Task, sandbox: TaskRunner, cases: Sequence[int]
     ) -> tuple[dict[int, Verdict], Stopped]:
         """Runs a task on some cases. Gives the verdicts on those that it reached, and its end."""
-        chosen = pickled([self.suite.trials[index].case for index in cases])
+        chosen = self._exercise.pickled([self.suite.trials[index].case for index in cases])
         (transcript,) = sandbox.run_all([task._replace(cases=chosen)])
         verdicts, _, stop = self._assessor.events(transcript, cases)
         return dict(zip(cases, verdicts)), stop
@@ -82,7 +97,7 @@ class CodeGrader:
         if best.status == "correct":
             return best
         for plan in finder.whole_files(self._function, sliced.plan):
-            whole = self._run(self.task(plan), finder.find(self._function), sandbox)
+            whole = self._run(self.task(plan), finder.find(*self._exercise.names), sandbox)
             best = max(best, whole, key=_merit)
             if best.status == "correct":
                 break
@@ -90,9 +105,10 @@ class CodeGrader:
 
     def _absent(self, finder: Finder, search: Search, sandbox: TaskRunner) -> ExerciseResult:
         """Handles work with no plain definition. Running it may make one, or it may be misnamed."""
-        name = self._function
+        name, others = search.name or self._function, self._exercise.names[1:]
         if self.suite.trials:
-            wholes = map(self.task, finder.whole_files(name, None))
+            plans = finder.whole_files(name, None)
+            wholes = (self.task(replace(p, homes=dict.fromkeys(others, p.module))) for p in plans)
             results = [self._run(task, search, sandbox) for task in wholes]
             if defined := [r for r in results if r.score or r.status in ("wrong", "review")]:
                 return max(defined, key=_merit)
@@ -110,14 +126,18 @@ class CodeGrader:
         self, finder: Finder, search: Search, sandbox: TaskRunner
     ) -> ExerciseResult | None:
         """Finds a function of another name that passes, or of a similar name that earns marks."""
-        seconds = self._exercise.seconds * SHORTER_TIME
-        for other in finder.other_names(self._function, len(parameters(self._exercise.solution))):
-            for plan in finder.find(other).plans:
-                task = self.task(plan)._replace(function=other, seconds=seconds)
-                result = self._run(task, finder.find(other), sandbox)
+        exercise, name = self._exercise, search.name or self._function
+        seconds = exercise.seconds * SHORTER_TIME
+        for other in finder.other_names(name, len(parameters(exercise.definitions[name]))):
+            if other in exercise.names:
+                continue
+            found = finder.find(*(other if each == name else each for each in exercise.names))
+            for plan in found.plans:
+                task = self.task(plan)._replace(seconds=seconds, renamed={other: name})
+                result = self._run(task, found, sandbox)
                 passes = result.status == "correct"
                 if passes or (result.score and other in search.similar_names):
-                    failure = messages.misnamed(self._function, other, passes=passes)
+                    failure = messages.misnamed(name, other, passes=passes)
                     return self._zero("unreadable", failure, plan.excerpts)
         return None
 
@@ -171,7 +191,7 @@ class CodeGrader:
             share = self._points * check.weight / sum(each.weight for each in checks)
             credits.append(Credit(check.name, 0 if found.failed >> index & 1 else share, share))
         shortfall = round(self._points / 2 - sum(credit.score for credit in credits), 6)
-        if shortfall > 0 and self._is_nearly_right(found, task, sandbox):
+        if shortfall > 0 and not found.disqualified and self._is_nearly_right(found, task, sandbox):
             credits.append(Credit(messages.MADE_UP_TO_HALF, shortfall, shortfall))
         return credits
 
@@ -197,7 +217,7 @@ class CodeGrader:
         return not joint_flaw([trials[index] for index in right], list(right.values()))
 
 
-def _ended_in_a_call(stop: Raised | Stopped | None) -> bool:
+def _ended_in_a_call(stop: Raised | Stopped | Breach | None) -> bool:
     in_a_call = ("time", "memory", "crash", "exit")
     return isinstance(stop, Stopped) and stop.reason in in_a_call and not stop.detail
 

@@ -9,9 +9,8 @@ import numpy as np
 from lemmata.checker.grading.code.rounding import is_stable
 from lemmata.checker.grading.code.trial import Trial
 from lemmata.checker.sandbox.messages import Returned
-from lemmata.checker.sandbox.plain import plain
 from lemmata.exercises.kit import CodeExercise, Scale
-from lemmata.exercises.kit.arguments import Case, drawn, fresh_arguments, size
+from lemmata.exercises.kit.arguments import Case, size
 from lemmata.exercises.kit.common import call_by_name
 
 EXTREME_CASES = 16  # shared among the scales
@@ -23,7 +22,7 @@ def extreme_trials(exercise: CodeExercise) -> list[Trial]:
     """Like the edges, these are the same under every seed, so that no mark hangs on the draw."""
     if not exercise.scales:
         return []
-    candidates = sorted(map(exercise.plain, drawn(exercise.inputs, 0, CANDIDATES)), key=size)
+    candidates = sorted(exercise.draw(0, CANDIDATES), key=size)
     # The smallest are too plain to show most faults, and the largest too long to read.
     candidates = candidates[CANDIDATES // 3 :] + candidates[: CANDIDATES // 3]
     candidates.sort(key=_has_long_decimals)
@@ -79,10 +78,10 @@ def _limited(value: object, magnitude: float, side: int) -> object:
 
 def _is_spoilt(trial: Trial, limited: Case) -> bool:
     try:
-        result = trial.exercise.solution(*fresh_arguments(limited))
+        result = trial.exercise.expected_result(limited)
     except (ArithmeticError, ValueError):
         return True
-    return not trial.judge(Returned(plain(result))).right
+    return not trial.judge(Returned(result)).right
 
 
 def _is_fair(trial: Trial, scale: Scale) -> bool:
@@ -92,5 +91,5 @@ def _is_fair(trial: Trial, scale: Scale) -> bool:
         trial.extreme
         and (not scale.when or bool(call_by_name(scale.when, trial.known)))
         and all(abs(part).max() < LARGEST_RESULT for part in trial.pieces)
-        and (bool(exercise.accepts) or is_stable(exercise, trial.case, trial.pieces))
+        and (bool(exercise.accepts) or is_stable(exercise, trial.case, trial.expected))
     )

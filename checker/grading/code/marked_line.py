@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from lemmata.checker.grading.code.assessment import Assessment
+from lemmata.checker.sandbox.messages import Breach
 from lemmata.reports.record import Excerpt
 
 
@@ -34,7 +35,7 @@ def with_line_marked(excerpts: list[Excerpt], found: Assessment, function: str) 
     loops = [_outermost_loop(line, lines) for line in failed if found.status == "timeout"]
     choices = [
         (loops, "It was still here when time ran out."),
-        (failed, "It stopped here."),
+        (failed, "This breaks a rule." if isinstance(blamed, Breach) else "It stopped here."),
         (matching(suspect) if suspect else [], "Look closely at this line."),
         (matching(r"^\s*return\b") if not blamed else [], "The wrong result is returned here."),
         (matching(rf"^\s*(def\s+)?{function}\s*(\(.*:|=)"), "The mistake is in this function."),

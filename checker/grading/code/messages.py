@@ -4,9 +4,10 @@ import platform
 from typing import NamedTuple
 
 from lemmata.checker.sandbox import limits
-from lemmata.checker.sandbox.messages import Raised, Stopped
+from lemmata.checker.sandbox.messages import Breach, Raised, Stopped
 from lemmata.checker.submissions.model import SyntaxProblem
-from lemmata.exercises.kit import CodeExercise
+from lemmata.exercises.kit import AtLeast, CodeExercise
+from lemmata.exercises.kit.rules import Rule
 from lemmata.reports.record import Reason
 
 UNSET_ENTRY = "That can come from overflow, from 0 / 0, or from an unset entry of np.empty."
@@ -22,13 +23,19 @@ class Failure(NamedTuple):
 NO_FAILURE = Failure(None, "")
 
 
+def subject(exercise: CodeExercise) -> str:
+    """What a message calls the student's code."""
+    return exercise.function if len(exercise.names) == 1 else "Your code"
+
+
 def not_written(function: str) -> Failure:
     return Failure("not begun", f"{function} has not been written yet.")
 
 
 def not_found(function: str, similar: list[str]) -> Failure:
+    kind = "class" if function[0].isupper() else "function"
     advice = f" Did you mean to give that name to {similar[0]}?" if similar else ""
-    return Failure("not found", f"No function called {function} was found.{advice}")
+    return Failure("not found", f"No {kind} called {function} was found.{advice}")
 
 
 def misnamed(function: str, other: str, *, passes: bool) -> Failure:
@@ -65,8 +72,27 @@ def syntax_error(problem: SyntaxProblem, *, defining: str = "", after: str = "")
     return Failure("syntax", " ".join(sentences).strip())
 
 
-def wrong_value(function: str, inputs: str) -> Failure:
-    return Failure("wrong value", f"{function} gives a wrong result on {inputs}.")
+def wrong_value(function: str, inputs: str, difference: str = "") -> Failure:
+    message = f"{function} gives a wrong result on {inputs}. {difference}"
+    return Failure("wrong value", message.strip())
+
+
+def broke_rule(function: str, rule: Rule, breach: Breach) -> Failure:
+    detail = breach.detail.removeprefix("builtins.")
+    loop = f"{detail}, which is a Python loop in disguise" if detail else "a Python loop"
+    sentences = {
+        "no loops": f"{function} uses {loop}. Work on whole arrays instead.",
+        "unchanged": f"{function} changes its argument {detail}. Work on a copy.",
+        "exact shapes": f"{detail} Shapes must be exact here.",
+        "must call": f"{function} must call {detail}, but never does.",
+        "without": f"{function} uses {detail}, or the method of that name. Do without it.",
+    }
+    return Failure("broke a rule", sentences[rule.kind])
+
+
+def too_low(function: str, measure: AtLeast, reached: float) -> Failure:
+    reaches = f"The {measure.name} of {function} is {reached:.4g}"
+    return Failure("wrong value", f"{reaches}, but must be at least {measure.least:g}.")
 
 
 def missing_library(library: str) -> Failure:
@@ -87,7 +113,7 @@ def stopped(event: Stopped, exercise: CodeExercise) -> Failure:
 
 
 def _why_stopped(event: Stopped, exercise: CodeExercise) -> str:
-    name, mb = exercise.function, limits.MB
+    name, mb = subject(exercise), limits.MB
     if event.reason == "time":
         return {
             "loading": f"The code that {name} depends on ran for more than "
@@ -105,13 +131,14 @@ def _why_stopped(event: Stopped, exercise: CodeExercise) -> str:
         "printing": f"Your code printed more than {limits.PRINTED_CHARACTERS // mb} MB, "
         "so it was stopped. Take the print calls out of your loops.",
         "result": f"{name} returned something far larger than the answer.",
-        "refused": f"{name} uses {event.detail}, which does this exercise's job for you. "
-        "Write that step yourself; you may use the library elsewhere.",
+        "refused": f"{name} uses {event.detail.removeprefix('builtins.')}, which does this "
+        "exercise's job for you. Write that step yourself; you may use the library elsewhere.",
         "undefined": f"After your code ran, {name} was not a function.",
         "disk": f"Your code wrote more than {limits.DISK_BYTES // mb} MB or {limits.FILES} files.",
         "threads": f"Your code started more than {limits.THREADS} threads.",
         "exit": f"Your code ended the whole program before {name} returned.",
         "crash": "Your code crashed the Python interpreter.",
+        "scenario": f"The exercise's scenario could not be run ({event.detail}).",
         "garbled": "Your code wrote over the channel that carries its results.",
     }[event.reason]
 

@@ -1,13 +1,11 @@
 """Decides whether a function is right often enough to earn half the marks, whatever it fails."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Sequence, Set
 
 from lemmata.checker.grading.code.trial import Trial
-from lemmata.checker.grading.code.wrong_solutions import stubs
-from lemmata.checker.sandbox.messages import Returned
-from lemmata.checker.sandbox.plain import plain
-from lemmata.exercises.kit.code import NEARLY_RIGHT
+from lemmata.checker.grading.code.wrong_solutions import always, stubs
+from lemmata.exercises.kit.tolerances import NEARLY_RIGHT
 
 COMMONEST = 3
 
@@ -16,10 +14,10 @@ class NearlyRight:
     """The rule for one suite, whose cases it knows by their positions in `trials`."""
 
     def __init__(self, trials: Sequence[Trial]) -> None:
-        results = [plain(trial.known["expected"]) for trial in trials]
+        results = [trial.expected.plain for trial in trials]
         by_text = {repr(result): result for result in results}
         common = Counter(map(repr, results)).most_common(COMMONEST)
-        guesses = [_always(by_text[text]) for text, count in common if count > 1]
+        guesses = [always(by_text[text]) for text, count in common if count > 1]
         guesses += (stub for _, stub in stubs(trials[0], trials[-1]))
         failed = [
             {index for index, trial in enumerate(trials) if not trial.judge(guess(trial)).right}
@@ -33,7 +31,3 @@ class NearlyRight:
         return all(
             cases and 100 * len(cases & right) >= NEARLY_RIGHT * len(cases) for cases in self._sets
         )
-
-
-def _always(result: object) -> Callable[[Trial], Returned]:
-    return lambda trial: Returned(result)

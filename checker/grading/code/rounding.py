@@ -4,15 +4,18 @@ Rounding error follows the size of the terms that a result is made from, which m
 than the result. That size shows in how much the result moves when the inputs are perturbed.
 """
 
+import operator
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
+from lemmata import values
 from lemmata.exercises.kit import CodeExercise
 from lemmata.exercises.kit.arguments import Case, fresh_arguments
 from lemmata.reference.arrays import Floats
 from lemmata.reference.time_limit import FAULTS, cpu_limit
+from lemmata.values import Expected
 
 # A coarse perturbation shows terms that cancel, and a fine one shows a steep slope.
 COARSE, FINE = 2.0**-2, 2.0**-12
@@ -22,25 +25,22 @@ OF_THE_ENTRY, OF_THE_LARGEST_ENTRY = 1e-4, 2e-6
 TRIES = 3
 
 
-def single_precision_error(
-    exercise: CodeExercise, case: Case, expected: Sequence[Floats]
-) -> list[Floats]:
+def single_precision_error(exercise: CodeExercise, case: Case, expected: Expected) -> list[Floats]:
     """A generous bound for each entry of each part of the result."""
-    errors = [
-        OF_THE_ENTRY * abs(part) + OF_THE_LARGEST_ENTRY * abs(part).max() for part in expected
-    ]
+    sizes = [abs(piece.numbers) for piece in expected.pieces]
+    errors = [OF_THE_ENTRY * size + OF_THE_LARGEST_ENTRY * size.max() for size in sizes]
     for step, share in SHARES.items():
         for moved in _movements(exercise, case, expected, step):
             errors = [np.fmax(error, share * each) for error, each in zip(errors, moved)]
     return errors
 
 
-def is_stable(exercise: CodeExercise, case: Case, expected: Sequence[Floats]) -> bool:
+def is_stable(exercise: CodeExercise, case: Case, expected: Expected) -> bool:
     """Whether the result hardly moves with the last digits of the inputs, as it would at a tie."""
     return all(
-        each.max() <= 30 * FINE * abs(part).max()
+        each.max() <= 30 * FINE * abs(piece.numbers).max()
         for moved in _movements(exercise, case, expected, FINE)
-        for each, part in zip(moved, expected)
+        for each, piece in zip(moved, expected.pieces)
     )
 
 
@@ -53,23 +53,23 @@ def looks_single_precision(got: Floats, expected: Floats) -> bool:
 
 
 def _movements(
-    exercise: CodeExercise, case: Case, expected: Sequence[Floats], step: float
+    exercise: CodeExercise, case: Case, expected: Expected, step: float
 ) -> Iterator[list[Floats]]:
     """How far each part of the solution's result moves, on each try that gives a result."""
     rng = np.random.default_rng(0)
     for _ in range(TRIES):
-        arguments = [_perturbed(value, step, rng) for value in fresh_arguments(case)]
+        given = fresh_arguments(exercise.caller.passed(case))
+        arguments = [_perturbed(value, step, rng) for value in given]
+        if all(map(operator.is_, arguments, given)):
+            return
         try:
             with warnings.catch_warnings(action="ignore"), cpu_limit(exercise.seconds):
-                result = exercise.solution(*arguments)
-                moved = [
-                    abs(np.array(part, dtype=float).reshape(before.shape) - before)
-                    for part, before in zip(result if exercise.returns else [result], expected)
-                ]
+                match = expected.match(values.send(exercise.call(exercise.definitions, arguments)))
         except FAULTS:  # a perturbed input need not be one that the statement allows
             continue
-        if all(np.isfinite(each).all() for each in moved):
-            yield moved
+        pairs = zip(match.pieces, expected.pieces)
+        if not match.complaint:
+            yield [abs(now - before.numbers) for now, before in pairs if now is not None]
 
 
 def _perturbed(value: object, step: float, rng: np.random.Generator) -> object:

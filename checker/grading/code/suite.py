@@ -8,9 +8,13 @@ from itertools import combinations
 from lemmata.checker.grading.code.extreme_cases import extreme_trials
 from lemmata.checker.grading.code.trial import Trial, Verdict
 from lemmata.checker.grading.code.wrong_solutions import MistakenSolution, stubs
+from lemmata.checker.sandbox import limits
+from lemmata.checker.sandbox.messages import framed
 from lemmata.exercises.kit import CodeExercise, Mistake
-from lemmata.exercises.kit.arguments import Case, drawn, pickled
+from lemmata.exercises.kit.arguments import Case
 from lemmata.exercises.kit.common import call_by_name
+from lemmata.exercises.kit.slips import AuthorSlip
+from lemmata.exercises.kit.validation import check_parameters
 
 LEAST_CASES_PER_CHECK = 8
 MOST_ROUNDS = 12
@@ -23,24 +27,30 @@ class Suite:
         self.exercise = exercise
         self.trials: list[Trial] = []
         self._by_text: dict[str, Trial] = {}
-        self._examples = [exercise.plain(example) for example in exercise.examples]
+        self._examples = exercise.example_cases
         self._mistaken: dict[Mistake, MistakenSolution] = {}
         self._add(cases)
 
     @classmethod
     def drawn(cls, exercise: CodeExercise, seed: str) -> "Suite":
         """Takes the examples, edges and extremes, and draws cases until no weakness is left."""
-        suite = cls(exercise, map(exercise.plain, [*exercise.examples, *exercise.edges]))
+        suite = cls(exercise, [*exercise.example_cases, *map(exercise.plain, exercise.edges)])
+        for case in suite.cases[:1]:
+            check_parameters(exercise, case)
         suite._add(trial.case for trial in extreme_trials(exercise))
         for round_ in range(MOST_ROUNDS):
             # Derived from the id, so that mending one exercise changes no other's cases.
             digest = hashlib.sha256(f"{seed} {exercise.id} {round_}".encode()).digest()
             wanted = max(exercise.cases - len(suite.trials), exercise.cases // 3, 1)
-            cases = drawn(exercise.inputs, int.from_bytes(digest[:16]), wanted)
-            suite._add(map(exercise.plain, cases))
+            suite._add(exercise.draw(int.from_bytes(digest[:16]), wanted))
             if not any(suite.weaknesses()):
                 break
         suite.trials.sort(key=suite._running_order)
+        if sum(len(framed(t.exact.outcome)) for t in suite.trials) > limits.ANSWER_BYTES * 0.9:
+            raise AuthorSlip(
+                f"The results of all the cases come to over {limits.ANSWER_BYTES // limits.MB} MB, "
+                "which is more than a student's code may return. Lower `cases`, or return less."
+            )
         return suite
 
     def _running_order(self, trial: Trial) -> tuple[bool, bool, tuple[int, float]]:
@@ -60,7 +70,7 @@ class Suite:
 
     @cached_property
     def pickled(self) -> bytes:
-        return pickled(self.cases)
+        return self.exercise.pickled(self.cases)
 
     def is_example(self, trial: Trial) -> bool:
         return trial.case in self._examples
@@ -102,9 +112,9 @@ class Suite:
         self, trials: Sequence[Trial], verdicts: Sequence[Verdict]
     ) -> Iterator[Mistake]:
         """Matches mistakes that have too many forms to write out, such as stopping too soon."""
-        wrong = [(t, v.fitted) for t, v in zip(trials, verdicts) if not v.right]
+        wrong = [(t, v) for t, v in zip(trials, verdicts) if not v.right]
         for mistake in self.exercise.mistakes if wrong else ():
-            if mistake.symptom and all(t.ask(mistake.symptom, fitted) for t, fitted in wrong):
+            if mistake.symptom and all(t.ask(mistake.symptom, v) for t, v in wrong):
                 yield mistake
 
     def weaknesses(self) -> Iterator[str]:
@@ -115,10 +125,10 @@ class Suite:
         for index, check in enumerate(exercise.all_checks):
             bit = 1 << index
             unseen = [t for t in self.trials if t.tested & bit and not self.is_example(t)]
-            if len(unseen) < LEAST_CASES_PER_CHECK:
+            if len(unseen) < min(LEAST_CASES_PER_CHECK, exercise.cases // 2):
                 yield f"only {len(unseen)} cases test “{check.name}”"
                 continue
-            for description, stub in stubs(unseen[0], unseen[-1]):
+            for description, stub in stubs(unseen[0], unseen[-1]) if unseen else ():
                 if not any(trial.judge(stub(trial)).failed & bit for trial in unseen):
                     yield f"{description} earns “{check.name}”"
         for mistake in exercise.mistakes:

@@ -1,21 +1,24 @@
 """One case of a code exercise: what is expected, and how a result measures up."""
 
 from collections import ChainMap
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from lemmata import values
 from lemmata.checker.grading.code.rounding import looks_single_precision, single_precision_error
-from lemmata.checker.grading.code.shapes import Fitted, fit
 from lemmata.checker.sandbox.messages import Raised, Returned
 from lemmata.exercises.kit import Check, CodeExercise
-from lemmata.exercises.kit.arguments import Case, fresh_arguments, size
-from lemmata.exercises.kit.code import LEAST_SHARE_OF_ABSOLUTE
+from lemmata.exercises.kit.arguments import Case, fresh_argument, size
 from lemmata.exercises.kit.common import call_by_name, parameters
 from lemmata.exercises.kit.scales import ORDINARY, peaks, scaled_names
+from lemmata.exercises.kit.slips import AuthorSlip
+from lemmata.exercises.kit.tolerances import LEAST_SHARE_OF_ABSOLUTE
 from lemmata.reference.arrays import Floats, everywhere
+from lemmata.values import Expected, Match, Plain
+from lemmata.values.raised import raising
 
 EXTREME_READS_LIKE = 30  # further numbers: of two failing cases, the ordinary one is shown
 # The share of the rounding error that is allowed in a double-precision result, where an exercise
@@ -27,35 +30,40 @@ class Verdict(NamedTuple):
     """The judgement of one call."""
 
     outcome: Returned | Raised
-    fitted: Fitted
+    match: Match
     right: bool
     failed: int  # a bit for each of the exercise's checks that this result fails
 
 
 class CaseFacts(dict[str, Any]):
-    """A case's arguments and expected result, and each of its facts once it has been asked for."""
+    """A case's arguments and facts, each worked out when an author's function first asks."""
 
-    def __init__(self, exercise: CodeExercise, values: Mapping[str, Any]) -> None:
-        super().__init__(values)
-        self._facts = exercise.facts
+    def __init__(self, trial: "Trial") -> None:
+        self._trial = trial
 
     def __missing__(self, name: str) -> Any:
-        return self.setdefault(name, call_by_name(self._facts[name], self))
+        exercise, case = self._trial.exercise, self._trial.case
+        if name == "expected":
+            value = self._trial.as_authors_see_it(self._trial.exact)
+        elif name in case:
+            value = fresh_argument(case[name])
+        elif name in exercise.facts:
+            value = call_by_name(exercise.facts[name], self)
+        else:
+            value = exercise.caller.inputs[name].default
+        return self.setdefault(name, value)
 
 
 class Trial:
     """One case with its expected result. It judges what a function returned on that case."""
 
     def __init__(self, exercise: CodeExercise, case: Case) -> None:
-        self.exercise, self.case = exercise, case
-        result = exercise.solution(*fresh_arguments(case))
-        self.pieces = [np.array(p, dtype=float) for p in (result if exercise.returns else [result])]
-        if not all(piece.size and everywhere(np.isfinite(piece)) for piece in self.pieces):
-            raise ValueError(f"the solution gives {result} on {case}")
-        values = [piece.tolist() for piece in self.pieces]
-        self._exactly = values if exercise.returns else values[0]
-        arguments = dict(zip(case, fresh_arguments(case)))
-        self.known = CaseFacts(exercise, {**arguments, "expected": self.whole(self.pieces)})
+        self.exercise, self.case, self.known = exercise, case, CaseFacts(self)
+        self.expected = _expected(exercise, case)
+        self.pieces = [piece.numbers for piece in self.expected.pieces]
+        match = Match(len(self.pieces))
+        match.pieces = [*self.pieces]
+        self.exact = Verdict(Returned(self.expected.plain), match, True, 0)
 
     # A right result needs none of these, so they wait until they are asked for.
 
@@ -69,7 +77,7 @@ class Trial:
 
     def _tests(self, check: Check) -> bool:
         if self.extreme:
-            return not (check.when or check.part or check.holds)
+            return check.covers_everything or bool(check.rule)
         return not check.when or bool(call_by_name(check.when, self.known))
 
     @cached_property
@@ -100,51 +108,91 @@ class Trial:
         if exercise.about_precision:
             return [np.zeros_like(piece) for piece in self.pieces]
         further = call_by_name(exercise.rounding, self.known) if exercise.rounding else 0
-        return [each + further for each in single_precision_error(exercise, self.case, self.pieces)]
+        errors = single_precision_error(exercise, self.case, self.expected)
+        return [each + further for each in errors]
 
-    def _close(self, fitted: Fitted, index: int) -> bool:
-        """Whether a part of a result is right, to the tolerance or to single precision."""
-        if (got := fitted.pieces[index]) is None:
-            return False
+    def _off(self, got: Floats, index: int) -> Any:
+        """Which numbers of a piece are wrong, allowing for the tolerance and single precision."""
         expected, allowed = self.pieces[index], self._allowed[index]
         error = abs(got - expected)
-        if everywhere(error <= allowed):
-            return True
-        in_full = self.exercise.scales is not None or looks_single_precision(got, expected)
-        rounding = self._rounding[index] * (1 if in_full else CAUTIOUS_SHARE)
-        return everywhere(error <= np.maximum(allowed, rounding))
+        is_count = self.expected.pieces[index].is_whole and self.exercise.has_default_tolerance
+        if not everywhere(error <= allowed):
+            in_full = self.exercise.scales is not None or looks_single_precision(got, expected)
+            allowed = np.maximum(
+                allowed, self._rounding[index] * (1 if in_full else CAUTIOUS_SHARE)
+            )
+        return error > (np.minimum(allowed, 0.25) if is_count else allowed)
 
-    def whole(self, pieces: Sequence[Any]) -> Any:
-        """A result as an author's functions see it: a number, an array or a tuple of those."""
-        values = tuple(piece if piece.ndim else float(piece) for piece in pieces)
-        return values if self.exercise.returns else values[0]
+    def _is_close(self, match: Match, part: str | None = None) -> bool:
+        """Whether the result is right, or just one named part of it."""
+        if match.misfits if part is None else match.misfits & {part, ""}:
+            return False
+        pieces = enumerate(zip(match.pieces, self.expected.pieces))
+        return all(
+            got is not None and not self._off(got, index).any()
+            for index, (got, piece) in pieces
+            if part in (None, piece.place.part)
+        )
+
+    def first_difference(self, match: Match) -> str:
+        """Says where a result first differs from the expected one, by its path."""
+        for index, (got, piece) in enumerate(zip(match.pieces, self.expected.pieces)):
+            if got is not None and not match.complaint and (off := self._off(got, index)).any():
+                at = tuple(map(int, np.argwhere(off)[0]))
+                found, wanted = (values.show(float(each[at])) for each in (got, piece.numbers))
+                where = piece.place.at(piece.entry(at)) if at else piece.place
+                return f"{where} is {found}, but should be {wanted}."
+        return match.complaint
+
+    def as_authors_see_it(self, verdict: Verdict) -> Any:
+        """A result as `got` or `expected`. Numbers are floats or arrays of the expected shape."""
+        if self.expected.is_numeric:
+            pieces = (piece for piece in verdict.match.pieces if piece is not None)
+            parts = tuple(piece if piece.ndim else float(piece) for piece in pieces)
+            return parts if self.exercise.returns else parts[0]
+        plain = _as_value(verdict.outcome)
+        is_tuple = self.exercise.returns and isinstance(plain, list)
+        return tuple(map(values.receive, plain)) if is_tuple else values.receive(plain)
 
     def judge(self, outcome: Returned | Raised) -> Verdict:
-        if isinstance(outcome, Raised):
-            nothing = Fitted([None] * len(self.pieces), "There is no result.")
+        value, accepts = _as_value(outcome), self.exercise.accepts
+        must_raise = values.tag_of(self.expected.plain) == "exception"
+        if isinstance(outcome, Raised) and not must_raise:
+            nothing = Match(len(self.pieces))
+            nothing.complaint = "There is no result."
             return Verdict(outcome, nothing, False, self.tested)
-        accepts = self.exercise.accepts
-        if not accepts and outcome.value == self._exactly:
-            return Verdict(outcome, Fitted([*self.pieces]), True, 0)
-        fitted = fit(outcome.value, self.pieces, self.exercise.returns)
-        parts = range(len(self.pieces))
-        right = self.ask(accepts, fitted) if accepts else all(self._close(fitted, i) for i in parts)
-        # A right result passes every check, however an author has phrased them.
-        failed = 0 if right else sum(b for b, c in self.checks if not self._holds(c, fitted))
-        return Verdict(outcome, fitted, bool(right), failed)
+        if not accepts and value == self.expected.plain:
+            return self.exact._replace(outcome=outcome)
+        verdict = Verdict(outcome, self.expected.match(value), False, 0)
+        if (
+            self.ask(accepts, verdict)
+            if accepts and not must_raise
+            else self._is_close(verdict.match)
+        ):
+            # A right result passes every check, however an author has phrased them.
+            return verdict._replace(right=True)
+        failed = sum(bit for bit, check in self.checks if not self._holds(check, verdict))
+        return verdict._replace(failed=failed)
 
-    def _holds(self, check: Check, fitted: Fitted) -> bool:
+    def _holds(self, check: Check, verdict: Verdict) -> bool:
         if check.holds:
-            return bool(self.ask(check.holds, fitted))
-        return bool(check.part) and self._close(fitted, self.exercise.returns.index(check.part))
+            return bool(self.ask(check.holds, verdict))
+        return bool(check.part) and self._is_close(verdict.match, check.part)
 
-    def ask(self, question: Callable[..., Any], fitted: Fitted, **more: Any) -> Any:
-        """Calls one of the author's functions on a result. Gives None if its shape is wrong."""
-        if fitted.complaint:
+    def ask(self, question: Callable[..., Any], verdict: Verdict, **more: Any) -> Any:
+        """Calls one of the author's functions on a result. Gives None if its form is wrong."""
+        kinds = {values.tag_of(each) for each in (_as_value(verdict.outcome), self.expected.plain)}
+        misfits = bool(verdict.match.complaint)
+        if "exception" in kinds or (misfits and (self.expected.is_numeric or len(kinds) > 1)):
             return None
-        with np.errstate(all="ignore"):
-            more["got"] = self.whole(fitted.pieces)
-            return call_by_name(question, ChainMap(more, self.known))
+        try:
+            with np.errstate(all="ignore"):
+                more["got"] = self.as_authors_see_it(verdict)
+                return call_by_name(question, ChainMap(more, self.known))
+        except Exception:
+            if misfits:  # such as a missing key, which the author need not provide for
+                return None
+            raise
 
     def alike(self, one: Verdict, other: Verdict) -> bool:
         """Whether two functions behave in the same way here."""
@@ -155,14 +203,14 @@ class Trial:
             return True
         if isinstance(one.outcome, Raised) or isinstance(other.outcome, Raised):
             return getattr(one.outcome, "kind", None) == getattr(other.outcome, "kind", None)
-        if one.fitted.complaint or other.fitted.complaint:
+        if one.match.complaint or other.match.complaint:
             return self._same_values(one.outcome.value, other.outcome.value)
         if self.exercise.alike:
-            theirs = self.whole(other.fitted.pieces)
-            return bool(self.ask(self.exercise.alike, one.fitted, other=theirs))
+            theirs = self.as_authors_see_it(other)
+            return bool(self.ask(self.exercise.alike, one, other=theirs))
         return not (one.right or other.right) and all(
             got is not None and theirs is not None and self._near(got, theirs)
-            for got, theirs in zip(one.fitted.pieces, other.fitted.pieces)
+            for got, theirs in zip(one.match.pieces, other.match.pieces)
         )
 
     def _same_values(self, one: Any, other: Any) -> bool:
@@ -170,17 +218,19 @@ class Trial:
         if isinstance(other, list):
             fits = isinstance(one, list) and len(one) == len(other)
             return fits and all(map(self._same_values, one, other))
+        if isinstance(one, dict) and isinstance(other, dict):
+            return self._same_values(list(one.values()), list(other.values()))
         if isinstance(one, int | float) and isinstance(other, int | float):
             return str(one) == str(other) or self._near(np.array(one + 0.0), np.array(other + 0.0))
         return bool(one == other)
 
     def _allowance(self, expected: Floats) -> Floats:
-        absolute = self.exercise.absolute
+        absolute, relative = self.exercise.tolerances
         if any(peak < ORDINARY[0] for peak in self._peaks):
             # Otherwise 0 would pass for a tiny result.
             least = absolute * LEAST_SHARE_OF_ABSOLUTE
             absolute = min(absolute, max(least, abs(expected).max() / 100))
-        return np.maximum(absolute, self.exercise.relative * abs(expected))
+        return np.maximum(absolute, relative * abs(expected))
 
     def _near(self, got: Floats, theirs: Floats) -> bool:
         # A mistake's results can be far larger than the right ones that the tolerance was set for.
@@ -195,7 +245,38 @@ def joint_flaw(trials: Sequence[Trial], verdicts: Sequence[Verdict]) -> str:
     if not together or len(verdicts) < len(trials) or not all(v.right for v in verdicts):
         return ""
     cases = [
-        ChainMap({"got": trial.whole(verdict.fitted.pieces)}, trial.known)
+        ChainMap({"got": trial.as_authors_see_it(verdict)}, trial.known)
         for trial, verdict in zip(trials, verdicts)
     ]
     return together(*[[case[name] for case in cases] for name in parameters(together)])
+
+
+def _as_value(outcome: Returned | Raised) -> Plain:
+    return raising([outcome.kind, *outcome.bases]) if isinstance(outcome, Raised) else outcome.value
+
+
+def _expected(exercise: CodeExercise, case: Case) -> Expected:
+    """Runs the solution. Raises AuthorSlip if its result could not be compared."""
+    field = "scenario" if exercise.scenario else "solution"
+
+    def slip(problem: str) -> AuthorSlip:
+        return AuthorSlip(
+            f"`{field}` {problem}. The call was {exercise.caller.written(case)[:400]}."
+        )
+
+    try:
+        plain = exercise.expected_result(case)
+        names = exercise.returns if values.tag_of(plain) != "exception" else ()
+        if names and not (isinstance(plain, list) and len(plain) == len(names)):
+            raise slip(f"must return one value for each of the {len(names)} names in `returns`")
+        expected = Expected(plain, names, exercise.ordered)
+    except values.TooLarge:
+        raise slip("returns over 100,000 numbers: draw smaller `inputs`, or return less") from None
+    except values.Unsupported as error:
+        advice = "Return numbers, text, containers, arrays, tensors or frames, from a `scenario`"
+        raise slip(f"has a result that cannot be graded: {error}. {advice}") from None
+    if expected.is_numeric and not all(piece.is_finite for piece in expected.pieces):
+        sources = (value["source"] for value in case.values() if isinstance(value, dict))
+        if not any("np.nan" in source or "np.inf" in source for source in sources):
+            raise slip(f"gives {values.show(plain, longest=200)}: keep such cases out of `inputs`")
+    return expected

@@ -9,12 +9,13 @@ import numpy as np
 
 from lemmata.checker.grading.code.trial import Trial, Verdict, joint_flaw
 from lemmata.checker.sandbox.messages import Raised, Returned
-from lemmata.checker.sandbox.plain import plain
 from lemmata.exercises.kit import CodeExercise
-from lemmata.exercises.kit.arguments import fresh_arguments
+from lemmata.exercises.kit.arguments import fresh_arguments, size
 from lemmata.exercises.kit.common import call_by_name
 from lemmata.exercises.kit.source import defined
 from lemmata.reference.time_limit import OutOfTime, cpu_limit
+from lemmata.values import Plain, send, show
+from lemmata.values.arrays import as_numbers
 
 ENDLESS = Raised("Endless", "")
 
@@ -25,7 +26,7 @@ class MistakenSolution:
     def __init__(
         self, exercise: CodeExercise, source: str, endless: Callable[..., Any] | None = None
     ) -> None:
-        self._function = defined(source, exercise.function)
+        self._exercise, self._definitions = exercise, defined(source)
         self._endless, self._seconds = endless, exercise.seconds
         self._outcomes: dict[Trial, Returned | Raised] = {}
         self._verdicts: dict[Trial, Verdict] = {}
@@ -41,11 +42,13 @@ class MistakenSolution:
         if self._endless and call_by_name(self._endless, trial.known):
             return ENDLESS
         try:
-            return Returned(plain(self._function(*fresh_arguments(trial.case))))
+            given = fresh_arguments(self._exercise.caller.passed(trial.case))
+            return Returned(send(self._exercise.call(self._definitions, given)))
         except OutOfTime:
             return ENDLESS
         except Exception as error:
-            return Raised(type(error).__name__, str(error))
+            kind, *bases = (each.__name__ for each in type(error).__mro__)
+            return Raised(kind, str(error), bases=bases)
 
     def outcome(self, trial: Trial) -> Returned | Raised:
         if trial not in self._outcomes:
@@ -87,22 +90,36 @@ class MistakenSolution:
 def stubs(first: Trial, last: Trial) -> Iterator[tuple[str, Callable[[Trial], Returned]]]:
     """Lists what can be returned without solving anything. No check may be satisfied by one."""
 
+    def of_pieces(trial: Trial, pieces: list[Any], otherwise: Plain) -> Returned:
+        if not trial.expected.is_numeric:
+            return Returned(otherwise)
+        return Returned(send(pieces if trial.exercise.returns else pieces[0]))
+
     def filled(number: float) -> Callable[[Trial], Returned]:
-        return lambda t: Returned(plain(t.whole([np.full_like(p, number) for p in t.pieces])))
+        return lambda t: of_pieces(t, [np.full_like(p, number) for p in t.pieces], number)
 
     def echo(name: str) -> Callable[[Trial], Returned]:
         def echoed(t: Trial) -> Returned:
-            given = np.asarray(t.case[name])
-            usable = given.dtype.kind in "biuf"
-            pieces = [given if usable and given.shape == p.shape else p * 0 + 1 for p in t.pieces]
-            return Returned(plain(t.whole(pieces)))
+            plain = send(t.known[name]) if size({name: t.case.get(name)})[0] < 10_000 else None
+            given = as_numbers(plain)
+            fitting = [
+                given if given is not None and given.shape == p.shape else p * 0 + 1
+                for p in t.pieces
+            ]
+            return of_pieces(t, fitting, plain)
 
         return echoed
 
     for number in (0, 1, -1, 0.5):
         yield f"returning {number} everywhere", filled(number)
     for trial in (first, last):
-        constant = Returned(plain(trial.known["expected"]))
-        yield f"always returning {constant.value}", lambda _, c=constant: c  # type: ignore[misc]
-    for name in first.case:
+        yield (
+            f"always returning {show(trial.expected.plain, longest=200)}",
+            always(trial.expected.plain),
+        )
+    for name in first.exercise.caller.passed(first.case):
         yield f"returning {name}", echo(name)
+
+
+def always(result: Plain) -> Callable[[Trial], Returned]:
+    return lambda trial: Returned(result)

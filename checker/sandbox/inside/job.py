@@ -6,6 +6,7 @@ import pickle
 import sys
 import traceback
 from collections.abc import Callable, Iterable
+from functools import partial
 from types import CodeType, FrameType, ModuleType
 from typing import Any, NoReturn
 
@@ -13,6 +14,7 @@ from lemmata.checker.sandbox import limits
 from lemmata.checker.sandbox.inside.clock import Clock
 from lemmata.checker.sandbox.inside.imports import ImportWatch
 from lemmata.checker.sandbox.inside.modules import OwnModules
+from lemmata.checker.sandbox.inside.rules import RuleWatch
 from lemmata.checker.sandbox.inside.surroundings import (
     KEPT_CHARACTERS,
     Surroundings,
@@ -28,7 +30,8 @@ from lemmata.checker.sandbox.messages import (
     StopReason,
     framed,
 )
-from lemmata.checker.sandbox.plain import TooLarge, plain, sendable
+from lemmata.values import TooLarge
+from lemmata.values.text import sendable
 
 _write, _exit = os.write, os._exit  # student code may rebind the module's attributes
 
@@ -50,11 +53,13 @@ class JobRunner:
         reset_generators()
         self._job, self._answers = job, answers
         self._places = {place for steps in job.modules.values() for _, place in steps}
-        self._function: Callable[..., Any] | None = None
+        self._defined: dict[str, Callable[..., Any]] = {}
         self._sent = 0
         self._clock = Clock()
         self._surroundings = Surroundings(self._overstepped)
-        self._imports = ImportWatch(job.banned, self._clock, lambda n: self._stop("refused", n))
+        self._rules = RuleWatch(job.harness, self._places)
+        banned = [*job.banned, *self._rules.banned]
+        self._imports = ImportWatch(banned, self._clock, self._places, self._used_banned)
         self._modules = OwnModules(job.modules, self._execute)  # its finder goes before the watch's
         self._main = self._modules.new_module(job.module, job.script)
 
@@ -62,22 +67,45 @@ class JobRunner:
         """Defines the function and calls it on every case. An early stop ends the process."""
         cases = pickle.loads(self._job.cases)
         self._clock.allow(limits.STATEMENT_SECONDS, limits.LOADING_SECONDS, self._loading_overran)
-        self._modules.run(self._job.module, self._main)
-        if self._job.script:  # it may have prepared and used a function of another file
-            self._function = self._function or self._modules.function_called(self._job.function)
-        if self._function is None:
-            self._stop("undefined")
-
+        function = self._load()
         seconds = self._job.seconds
         self._clock.allow(seconds, seconds * limits.CALLS_PER_BUDGET, self._call_overran)
         self._surroundings.start_afresh(totals=True)
         self._imports.enforcing = True
         for arguments in cases:
-            self._send(self._call(self._function, arguments))
+            self._send(self._call(function, arguments))
+
+    def _load(self) -> Callable[..., Any]:
+        """Runs the student's modules, and gives what is to be called on each case."""
+        job = self._job
+        self._modules.run(job.module, self._main)
+        for name, home in job.definitions.items():
+            if name not in self._defined and home != job.module:
+                __import__(home)
+            # A script may have prepared and used a function of another file.
+            if job.script and (found := self._modules.function_called(name)):
+                self._defined.setdefault(name, found)
+            if name not in self._defined:
+                self._stop("undefined")
+        if not job.harness.scenario:
+            return next(iter(self._defined.values()))
+        namespace: dict[str, Any] = {"__name__": __name__}
+        try:
+            self._clock.lap = 0.0
+            exec(compile(job.harness.scenario, "<scenario>", "exec"), namespace)
+        except BaseException as error:
+            self._stop("scenario", sendable(f"{type(error).__name__}: {error}", 300))
+        named = {job.renamed.get(name, name): each for name, each in self._defined.items()}
+        return partial(namespace["run"], named)
+
+    def _used_banned(self, name: str) -> None:
+        if name in self._job.banned:
+            self._stop("refused", name)
+        self._rules.note_banned(name)
 
     def clean_up(self) -> None:
         """Readies the process for another job, after code that only computes."""
-        self._function = None
+        self._defined.clear()
         self._clock.stop()
         self._imports.close()
         self._modules.close()
@@ -93,20 +121,27 @@ class JobRunner:
         try:
             exec(code, vars(module))
         except BaseException as error:
-            has_ended = isinstance(error, SystemExit) and bool(self._job.script and self._function)
+            has_ended = isinstance(error, SystemExit) and bool(self._job.script and self._defined)
             self._send(Skipped(self._described(error)))
         finally:
             self._clock.paused, self._clock.lap = paused, 0.0
         # `sigmoid = sigmoid(z)` in a later experiment does not undo the definition.
-        if module is self._main and callable(bound := vars(module).get(self._job.function)):
-            self._function = bound
+        for name, home in self._job.definitions.items():
+            is_home = module is self._main if home == self._job.module else module.__name__ == home
+            if is_home and callable(bound := vars(module).get(name)):
+                self._defined[name] = bound
         return not has_ended
 
     def _call(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Event:
+        self._clock.paused += 1  # making the arguments is not the student's time
+        given = [each() if type(each) is partial else each for each in arguments]
+        self._clock.paused -= 1
         self._clock.lap = 0.0
         self._surroundings.start_afresh()
+        if self._job.harness.reseed:
+            reset_generators()
         try:
-            value = plain(function(*arguments))
+            value, breaches = self._rules.call(function, given)
         except TooLarge:
             self._stop("result")
         except MemoryError as error:
@@ -115,7 +150,7 @@ class JobRunner:
             self._end(Stopped("memory", "", *self._own_line(frames)), status=1)
         except BaseException as error:
             return self._described(error)
-        return Returned(value, self._printed())
+        return Returned(value, self._printed(), breaches)
 
     def _printed(self) -> str:
         return self._surroundings.printed and sendable(self._surroundings.printed, KEPT_CHARACTERS)
@@ -141,6 +176,7 @@ class JobRunner:
             name=sendable(str(name or file or ""), 300),
             printed=self._printed(),
             from_system=refusal is not None and (in_library or bool(file)),
+            bases=[sendable(kind.__name__, 80) for kind in type(error).__mro__[1:10]],
         )
 
     def _own_line(self, frames: Iterable[tuple[FrameType, int]]) -> tuple[str, int]:

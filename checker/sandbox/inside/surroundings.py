@@ -46,6 +46,12 @@ def reset_generators() -> None:
     _entropy.seed(0)
     random.seed(0)
     np.random.seed(0)
+    seed_torch()
+
+
+def seed_torch() -> None:
+    if generator := getattr(sys.modules.get("torch"), "default_generator", None):
+        generator.manual_seed(0)
 
 
 def save_generators() -> Callable[[], None]:

@@ -5,13 +5,15 @@ import re
 import warnings
 from difflib import get_close_matches
 
+from msgspec.structs import replace
+
 from lemmata.checker.sandbox.task import Plan
 from lemmata.checker.submissions.model import Search, SyntaxProblem, Work
 from lemmata.checker.submissions.slicing import blocks, whole_files
 from lemmata.checker.submissions.slicing.imports import Modules
 from lemmata.checker.submissions.slicing.names import root
 from lemmata.checker.submissions.slicing.parsed_file import (
-    FUNCTIONS,
+    DEFINITIONS,
     ParsedFile,
     Statement,
     is_stub,
@@ -34,13 +36,14 @@ class Finder:
         with warnings.catch_warnings(action="ignore"):
             self.parsed_files = [ParsedFile(path, cells) for path, cells in work.programs.items()]
         self.modules = Modules(self.parsed_files)
-        self._found: dict[str, Search] = {}
+        self._found: dict[tuple[str, ...], Search] = {}
         self._whole: dict[ParsedFile, Plan] = {}
 
-    def find(self, name: str) -> Search:
-        if name not in self._found:
-            self._found[name] = self._search(name)
-        return self._found[name]
+    def find(self, *names: str) -> Search:
+        """Finds a function or a class, or several that are to work together."""
+        if names not in self._found:
+            self._found[names] = self._search(names)
+        return self._found[names]
 
     def whole_files(self, name: str, plan: Plan | None) -> list[Plan]:
         """The files to run whole if the slice `plan` fails, or if there is no slice at all."""
@@ -56,7 +59,8 @@ class Finder:
                 is_wanted = file is not home and self._may_set_up(file, home, name)
             if is_wanted:
                 chosen.append(file)
-        return list(map(self._whole_plan, chosen[:MOST_WHOLE_FILES]))
+        homes = plan.homes if plan else {}
+        return [replace(self._whole_plan(file), homes=homes) for file in chosen[:MOST_WHOLE_FILES]]
 
     def _may_set_up(self, file: ParsedFile, home: ParsedFile | None, name: str) -> bool:
         """Whether the author may run this file, and have it prepare and use the one in `home`."""
@@ -100,12 +104,32 @@ class Finder:
             node.name
             for file in self.parsed_files
             for node in (statement.node for statement in file.statements)
-            if isinstance(node, FUNCTIONS) and node.name not in file.stubs
-            if len(node.args.args) - len(node.args.defaults) <= arguments <= len(node.args.args)
+            if isinstance(node, DEFINITIONS) and node.name not in file.stubs
+            if isinstance(node, ast.ClassDef) == name[0].isupper()
+            if isinstance(node, ast.ClassDef)
+            or len(node.args.args) - len(node.args.defaults) <= arguments <= len(node.args.args)
         )
         return list(dict.fromkeys([*self.find(name).similar_names, *fitting]))[:MOST_OTHER_NAMES]
 
-    def _search(self, name: str) -> Search:
+    def _search(self, names: tuple[str, ...]) -> Search:
+        """If any of several names has no definition that compiles, the search is about that one."""
+        found = {name: self._definers(name) for name in names}
+        definers = {name: chosen for name, (chosen, _) in found.items()}
+        name = next((name for name in names if not definers[name]), names[0])
+        broken = list(found[name][1])
+        with warnings.catch_warnings(action="ignore"):
+            plans = self._plans(definers, broken) if definers[name] else []
+        problems = (problem for file in self.parsed_files for _, problem in file.problems)
+        others = [problem for problem in problems if all(problem is not b for b in broken)]
+        if plans or broken:
+            return Search(plans, broken, others, [], name=name)
+        only_stub = any(name in file.stubs for file in self.parsed_files)
+        return Search([], [], others, self._similar(name), only_stub, self._nested(name), name)
+
+    def _definers(
+        self, name: str
+    ) -> tuple[list[tuple[ParsedFile, Statement]], list[SyntaxProblem]]:
+        """The files that define a name, and the definitions of it that do not compile."""
         defining: list[tuple[ParsedFile, Statement]] = []
         from_library: list[tuple[ParsedFile, Statement]] = []
         broken: list[SyntaxProblem] = []
@@ -117,17 +141,7 @@ class Finder:
                 (from_library if self._is_from_library(file, last) else defining).append(
                     (file, last)
                 )
-        chosen = defining if defining or broken else from_library
-        with warnings.catch_warnings(action="ignore"):
-            plans = self._plans(chosen, name, broken)
-        reported = set(map(id, broken))
-        others = [
-            p for each in self.parsed_files for _, p in each.problems if id(p) not in reported
-        ]
-        if plans or broken:
-            return Search(plans, broken, others, [])
-        only_stub = any(name in file.stubs for file in self.parsed_files)
-        return Search([], [], others, self._similar(name), only_stub, self._nested(name))
+        return defining if defining or broken else from_library, broken
 
     def _is_from_library(self, file: ParsedFile, statement: Statement) -> bool:
         """`from scipy.special import softmax` or `pca = PCA(2)`, perhaps only to compare with."""
@@ -167,16 +181,21 @@ class Finder:
         return target is not None and target[1] == name and self.modules.exports(target[0], name)
 
     def _plans(
-        self, chosen: list[tuple[ParsedFile, Statement]], name: str, broken: list[SyntaxProblem]
+        self, definers: dict[str, list[tuple[ParsedFile, Statement]]], broken: list[SyntaxProblem]
     ) -> list[Plan]:
         """One plan per different piece of code, since a notebook often comes with its export."""
         plans: dict[object, Plan] = {}
+        chosen = max(definers.values(), key=len)
         for file, last in chosen:
+            homes = {
+                name: file if file in dict(found) else found[0][0]
+                for name, found in definers.items()
+            }
             try:
-                slicer = Slicer(self.modules, file, name)
+                slicer = Slicer(self.modules, homes)
                 meaning = _meaning(slicer) if len(chosen) > 1 else None
                 if meaning not in plans:
-                    plans[meaning] = make_plan(slicer, file, self._data)
+                    plans[meaning] = make_plan(slicer, next(iter(homes.values())), self._data)
             except blocks.REFUSED as error:
                 lines, end = file.lines[last.place], last.node.end_lineno or last.first_line
                 broken.append(blocks.problem(last.place, lines, last.first_line, end, error))
@@ -191,7 +210,7 @@ class Finder:
             for lines in [file.lines[place]]
             if any(name in line for line in lines[outer.lineno - 1 : outer.end_lineno])
             for node in ast.walk(outer)
-            if isinstance(node, FUNCTIONS) and node.name == name and not is_stub(node)
+            if isinstance(node, DEFINITIONS) and node.name == name and not is_stub(node)
         ]
 
     def _similar(self, name: str) -> list[str]:

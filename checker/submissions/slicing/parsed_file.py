@@ -128,7 +128,7 @@ class ParsedFile:
     def _index(self) -> None:
         for statement in self.statements:
             node, names = statement.node, statement.names
-            if isinstance(node, FUNCTIONS) and is_stub(node):
+            if isinstance(node, DEFINITIONS) and is_stub(node):
                 self.stubs.add(node.name)
             if statement.is_definition:
                 self.callables |= names.binds
@@ -236,7 +236,10 @@ def _is_main_test(test: ast.expr) -> bool:
 
 
 def is_stub(node: ast.stmt) -> bool:
-    """A function that has not been written yet, like the starter's."""
+    """Whether a function, or every method of a class, is still unwritten like the starter's."""
+    if isinstance(node, ast.ClassDef):
+        raises = any(isinstance(each, ast.Raise) for each in ast.walk(node))
+        return raises and all(is_stub(each) or _does_nothing(each) for each in node.body)
     return isinstance(node, FUNCTIONS) and all(map(_does_nothing, node.body))
 
 

@@ -35,7 +35,10 @@ def make_plan(slicer: Slicer, file: ParsedFile, data: dict[str, bytes]) -> Plan:
     texts = [text for each in names for text in each.texts]
     named = named_files(data, texts, posixpath.dirname(file.path))
     traceless = len(modules) == 1 and not named and is_pure(names, slicer.libraries)
-    return Plan(keys[file], modules, named, sorted(slicer.libraries), excerpts, traceless)
+    homes = {name: keys[home] for name, home in list(slicer.homes.items())[1:]}
+    return Plan(
+        keys[file], modules, named, sorted(slicer.libraries), excerpts, traceless, homes=homes
+    )
 
 
 def _step(part: Slice, statement: Statement) -> Step:

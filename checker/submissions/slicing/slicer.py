@@ -25,15 +25,16 @@ _FIELD_MARKERS = ("ClassVar", "InitVar", "KW_ONLY", "dataclasses", "typing")
 
 
 class Slicer:
-    """The statements to keep of each file, so that `name` works in `file`."""
+    """The statements to keep of each file, so that each name works in its file of `homes`."""
 
-    def __init__(self, modules: Modules, file: ParsedFile, name: str) -> None:
+    def __init__(self, modules: Modules, homes: dict[str, ParsedFile]) -> None:
         self.modules = modules
-        self.graded = name
+        self.homes, self.graded = homes, set(homes)
         self.slices: dict[ParsedFile, Slice] = {}
         self.libraries: dict[str, None] = {}  # an ordered set of dotted names
         self.jobs: Jobs = deque()
-        self.of(file).need(name)
+        for name, file in homes.items():
+            self.of(file).need(name)
         self._settle()
         for _ in range(MAX_REVIEWS):
             for part in list(self.slices.values()):
@@ -94,9 +95,9 @@ class Slice:
             self._keep_for(event, name)
             if name in event.names.binds and event.parent is None:
                 literal = event.value is not None and not event.names.reads_now
-                if event.is_definition or event.is_import or (literal and name != self.graded):
+                if event.is_definition or event.is_import or (literal and name not in self.graded):
                     return
-                shadowed = shadowed or (event.value is not None and name != self.graded)
+                shadowed = shadowed or (event.value is not None and name not in self.graded)
 
     def _is_fallback(self, event: Statement, name: str) -> bool:
         if event.is_import:
@@ -121,7 +122,7 @@ class Slice:
                 self.keep(binder)
             changers = self.state.changers(name, all(s.main for s in binders))
             events = {*binders, *stars, *changers}
-            if name == self.graded and any(makes_function(s, name) for s in binders):
+            if name in self.graded and any(makes_function(s, name) for s in binders):
                 events -= {s for s in binders if not makes_function(s, name)}  # `f = f(0)`
             self._events[name] = sorted(events, key=lambda s: s.index)
         return self._events[name]
@@ -132,7 +133,7 @@ class Slice:
             return True
         if source and not source.stars:
             return False
-        if name == self.graded and name in self.file.binders:
+        if name in self.graded and name in self.file.binders:
             return False
         return name not in BUILTINS or name in _REPLACEABLE
 

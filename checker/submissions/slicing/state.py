@@ -20,7 +20,7 @@ class StateTracker:
         self,
         file: ParsedFile,
         modules: Modules,
-        graded: str,
+        graded: set[str],
         jobs: Jobs,
         keep: Callable[[Statement], None],
     ) -> None:
@@ -110,7 +110,7 @@ class StateTracker:
 
     def keep_callers(self, name: str, rebinds: bool = False, main_too: bool = False) -> None:
         """Keep the top-level calls that lead to a function which changes needed state."""
-        if name == self.graded or self.writers.get(name) in (True, rebinds):
+        if name in self.graded or self.writers.get(name) in (True, rebinds):
             return
         self.writers[name] = rebinds
         for reader in self.file.readers.get(name, ()):
@@ -132,7 +132,7 @@ class StateTracker:
 
     @cached_property
     def _graded_callers(self) -> set[str]:
-        found, pending = {self.graded}, [self.graded]
+        found, pending = {*self.graded}, [*self.graded]
         for name in pending:
             for reader in self.file.readers.get(name, ()):
                 if reader.is_definition and name in reader.names.reads_later:

@@ -1,0 +1,46 @@
+"""Draws an exercise's inputs: from a function of a generator, from Hypothesis, or from a list."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
+
+
+class Seeded(NamedTuple):
+    make: Callable[[np.random.Generator], Any]
+
+
+Inputs: TypeAlias = (
+    "Seeded | Callable[[np.random.Generator], Any] | SearchStrategy[Any]"
+    " | Mapping[str, SearchStrategy[Any]] | Sequence[Mapping[str, Any]]"
+)
+
+
+def seeded(make: Callable[[np.random.Generator], Any]) -> Seeded:
+    """Cases built from a NumPy generator: quicker than a strategy, and more evenly spread."""
+    return Seeded(make)
+
+
+def is_strategy(inputs: object) -> bool:
+    """Whether it is a Hypothesis strategy, or a dict of them by argument."""
+    if isinstance(inputs, Mapping):
+        return bool(inputs) and all(map(is_strategy, inputs.values()))
+    return any(kind.__name__ == "SearchStrategy" for kind in type(inputs).__mro__)
+
+
+def drawn(inputs: Any, seed: int, count: int) -> list[Any]:
+    """Up to `count` sets of arguments, as the author wrote them."""
+    if isinstance(inputs, Seeded) or callable(inputs):
+        rng, make = np.random.default_rng(seed), getattr(inputs, "make", inputs)
+        return [make(rng) for _ in range(count)]
+    if not is_strategy(inputs):
+        return list(inputs)
+    from hypothesis.strategies import fixed_dictionaries  # slow to load, and the bank needs none
+
+    from lemmata.reference.kit.seeding import draw
+
+    strategy = fixed_dictionaries(dict(inputs)) if isinstance(inputs, Mapping) else inputs
+    return draw(strategy, seed=seed, cases=count)
