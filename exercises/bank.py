@@ -8,6 +8,8 @@ from importlib import import_module, util
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from lemmata.exercises import course_folder
+
 if TYPE_CHECKING:
     from lemmata.exercises.kit import Exercise
 
@@ -44,12 +46,18 @@ def from_bank(exercise_id: str) -> "Exercise":
     return exercise
 
 
-def from_file(path: Path) -> list["Exercise"]:
-    """Every exercise at the top level of an instructor's own file. This runs the file."""
+def from_file(path: Path, folder: course_folder.CourseFolder | None = None) -> list["Exercise"]:
+    """Every exercise at the top level of an instructor's own file. This runs the file.
+
+    With `folder`, all of its code runs there, now and later, and can import the course's modules.
+    """
     from lemmata.exercises.kit import Exercise
 
     content = path.read_bytes()
-    name = f"lemmata_course_{hashlib.sha256(bytes(path.resolve()) + content).hexdigest()[:16]}"
+    course_folder.assign(path, folder)
+    course = f"{path} {folder.path} {folder.digest}" if folder else ""
+    version = hashlib.sha256(bytes(path.resolve()) + content + ascii(course).encode())
+    name = f"lemmata_course_{version.hexdigest()[:16]}"
     if name not in sys.modules:
         spec = util.spec_from_file_location(name, path)
         if spec is None:
@@ -57,7 +65,8 @@ def from_file(path: Path) -> list["Exercise"]:
         module = sys.modules[name] = util.module_from_spec(spec)
         try:
             # Compiled here, so that no bytecode of the solutions is left beside the file.
-            exec(compile(content, path, "exec"), vars(module))
+            with course_folder.entered_for(str(path)):
+                exec(compile(content, path, "exec"), vars(module))
         except BaseException:
             del sys.modules[name]
             raise

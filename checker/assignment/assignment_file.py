@@ -12,11 +12,14 @@ from typing import TYPE_CHECKING, NoReturn
 
 import msgspec
 
-from lemmata.checker.assignment import deadlines
+from lemmata.checker.assignment import deadlines, listed_files, raised_limits
 from lemmata.checker.assignment.model import Assignment, Entry, Policy, Settings
 from lemmata.checker.errors import CannotRun, suggestion
+from lemmata.checker.sandbox.course_files import NO_FILES, CourseFiles
+from lemmata.checker.sandbox.launch import can_import
+from lemmata.checker.sandbox.limits import Limits
 from lemmata.checker.submissions.text import decode
-from lemmata.exercises import bank
+from lemmata.exercises import bank, course_folder
 
 if TYPE_CHECKING:
     from lemmata.exercises.kit import Exercise
@@ -26,6 +29,9 @@ _EXAMPLES = {
     "title": '"Week 1"',
     "exercises": '["sigmoid", "and-gate"]',
     "allow_imports": '["sklearn"]',
+    "files": '["utils.py", "data"]',
+    "seconds": "10",
+    "memory": '"4 GB"',
     "points": "{ sigmoid = 2 }",
     "variants": "true",
     "drop": '["sigmoid"]',
@@ -44,6 +50,9 @@ _EXAMPLES = {
     "show_answers": '"at once", "after deadline" or "never"',
 }
 _OTHER_NAMES = {"due": "deadline", "due_date": "deadline", "name": "title", "marks": "points"}
+_OTHER_NAMES |= dict.fromkeys(["timeout", "time", "time_limit", "cpu"], "seconds")
+_OTHER_NAMES |= dict.fromkeys(["megabytes", "memory_limit", "ram"], "memory")
+_OTHER_NAMES |= dict.fromkeys(["data", "modules", "support_files"], "files")
 _TYPES = {
     "str": "text in quotes",
     "int": "a whole number",
@@ -78,7 +87,8 @@ def load(path: Path) -> Assignment:
         raise CannotRun(f"Cannot read the assignment {path}: {reason}.") from None
     file = _AssignmentFile(path, text)
     settings = file.settings()
-    found = [entry for name in settings.exercises for entry in file.entries(name)]
+    files, limits = file.course_files(settings), file.limits(settings)
+    found = [entry for name in settings.exercises for entry in file.entries(name, files)]
     ids = [entry.id for entry in found]
     for name in ids:
         if ids.count(name) > 1:
@@ -94,14 +104,17 @@ def load(path: Path) -> Assignment:
     for name in {*settings.drop} & {*settings.give}:
         file.refuse(name, f"{name} cannot be both dropped and given.")
     entries = [
-        replace(entry, points=settings.points.get(entry.id, 1))
+        replace(entry, points=settings.points.get(entry.id, 1), seconds=limits.seconds)
         for entry in found
         if entry.id not in settings.drop
     ]
     if not entries:
         file.refuse("drop" if found else "exercises", "At least one exercise must count.")
     policy = Policy(file.deadline(settings), frozenset(settings.drop), frozenset(settings.give))
-    return Assignment(settings, entries, path.absolute(), policy)
+    assignment = Assignment(settings, entries, path.absolute(), policy, files, limits)
+    with file.about("files"):
+        listed_files.refuse_private(files, [*assignment.private_paths, *(e.file for e in found)])
+    return assignment
 
 
 class _AssignmentFile(msgspec.Struct, frozen=True):
@@ -167,7 +180,24 @@ class _AssignmentFile(msgspec.Struct, frozen=True):
         fix = next(fix for sign, fix in _FIXES.items() if re.search(sign, evidence, re.M))
         raise CannotRun(f"{self.path}, line {number} is not valid TOML: {problem}. {fix}") from None
 
-    def entries(self, name: str) -> list[Entry]:
+    def course_files(self, settings: Settings) -> CourseFiles:
+        folder, names = self.path.parent, []
+        with self.about("files"):
+            try:
+                for listed in settings.files:
+                    names += listed_files.files_of(folder, listed)
+                listed_files.check_size(folder, names)
+                return CourseFiles.read(folder, names)
+            except OSError as error:
+                raise ValueError(f"Cannot read {error.filename}: {error.strerror}.") from None
+
+    def limits(self, settings: Settings) -> Limits:
+        with self.about("seconds"):
+            seconds = raised_limits.seconds(settings.seconds)
+        with self.about("memory"):
+            return Limits(seconds, raised_limits.megabytes(settings.memory))
+
+    def entries(self, name: str, files: CourseFiles) -> list[Entry]:
         if not name.endswith(".py"):
             if name not in bank.bank_files():
                 self.refuse(name, bank.unknown_exercise(name, list(bank.bank_files())))
@@ -175,8 +205,9 @@ class _AssignmentFile(msgspec.Struct, frozen=True):
         source = self.path.parent / name
         if not source.is_file():
             self.refuse(name, f"There is no file {source}. Paths start at the assignment's folder.")
+        source = source.absolute() if files else source  # its code will run in another folder
         with self.about(name):
-            return [Entry(exercise, source) for exercise in own_exercises(source)]
+            return [Entry(exercise, source) for exercise in own_exercises(source, files)]
 
     def deadline(self, settings: Settings) -> deadlines.Deadline | None:
         if settings.deadline is None:
@@ -202,10 +233,28 @@ class _AssignmentFile(msgspec.Struct, frozen=True):
         return deadlines.Deadline(due, per_day, cap, grace, extensions)
 
 
-def own_exercises(source: Path) -> list["Exercise"]:
+def folder_of(files: CourseFiles) -> course_folder.CourseFolder | None:
+    """Where the author's code runs, if the course has files."""
+    if not files:
+        return None
+    # As in the sandbox, only a module at the top comes before a library of the same name.
+    at_top = {name.partition("/")[0].removesuffix(".py") for name in files.sources}
+    names = (name for name in files.importable if "." not in name)
+    return course_folder.CourseFolder(
+        files.folder,
+        files.digest,
+        tuple(str(files.folder / each) for each in files.import_folders),
+        frozenset(name for name in names if name in at_top or not can_import(name)),
+    )
+
+
+def own_exercises(source: Path, files: CourseFiles = NO_FILES) -> list["Exercise"]:
     """Loads the exercises in an instructor's file. Raises CannotRun, naming any faulty line."""
+    folder = folder_of(files)
+    for module in files.sources:
+        course_folder.assign(files.folder / module, folder)
     try:
-        exercises = bank.from_file(source)
+        exercises = bank.from_file(source, folder)
     except Exception as error:
         frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == str(source)]
         line = f", line {frames[-1].lineno}" if frames else ""

@@ -1,8 +1,10 @@
 """An assignment: its settings, its exercises and its secret seed."""
 
+import copy
 import os
 import secrets
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -10,6 +12,8 @@ import msgspec
 
 from lemmata.checker.assignment.deadlines import Deadline
 from lemmata.checker.errors import CannotRun
+from lemmata.checker.sandbox.course_files import NO_FILES, CourseFiles
+from lemmata.checker.sandbox.limits import USUAL, Limits
 from lemmata.checker.storage import write_atomically
 from lemmata.exercises import bank
 
@@ -42,6 +46,9 @@ class Settings(msgspec.Struct, frozen=True):
     attempts: Annotated[int, msgspec.Meta(ge=1, le=100)] | None = None  # for `serve`
     show_marks: When = "after deadline"
     show_answers: When = "after deadline"
+    files: list[str] = []  # modules and data for every submission, by paths from the assignment
+    seconds: float | str | None = None  # of CPU time for one call
+    memory: float | str | None = None  # in MB, or with a unit
 
 
 @dataclass(frozen=True)
@@ -51,14 +58,19 @@ class Entry:
     source: "Exercise | str"  # or its id in the bank, so that it is loaded only if it is needed
     file: Path
     points: float = 1
+    seconds: float = 0  # the assignment's, for one call of a code exercise that allows fewer
 
     @property
     def id(self) -> str:
         return self.source if isinstance(self.source, str) else self.source.id
 
-    @property
+    @cached_property
     def exercise(self) -> "Exercise":
-        return bank.from_bank(self.source) if isinstance(self.source, str) else self.source
+        exercise = bank.from_bank(self.source) if isinstance(self.source, str) else self.source
+        if self.seconds > getattr(exercise, "seconds", self.seconds):
+            exercise = copy.copy(exercise)  # other assignments may share it
+            vars(exercise)["seconds"] = self.seconds
+        return exercise
 
 
 @dataclass(frozen=True)
@@ -76,6 +88,8 @@ class Assignment:
     entries: list[Entry] = field(default_factory=list)  # without those that are dropped
     path: Path | None = None
     policy: Policy = Policy()
+    files: CourseFiles = NO_FILES
+    limits: Limits = USUAL
 
     @property
     def roster_path(self) -> Path | None:

@@ -10,9 +10,13 @@ from lemmata.checker.assignment.assignment_file import own_exercises
 from lemmata.checker.assignment.model import Assignment, Entry, Settings
 from lemmata.checker.grading.code.case_store import FixedCases
 from lemmata.checker.grading.grader import Grader
+from lemmata.checker.sandbox.course_files import CourseFiles
 from lemmata.checker.sandbox.folder import fill
+from lemmata.checker.sandbox.limits import USUAL, Limits
 from lemmata.exercises.bank import bank_files
 from lemmata.exercises.kit.arguments import Case
+
+COURSE = "course"  # the folder in a description that stands for the assignment's own
 
 
 class GraderDescription(Struct, frozen=True):
@@ -20,46 +24,61 @@ class GraderDescription(Struct, frozen=True):
     sources: dict[str, str]  # for each exercise that is not the bank's, its key in `files`
     files: dict[str, bytes]
     cases: dict[str, list[Case]]
+    limits: Limits = USUAL
 
     @classmethod
     def of(cls, grader: Grader) -> "GraderDescription":
         entries, written = grader.assignment.entries, grader.assignment.settings
         own = [entry for entry in entries if entry.file != bank_files().get(entry.id)]
-        folders = {file: str(n) for n, file in enumerate(dict.fromkeys(e.file for e in own))}
+        course = grader.assignment.files
+        paths = {f"{COURSE}/{name}": course.folder / name for name in course.names}
+        keys = {}
+        for number, file in enumerate(dict.fromkeys(entry.file for entry in own)):
+            home = PurePosixPath(str(number))
+            if course and (real := file.parent.resolve()).is_relative_to(course.folder):
+                home = PurePosixPath(COURSE, *real.relative_to(course.folder).parts)
+            keys[file] = f"{home}/{file.name}"
+            for name in [file.name, *_named_in(file, file.parent)]:
+                paths[f"{home}/{name}"] = file.parent / name
+            for name in _named_in(file, course.folder) if course else ():
+                paths[f"{COURSE}/{name}"] = course.folder / name
         settings = Settings(
             written.title,
             [entry.id for entry in entries],
             allow_imports=written.allow_imports,
             points={entry.id: entry.points for entry in entries},
             variants=written.variants,
+            files=list(course.names),
         )
         return cls(
             settings,
-            {entry.id: f"{folders[entry.file]}/{entry.file.name}" for entry in own},
-            {
-                f"{folder}/{name}": (file.parent / name).read_bytes()
-                for file, folder in folders.items()
-                for name in [file.name, *_named_beside(file)]
-            },
+            {entry.id: keys[entry.file] for entry in own},
+            {key: path.read_bytes() for key, path in paths.items()},
             {e.id: grader.code[e.id].suite.cases for e in entries if e.id in grader.code},
+            grader.assignment.limits,
         )
 
     def grader(self, folder: Path) -> Grader:
         """Builds the grader. Its files are unpacked into `folder`, which must be private."""
         fill(folder, self.files)
+        course, seconds = (
+            CourseFiles.read(folder / COURSE, self.settings.files),
+            self.limits.seconds,
+        )
         entries = []
         for name, points in self.settings.points.items():
             if name in self.sources:
                 file = folder / self.sources[name]
-                exercise = next(each for each in own_exercises(file) if each.id == name)
-                entries.append(Entry(exercise, file, points))
+                exercise = next(each for each in own_exercises(file, course) if each.id == name)
+                entries.append(Entry(exercise, file, points, seconds))
             else:
-                entries.append(Entry(name, bank_files()[name], points))
-        return Grader(Assignment(self.settings, entries), FixedCases(self.cases))
+                entries.append(Entry(name, bank_files()[name], points, seconds))
+        assignment = Assignment(self.settings, entries, files=course, limits=self.limits)
+        return Grader(assignment, FixedCases(self.cases))
 
 
-def _named_beside(source: Path) -> list[str]:
-    """The data and modules that an exercise names, in its own folder or one that it names."""
+def _named_in(source: Path, top: Path) -> list[str]:
+    """The data and modules that an exercise names, in `top` or a folder there that it names."""
     texts = {
         node.value
         for node in ast.walk(ast.parse(source.read_bytes()))
@@ -71,9 +90,9 @@ def _named_beside(source: Path) -> list[str]:
     for folder in folders:
         for path in paths:
             with suppress(OSError, ValueError):  # most strings are no file's name
-                if (source.parent / folder / path).is_file():
+                if (top / folder / path).is_file():
                     found.add(str(folder / path))
-                elif path.parts and (source.parent / folder / path).is_dir():
+                elif path.parts and (top / folder / path).is_dir():
                     folders.append(folder / path)
     return sorted(found)
 

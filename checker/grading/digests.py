@@ -49,4 +49,12 @@ def of_source(folder: str) -> str:
 def of_exercise(entry: Entry, assignment: Assignment, cases: Path, confined: bool) -> str:
     files = [file.read_bytes() for file in [*source_files(entry.file), cases] if file.exists()]
     settings = float(entry.points), assignment.settings.allow_imports, assignment.variant_key
-    return digest(of_checker(), entry.id, *files, settings, confined)
+    return digest(
+        of_checker(),
+        entry.id,
+        *files,
+        settings,
+        confined,
+        assignment.files.digest,
+        assignment.limits,
+    )

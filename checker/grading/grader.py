@@ -56,7 +56,7 @@ class Grader:
         """Takes a submission to its automatic marks, for all the exercises or `only` some."""
         entries = self._entries(only)
         work = read(submission, self.parts)
-        finder = Finder(work)
+        finder = Finder(work, self.assignment.files)
         variant = ""
         if self.varying:
             variant = variants.claimed_variant(self.assignment.variant_key or "", work)
@@ -84,7 +84,9 @@ class Grader:
         A case has no verdict if the run ended before it gave a result.
         """
         code = self.code[exercise_id]
-        finder = Finder(read(Submission("", {"solution.py": source.encode()})))
+        finder = Finder(
+            read(Submission("", {"solution.py": source.encode()})), self.assignment.files
+        )
         plans = finder.find(*code.suite.exercise.names).plans
         return code.evaluate(code.task(plans[0]), sandbox, cases)[0] if plans else {}
 
@@ -115,8 +117,7 @@ class Grader:
             if not isinstance(exercise := entry.exercise, CodeExercise):
                 return describe(exercise, entry.points)
             suite = self._cases.suite(exercise, entry.file)
-            allowed = self.assignment.settings.allow_imports
-            self._code[entry.id] = CodeGrader(suite, entry.points, allowed)
+            self._code[entry.id] = CodeGrader.within(self.assignment, suite, entry.points)
             info = describe(exercise, entry.points, len(suite.trials))
             return replace(info, usual=similarity.usual(exercise))
         except OSError:

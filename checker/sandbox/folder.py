@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shutil
 import subprocess
 import tempfile
 from collections.abc import Mapping
@@ -35,7 +36,7 @@ def overfull(folder: Path, allowance: int) -> bool:
         try:
             with os.scandir(waiting.pop()) as entries:
                 for entry in entries:
-                    count += 1
+                    count += not entry.is_symlink()  # those lead to the course's files
                     size += entry.stat(follow_symlinks=False).st_size
                     if count > limits.FILES or size > limits.DISK_BYTES:
                         return True
@@ -49,7 +50,10 @@ def overfull(folder: Path, allowance: int) -> bool:
 
 
 def empty(folder: Path) -> None:
-    if os.listdir(folder):
+    try:
+        for entry in list(os.scandir(folder)):
+            (shutil.rmtree if entry.is_dir(follow_symlinks=False) else os.unlink)(entry.path)
+    except (OSError, RecursionError):
         # shutil.rmtree is defeated by deep nesting, and by folders made without permissions.
         subprocess.run(["chmod", "-R", "u+rwx", folder], check=True)
         subprocess.run(["find", folder, "-mindepth", "1", "-delete"], check=True)

@@ -13,6 +13,7 @@ from typing import Final, Literal
 import msgspec
 
 from lemmata.checker.sandbox import folder, jail, launch, limits
+from lemmata.checker.sandbox.course_copy import CourseCopy
 from lemmata.checker.sandbox.memory_files import growing_file
 from lemmata.checker.sandbox.messages import STARTED, InterpreterConfig, Job, StopReason
 from lemmata.checker.sandbox.system_calls import compiled_filter
@@ -28,8 +29,17 @@ class CannotConfine(SandboxFault):
     """This system offers no way to keep the sandbox's promises."""
 
 
+def new_course_copy(method: Method) -> CourseCopy:
+    """Makes the folder for the course's files where code confined in this way can reach it."""
+    root = jail.ready_jail() if method == JAIL else None
+    return CourseCopy(root and root / jail.FOLDERS, root, protected=method != "none")
+
+
 class WarmInterpreter:
-    def __init__(self, preload: Sequence[str], method: Method, private: Sequence[Path]) -> None:
+    def __init__(
+        self, preload: Sequence[str], method: Method, private: Sequence[Path], course: CourseCopy
+    ) -> None:
+        self._course = course
         path, ours = launch.library_path(), launch.our_files()
         self._jail = jail.ready_jail() if method == JAIL else None
         self._folder = home = folder.new_folder(self._jail and self._jail / jail.FOLDERS)
@@ -55,7 +65,13 @@ class WarmInterpreter:
             return
         secrets = [*ours, *(str(each.resolve()) for each in private)]
         config = InterpreterConfig(
-            path, [*preload], allowed, secrets, str(self._jail or ""), jail.NOBODY
+            path,
+            [*preload],
+            allowed,
+            secrets,
+            str(self._jail or ""),
+            jail.NOBODY,
+            str(course.inside),
         )
         self._channel.send(msgspec.json.encode(config))
 
@@ -73,6 +89,7 @@ class WarmInterpreter:
         """Runs jobs in one fork. If it ends early, only those that it began have a transcript."""
         self.wait_until_ready()
         folder.fill(self._folder, data)
+        self._course.link_into(self._folder, jobs[0].script)
         if self._jail:
             folder.hand_over(self._folder, jail.NOBODY)
         allowance = sum(map(len, data.values()))
@@ -81,7 +98,7 @@ class WarmInterpreter:
             files += (growing_file() for _ in range(1 + len(jobs)))
             os.write(files[0], msgspec.msgpack.encode(jobs))
             socket.send_fds(self._channel, [b"j"], files)
-            status, objection = self._supervise(Watchdog(self._folder, allowance))
+            status, objection = self._supervise(Watchdog(self._folder, allowance, jobs[0].limits))
             written = [_contents(file) for file in files[1:]]
         finally:
             for file in files:
@@ -121,6 +138,9 @@ class WarmInterpreter:
 class OneProcessEach:
     """Runs each job in a new process. This works on any system, and confines nothing."""
 
+    def __init__(self, course: CourseCopy) -> None:
+        self._course = course
+
     def wait_until_ready(self) -> None:
         pass
 
@@ -132,7 +152,8 @@ class OneProcessEach:
             answers.touch()
             own.mkdir()
             folder.fill(own, data)
-            patience = limits.IMPORT_SECONDS * job.imports_libraries + limits.LOADING_SECONDS
+            self._course.link_into(own, job.script)
+            patience = limits.IMPORT_SECONDS * job.imports_libraries + job.limits.loading_seconds
             try:
                 status = subprocess.run(
                     launch.command("once", f"{str(question)!a}, {str(answers)!a}"),

@@ -1,5 +1,7 @@
 """What one exercise of one student may use. Each is far beyond the needs of right code."""
 
+from msgspec import Struct
+
 MB = 2**20
 
 CALLS_PER_BUDGET = 8  # all calls together may use this many times one call's CPU seconds
@@ -21,3 +23,29 @@ THREADS = 64
 
 JOBS_PER_FORK = 16
 SHARED_FORK_BYTES = 100 * MB  # a fork that has held more than this takes no further job
+
+
+class Limits(Struct, frozen=True):
+    """The limits that follow an assignment's `seconds` and `memory`, which can only raise them."""
+
+    seconds: float = 0  # CPU, for one call
+    megabytes: int = 0
+
+    @property
+    def statement_seconds(self) -> float:
+        return max(STATEMENT_SECONDS, self.seconds)
+
+    @property
+    def loading_seconds(self) -> float:
+        return LOADING_SECONDS * self.statement_seconds / STATEMENT_SECONDS
+
+    @property
+    def stalled_seconds(self) -> float:
+        return STALLED_SECONDS * self.statement_seconds / STATEMENT_SECONDS
+
+    @property
+    def memory_bytes(self) -> int:
+        return max(MEMORY_BYTES, self.megabytes * MB)
+
+
+USUAL = Limits()

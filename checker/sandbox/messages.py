@@ -6,6 +6,7 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
+from lemmata.checker.sandbox.limits import USUAL, Limits
 from lemmata.values import is_well_formed
 
 STARTED = b"!"  # opens a job's answers: without it, none of that job's code ran
@@ -27,6 +28,7 @@ class InterpreterConfig(Struct, frozen=True):
     private: list[str]  # must prove unreadable
     jail: str = ""  # confine by this tree and an unprivileged user, in place of Landlock
     user: int = 0
+    course: str = ""  # the folder that holds the course's files, which may be read
 
 
 class Harness(Struct, frozen=True):
@@ -52,6 +54,10 @@ class Job(Struct, frozen=True):
     script: str = ""  # the path of `module`, if it is to run as `__main__` in its own folder
     harness: Harness = Harness()
     renamed: dict[str, str] = {}  # the scenario's name for a definition that has another
+    limits: Limits = USUAL
+    course: str = ""  # the hash of the course's files, which are not in the job
+    import_path: list[str] = []  # where its modules are; the first comes before the libraries
+    aliases: dict[str, str] = {}  # the student's modules, by the names that the course's import
 
 
 class Breach(Struct, frozen=True, array_like=True):

@@ -7,7 +7,10 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Literal
 
+from msgspec.structs import replace
+
 from lemmata.checker.sandbox import limits
+from lemmata.checker.sandbox.course_copy import CourseCopy
 from lemmata.checker.sandbox.interpreters import (
     JAIL,
     LANDLOCK,
@@ -15,6 +18,7 @@ from lemmata.checker.sandbox.interpreters import (
     Method,
     OneProcessEach,
     WarmInterpreter,
+    new_course_copy,
 )
 from lemmata.checker.sandbox.messages import Job
 from lemmata.checker.sandbox.task import Task, Transcript
@@ -49,6 +53,7 @@ class Sandbox:
     def __init__(self, confinement: Confinement, private: Sequence[Path] = ()) -> None:
         self.confinement, self.private = confinement, private
         self._methods = _methods(confinement)
+        self._course_copy: CourseCopy | None = None
         self._warm: dict[frozenset[str], WarmInterpreter | OneProcessEach] = {}
         self._demand: Counter[frozenset[str]] = Counter()
         self._interpreter(frozenset())  # it starts up while the caller does other work
@@ -84,10 +89,17 @@ class Sandbox:
     def _run_in_one_fork(self, jobs: list[Job], task: Task) -> list[Transcript]:
         self.describe()
         try:
+            self._course.hold(task.files)
+            jobs = [replace(job, import_path=self._course.import_path) for job in jobs]
             return self._interpreter(self._preload(task)).run(jobs, task.plan.data)
         except (SandboxFault, OSError) as error:
             self.close()
             raise SandboxFault(str(error)) from error
+
+    @property
+    def _course(self) -> CourseCopy:
+        self._course_copy = self._course_copy or new_course_copy(self._methods[0])
+        return self._course_copy
 
     def _preload(self, task: Task) -> frozenset[str]:
         """Chooses the libraries to load in advance: those of the code's that are in demand."""
@@ -102,15 +114,18 @@ class Sandbox:
                 self._warm.pop(rarest).close()
                 del self._demand[rarest]
             self._warm[preload] = (
-                WarmInterpreter(sorted(preload), self._methods[0], self.private)
+                WarmInterpreter(sorted(preload), self._methods[0], self.private, self._course)
                 if CAN_FORK
-                else OneProcessEach()
+                else OneProcessEach(self._course)
             )
         return self._warm[preload]
 
     def close(self) -> None:
         while self._warm:
             self._warm.popitem()[1].close()
+        if self._course_copy:
+            self._course_copy.close()
+            self._course_copy = None
 
 
 def can_confine() -> bool:

@@ -6,6 +6,8 @@ from typing import NamedTuple, Protocol
 
 from msgspec import Struct
 
+from lemmata.checker.sandbox.course_files import NO_FILES, CourseFiles
+from lemmata.checker.sandbox.limits import USUAL, Limits
 from lemmata.checker.sandbox.messages import Harness, Job, StopReason
 from lemmata.reports.record import Excerpt
 
@@ -28,6 +30,7 @@ class Plan(Struct, frozen=True):
     pure: bool = False  # it only computes, so it can change nothing for another exercise
     script: str = ""  # the path of `module`, if it is run whole, as `python script` would run it
     homes: dict[str, str] = {}  # the modules of any further definitions, by their names
+    aliases: dict[str, str] = {}  # keys of `modules`, by the names that the course's modules import
 
 
 class Task(NamedTuple):
@@ -40,10 +43,13 @@ class Task(NamedTuple):
     seconds: float
     harness: Harness = Harness()
     renamed: Mapping[str, str] = {}  # the exercise's name for a definition that has another
+    files: CourseFiles = NO_FILES
+    limits: Limits = USUAL
 
     @property
     def imports(self) -> list[str]:
-        return [*self.plan.imports, *self.harness.libraries]
+        direct = [*self.plan.imports, *self.harness.libraries]
+        return [*direct, *self.files.imported_through(direct)] if self.files else direct
 
     @property
     def pure(self) -> bool:
@@ -69,6 +75,9 @@ class Task(NamedTuple):
             script=plan.script,
             harness=self.harness,
             renamed=dict(self.renamed),
+            limits=self.limits,
+            course=self.files.digest,
+            aliases=plan.aliases,
         )
 
 

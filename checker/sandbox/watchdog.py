@@ -4,6 +4,7 @@ import time
 from pathlib import Path
 
 from lemmata.checker.sandbox import folder, limits
+from lemmata.checker.sandbox.limits import USUAL, Limits
 from lemmata.checker.sandbox.messages import StopReason
 
 
@@ -12,7 +13,8 @@ class SandboxFault(Exception):
 
 
 class Watchdog:
-    def __init__(self, own_folder: Path, allowance: int) -> None:
+    def __init__(self, own_folder: Path, allowance: int, allowed: Limits = USUAL) -> None:
+        self._stalled_seconds = allowed.stalled_seconds
         self._folder, self._allowance = own_folder, allowance
         self._started = self._looked = time.monotonic()
         self._blocked = 0.0
@@ -20,7 +22,7 @@ class Watchdog:
 
     def objection(self, pid: int) -> StopReason | None:
         now = time.monotonic()
-        if now - self._started > limits.STALLED_SECONDS:
+        if now - self._started > self._stalled_seconds:
             raise SandboxFault("the machine was too busy to finish this run")
         state, cpu, threads = _process_state(pid)
         # A process that is waiting for a core is runnable ("R"), so load changes no mark.

@@ -76,7 +76,8 @@ class PracticeGrader(Grader):
         self, entry: Entry, exercise: CodeExercise, work: Work, search: Search, sandbox: TaskRunner
     ) -> ExerciseResult:
         """Grades a function that the caller has found, such as a live one in a notebook."""
-        result = self.code_grader(entry, exercise).grade(Finder(work), search, sandbox)
+        finder = Finder(work, self.assignment.files)
+        result = self.code_grader(entry, exercise).grade(finder, search, sandbox)
         return (
             trying.unmarked_code(exercise, result)
             if isinstance(exercise, PrivateCodeExercise)
@@ -94,8 +95,7 @@ class PracticeGrader(Grader):
                 suite = trying.examples_of(exercise)
             else:
                 suite = self._cases.suite(exercise, entry.file)
-            allowed = self.assignment.settings.allow_imports
-            self._memory.graders[entry.id] = CodeGrader(suite, entry.points, allowed)
+            self._memory.graders[entry.id] = CodeGrader.within(self.assignment, suite, entry.points)
         return self._memory.graders[entry.id]
 
     def _prepare(self, entry: Entry) -> ExerciseInfo:

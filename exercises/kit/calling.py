@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from lemmata.exercises import course_folder
 from lemmata.exercises.kit.arguments import Case, written_argument
 from lemmata.exercises.kit.slips import AuthorSlip
 from lemmata.exercises.kit.source import Definition, standalone
@@ -75,7 +76,10 @@ class Caller:
     ) -> Any:
         """The result with these definitions. An exception raised on purpose is a result too."""
         try:
-            with _seeded_generators() if reseed else nullcontext():
+            with (
+                course_folder.entered_for(self.file),
+                _seeded_generators() if reseed else nullcontext(),
+            ):
                 if not self._scenario:
                     return definitions[self.called.__name__](*given)
                 received = {name: definitions[name] for name in self._receivers}

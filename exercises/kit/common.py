@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal, TypeVar
 
+from lemmata.exercises import course_folder
+
 T = TypeVar("T")
 
 Level = Literal["warm-up", "core", "hard"]
@@ -51,7 +53,8 @@ def call_by_name(function: Callable[..., T], available: Mapping[str, Any]) -> T:
     >>> call_by_name(lambda k: k + 1, {"X": [], "k": 2})
     3
     """
-    return function(*[available[name] for name in parameters(function)])
+    with course_folder.entered_for(function):
+        return function(*[available[name] for name in parameters(function)])
 
 
 def shares(weights: Sequence[float]) -> list[str]:

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from lemmata.exercises import course_folder
+
 
 class AuthorSlip(ValueError):
     """Its message is a whole sentence for the exercise's author."""
@@ -14,7 +16,8 @@ class AuthorSlip(ValueError):
 def running(field: str, file: str, advice: str = "") -> Iterator[None]:
     """Turns an error in one of the author's functions into a slip, with its line in `file`."""
     try:
-        yield
+        with course_folder.entered_for(file):
+            yield
     except AuthorSlip:
         raise
     except Exception as error:

@@ -16,6 +16,7 @@ from lemmata.checker.grading.code.messages import Failure
 from lemmata.checker.grading.code.suite import Suite
 from lemmata.checker.grading.code.trial import Trial, Verdict, joint_flaw
 from lemmata.checker.grading.code.wrong_solutions import ENDLESS
+from lemmata.checker.sandbox.limits import USUAL, Limits
 from lemmata.checker.sandbox.messages import (
     Breach,
     Raised,
@@ -55,7 +56,8 @@ class Assessment(NamedTuple):
 class Assessor:
     """Judges transcripts. Most of a class gives the very same results, so each is judged once."""
 
-    def __init__(self, suite: Suite, banned: Sequence[str]) -> None:
+    def __init__(self, suite: Suite, banned: Sequence[str], limits: Limits = USUAL) -> None:
+        self._limits = limits
         self._suite, self._exercise, self._banned = suite, suite.exercise, banned
         self._remembered_run = lru_cache(256)(self._assess)
         self._remembered_frame = lru_cache(16 * len(suite.trials))(self._read)
@@ -137,7 +139,9 @@ class Assessor:
             return Assessment("review", failed, doubt)
         is_slow = stop.reason == "time" and stop.detail and (sliced or verdicts)
         if all_right and (is_slow or stop.reason in ("threads", "scenario")):
-            return Assessment("review", failed, messages.stopped(stop, self._exercise))
+            return Assessment(
+                "review", failed, messages.stopped(stop, self._exercise, self._limits)
+            )
         if finished:
             found = self._wrong(verdicts, skipped)
         else:
@@ -148,7 +152,7 @@ class Assessor:
         self, verdicts: list[Verdict], skipped: list[Raised], stop: Stopped
     ) -> Assessment:
         status: Status = "timeout" if stop.reason in ("time", "waiting") else "error"
-        failure = messages.stopped(stop, self._exercise)
+        failure = messages.stopped(stop, self._exercise, self._limits)
         if stop.reason == "undefined" and skipped:
             failure = Failure("statement failed", _top_level(skipped[0]))
             return Assessment(status, failure=failure, blamed=skipped[0])

@@ -8,6 +8,7 @@ import msgspec
 
 from lemmata.checker.grading.code.suite import Suite
 from lemmata.checker.storage import cache_folder, write_atomically
+from lemmata.exercises import course_folder
 from lemmata.exercises.bank import source_files
 from lemmata.exercises.kit import CodeExercise
 from lemmata.exercises.kit.arguments import Case
@@ -35,6 +36,7 @@ class CaseStore:
     def suite(self, exercise: CodeExercise, source: Path) -> Suite:
         file = self._folder / f"{exercise.id}.json"
         version = hashlib.sha256(b"".join(map(Path.read_bytes, source_files(source)))).hexdigest()
+        version += course_folder.digest_for(source)
         with contextlib.suppress(OSError, msgspec.DecodeError):
             stored = msgspec.json.decode(file.read_bytes(), type=StoredCases)
             if stored.exercise == version and stored.cases:

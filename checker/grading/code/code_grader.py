@@ -6,6 +6,7 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
+from lemmata.checker.assignment.model import Assignment
 from lemmata.checker.grading.code import messages
 from lemmata.checker.grading.code.assessment import Assessment, Assessor
 from lemmata.checker.grading.code.marked_line import with_line_marked
@@ -14,6 +15,8 @@ from lemmata.checker.grading.code.nearly_right import NearlyRight
 from lemmata.checker.grading.code.source_doubt import with_source_doubt
 from lemmata.checker.grading.code.suite import Suite
 from lemmata.checker.grading.code.trial import Verdict, joint_flaw
+from lemmata.checker.sandbox.course_files import NO_FILES, CourseFiles
+from lemmata.checker.sandbox.limits import USUAL, Limits
 from lemmata.checker.sandbox.messages import Breach, Harness, Raised, Stopped
 from lemmata.checker.sandbox.task import Plan, Task, TaskRunner, Transcript
 from lemmata.checker.submissions import Finder
@@ -31,7 +34,15 @@ MOST_STOPS_IN_A_ROW = 3
 class CodeGrader:
     """Runs a student's function on a suite of cases, and turns the outcome into a mark."""
 
-    def __init__(self, suite: Suite, points: float, allow_imports: Sequence[str]) -> None:
+    def __init__(
+        self,
+        suite: Suite,
+        points: float,
+        allow_imports: Sequence[str],
+        files: CourseFiles = NO_FILES,
+        limits: Limits = USUAL,
+    ) -> None:
+        self.files, self._limits = files, limits
         self.suite, self._exercise, self._points = suite, suite.exercise, points
         self._function = suite.exercise.function
         self._banned = [
@@ -39,7 +50,13 @@ class CodeGrader:
             for name in self._exercise.banned
             if not any(f"{name}.".startswith(f"{allowed}.") for allowed in allow_imports)
         ]
-        self._assessor = Assessor(suite, self._banned)
+        self._assessor = Assessor(suite, self._banned, limits)
+
+    @classmethod
+    def within(cls, assignment: Assignment, suite: Suite, points: float) -> "CodeGrader":
+        """A grader with an assignment's allowed imports, files and limits."""
+        allowed = assignment.settings.allow_imports
+        return cls(suite, points, allowed, assignment.files, assignment.limits)
 
     @cached_property
     def _harness(self) -> Harness:
@@ -56,7 +73,16 @@ class CodeGrader:
 
     def task(self, plan: Plan) -> Task:
         seconds = self._exercise.seconds
-        return Task(self._function, plan, self.suite.pickled, self._banned, seconds, self._harness)
+        return Task(
+            self._function,
+            plan,
+            self.suite.pickled,
+            self._banned,
+            seconds,
+            self._harness,
+            files=self.files,
+            limits=self._limits,
+        )
 
     def evaluate(
         self, task: Task, sandbox: TaskRunner, cases: Sequence[int]

@@ -108,16 +108,18 @@ def other_version(subject: str, name: str) -> Failure:
     return Failure("other version", message)
 
 
-def stopped(event: Stopped, exercise: CodeExercise) -> Failure:
-    return Failure("stopped", _why_stopped(event, exercise))
+def stopped(
+    event: Stopped, exercise: CodeExercise, allowed: limits.Limits = limits.USUAL
+) -> Failure:
+    return Failure("stopped", _why_stopped(event, exercise, allowed))
 
 
-def _why_stopped(event: Stopped, exercise: CodeExercise) -> str:
+def _why_stopped(event: Stopped, exercise: CodeExercise, allowed: limits.Limits) -> str:
     name, mb = subject(exercise), limits.MB
     if event.reason == "time":
         return {
             "loading": f"The code that {name} depends on ran for more than "
-            f"{limits.LOADING_SECONDS} seconds before {name} could be called.",
+            f"{allowed.loading_seconds:g} seconds before {name} could be called.",
             "all calls": f"{name} is too slow: the calls together used more than "
             f"{exercise.seconds * limits.CALLS_PER_BUDGET:g} seconds.",
         }.get(
@@ -127,7 +129,7 @@ def _why_stopped(event: Stopped, exercise: CodeExercise) -> str:
         )
     return {
         "waiting": "Your code sleeps or waits for too long, so it was stopped.",
-        "memory": f"Your code asked for more than {limits.MEMORY_BYTES // mb} MB of memory.",
+        "memory": f"Your code asked for more than {allowed.memory_bytes // mb} MB of memory.",
         "printing": f"Your code printed more than {limits.PRINTED_CHARACTERS // mb} MB, "
         "so it was stopped. Take the print calls out of your loops.",
         "result": f"{name} returned something far larger than the answer.",

@@ -44,7 +44,9 @@ def _wanted(python_path: Sequence[str]) -> Iterator[str]:
                     yield f"{folder}/{name}"
 
 
-def restrict_files(python_path: Sequence[str], private: Sequence[str], own_folder: str) -> None:
+def restrict_files(
+    python_path: Sequence[str], private: Sequence[str], own_folder: str, course: str
+) -> None:
     """Binds this process and all its forks, for good."""
     ctypes.set_errno(0)  # the library takes any errno left by an earlier call for its own
     rules = Ruleset()
@@ -54,6 +56,7 @@ def restrict_files(python_path: Sequence[str], private: Sequence[str], own_folde
     facts = filter(os.path.exists, SYSTEM_FACTS)
     for path in [*without_private(_wanted(python_path), private), *facts]:
         rules.allow(path, rules=read if os.path.isdir(path) else FSAccess.READ_FILE)
+    rules.allow(course, rules=read)
     write = FSAccess.WRITE_FILE | FSAccess.TRUNCATE
     rules.allow(os.devnull, rules=(FSAccess.READ_FILE | write) & FSAccess.all())
     arrange = (

@@ -60,13 +60,16 @@ class JobRunner:
         self._rules = RuleWatch(job.harness, self._places)
         banned = [*job.banned, *self._rules.banned]
         self._imports = ImportWatch(banned, self._clock, self._places, self._used_banned)
-        self._modules = OwnModules(job.modules, self._execute)  # its finder goes before the watch's
+        sys.path[:] = dict.fromkeys([*job.import_path[:1], *sys.path, *job.import_path[1:]])
+        # Its finder goes before the watch's.
+        self._modules = OwnModules(job.modules, job.aliases, self._execute)
         self._main = self._modules.new_module(job.module, job.script)
 
     def run(self) -> None:
         """Defines the function and calls it on every case. An early stop ends the process."""
         cases = pickle.loads(self._job.cases)
-        self._clock.allow(limits.STATEMENT_SECONDS, limits.LOADING_SECONDS, self._loading_overran)
+        allowed = self._job.limits
+        self._clock.allow(allowed.statement_seconds, allowed.loading_seconds, self._loading_overran)
         function = self._load()
         seconds = self._job.seconds
         self._clock.allow(seconds, seconds * limits.CALLS_PER_BUDGET, self._call_overran)

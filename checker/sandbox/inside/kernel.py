@@ -48,12 +48,12 @@ def limit_open_files() -> None:
     _limit(resource.RLIMIT_NOFILE, limits.OPEN_FILES)
 
 
-def limit_resources(cpu_seconds: int, memory_in_use: int) -> None:
+def limit_resources(cpu_seconds: int, memory_bytes: int) -> None:
     """Gives a new fork hard limits and no core dump, and ends it when its parent ends."""
     _prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
     _prctl(PR_SET_DUMPABLE, 0)
     _limit(resource.RLIMIT_CPU, cpu_seconds)
-    _limit(resource.RLIMIT_AS, memory_in_use + limits.MEMORY_BYTES)
+    _limit(resource.RLIMIT_AS, memory_bytes)
     _limit(resource.RLIMIT_FSIZE, limits.FILE_BYTES)
 
 

@@ -15,8 +15,13 @@ Execute = Callable[[CodeType, ModuleType], bool]
 class OwnModules:
     """A finder and loader for `sys.meta_path`, which hands each statement to `execute`."""
 
-    def __init__(self, modules: Mapping[str, Sequence[Statement]], execute: Execute) -> None:
-        self._modules, self._execute = modules, execute
+    def __init__(
+        self,
+        modules: Mapping[str, Sequence[Statement]],
+        aliases: Mapping[str, str],
+        execute: Execute,
+    ) -> None:
+        self._modules, self._aliases, self._execute = modules, aliases, execute
         sys.meta_path.insert(0, self)
 
     def close(self) -> None:
@@ -25,6 +30,8 @@ class OwnModules:
             sys.modules.pop(name, None)
 
     def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
+        if name in self._aliases:
+            return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
         is_package = any(other.startswith(f"{name}.") for other in self._modules)
         if is_package or name in self._modules:
             return ModuleSpec(name, self, is_package=is_package)  # type: ignore[arg-type]
@@ -34,7 +41,11 @@ class OwnModules:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        self.run(module.__name__, module)
+        if key := self._aliases.get(module.__name__):
+            own = sys.modules[module.__name__] = __import__(key)
+            vars(own).setdefault("__path__", [])  # it may be a package, with others inside
+        else:
+            self.run(module.__name__, module)
 
     def run(self, name: str, module: ModuleType) -> None:
         vars(module).setdefault("__file__", f"{name}.py")

@@ -89,7 +89,7 @@ def _restrict(config: InterpreterConfig) -> None:
     else:
         from lemmata.checker.sandbox.inside.files import restrict_files
 
-        restrict_files(config.path, config.private, os.getcwd())
+        restrict_files(config.path, config.private, os.getcwd(), config.course)
     kernel.drop_capabilities()
 
 
@@ -124,7 +124,8 @@ def _run_jobs(
         for answers, file in enumerate(files[1:], ANSWERS):
             os.dup2(file, answers)  # they arrive in rising order, so none is overwritten
         os.closerange(ANSWERS + len(jobs), limits.OPEN_FILES)
-        kernel.limit_resources(math.ceil(sum(map(_cpu_seconds, jobs))), memory_in_use)
+        memory = memory_in_use + jobs[0].limits.memory_bytes
+        kernel.limit_resources(math.ceil(sum(map(_cpu_seconds, jobs))), memory)
         confine()
         for answers, job in enumerate(jobs, ANSWERS):
             os.write(answers, STARTED)
@@ -139,7 +140,7 @@ def _run_jobs(
 
 def _cpu_seconds(job: Job) -> float:
     calls = job.seconds * (limits.CALLS_PER_BUDGET + 1)
-    return limits.LOADING_SECONDS + calls + limits.IMPORT_SECONDS * job.imports_libraries
+    return job.limits.loading_seconds + calls + limits.IMPORT_SECONDS * job.imports_libraries
 
 
 def _watch(child: int, channel: socket.socket) -> None:

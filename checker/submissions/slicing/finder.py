@@ -7,6 +7,7 @@ from difflib import get_close_matches
 
 from msgspec.structs import replace
 
+from lemmata.checker.sandbox.course_files import NO_FILES, CourseFiles
 from lemmata.checker.sandbox.task import Plan
 from lemmata.checker.submissions.model import Search, SyntaxProblem, Work
 from lemmata.checker.submissions.slicing import blocks, whole_files
@@ -31,11 +32,11 @@ MOST_OTHER_NAMES = 12
 class Finder:
     """A submission's code, parsed once. None of it is ever run here."""
 
-    def __init__(self, work: Work) -> None:
+    def __init__(self, work: Work, course: CourseFiles = NO_FILES) -> None:
         self.work, self._data = work, work.data
         with warnings.catch_warnings(action="ignore"):
             self.parsed_files = [ParsedFile(path, cells) for path, cells in work.programs.items()]
-        self.modules = Modules(self.parsed_files)
+        self.modules = Modules(self.parsed_files, course)
         self._found: dict[tuple[str, ...], Search] = {}
         self._whole: dict[ParsedFile, Plan] = {}
 

@@ -11,6 +11,7 @@ import sys
 from functools import lru_cache
 from importlib.machinery import PathFinder
 
+from lemmata.checker.sandbox.course_files import NO_FILES, CourseFiles
 from lemmata.checker.submissions import kinds
 from lemmata.checker.submissions.slicing.parsed_file import (
     IMPORTS,
@@ -31,7 +32,8 @@ def is_library(name: str) -> bool:
 class Modules:
     """The student's files, and the folders that hold them, by path without the extension."""
 
-    def __init__(self, parsed_files: list[ParsedFile]) -> None:
+    def __init__(self, parsed_files: list[ParsedFile], course: CourseFiles = NO_FILES) -> None:
+        self.course = course
         self.by_path: dict[str, ParsedFile] = {}
         for file in sorted(parsed_files, key=lambda p: p.path.endswith(".py")):  # scripts win
             self.by_path[_stem(file.path)] = file
@@ -44,7 +46,12 @@ class Modules:
         taken: set[str] = set()
         for file in dict.fromkeys([*parsed_files, *self.by_path.values()]):
             key = re.sub(r"\W", "_", posixpath.basename(_stem(file.path)), flags=re.ASCII)
-            if not key.isidentifier() or key in taken or is_library(key):
+            if (
+                not key.isidentifier()
+                or key in taken
+                or is_library(key)
+                or key in course.importable
+            ):
                 key = f"_{key}_{len(taken)}"
             taken.add(key)
             self.keys[file] = key
@@ -118,6 +125,8 @@ class Modules:
         alias = node.names[0]
         dotted = alias.name if isinstance(node, ast.Import) else node.module or ""
         level, folder = getattr(node, "level", 0), posixpath.dirname(importer.path)
+        if not level and dotted in self.course.modules:
+            return None
         wanted = dotted.replace(".", "/")
         if level:
             path = posixpath.normpath(posixpath.join(folder, *[".."] * (level - 1), wanted))
