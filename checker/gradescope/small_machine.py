@@ -27,17 +27,16 @@ class SmallSandbox(Sandbox):
             resource.setrlimit(resource.RLIMIT_DATA, (allowance, allowance))
         super().__init__("required", private)
 
-    def _interpreter(self, preload: frozenset[str]) -> WarmInterpreter | OneProcessEach:
+    def _interpreter(self, with_libraries: bool) -> WarmInterpreter | OneProcessEach:
         """Should memory run out all the same, the kernel is to kill these and not the grader."""
         with ExitStack() as undo:
             with suppress(OSError):
                 before = OOM_SCORE.read_text()
                 OOM_SCORE.write_text("1000")
                 undo.callback(OOM_SCORE.write_text, before)
-            return super()._interpreter(preload)
+            return super()._interpreter(with_libraries)
 
     def _run_in_one_fork(self, jobs: list[Job], task: Task) -> list[Transcript]:
-        self._demand.clear()  # so that no second interpreter is kept warm
         transcripts = super()._run_in_one_fork(jobs, task)
         for transcript in transcripts if self._tight else ():
             self.lacked_memory |= any(map(_lacked_memory, frames(transcript.answers)))

@@ -12,7 +12,7 @@ from typing import Final, Literal
 
 import msgspec
 
-from lemmata.checker.sandbox import folder, jail, launch, limits
+from lemmata.checker.sandbox import folder, jail, launch, limits, preloading
 from lemmata.checker.sandbox.course_copy import CourseCopy
 from lemmata.checker.sandbox.memory_files import growing_file
 from lemmata.checker.sandbox.messages import STARTED, InterpreterConfig, Job, StopReason
@@ -37,7 +37,7 @@ def new_course_copy(method: Method) -> CourseCopy:
 
 class WarmInterpreter:
     def __init__(
-        self, preload: Sequence[str], method: Method, private: Sequence[Path], course: CourseCopy
+        self, preloads: bool, method: Method, private: Sequence[Path], course: CourseCopy
     ) -> None:
         self._course = course
         path, ours = launch.library_path(), launch.our_files()
@@ -58,6 +58,7 @@ class WarmInterpreter:
                 start_new_session=True,
             )
         self._ready, self._refusal = False, ""
+        self._not_loaded = dict(preloading.BY_STATUS if preloads else {})
         try:
             allowed = b"" if method == "none" else compiled_filter()
         except Exception as error:  # libseccomp is missing
@@ -66,7 +67,7 @@ class WarmInterpreter:
         secrets = [*ours, *(str(each.resolve()) for each in private)]
         config = InterpreterConfig(
             path,
-            [*preload],
+            preloads,
             allowed,
             secrets,
             str(self._jail or ""),
@@ -83,7 +84,6 @@ class WarmInterpreter:
             if reply != "ready":
                 raise CannotConfine(reply)
             self._ready = True
-            folder.empty(self._folder)  # of what preloading left there
 
     def run(self, jobs: Sequence[Job], data: Mapping[str, bytes]) -> list[Transcript]:
         """Runs jobs in one fork. If it ends early, only those that it began have a transcript."""
@@ -106,6 +106,9 @@ class WarmInterpreter:
         if not objection and folder.overfull(self._folder, allowance):
             objection = "disk"
         folder.empty(self._folder)
+        if module := self._not_loaded.pop(status, None):
+            self._load(module)
+            return self.run(jobs, data)
         begun = [answers[len(STARTED) :] for answers in takewhile(bool, written)]
         if not begun:
             raise SandboxFault("the sandbox could not be set up for this run")
@@ -113,6 +116,13 @@ class WarmInterpreter:
         if earlier and (status or objection):  # the earlier jobs may be to blame for this end
             return earlier + self.run([jobs[len(earlier)]], data)
         return [*earlier, Transcript(begun[-1], objection or _ending(status), bool(objection))]
+
+    def _load(self, module: str) -> None:
+        """The folder must be empty: a library could take a student's file for its own settings."""
+        self._channel.send(module.encode())
+        if not self._channel.recv(64):
+            raise SandboxFault(f"the interpreter for student code could not load {module}")
+        folder.empty(self._folder)
 
     def _supervise(self, watchdog: Watchdog) -> tuple[int, StopReason | None]:
         objection = None

@@ -20,6 +20,7 @@ from lemmata.checker.sandbox.libraries import SHARED_LIBRARY, library_entries, w
 from lemmata.checker.storage import cache_folder, sync_folder
 
 NOBODY = 65534
+LAYOUT = 2  # raised when the tree's contents change, so that one in the cache is not used
 FOLDERS = "tmp"  # holds each interpreter's own folder, and cannot be listed from inside
 
 
@@ -28,7 +29,7 @@ def ready_jail() -> Path:
     # In whole seconds, which is all that a container image keeps.
     stamps = [(folder, int(os.stat(folder).st_mtime)) for folder in python_path]
     jails = cache_folder() / "jails"
-    jail = jails / hashlib.sha256(repr(stamps).encode()).hexdigest()[:16]
+    jail = jails / hashlib.sha256(repr((LAYOUT, stamps)).encode()).hexdigest()[:16]
     if not jail.exists():
         jails.mkdir(mode=0o700, parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=jails) as workshop:
@@ -52,6 +53,9 @@ def _build(jail: Path, python_path: Sequence[str], ours: Sequence[str]) -> None:
     for folder, _, _ in os.walk(jail):
         os.chmod(folder, 0o755)
     os.chmod(jail / FOLDERS, 0o711)
+    # PyTorch will not load without it. A plain file serves, even where devices are forbidden.
+    (jail / "dev/urandom").write_bytes(os.urandom(2**16))
+    os.chmod(jail / "dev/urandom", 0o444)
     with contextlib.suppress(PermissionError):
         os.mknod(jail / "dev/null", stat.S_IFCHR, os.stat(os.devnull).st_rdev)
         os.chmod(jail / "dev/null", 0o666)

@@ -66,6 +66,9 @@ def environment(folder: Path) -> dict[str, str]:
         **{f"{library}_NUM_THREADS": "1" for library in one_thread},
         **{name: os.environ[name] for name in of_the_machine if name in os.environ},
         **dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP", "MPLCONFIGDIR"], str(folder)),
+        # PyTorch's optimisers ask who the user is, and the system's list of users is out of reach.
+        **dict.fromkeys(["LOGNAME", "USERNAME"], "student"),
+        "CUDA_VISIBLE_DEVICES": "",
         "PYTHONHASHSEED": "0",
         "MPLBACKEND": "Agg",
         "PYTHONBREAKPOINT": "0",

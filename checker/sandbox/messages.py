@@ -23,7 +23,7 @@ class InterpreterConfig(Struct, frozen=True):
     """How to start a warm interpreter."""
 
     path: list[str]
-    preload: list[str]
+    preloads: bool  # whether it loads libraries as its forks come to need them
     system_calls: bytes  # a compiled seccomp filter, or nothing to run unconfined
     private: list[str]  # must prove unreadable
     jail: str = ""  # confine by this tree and an unprivileged user, in place of Landlock

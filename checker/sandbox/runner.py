@@ -1,7 +1,6 @@
-"""Chooses an interpreter for each task, and keeps the useful ones warm."""
+"""Runs each task in one of two warm interpreters: with NumPy alone, or with other libraries."""
 
 import os
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from pathlib import Path
@@ -27,16 +26,6 @@ from lemmata.checker.workers import CAN_FORK
 
 Confinement = Literal["required", "where possible", "none"]
 
-# Slow to import and safe to run unconfined. A student's own choice of name never gets that far.
-PRELOADABLE = frozenset(
-    """matplotlib.pyplot pandas torch
-    sympy scipy scipy.linalg scipy.ndimage scipy.optimize scipy.signal
-    scipy.spatial scipy.spatial.distance scipy.special scipy.stats sklearn.cluster
-    sklearn.decomposition sklearn.linear_model sklearn.metrics sklearn.metrics.pairwise
-    sklearn.naive_bayes sklearn.neighbors sklearn.svm""".split()  # noqa: SIM905
-)
-MOST_INTERPRETERS = 4
-
 
 def _methods(confinement: Confinement) -> list[Method]:
     """The ways to confine code that are worth trying, in order."""
@@ -54,9 +43,8 @@ class Sandbox:
         self.confinement, self.private = confinement, private
         self._methods = _methods(confinement)
         self._course_copy: CourseCopy | None = None
-        self._warm: dict[frozenset[str], WarmInterpreter | OneProcessEach] = {}
-        self._demand: Counter[frozenset[str]] = Counter()
-        self._interpreter(frozenset())  # it starts up while the caller does other work
+        self._warm: dict[bool, WarmInterpreter | OneProcessEach] = {}
+        self._interpreter(with_libraries=False)  # it starts up while the caller does other work
 
     def describe(self) -> str:
         """Says how code will be confined. Raises CannotConfine if that is less than required."""
@@ -64,7 +52,7 @@ class Sandbox:
             raise CannotConfine("the sandbox needs Linux")
         while True:
             try:
-                self._interpreter(frozenset()).wait_until_ready()
+                self._interpreter(with_libraries=False).wait_until_ready()
             except CannotConfine:
                 self.close()
                 if len(self._methods) == 1:
@@ -91,7 +79,7 @@ class Sandbox:
         try:
             self._course.hold(task.files)
             jobs = [replace(job, import_path=self._course.import_path) for job in jobs]
-            return self._interpreter(self._preload(task)).run(jobs, task.plan.data)
+            return self._interpreter(jobs[0].imports_libraries).run(jobs, task.plan.data)
         except (SandboxFault, OSError) as error:
             self.close()
             raise SandboxFault(str(error)) from error
@@ -101,24 +89,15 @@ class Sandbox:
         self._course_copy = self._course_copy or new_course_copy(self._methods[0])
         return self._course_copy
 
-    def _preload(self, task: Task) -> frozenset[str]:
-        """Chooses the libraries to load in advance: those of the code's that are in demand."""
-        preload = PRELOADABLE.intersection(task.imports)
-        self._demand[preload] += 1
-        return frozenset() if self._demand[preload] == 1 else preload
-
-    def _interpreter(self, preload: frozenset[str]) -> WarmInterpreter | OneProcessEach:
-        if preload not in self._warm:
-            if len(self._warm) >= MOST_INTERPRETERS:
-                rarest = min(filter(None, self._warm), key=self._demand.__getitem__)
-                self._warm.pop(rarest).close()
-                del self._demand[rarest]
-            self._warm[preload] = (
-                WarmInterpreter(sorted(preload), self._methods[0], self.private, self._course)
+    def _interpreter(self, with_libraries: bool) -> WarmInterpreter | OneProcessEach:
+        """There are two, since every library that an interpreter holds slows each of its forks."""
+        if with_libraries not in self._warm:
+            self._warm[with_libraries] = (
+                WarmInterpreter(with_libraries, self._methods[0], self.private, self._course)
                 if CAN_FORK
                 else OneProcessEach(self._course)
             )
-        return self._warm[preload]
+        return self._warm[with_libraries]
 
     def close(self) -> None:
         while self._warm:

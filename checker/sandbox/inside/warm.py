@@ -1,4 +1,4 @@
-"""The warm interpreter: loads libraries once, confines itself, then forks for each request.
+"""The warm interpreter: confines itself, loads each library once, and forks for each request.
 
 A job and its answers pass through files that only the fork reads and writes. No student's code or
 results ever enter this process, so a later fork cannot find them in its memory.
@@ -18,7 +18,7 @@ from typing import NoReturn
 
 import msgspec
 
-from lemmata.checker.sandbox import limits
+from lemmata.checker.sandbox import limits, preloading
 from lemmata.checker.sandbox.inside import kernel, surroundings
 from lemmata.checker.sandbox.inside.job import JobRunner
 from lemmata.checker.sandbox.messages import STARTED, InterpreterConfig, Job
@@ -36,7 +36,8 @@ def serve(channel: socket.socket) -> None:
     kernel.limit_open_files()
     config = msgspec.json.decode(channel.recv(2**20), type=InterpreterConfig)
     try:
-        confine, memory_in_use = _warm_up(config)
+        sizes = os.open("/proc/self/statm", os.O_RDONLY)  # out of reach once it is confined
+        confine = _warm_up(config)
     except Exception as error:
         channel.send(f"{error}".encode() or b"unknown")
         return
@@ -45,40 +46,68 @@ def serve(channel: socket.socket) -> None:
     gc.freeze()  # or each fork's collector would copy every page that it visits
     channel.send(b"ready")
 
-    requests = itertools.count(1)
-    while files := socket.recv_fds(channel, 1, 1 + limits.JOBS_PER_FORK)[1]:
-        if next(requests) == 2:  # the first may have been the only one
+    missing = MissingLibraries(config.preloads)
+    forks = itertools.count(1)
+    while True:
+        request, files, _, _ = socket.recv_fds(channel, 256, 1 + limits.JOBS_PER_FORK)
+        if not request:
+            return
+        if not files:
+            missing.load(request.decode())
+            channel.send(b"loaded")
+            continue
+        if next(forks) == 2:  # the first may have been the only one
             _load(COMMON_MODULES)
-            gc.freeze()
+        memory_in_use = int(os.pread(sizes, 64, 0).split()[0]) * os.sysconf("SC_PAGE_SIZE")
         child = os.fork()
         if not child:
+            sys.meta_path.insert(0, missing)
             _run_jobs(files, channel, memory_in_use, confine)
         for file in files:
             os.close(file)
         _watch(child, channel)
 
 
-def _warm_up(config: InterpreterConfig) -> tuple[Callable[[], None], int]:
-    """Confine this process as far as it can bear. Return what each fork must add, and its size."""
+class MissingLibraries:
+    """A finder that ends a fork which is about to import what the interpreter should load."""
+
+    def __init__(self, preloads: bool) -> None:
+        statuses = preloading.BY_STATUS if preloads else {}
+        self._statuses = {module: status for status, module in statuses.items()}
+
+    def find_spec(self, name: str, path: object, target: object = None) -> None:
+        if name in self._statuses:
+            _exit(self._statuses[name])
+
+    def load(self, module: str) -> None:
+        del self._statuses[module]
+        _load([module])
+        for package, submodules in preloading.LOADED_WITH.items():
+            if package in sys.modules:
+                _load(submodules)
+
+
+def _warm_up(config: InterpreterConfig) -> Callable[[], None]:
+    """Confines this process as far as it can bear, and returns what each fork must add."""
     system_calls = kernel.SystemCallFilter(config.system_calls) if config.system_calls else None
-    with open("/proc/self/statm") as sizes:
-        if config.jail:
-            os.chroot(config.jail)
-            os.chdir(os.environ["HOME"])
-        surroundings.prepare()
-        _load(config.preload)
-        memory_in_use = int(sizes.read().split()[0]) * os.sysconf("SC_PAGE_SIZE")
+    if config.jail:
+        os.chroot(config.jail)
+        os.chdir(os.environ["HOME"])
+    surroundings.prepare()
     if system_calls:
         _restrict(config)
         _prove_confined(config, system_calls)
     sys.path[:] = config.path
-    return system_calls.load if system_calls else lambda: None, memory_in_use
+    return system_calls.load if system_calls else lambda: None
 
 
 def _load(modules: list[str]) -> None:
+    gc.disable()  # it would search every new object many times over, and find little to free
     for name in modules:
         with contextlib.suppress(Exception):  # the fork will try again, and report it
             importlib.import_module(name)
+    gc.freeze()
+    gc.enable()
 
 
 def _restrict(config: InterpreterConfig) -> None:
