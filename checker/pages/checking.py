@@ -1,5 +1,6 @@
 """Makes an assignment's pages, and reads and checks what they send."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from lemmata.checker.assignment.model import Assignment
@@ -8,6 +9,7 @@ from lemmata.checker.grading.grader import Grader
 from lemmata.checker.pages import draft_files
 from lemmata.checker.pages.model import ExercisePage, code_page, typed_page
 from lemmata.checker.pages.preview import preview
+from lemmata.checker.pages.titles import homes_of, titles_of
 from lemmata.checker.sandbox.task import TaskRunner
 from lemmata.checker.student.own_work import all_code
 from lemmata.checker.submissions import Finder, read
@@ -31,7 +33,7 @@ class PageChecker:
         """Makes an exercise's page."""
         exercise = self._entries[exercise_id].exercise
         if isinstance(exercise, CodeExercise):
-            return code_page(exercise)
+            return code_page(exercise, homes_of(titles_of(self._assignment.entries)))
         return typed_page(exercise, self._question(exercise, variant))
 
     def preview(self, exercise_id: str, variant: str, part: str, text: str) -> PartResult:
@@ -48,11 +50,13 @@ class PageChecker:
         """Describes an exercise, for showing the result of `check`."""
         return self._practice_grader(exercise_id).infos[0]
 
-    def code_in(self, name: str, raw: bytes, function: str, others: list[str]) -> tuple[str, str]:
+    def code_in(
+        self, name: str, raw: bytes, wanted: Sequence[str], others: Mapping[str, str]
+    ) -> tuple[str, str]:
         """Returns the code of an uploaded script or notebook, and why there is none if so.
 
-        The functions in `others` are left out unless `function` needs them: a copy would go stale
-        here, and compete with the one in its own box.
+        `others` has the definitions that belong in other boxes, each with its exercise. They are
+        left out unless this box's own need them: a copy would go stale, and compete for the marks.
         """
         work = read(Submission("", {name: raw}))
         whole = all_code(work)
@@ -60,10 +64,14 @@ class PageChecker:
             reason = work.files[0].unread if work.damaged else "it holds no Python code"
             return "", f"{name} could not be used: {reason}. Choose a .py or .ipynb file."
         finder = Finder(work)
-        plans = finder.find(function).plans
+        own = [each for each in wanted if each not in others]
+        imports = [draft_files.import_line(others[n], n) for n in wanted if n in others]
+        if not own:
+            return "", f"{wanted[0]} is saved under {others[wanted[0]]}. Upload {name} there."
+        plans = finder.find(*own).plans
         is_simple = len(plans) == 1 and len(plans[0].modules) == 1
         if is_simple and any(draft_files.defines(whole, other) for other in others):
-            return finder.text_without(plans[0], [*others, "lemmata"]), ""
+            return "\n".join([*imports, finder.text_without(plans[0], [*others, "lemmata"])]), ""
         return whole, ""
 
     def _question(self, exercise: TypedExercise, variant: str) -> Question:

@@ -60,8 +60,8 @@ def submission_of(student: str, files: Mapping[str, str]) -> Submission:
     return Submission(student, {name: text.encode() for name, text in sorted(files.items())})
 
 
-def defines(code: str, function: str) -> bool:
-    return bool(re.search(rf"^def +{function}\b", code, re.MULTILINE))
+def defines(code: str, name: str) -> bool:
+    return bool(re.search(rf"^(def|class) +{name}\b", code, re.MULTILINE))
 
 
 def imported(exercise: str, drafts: Mapping[str, Fields]) -> set[str]:
@@ -77,5 +77,5 @@ def imported(exercise: str, drafts: Mapping[str, Fields]) -> set[str]:
     return set(found)
 
 
-def import_line(exercise: str, function: str) -> str:
-    return f"from {module_of(exercise)} import {function}"
+def import_line(exercise: str, name: str) -> str:
+    return f"from {module_of(exercise)} import {name}"

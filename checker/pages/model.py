@@ -4,8 +4,10 @@ import inspect
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from lemmata.checker.pages.draft_files import import_line
 from lemmata.exercises.kit import Choice, CodeExercise, Question, TypedExercise
 from lemmata.exercises.kit.common import shares
+from lemmata.exercises.kit.starter import import_lines
 
 
 @dataclass(frozen=True)
@@ -34,17 +36,22 @@ class ExercisePage:
     statement: str  # Markdown
     hints: tuple[str, ...]
     boxes: tuple[Box, ...] = ()
-    function: str = ""  # for code
-    starter: str = ""
+    starter: str = ""  # for code
+    is_written_elsewhere: bool = False  # whether the starter only imports from other boxes
+
+    @property
+    def is_code(self) -> bool:
+        return bool(self.starter)
 
 
-def code_page(exercise: CodeExercise) -> ExercisePage:
-    """The page of a code exercise, whose one box begins with the starter code."""
-    starter = f"import numpy as np\n\n\n{exercise.starter}"
+def code_page(exercise: CodeExercise, homes: Mapping[str, str]) -> ExercisePage:
+    """The page of a code exercise. Its box imports whatever `homes` puts in another's."""
+    parts = exercise.starter_parts
+    own = [text for name, text in parts.definitions.items() if homes[name] == exercise.id]
+    borrowed = (import_line(homes[n], n) for n in exercise.names if homes[n] != exercise.id)
+    starter = "\n\n".join(["\n".join([import_lines([parts]), *borrowed, ""]), *own])
     statement, hints = exercise.full_statement, tuple(exercise.hints)
-    return ExercisePage(
-        exercise.id, exercise.title, statement, hints, (), exercise.function, starter
-    )
+    return ExercisePage(exercise.id, exercise.title, statement, hints, (), starter, not own)
 
 
 def typed_page(exercise: TypedExercise, question: Question) -> ExercisePage:

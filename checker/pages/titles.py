@@ -1,5 +1,6 @@
 """What a list of exercises shows. For the bank's exercises, it comes from the catalogue."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from lemmata.checker.assignment import catalogue
@@ -14,7 +15,7 @@ class Title(NamedTuple):
     topic: str
     level: str
     points: float
-    function: str  # the name that a code exercise asks for; empty for a typed one
+    names: tuple[str, ...]  # the functions and classes that it asks for; none if it is typed
 
 
 def titles_of(entries: list[Entry]) -> dict[str, Title]:
@@ -23,8 +24,14 @@ def titles_of(entries: list[Entry]) -> dict[str, Title]:
     in_bank = {listing.id: listing for listing in catalogue.listings()}
     for entry in entries:
         about = in_bank[entry.id] if isinstance(entry.source, str) else entry.source
-        function = getattr(about, "function", "")
+        function = getattr(about, "function", "")  # the catalogue has only this
+        names = getattr(about, "names", (function,) if function else ())
         titles[entry.id] = Title(
-            entry.id, about.title, about.topic, about.level, entry.points, function
+            entry.id, about.title, about.topic, about.level, entry.points, names
         )
     return titles
+
+
+def homes_of(titles: Mapping[str, Title]) -> dict[str, str]:
+    """For each function or class, the exercise whose box holds it: the first that asks for it."""
+    return {name: title.id for title in reversed([*titles.values()]) for name in title.names}

@@ -4,6 +4,7 @@ It is plain data, so reading it runs nothing.
 """
 
 import base64
+import json
 import re
 import zlib
 from collections.abc import Iterable
@@ -13,7 +14,9 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
+from lemmata import values
 from lemmata.checker.errors import CannotRun
+from lemmata.exercises.kit.rules import RuleKind
 
 FILE = ".lemmata-handout.json"  # hidden, so that grading passes over it
 WORKSHEET = "worksheet.html"
@@ -22,6 +25,7 @@ MOST_BYTES = 50 * 2**20
 _PACKED = re.compile(rb"lemmata-handout:([\w=-]+)")
 
 Size = Annotated[int, Meta(ge=0, le=100)]
+Name = Annotated[str, Meta(pattern=r"^\w+\Z")]
 Id = Annotated[str, Meta(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*\Z")]
 
 
@@ -78,25 +82,45 @@ class PublicTyped(Item, frozen=True):
     variants: Annotated[list[PublicQuestion], Meta(min_length=1)]
 
 
-class Example(Struct, frozen=True):
-    case: dict[str, Any]
+class Example(Struct, frozen=True, omit_defaults=True):
+    case: dict[str, Any]  # only the inputs that the student's code is given
     result: Any
+    call: str = ""  # as the statement writes it
+
+    def __post_init__(self) -> None:
+        sources = (value.get("source") for value in self.case.values() if isinstance(value, dict))
+        if not (values.is_well_formed(self.result) and all(isinstance(s, str) for s in sources)):
+            raise ValueError("not an example")
 
 
-class PublicCode(Item, frozen=True):
-    """An instructor's own code exercise: its statement, starter and examples."""
+class PublicDefinition(Struct, frozen=True):
+    """A function or a class that the student is to write."""
+
+    name: Name
+    starter: str
+    parameters: Size  # how many it needs, by which one of another name is recognised
+
+
+class PublicCode(Item, frozen=True, omit_defaults=True):
+    """An instructor's own code exercise: its statement, starter, and how to try its examples."""
 
     title: str
     statement: str
-    function: Annotated[str, Meta(pattern=r"^\w+\Z")]
-    starter: str
     examples: list[Example]
     returns: list[str]
     absolute: float
     relative: float
     one_right_result: bool
     banned: list[str]
-    seconds: Annotated[float, Meta(gt=0, le=600)]
+    seconds: Annotated[float, Meta(gt=0)]
+    definitions: Annotated[list[PublicDefinition], Meta(min_length=1)]
+    imports: list[str] = []  # the statements that the starters need
+    scenario: str = ""  # source, which is run only in the sandbox
+    inputs: list[str] = []
+    rules: list[tuple[RuleKind, tuple[str, ...]]] = []
+    ordered: bool = False
+    reseeds: bool = False
+    tolerances: tuple[float, float] | None = None  # where they follow the values' precision
 
 
 class Handout(Struct, frozen=True):
@@ -104,12 +128,36 @@ class Handout(Struct, frozen=True):
     items: list[FromBank | PublicTyped | PublicCode]
     variant_key: str | None = None
     allow_imports: list[str] = []
-    format: Literal[1] = 1
+    format: Literal[2] = 2
+
+
+def encoded(handout: Handout) -> bytes:
+    """As Python's own JSON, which keeps a NaN or an infinity in an example's result."""
+    return json.dumps(msgspec.to_builtins(handout), separators=(",", ":")).encode()
+
+
+def _decoded(raw: bytes) -> Handout:
+    """Raises ValueError if it is no hand-out of a format that we know."""
+    try:
+        fields = json.loads(raw)
+        return msgspec.convert(_from_format_1(fields) if fields["format"] == 1 else fields, Handout)
+    except (LookupError, TypeError, RecursionError, msgspec.ValidationError) as error:
+        raise ValueError from error
+
+
+def _from_format_1(fields: Any) -> Any:
+    """In format 1, a code exercise had one `function` with its `starter`."""
+    for item in (item for item in fields["items"] if item["type"] == "PublicCode"):
+        item["inputs"] = [name for example in item["examples"][:1] for name in example["case"]]
+        item["definitions"] = [
+            PublicDefinition(item["function"], item["starter"], len(item["inputs"]))
+        ]
+    return msgspec.to_builtins(fields) | {"format": 2}
 
 
 def packed(handout: Handout) -> str:
     """Encodes the hand-out as one word, which a notebook's cell can carry to any machine."""
-    squeezed = zlib.compress(msgspec.json.encode(handout), 9)
+    squeezed = zlib.compress(encoded(handout), 9)
     return f"lemmata-handout:{base64.urlsafe_b64encode(squeezed).decode()}"
 
 
@@ -120,8 +168,8 @@ def carried_by(files: Iterable[bytes]) -> Handout | None:
         return None
     try:
         raw = zlib.decompressobj().decompress(base64.urlsafe_b64decode(match[1]), MOST_BYTES)
-        return msgspec.json.decode(raw, type=Handout)
-    except (ValueError, zlib.error, msgspec.DecodeError):
+        return _decoded(raw)
+    except (ValueError, zlib.error):
         raise CannotRun(
             "The notebook's lemmata.begin cell has been changed, or needs another version of "
             "Lemmata. Copy that cell again from the hand-out."
@@ -132,10 +180,10 @@ def beside(path: Path) -> Handout | None:
     """The hand-out that `lemmata start` left in this folder, or in this file's."""
     file = (path if path.is_dir() else path.parent) / FILE
     try:
-        return msgspec.json.decode(file.read_bytes(), type=Handout)
+        return _decoded(file.read_bytes())
     except FileNotFoundError:
         return None
-    except msgspec.DecodeError:
+    except ValueError:
         raise CannotRun(
             f"{file} is damaged. Delete it and repeat `lemmata start`, which keeps your work."
         ) from None

@@ -48,13 +48,21 @@ def begin(handout: str) -> None:
 
 
 def check(function: Callable[..., Any], exercise: str = "") -> Outcome:
-    """Check a function. Its name says which exercise it is for, unless `exercise` gives the id."""
+    """Check a function or a class. Its name says which exercise it is for, or `exercise` does.
+
+    If the exercise asks for several, pass any one: the others are found by their names.
+    """
     with _errors_displayed():
+        if isinstance(function, list | tuple) or not isinstance(exercise, str):
+            raise CannotRun("Pass just one function or class. Any others are found by their names.")
         if not callable(function):
-            raise CannotRun("Pass the function itself, without calling it: lemmata.check(sigmoid)")
-        session = _session()
-        exercise = exercise or session.exercise_for(function, sys._getframe(1).f_globals)
-        return _show_feedback(session.check_function(function, exercise))
+            raise CannotRun(
+                "Pass the function or class itself, without calling it: lemmata.check(sigmoid)"
+            )
+        session, caller = _session(), sys._getframe(1)
+        namespace = caller.f_globals | caller.f_locals
+        ids = [exercise] if exercise else session.exercises_for(function, namespace)
+        return _show_feedback(session.check_code(function, ids, namespace))
     return Outcome()
 
 

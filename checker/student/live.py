@@ -1,17 +1,18 @@
-"""Copies a function from a running notebook into the sandbox, where it cannot crash the kernel."""
+"""Copies a notebook's functions and classes into the sandbox, so that the kernel is safe."""
 
 import ast
 import contextlib
 import functools
 import inspect
 import io
+import linecache
 import marshal
 import os
 import sys
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from types import CodeType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import cloudpickle
 import numpy as np
@@ -27,11 +28,11 @@ CACHED = type(functools.cache(abs))
 
 
 class CannotPack(Exception):
-    """The function uses something that cannot be copied, such as an open file."""
+    """The code uses something that cannot be copied, such as an open file."""
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-    """Pickles a function, and notes the source and the cell of each function that it uses."""
+    """Pickles code, and notes the source and the cell of each function and class that it uses."""
 
     def __init__(self, file: io.BytesIO, place_of: Callable[[str], str]) -> None:
         super().__init__(file)
@@ -47,10 +48,43 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         if not isinstance(value, CodeType):
             return super().reducer_override(value)
         place = self._place_of(value.co_filename)
-        with contextlib.suppress(OSError):
-            lines, first = inspect.getsourcelines(value)
-            self.excerpts[place, first] = Excerpt(place, first, "".join(lines).rstrip())
+        if written := _written(value):
+            self.excerpts[place, written.line] = Excerpt(place, written.line, written.text)
         return marshal.loads, (marshal.dumps(_placed(value, place)),)
+
+
+class Written(NamedTuple):
+    """A definition as it stands in its cell or file."""
+
+    line: int
+    text: str
+
+
+def _written(code: CodeType) -> Written | None:
+    """The source of a function or, if it is a method, of its whole class."""
+    lines = linecache.getlines(code.co_filename)
+    with contextlib.suppress(SyntaxError):
+        for node in ast.parse("".join(lines)).body:
+            if isinstance(node, ast.ClassDef):
+                first = min(each.lineno for each in (node, *node.decorator_list))
+                if first <= code.co_firstlineno <= (node.end_lineno or first):
+                    return Written(first, "".join(lines[first - 1 : node.end_lineno]).rstrip())
+    with contextlib.suppress(OSError):
+        lines, first = inspect.getsourcelines(code)
+        return Written(first, "".join(lines).rstrip())
+    return None
+
+
+def source_of(definition: object) -> str:
+    """Its text, if that can be found. A notebook's class has no file, but its methods have."""
+    members = vars(definition).values() if inspect.isclass(definition) else [definition]
+    functions = (inspect.unwrap(each) for each in members if callable(each))
+    own = (
+        each.__code__
+        for each in functions
+        if inspect.isfunction(each) and each.__globals__.get("__name__") == definition.__module__
+    )
+    return next((written.text for written in map(_written, own) if written), "")
 
 
 def _placed(code: CodeType, place: str) -> CodeType:
@@ -58,27 +92,32 @@ def _placed(code: CodeType, place: str) -> CodeType:
     return code.replace(co_filename=place, co_consts=constants)
 
 
-def search_for(function: Callable[..., Any], name: str, place_of: Callable[[str], str]) -> Search:
-    """Packs `function` and the globals that it uses, as if found in a file under `name`."""
-    if _is_unwritten(function):
-        return Search([], [], [], [], only_stub=True)
+def search_for(definitions: Mapping[str, Any], place_of: Callable[[str], str]) -> Search:
+    """Packs the definitions and the globals that they use, as if found in a file by these names."""
+    for name, definition in definitions.items():
+        if not callable(definition) or _is_unwritten(definition):
+            return Search([], [], [], [], only_stub=callable(definition), name=name)
     pickled = io.BytesIO()
     pickler = _Pickler(pickled, place_of)
     try:
         with _own_modules_by_value():
-            pickler.dump(function)
+            pickler.dump(dict(definitions))
     except Exception as error:
         raise CannotPack(str(error)) from error
     excerpts = [excerpt for _, excerpt in sorted(pickler.excerpts.items())]
     # The sandbox points only at lines in places that a step comes from.
     steps = [_step("pass", place) for place in sorted({excerpt.place for excerpt in excerpts})]
-    steps.append(_step(f"import cloudpickle\n{name} = cloudpickle.loads({pickled.getvalue()!r})"))
-    return Search([Plan(MODULE, {MODULE: steps}, {}, ["cloudpickle"], excerpts)], [], [], [])
+    loading = f"globals().update(cloudpickle.loads({pickled.getvalue()!r}))"
+    steps.append(_step(f"import cloudpickle\n{loading}"))
+    first, *others = definitions
+    homes = dict.fromkeys(others, MODULE)
+    plan = Plan(MODULE, {MODULE: steps}, {}, ["cloudpickle"], excerpts, homes=homes)
+    return Search([plan], [], [], [], name=first)
 
 
-def _is_unwritten(function: Callable[..., Any]) -> bool:
-    with contextlib.suppress(OSError, TypeError, SyntaxError):  # without its source, it is run
-        return any(map(is_stub, ast.parse(textwrap.dedent(inspect.getsource(function))).body[:1]))
+def _is_unwritten(definition: object) -> bool:
+    with contextlib.suppress(SyntaxError):  # without its source, it is run
+        return any(map(is_stub, ast.parse(textwrap.dedent(source_of(definition))).body[:1]))
     return False
 
 

@@ -17,7 +17,7 @@ from lemmata.reports.summary.own_work import NOT_A_MARK
 Cell = dict[str, Any]
 
 HOW = (
-    "Run the cells from the top. Write each function in its cell, and each typed answer after its "
+    "Run the cells from the top. Write your code in its cells, and each typed answer after its "
     "`=` sign; running the cell gives you feedback. If you are stuck, run "
     '`lemmata.hint("exercise-id")`.'
 )
@@ -40,7 +40,7 @@ def notebook(copy: StudentCopy, handout: Handout, install: str = "") -> str:
     cells += [
         _prose(f"# {title}\n\n{HOW}{caveat}"),
         _code(
-            "import numpy as np\n\nimport lemmata\n\n"
+            f"{copy.imports}\n\nimport lemmata\n\n"
             f'# The exercises. Leave this line as it is.\nlemmata.begin("{packed(handout)}")'
         ),
     ]
@@ -70,7 +70,9 @@ def _exercise(copy: StudentCopy, number: int, entry: Entry) -> list[Cell]:
     else:
         shown = [_prose(heading + copy.info(entry).statement)]
     if isinstance(exercise, CodeExercise):
-        return [*shown, _code(f"{exercise.starter}\n\nlemmata.check({exercise.function})")]
+        is_shared = sum(exercise.function in each.names for each in copy.code_exercises) > 1
+        given = f'{exercise.function}, "{entry.id}"' if is_shared else exercise.function
+        return [*shown, _code(f"{copy.blank(entry)}\n\nlemmata.check({given})")]
     return [*shown, _answers(copy.blank(entry))]
 
 

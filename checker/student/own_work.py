@@ -98,7 +98,9 @@ def _exercises_for_file(file: Path, work: Submission, assignment: Assignment) ->
     ]
     if kind == "script":
         code = all_code(read(work))
-        if not any(getattr(entry.exercise, "function", "") in code for entry in entries):
+        if not any(
+            name in code for each in entries for name in getattr(each.exercise, "names", ())
+        ):
             return None
     return dataclasses.replace(assignment, entries=entries) if entries else None
 

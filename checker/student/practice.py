@@ -16,11 +16,8 @@ from lemmata.checker.grading.grader import Grader
 from lemmata.checker.grading.withholding import without_answers
 from lemmata.checker.sandbox.task import Task, TaskRunner, Transcript
 from lemmata.checker.student import trying
-from lemmata.checker.student.private_exercises import (
-    PrivateCodeExercise,
-    PrivateTypedExercise,
-    is_private,
-)
+from lemmata.checker.student.private_code import PrivateCodeExercise
+from lemmata.checker.student.private_exercises import PrivateTypedExercise, is_private
 from lemmata.checker.submissions import Finder
 from lemmata.checker.submissions.model import Search, Submission, Work
 from lemmata.exercises.kit import CodeExercise, TypedExercise
@@ -75,7 +72,7 @@ class PracticeGrader(Grader):
     def grade_code(
         self, entry: Entry, exercise: CodeExercise, work: Work, search: Search, sandbox: TaskRunner
     ) -> ExerciseResult:
-        """Grades a function that the caller has found, such as a live one in a notebook."""
+        """Grades code that the caller has found, such as a notebook's live function or class."""
         finder = Finder(work, self.assignment.files)
         result = self.code_grader(entry, exercise).grade(finder, search, sandbox)
         return (
@@ -92,7 +89,7 @@ class PracticeGrader(Grader):
     def code_grader(self, entry: Entry, exercise: CodeExercise) -> CodeGrader:
         if entry.id not in self._memory.graders:
             if isinstance(exercise, PrivateCodeExercise):
-                suite = trying.examples_of(exercise)
+                suite = Suite(exercise, exercise.example_cases)
             else:
                 suite = self._cases.suite(exercise, entry.file)
             self._memory.graders[entry.id] = CodeGrader.within(self.assignment, suite, entry.points)

@@ -4,32 +4,16 @@ An instructor's own exercises are private: the hand-out has none of their answer
 with placeholders, which are enough to read an answer and to try the statement's examples.
 """
 
-from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from lemmata.checker.assignment.model import Assignment, Entry, Settings
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.student import handout as public
+from lemmata.checker.student.private_code import PrivateCodeExercise
 from lemmata.exercises import bank, kit
 
 MEMBERS = 12  # in a placeholder set, so that `{1,2}` is not read as {1.2}
-
-
-@dataclass(kw_only=True, eq=False, repr=False)
-class PrivateCodeExercise(kit.CodeExercise):
-    """A code exercise whose solution only looks up an example's result, by its number."""
-
-    published: public.PublicCode
-
-    @property
-    def starter(self) -> str:
-        return self.published.starter
-
-    @cached_property
-    def full_statement(self) -> str:
-        return self.statement
 
 
 class PrivateTypedExercise(kit.TypedExercise):
@@ -48,7 +32,7 @@ def as_assignment(handout: public.Handout) -> Assignment:
     entries = []
     for item in handout.items:
         if isinstance(item, public.PublicCode):
-            entries.append(Entry(_code(item), Path(), item.points))
+            entries.append(Entry(PrivateCodeExercise(item), Path(), item.points))
         elif isinstance(item, public.PublicTyped):
             entries.append(Entry(_typed(item), Path(), item.points))
         elif item.id in bank.bank_files():
@@ -59,29 +43,6 @@ def as_assignment(handout: public.Handout) -> Assignment:
     ids = [entry.id for entry in entries]
     settings = Settings(handout.title, ids, handout.allow_imports, variants=key or key is not None)
     return Assignment(settings, entries)
-
-
-def _code(item: public.PublicCode) -> PrivateCodeExercise:
-    def solution(example: int) -> Any:
-        return item.examples[example].result
-
-    solution.__name__ = item.function
-    return PrivateCodeExercise(
-        published=item,
-        id=item.id,
-        title=item.title,
-        statement=item.statement,
-        solution=solution,
-        inputs=kit.seeded(lambda rng: {}),
-        examples=(),
-        returns=item.returns,
-        absolute=item.absolute,
-        relative=item.relative,
-        # Where several results are right, only the shape can be checked.
-        accepts=None if item.one_right_result else lambda: True,
-        banned=item.banned,
-        seconds=item.seconds,
-    )
 
 
 def _typed(item: public.PublicTyped) -> PrivateTypedExercise:

@@ -22,6 +22,7 @@ from lemmata.exercises.kit import (
     Trace,
     Witness,
 )
+from lemmata.exercises.kit.common import parameters
 from lemmata.exercises.kit.parts import Part
 
 # Fields of a part that say how to write an answer, and nothing of its value.
@@ -77,23 +78,35 @@ def _item(
 
 
 def _code(exercise: CodeExercise, points: float) -> public.PublicCode:
-    examples = []
-    for case in exercise.example_cases:
-        examples.append(
-            public.Example(exercise.caller.passed(case), Trial(exercise, case).expected.plain)
+    caller, starter = exercise.caller, exercise.starter_parts
+    examples = [
+        public.Example(
+            caller.passed(case), Trial(exercise, case).expected.plain, caller.written(case)
         )
+        for case in exercise.example_cases
+    ]
+    absolute, relative = map(float, exercise.tolerances)
     return public.PublicCode(
         id=exercise.id,
         points=points,
         title=exercise.title,
         statement=exercise.full_statement,
-        function=exercise.function,
-        starter=exercise.starter,
+        definitions=[
+            public.PublicDefinition(name, text, len(parameters(exercise.definitions[name])))
+            for name, text in starter.definitions.items()
+        ],
+        imports=starter.imports,
+        scenario=caller.harness,
+        inputs=list(caller.inputs),
         examples=examples,
         returns=list(exercise.returns),
         absolute=float(exercise.absolute),
         relative=float(exercise.relative),
+        tolerances=(absolute, relative),
         one_right_result=not (exercise.accepts or exercise.together),
+        ordered=exercise.ordered,
+        reseeds=exercise.reseeds,
+        rules=[(rule.kind, rule.names) for rule in exercise.all_rules],
         banned=list(exercise.banned),
         seconds=float(exercise.seconds),
     )

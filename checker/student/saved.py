@@ -2,7 +2,6 @@
 
 import ast
 import contextlib
-import inspect
 import json
 import os
 import sys
@@ -13,6 +12,7 @@ from typing import Any
 
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.student import handout as handouts
+from lemmata.checker.student import live
 from lemmata.checker.student.own_work import all_code, own_files
 from lemmata.checker.student.starting import ANSWERS
 from lemmata.checker.submissions import Finder
@@ -49,8 +49,7 @@ def _running_notebook(namespace: Mapping[str, Any], handout: handouts.Handout | 
                 return path
     found = sorted(Path().glob("*.ipynb"))
     if handout:
-        packed = handouts.packed(handout).encode()
-        found = [path for path in found if packed in path.read_bytes()] or found
+        found = [path for path in found if _carries(path, handout)] or found
     if len(found) != 1:
         example = found[0].name if found else "work.ipynb"
         raise CannotRun(
@@ -59,8 +58,15 @@ def _running_notebook(namespace: Mapping[str, Any], handout: handouts.Handout | 
     return found[0]
 
 
+def _carries(notebook: Path, handout: handouts.Handout) -> bool:
+    with contextlib.suppress(CannotRun):
+        held = handouts.carried_by([notebook.read_bytes()])
+        return held is not None and handouts.encoded(held) == handouts.encoded(handout)
+    return False
+
+
 def defined_twice(work: Work) -> Iterator[str]:
-    """Yields a warning for each function that is defined more than once.
+    """Yields a warning for each function or class that is defined more than once.
 
     A kernel uses the cell that ran last, but grading uses the one nearest the end.
     """
@@ -80,14 +86,13 @@ def defined_twice(work: Work) -> Iterator[str]:
 
 
 def unsaved(work: Work, functions: Mapping[str, Any], answers: Answers) -> list[str]:
-    """The functions and exercises whose text in the kernel differs from that in the saved file."""
+    """The definitions and exercises whose text in the kernel differs from the saved file's."""
     saved = "".join(all_code(work).split())
     differing = []
     for name, function in functions.items():
-        with contextlib.suppress(OSError, TypeError):
-            is_own = getattr(function, "__module__", "") == "__main__"
-            if is_own and "".join(inspect.getsource(function).split()) not in saved:
-                differing.append(name)
+        is_own = getattr(function, "__module__", "") == "__main__"
+        if is_own and "".join(live.source_of(function).split()) not in saved:
+            differing.append(name)
     for exercise, typed in answers.items():
         kept = {part: answer.text for part, answer in work.answers.get(exercise, {}).items()}
         if any(kept.get(part) != answer.text for part, answer in typed.items()):

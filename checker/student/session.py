@@ -1,10 +1,12 @@
 """Runs the checks that a notebook asks for, and keeps what they need between cells."""
 
 import atexit
+import inspect
 import json
 import linecache
 import re
-from collections.abc import Callable, Iterator, Mapping
+import sys
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
@@ -12,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from lemmata.checker.assignment.catalogue import function_names
-from lemmata.checker.assignment.model import Assignment
+from lemmata.checker.assignment.model import Assignment, Entry
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading import variants
 from lemmata.checker.sandbox.runner import Sandbox
@@ -21,9 +23,10 @@ from lemmata.checker.student import handout as handouts
 from lemmata.checker.student import live, saved
 from lemmata.checker.student.checking import WorkChecker
 from lemmata.checker.student.own_work import own_files
+from lemmata.checker.student.practice import PracticeGrader
 from lemmata.checker.student.private_exercises import as_assignment
 from lemmata.checker.student.student_copy import StudentCopy, student_copy_in
-from lemmata.checker.submissions import answer_key, find_function, kinds, read
+from lemmata.checker.submissions import Finder, answer_key, kinds, read
 from lemmata.checker.submissions.model import Submission, Work
 from lemmata.checker.submissions.reading.answers import (
     Answers,
@@ -34,7 +37,8 @@ from lemmata.checker.submissions.reading.answers import (
 from lemmata.checker.submissions.reading.notebooks import answers_text, cell_magic
 from lemmata.exercises.bank import bank_files
 from lemmata.exercises.kit import CodeExercise
-from lemmata.reports.record import StudentResult
+from lemmata.exercises.kit.source import Definition
+from lemmata.reports.record import ExerciseResult, StudentResult
 from lemmata.reports.summary.own_work import Feedback
 
 NO_FILES = Work({}, {}, {}, [], [], [])
@@ -87,48 +91,69 @@ class Session:
             raise CannotRun("Give exercises from outside this assignment a cell of their own.")
         return replace(found[0][0].assignment, entries=[entry for _, entry in found])
 
-    def _functions(self) -> dict[str, str]:
-        """The id of each of the assignment's code exercises, by its function's name."""
-        exercises = (entry.exercise for entry in self.student_copy.assignment.entries)
-        return {each.function: each.id for each in exercises if isinstance(each, CodeExercise)}
+    def exercises_for(self, definition: Definition, namespace: Mapping[str, Any]) -> list[str]:
+        """The ids of the exercises that ask for a function or class by one of this one's names.
 
-    def exercise_for(self, function: Callable[..., Any], namespace: Mapping[str, Any]) -> str:
-        """The id of the exercise that asks for a function by one of this function's names."""
-        ids = {name: exercise for exercise, name in function_names().items()} | self._functions()
-        names = [name for name, value in namespace.items() if value is function]
-        for name in [getattr(function, "__name__", ""), *names]:
-            if name in ids:
-                return ids[name]
+        Where some ask for it alone and others for more, only the former are meant.
+        """
+        own, in_bank = self.student_copy.code_exercises, function_names()
+        for name in _names_of(definition, namespace):
+            if asking := [each for each in own if name in each.names]:
+                fewest = min(len(each.names) for each in asking)
+                return [each.id for each in asking if len(each.names) == fewest]
+            if ids := [exercise for exercise, function in in_bank.items() if function == name]:
+                return ids[-1:]
+        owner = getattr(definition, "__qualname__", type(definition).__name__).partition(".")[0]
+        if any(owner in each.names for each in own):  # a method, or an instance
+            raise CannotRun(f"Pass the class itself: lemmata.check({owner})")
+        kind = "class" if inspect.isclass(definition) else "function"
         raise CannotRun(
-            "No exercise asks for a function of this name. Use the name in the statement, or give "
-            'the exercise\'s id too: lemmata.check(f, "sigmoid")'
+            f"No exercise asks for a {kind} of this name. Use the name in the statement, or give "
+            f'the exercise\'s id too: lemmata.check(f, "{own[0].id if own else "sigmoid"}")'
         )
 
-    def check_function(self, function: Callable[..., Any], exercise_id: str) -> Feedback:
-        """Checks a function as it is now in the kernel."""
-        assignment = self._only([exercise_id])
-        entry = assignment.entries[0]
-        if not isinstance(exercise := entry.exercise, CodeExercise):
-            raise CannotRun(f"{entry.id} has typed answers: give them in a %%answers cell.")
-        name = exercise.function
+    def check_code(
+        self, definition: Definition, ids: list[str], namespace: Mapping[str, Any]
+    ) -> Feedback:
+        """Checks a function or class as it is now in the kernel, with any that go with it."""
+        assignment = self._only(ids)
         with self._checking() as checker:
             grader = checker.grader(assignment)
-            result, obstacle = None, ""
-            try:
-                search = live.search_for(function, name, self._place_of)
-                result = grader.grade_code(entry, exercise, NO_FILES, search, checker.sandbox)
-            except live.CannotPack as error:
-                obstacle = str(error)
-            is_in_cells = self.shell and self.shell.user_ns.get(name) is function
-            if is_in_cells and (not result or live.may_be_badly_copied(result)):
-                # Rebuild what could not be copied, by running the cells that it depends on.
-                work = read(self._history())
-                if (search := find_function(work, name)).plans:
-                    result = grader.grade_code(entry, exercise, work, search, checker.sandbox)
-            if not result:
-                raise CannotRun(f"The function uses something that cannot be copied: {obstacle}")
-            student = StudentResult("you", result.score, entry.points, [result])
-            return checker.feedback(grader, student)
+            results = [
+                self._result(entry, definition, namespace, grader, checker.sandbox)
+                for entry in assignment.entries
+            ]
+            score, most = sum(r.score for r in results), sum(r.max_score for r in results)
+            return checker.feedback(grader, StudentResult("you", score, most, results))
+
+    def _result(
+        self,
+        entry: Entry,
+        definition: Definition,
+        namespace: Mapping[str, Any],
+        grader: PracticeGrader,
+        sandbox: Sandbox,
+    ) -> ExerciseResult:
+        if not isinstance(exercise := entry.exercise, CodeExercise):
+            raise CannotRun(f"{entry.id} has typed answers: give them in a %%answers cell.")
+        definitions = _definitions_for(exercise, definition, namespace)
+        result, obstacle = None, ""
+        try:
+            search = live.search_for(definitions, self._place_of)
+            result = grader.grade_code(entry, exercise, NO_FILES, search, sandbox)
+        except live.CannotPack as error:
+            obstacle = str(error)
+        is_in_cells = self.shell and all(
+            self.shell.user_ns.get(name) is each for name, each in definitions.items()
+        )
+        if is_in_cells and (not result or live.may_be_badly_copied(result)):
+            # Rebuild what could not be copied, by running the cells that it depends on.
+            work = read(self._history())
+            if (search := Finder(work).find(*exercise.names)).plans:
+                result = grader.grade_code(entry, exercise, work, search, sandbox)
+        if not result:
+            raise CannotRun(f"The code uses something that cannot be copied: {obstacle}")
+        return result
 
     def _history(self) -> Submission:
         """The cells in the order that they ran, with the modules and data files that they name."""
@@ -207,8 +232,8 @@ class Session:
             grader = checker.grader_for(submission, assignment)
             student = grader.grade(submission, checker.sandbox)
             work = read(submission, grader.parts)
-            exercises = (entry.exercise for entry in grader.assignment.entries)
-            names = [each.function for each in exercises if isinstance(each, CodeExercise)]
+            exercises = StudentCopy(grader.assignment).code_exercises
+            names = [name for each in exercises for name in each.names]
             stale = saved.unsaved(work, {n: namespace.get(n) for n in names}, self._typed)
             if self.student_copy.variant not in ("", student.variant):
                 stale.append("your variant")
@@ -220,6 +245,22 @@ class Session:
                     "Save the notebook, and run this cell again.",
                 )
             return checker.feedback(grader, student)
+
+
+def _names_of(definition: Definition, namespace: Mapping[str, Any]) -> list[str]:
+    bound = [name for name, value in namespace.items() if value is definition]
+    is_method = "." in getattr(definition, "__qualname__", "").rpartition("<locals>.")[2]
+    return bound if is_method else [getattr(definition, "__name__", ""), *bound]
+
+
+def _definitions_for(
+    exercise: CodeExercise, given: Definition, namespace: Mapping[str, Any]
+) -> dict[str, Any]:
+    """`given` under its name in the exercise, and the others from the caller's names or its own."""
+    names = (name for name in _names_of(given, namespace) if name in exercise.names)
+    beside = getattr(sys.modules.get(getattr(given, "__module__", "")), "__dict__", {})
+    found = {name: namespace.get(name, beside.get(name)) for name in exercise.names}
+    return found | {next(names, exercise.function): given}
 
 
 def _answers_and_notes(cell: str, parts: Parts) -> tuple[Answers, list[str]]:

@@ -4,8 +4,6 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
-
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading.digests import digest
 from lemmata.checker.grading.variants import variant_id
@@ -49,7 +47,7 @@ def start(folder: Path, source: Path | None, student: str, as_notebook: bool) ->
         write_atomically(folder / WORKSHEET, page)
     elif not _create(folder / WORKSHEET, page):
         kept.append(WORKSHEET)
-    write_atomically(folder / handouts.FILE, msgspec.json.encode(handout))
+    write_atomically(folder / handouts.FILE, handouts.encoded(handout))
 
     warning = ""
     if copy.variant and variant_in(folder, handout.variant_key) != copy.variant:
@@ -106,7 +104,7 @@ def _blanks(copy: StudentCopy, handout: Handout, as_notebook: bool) -> dict[str,
         files[NOTEBOOK] = notebook(copy, handout)
         advice += f"# Give each answer once: here, or in its cell of {NOTEBOOK}.\n"
     elif functions:
-        files[SCRIPT] = "\n\n".join([f"{advice}\nimport numpy as np\n", *functions])
+        files[SCRIPT] = "\n\n".join([f"{advice}\n{copy.imports}\n", *functions])
     if sections:
         advice += "# Type after each = sign. A long answer may carry on over indented lines.\n"
         student = [copy.student_section] if copy.variant else []

@@ -16,7 +16,8 @@ from lemmata.checker.student import handout as handouts
 from lemmata.checker.student.private_exercises import as_assignment
 from lemmata.checker.submissions import collect_one, read
 from lemmata.exercises.bank import bank_files, unknown_exercise
-from lemmata.exercises.kit import Choice, Question, TypedExercise
+from lemmata.exercises.kit import Choice, CodeExercise, Question, TypedExercise
+from lemmata.exercises.kit.starter import import_lines
 from lemmata.reports.markup.text import visible
 from lemmata.reports.record import ExerciseInfo
 
@@ -68,11 +69,34 @@ class StudentCopy:
             return replace(info, statement=self.question(entry, exercise).full_statement)
         return info
 
+    @property
+    def code_exercises(self) -> list[CodeExercise]:
+        exercises = (entry.exercise for entry in self.assignment.entries)
+        return [each for each in exercises if isinstance(each, CodeExercise)]
+
+    @property
+    def imports(self) -> str:
+        """The import statements that all the code starts from."""
+        return import_lines(each.starter_parts for each in self.code_exercises)
+
+    def _blank_code(self, exercise: CodeExercise) -> str:
+        """Leaves out what an earlier exercise asks for, since a second copy would replace it."""
+        exercises = self.code_exercises
+        earlier = {name for each in exercises[: exercises.index(exercise)] for name in each.names}
+        starters = [each.starter_parts.definitions for each in exercises]
+        blanks = [
+            max((each.get(name, "") for each in starters), key=len)
+            for name in exercise.starter_parts.definitions
+            if name not in earlier
+        ]
+        above = " and ".join(name for name in exercise.names if name in earlier)
+        return (f"# This uses your {above}, from above.\n" if above else "") + "\n\n".join(blanks)
+
     def blank(self, entry: Entry) -> str:
-        """What to fill in: a function, or a section of `answers.ini`."""
+        """What to fill in: functions and classes, or a section of `answers.ini`."""
         exercise = entry.exercise
         if not isinstance(exercise, TypedExercise):
-            return exercise.starter
+            return self._blank_code(exercise)
         lines = [f"[{entry.id}]"]
         if self.varies(entry) and not self.variant:  # a prompt may hold one variant's numbers
             return "\n".join([*lines, *(f"{part.name} = " for part in exercise.ask().parts)]) + "\n"

@@ -23,7 +23,8 @@ from lemmata.exercises.kit.inputs import Inputs, drawn, is_strategy
 from lemmata.exercises.kit.rules import Rule, enforceable
 from lemmata.exercises.kit.scales import Scale
 from lemmata.exercises.kit.slips import AuthorSlip, running
-from lemmata.exercises.kit.source import Definition, edited, standalone_together, starter_of
+from lemmata.exercises.kit.source import Definition, edited, standalone_together
+from lemmata.exercises.kit.starter import Starter, starter_for
 from lemmata.exercises.kit.tolerances import TOLERANCE
 from lemmata.reference.plots import Figure
 
@@ -148,8 +149,15 @@ class CodeExercise(Listed):
         return edited(self.source_like(mistake.code) if mistake.code else self.source, mistake.edit)
 
     @cached_property
+    def starter_parts(self) -> Starter:
+        libraries = {name for case in self.example_cases for name in arguments.libraries_of(case)}
+        if any(type(each).__module__.startswith("pandas") for each in self.example_results):
+            libraries.add("pandas")
+        return starter_for(self.definitions, self.title, self.caller.harness, libraries)
+
+    @property
     def starter(self) -> str:
-        return "\n\n".join(starter_of(each, self.title) for each in self.definitions.values())
+        return self.starter_parts.text
 
     # Cases.
 

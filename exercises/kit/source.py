@@ -1,7 +1,6 @@
 """Turns a solution into a program that stands alone, as a student would have handed it in."""
 
 import ast
-import copy
 import dis
 import inspect
 import re
@@ -61,8 +60,7 @@ class Gathered:
         bare = inspect.unwrap(definition)
         if bare.__name__ == "<lambda>" or getattr(bare, "__closure__", None):
             raise AuthorSlip(f"{bare.__qualname__} must be a top-level def")
-        namespace = getattr(bare, "__globals__", None) or vars(sys.modules[bare.__module__])
-        self._add(bare.__name__, textwrap.dedent(inspect.getsource(bare)), namespace)
+        self._add(bare.__name__, textwrap.dedent(inspect.getsource(bare)), namespace_of(bare))
 
     def _add(self, name: str, text: str, namespace: dict[str, Any]) -> None:
         self._seen.add(name)
@@ -73,7 +71,7 @@ class Gathered:
             if each in namespace and each != "__name__"
         ]
         for each in used:
-            if _is_literal(namespace[each]):
+            if is_literal(namespace[each]):
                 self.constants[each] = f"{each} = {namespace[each]!r}"
         for each in reversed(used):
             if each not in self._seen and each not in self.constants:
@@ -97,7 +95,13 @@ class Gathered:
             self.imports[name] = f"from {home} import {own_name}{alias}"
 
 
-def _is_literal(value: object) -> bool:
+def namespace_of(definition: Definition) -> dict[str, Any]:
+    """The global names of the file that holds it."""
+    bare = inspect.unwrap(definition)
+    return getattr(bare, "__globals__", None) or vars(sys.modules[bare.__module__])
+
+
+def is_literal(value: object) -> bool:
     with suppress(ValueError, SyntaxError, TypeError):
         is_simple = isinstance(value, int | float | str | tuple | list | dict | None)
         return is_simple and bool(ast.literal_eval(repr(value)) == value)
@@ -115,30 +119,6 @@ def _assignment_of(name: str, namespace: dict[str, Any]) -> str:
             if any(getattr(each, "id", "") == name for each in stored):
                 return f"{ast.get_source_segment(text, node)}\n"
     return ""
-
-
-def starter_of(definition: Definition, purpose: str = "") -> str:
-    """A function's or a class's headings and docstrings, with nothing written under them."""
-    node = ast.parse(textwrap.dedent(inspect.getsource(definition))).body[0]
-    return _emptied(node, purpose)
-
-
-def _emptied(node: ast.stmt, purpose: str = "") -> str:
-    assert isinstance(node, ast.FunctionDef | ast.ClassDef)
-    heading = copy.deepcopy(node)
-    heading.body = [ast.Pass()]
-    body = [f'"""{text}"""\n' for text in [ast.get_docstring(node) or purpose] if text]
-    if isinstance(heading, ast.FunctionDef):
-        heading.returns = None
-        for argument in (each for each in ast.walk(heading.args) if isinstance(each, ast.arg)):
-            argument.annotation = None
-        body.append("raise NotImplementedError\n")
-    else:
-        methods = [each for each in node.body if isinstance(each, ast.FunctionDef)]
-        public = (each for each in methods if not re.match("_[^_]", each.name))
-        body += (f"\n{_emptied(method)}" for method in public)
-    text = textwrap.indent("".join(body).lstrip() or "pass\n", "    ")
-    return f"{ast.unparse(heading).removesuffix('    pass')}{text}"
 
 
 def edited(source: str, edits: Mapping[str, str]) -> str:

@@ -8,10 +8,12 @@ import numpy as np
 
 from lemmata import values
 from lemmata.exercises.kit.common import shares
-from lemmata.exercises.kit.source import Definition, starter_of
+from lemmata.exercises.kit.source import HEADING, Definition, standalone
+from lemmata.exercises.kit.starter import signature_of
 from lemmata.exercises.kit.tolerances import LEAST_SHARE_OF_ABSOLUTE, NEARLY_RIGHT, TOLERANCE
 
 LONGEST_EXAMPLE = 3000
+LONGEST_LINE = 500
 
 
 def from_docstrings(definitions: Mapping[str, Definition]) -> str:
@@ -20,8 +22,7 @@ def from_docstrings(definitions: Mapping[str, Definition]) -> str:
     for name, definition in definitions.items():
         asked = f"Write the class `{name}`."
         if not inspect.isclass(definition):
-            heading = next(row for row in starter_of(definition).split("\n") if "def " in row)
-            asked = f"Write `{heading.removeprefix('def ').removesuffix(':')}`."
+            asked = f"Write `{signature_of(definition)}`."
         paragraphs.append(f"{asked} {inspect.cleandoc(definition.__doc__ or '')}".strip())
     return "\n\n".join(paragraphs)
 
@@ -34,7 +35,7 @@ def in_full(exercise: Any) -> str:
     )
     sections = [inspect.cleandoc(exercise.statement)]
     if exercise.scenario:
-        scenario = inspect.cleandoc(f"\n{inspect.getsource(exercise.scenario)}")
+        scenario = _with_what_it_uses(exercise.scenario)
         sections.append(f"Your code is tried like this:\n\n```python\n{scenario}\n```")
     checks = exercise.all_checks
     rows = zip(checks, shares([check.weight for check in checks]))
@@ -47,6 +48,12 @@ def in_full(exercise: Any) -> str:
             + "\n".join(f"| {check.name} | {share} |" for check, share in rows),
         ]
     )
+
+
+def _with_what_it_uses(scenario: Definition) -> str:
+    """The scenario's source after its imports and helpers, so that a student can run it."""
+    rows = standalone(scenario, scenario.__name__).removeprefix(HEADING).strip().split("\n")
+    return "\n".join(row if len(row) < LONGEST_LINE else f"{row[:80]}…" for row in rows)
 
 
 def _written(result: Any) -> str:

@@ -23,7 +23,7 @@ from lemmata.checker.submissions.model import Submission
 def test_only_an_empty_body_counts_as_not_written(tmp_path, body, written):
     script = tmp_path / "work.py"
     script.write_text(f"def f(x):\n    'Do it.'\n    {body}\n")
-    in_kernel = live.search_for(runpy.run_path(script)["f"], "f", lambda file: Path(file).name)
+    in_kernel = live.search_for({"f": runpy.run_path(script)["f"]}, lambda file: Path(file).name)
     as_saved = find_function(read(Submission("s", {"work.py": script.read_bytes()})), "f")
     for search in (in_kernel, as_saved):
         assert (bool(search.plans), search.only_stub) == (written, not written)

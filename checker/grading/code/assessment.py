@@ -180,6 +180,8 @@ class Assessor:
             failure = messages.too_low(name, accepts, trial.ask(accepts.measure, verdict))
         else:
             inputs = "every input" if len(failing) == len(verdicts) else "some inputs"
+            if all(map(self._suite.is_example, self._suite.trials)):
+                inputs = "an example in the statement"
             # A few numbers are best compared side by side, and `accepts` may allow other values.
             is_short = (
                 trial.expected.is_numeric and sum(p.size for p in trial.pieces) <= AT_A_GLANCE

@@ -239,7 +239,8 @@ def is_stub(node: ast.stmt) -> bool:
     """Whether a function, or every method of a class, is still unwritten like the starter's."""
     if isinstance(node, ast.ClassDef):
         raises = any(isinstance(each, ast.Raise) for each in ast.walk(node))
-        return raises and all(is_stub(each) or _does_nothing(each) for each in node.body)
+        members = (each for each in node.body if not isinstance(each, ast.AnnAssign))
+        return raises and all(is_stub(each) or _does_nothing(each) for each in members)
     return isinstance(node, FUNCTIONS) and all(map(_does_nothing, node.body))
 
 

@@ -41,7 +41,7 @@ async def show(context: RequestContext) -> Response:
     drafts, student, page = context.app.drafts, context.person.id, await _page(context)
     fields = (await to_thread(drafts.saved, student)).get(page.id, {})
     result = None
-    if fields and (page.function or await may_mark_answers(context)):
+    if fields and (page.is_code or await may_mark_answers(context)):
         result = (await to_thread(drafts.store.feedback, student)).get(page.id)
         if not result:
             await asyncio.wait([drafts.check(student, page.id)], timeout=WAIT_SECONDS)
@@ -65,7 +65,7 @@ async def _form(
     context: RequestContext, page: ExercisePage, fields: Fields, status: int = 200, **values: object
 ) -> Response:
     drafts, course, student = context.app.drafts, context.app.course, context.person.id
-    checks = bool(page.function) or await may_mark_answers(context)
+    checks = page.is_code or await may_mark_answers(context)
     if not checks:
         page = replace(page, hints=page.hints[:1])  # the later ones come close to the answer
     defaults: dict[str, object] = {"result": None, "info": None, "previews": {}, "problem": ""}
@@ -79,7 +79,7 @@ async def _form(
         points=drafts.titles[page.id].points,
         following=drafts.titles.get(drafts.following.get(page.id, "")),
         clashes=drafts.clashes(page.id, fields.get(CODE, "")),
-        functions=drafts.functions,
+        homes=drafts.homes,
         permissions=course and await to_thread(course.permissions, student),
         unsubmitted=course and await to_thread(course.has_unsubmitted, student),
         revealed="answers" in context.request.query_params,
@@ -100,17 +100,18 @@ async def save(context: RequestContext) -> Response:
     if not context.app.rates.saves.allows(student):
         return await _form(context, page, fields, 429, problem=limits.TOO_FAST)
     upload, kept = context.form.get("file"), fields
-    if page.function and isinstance(upload, UploadFile) and upload.filename:
+    if page.is_code and isinstance(upload, UploadFile) and upload.filename:
         name = posixpath.basename(upload.filename.replace("\\", "/"))[-100:]
         code, problem = await drafts.code_in(student, page.id, name, await upload.read())
         if problem:
             return await _form(context, page, fields, 422, problem=problem)
         kept = {CODE: draft_files.tidy(code)}
-    most = limits.CODE_CHARACTERS if page.function else limits.ANSWER_CHARACTERS
+    most = limits.CODE_CHARACTERS if page.is_code else limits.ANSWER_CHARACTERS
     if any(len(text) > most for text in kept.values()):
         problem = f"A box holds at most {most:,} characters."
         return await _form(context, page, fields, 413, problem=problem)
-    kept = {name: text for name, text in kept.items() if text not in ("", page.starter.rstrip())}
+    untouched = "" if page.is_written_elsewhere else page.starter.rstrip()
+    kept = {name: text for name, text in kept.items() if text not in ("", untouched)}
     try:
         await drafts.writer.run(drafts.save, student, page.id, kept)
     except sqlite3.OperationalError as error:

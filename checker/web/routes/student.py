@@ -8,6 +8,7 @@ from starlette.responses import Response
 from lemmata.checker.course.release import Release, as_shown
 from lemmata.checker.grading import digests
 from lemmata.checker.pages import draft_files
+from lemmata.checker.pages.draft_files import CODE
 from lemmata.checker.web import limits
 from lemmata.checker.web.routes.context import RequestContext
 from lemmata.checker.web.routes.exercise import may_mark_answers
@@ -21,7 +22,7 @@ async def home(context: RequestContext) -> Response:
     saved = {name: fields for name, fields in work.items() if name in drafts.titles}
     checked = await to_thread(drafts.store.feedback, student)
     if not await may_mark_answers(context):
-        checked = {name: each for name, each in checked.items() if name in drafts.functions}
+        checked = {name: each for name, each in checked.items() if CODE in saved.get(name, ())}
     shown = {name: checked[name] for name in saved if name in checked}
     listed = {"titles": [drafts.titles[n] for n in drafts.order], "saved": saved, "checked": shown}
     if not course:

@@ -12,7 +12,7 @@ from lemmata.checker.grading.variants import variant_id
 from lemmata.checker.pages import draft_files
 from lemmata.checker.pages.draft_files import CODE, Fields
 from lemmata.checker.pages.model import ExercisePage
-from lemmata.checker.pages.titles import titles_of
+from lemmata.checker.pages.titles import homes_of, titles_of
 from lemmata.checker.web import limits
 from lemmata.checker.web.config import ServerConfig
 from lemmata.checker.web.jobs.jobs import Jobs
@@ -34,7 +34,7 @@ class DraftService:
         listed = self.titles.values() if config.assignment_file else catalogue.listings()
         self.order = [each.id for each in listed]
         self.following = dict(pairwise(self.order))
-        self.functions = {t.id: t.function for t in self.titles.values() if t.function}
+        self.homes = homes_of(self.titles)
         self.variant_names = store.variant_names()
         self.writer = Writer(store)
         self.graders = Scheduler(config, workers, GRADERS_NICENESS)
@@ -89,7 +89,7 @@ class DraftService:
 
     async def page(self, student: str, exercise: str) -> ExercisePage:
         """An exercise's page, with this student's numbers. Each variant's is made once."""
-        key = exercise, "" if exercise in self.functions else self.variant(student)
+        key = exercise, "" if self.titles[exercise].names else self.variant(student)
         if key not in self._pages:
             self._pages[key] = await self._reader.run(student, Job(Jobs.page, *key))
         return self._pages[key]
@@ -108,22 +108,22 @@ class DraftService:
 
     async def code_in(self, student: str, exercise: str, name: str, raw: bytes) -> tuple[str, str]:
         """Returns the code of an uploaded file, and why there is none if so."""
-        others = list(self._other_functions(exercise).values())
-        job = Job(Jobs.code_in, name, raw, self.functions[exercise], others)
+        wanted, others = self.titles[exercise].names, self._in_other_boxes(exercise)
+        job = Job(Jobs.code_in, name, raw, wanted, others)
         try:
             return await self._reader.run(student, job, seconds=limits.READING_SECONDS)
         except (WorkerFailed, CannotRun):
             return "", f"{name} could not be read. Paste your code instead."
 
-    def _other_functions(self, exercise: str) -> dict[str, str]:
-        """The functions that are graded together with this one's, by exercise."""
-        together = self.functions if self.config.roster else {}
-        return {name: each for name, each in together.items() if each != together.get(exercise)}
+    def _in_other_boxes(self, exercise: str) -> dict[str, str]:
+        """The definitions that are graded together with this box's, each with its exercise."""
+        together = self.homes if self.config.roster else {}
+        return {name: home for name, home in together.items() if home != exercise}
 
     def clashes(self, exercise: str, code: str) -> dict[str, str]:
-        """The other exercises' functions that this code defines too, by exercise."""
-        others = self._other_functions(exercise)
-        return {name: each for name, each in others.items() if draft_files.defines(code, each)}
+        """The other boxes' definitions that this code has too, each with its exercise."""
+        others = self._in_other_boxes(exercise)
+        return {name: home for name, home in others.items() if draft_files.defines(code, name)}
 
     def check(self, student: str, exercise: str) -> asyncio.Task[None]:
         """Starts checking a draft, unless that is under way already. The feedback is stored."""
