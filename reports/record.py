@@ -67,12 +67,14 @@ class Credit(Struct, frozen=True):
 class Counterexample(Struct, frozen=True, omit_defaults=True):
     """The smallest input on which a function fails."""
 
-    call: str  # Python to paste, with NumPy as `np`
+    call: str  # Python to paste, given the names `np`, `pd` and `torch`
     got: str  # empty if the call never returned
     expected: str  # one right answer
     why: str = ""  # Markdown: how the expected value comes about
     printed: str = ""  # the start of what the call printed
     failing: int = 0  # how many of the inputs fail
+    in_scenario: bool = False  # whether `call` is of the statement's scenario
+    is_shortened: bool = False  # whether `call` leaves out part of a large input
 
 
 class Excerpt(Struct, frozen=True, omit_defaults=True):

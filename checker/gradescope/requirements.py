@@ -10,6 +10,7 @@ from packaging.version import Version
 from lemmata.checker.errors import CannotRun
 
 COMMON = ("pandas", "scikit-learn")  # students' notebooks import these as a matter of course
+FOR_A_GPU = ("nvidia", "cuda", "triton", "pytorch-triton")  # torch's CPU build needs none of these
 UBUNTU = {
     "os_name": "posix",
     "sys_platform": "linux",
@@ -44,6 +45,7 @@ def pinned(libraries: Iterable[str], modules: Iterable[str]) -> str:
         wanted += (
             need
             for need in map(Requirement, installed.requires or ())
+            if not (name == "torch" and need.name.startswith(FOR_A_GPU))
             if not need.marker
             or any(need.marker.evaluate(UBUNTU | {"extra": e}) for e in ["", *requirement.extras])
         )

@@ -14,7 +14,9 @@ uv=$runtime/uv/bin/uv
 export UV_PYTHON_INSTALL_DIR=$runtime/python UV_NO_CACHE=1
 "$uv" venv --python "$(cat "$root/source/python-version")" "$runtime/venv"
 python=$runtime/venv/bin/python
-"$uv" pip install --python "$python" --compile-bytecode --requirement "$root/source/requirements.txt"
+# PyTorch's usual build brings gigabytes of CUDA, and Gradescope has no GPU.
+"$uv" pip install --python "$python" --compile-bytecode --torch-backend cpu \
+    --requirement "$root/source/requirements.txt"
 
 # Each run starts from the image, so what is not compiled now is compiled every time.
 "$python" -m compileall -qq "$root/source/lemmata" "$runtime/python" || true

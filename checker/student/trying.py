@@ -12,7 +12,8 @@ from lemmata.reports.record import ExerciseResult
 
 
 def unmarked_code(exercise: PrivateCodeExercise, result: ExerciseResult) -> ExerciseResult:
-    name, examples = messages.subject(exercise), counted(len(exercise.example_cases), "example")
+    name, count = messages.subject(exercise), len(exercise.example_cases)
+    examples = "example" if count == 1 else counted(count, "example")
     result = replace(result, score=0, credits=[])
     if result.status == "correct":
         message = f"{name} passes the statement's {examples}."

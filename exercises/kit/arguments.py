@@ -4,6 +4,7 @@ A number or a text stands for itself, and nested lists for an array. Any other a
 whose "source" rebuilds it, perhaps with a shorter text to be "shown" and its "size".
 """
 
+import ast
 import math
 import pickle
 import re
@@ -179,6 +180,15 @@ def written_argument(value: Any) -> str:
         is_short = np.size(value) <= MOST_SHOWN
         return f"np.array({value})" if is_short else f"<array of shape {np.shape(value)}>"
     return repr(value)
+
+
+def is_shortened(value: Any) -> bool:
+    """Whether `written_argument` leaves some of it out, so that it is no longer Python."""
+    try:
+        ast.parse(written_argument(value), mode="eval")
+    except (SyntaxError, ValueError):
+        return True
+    return False
 
 
 def written_value(value: Any, digits: int = 8) -> str:

@@ -101,7 +101,7 @@ class _Headings:
         ]
         body += (
             f"\n{self._function(each, namespace)}"
-            for each in members
+            for each in sorted(members, key=lambda each: getattr(each, "name", "") != "__init__")
             if isinstance(each, ast.FunctionDef)
             if not re.fullmatch(r"_\w*(?<!__)", each.name) or each.name in self._used_methods
         )

@@ -116,7 +116,10 @@ heights = CodeExercise(
     **few,
 )
 stairs = CodeExercise(
-    solution=steps, inputs=lambda rng: int(rng.integers(-3, 20)), examples=[{"n": 4}, {"n": -1}], **few
+    solution=steps,
+    inputs=lambda rng: int(rng.integers(-3, 20)),
+    examples=[{"n": 4}, {"n": -1}],
+    **few,
 )
 accurate = AtLeast(0.9, "accuracy", lambda got, secret_labels: np.mean(got == secret_labels))
 labels = CodeExercise(solution=classify, inputs=labelled, accepts=accurate, **few)

@@ -131,7 +131,7 @@ def test_every_worked_solution_stands_alone():
     for exercise in map(from_bank, bank_files()):
         if isinstance(exercise, CodeExercise):
             source = without_annotations(exercise.source)
-            assert not defined(source, exercise.function).__annotations__
+            assert not defined(source)[exercise.function].__annotations__
             assert "Floats" not in source, exercise.id
 
 

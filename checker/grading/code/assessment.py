@@ -28,6 +28,7 @@ from lemmata.checker.sandbox.messages import (
 )
 from lemmata.checker.sandbox.task import Transcript
 from lemmata.exercises.kit import AtLeast, Mistake
+from lemmata.exercises.kit.arguments import is_shortened
 from lemmata.exercises.kit.common import call_by_name
 from lemmata.reference.plots import Figure
 from lemmata.reports.record import Counterexample, Status
@@ -242,6 +243,10 @@ def _counterexample(trial: Trial, verdict: Verdict | None, failing: int) -> Coun
         why=call_by_name(exercise.explain, trial.known) if exercise.explain else "",
         printed=printed[:400],
         failing=failing,
+        in_scenario=bool(exercise.caller.harness),
+        is_shortened=any(
+            is_shortened(v) for k, v in trial.case.items() if k in exercise.caller.inputs
+        ),
     )
 
 

@@ -186,7 +186,7 @@ class CodeGrader:
         """Turns one run into credits, a message and the code to show."""
         found = self._assessor.assess(transcript, sliced=not task.plan.script)
         excerpts, status, failure = task.plan.excerpts, found.status, found.failure
-        code = with_line_marked(excerpts, found, self._function)
+        code = with_line_marked(excerpts, found, self._exercise.names)
         if found.has_nan and any(".empty" in excerpt.text for excerpt in excerpts):
             failure = Failure(failure.reason, f"{failure.message} {messages.UNSET_ENTRY}")
         error = found.blamed if isinstance(found.blamed, Raised) else Raised("", "")

@@ -1,6 +1,7 @@
 """Chooses the line of a student's code to mark."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -16,7 +17,9 @@ class Line(NamedTuple):
     code: str
 
 
-def with_line_marked(excerpts: list[Excerpt], found: Assessment, function: str) -> list[Excerpt]:
+def with_line_marked(
+    excerpts: list[Excerpt], found: Assessment, names: Sequence[str]
+) -> list[Excerpt]:
     """Mark where it failed, else the line that the mistake points to, else where it returns."""
     if found.status in ("correct", "review"):
         return excerpts
@@ -33,12 +36,19 @@ def with_line_marked(excerpts: list[Excerpt], found: Assessment, function: str) 
     failed_at = (blamed.place, blamed.line) if blamed else None
     failed = [line for line in lines if (line.excerpt.place, line.number) == failed_at]
     loops = [_outermost_loop(line, lines) for line in failed if found.status == "timeout"]
+    # Of several definitions or methods, the one that returns need not be the one at fault.
+    name = names[0] if len(names) == 1 else ""
+    heading_of_class = matching(rf"^\s*class\s+{name}\b") if name else []
+    is_one_function = name and not heading_of_class
+    returns = matching(r"^\s*return\b") if is_one_function and not blamed else []
+    heading = matching(rf"^\s*(def\s+)?{name}\s*(\(.*:|=)") if is_one_function else []
     choices = [
         (loops, "It was still here when time ran out."),
         (failed, "This breaks a rule." if isinstance(blamed, Breach) else "It stopped here."),
         (matching(suspect) if suspect else [], "Look closely at this line."),
-        (matching(r"^\s*return\b") if not blamed else [], "The wrong result is returned here."),
-        (matching(rf"^\s*(def\s+)?{function}\s*(\(.*:|=)"), "The mistake is in this function."),
+        (returns, "The wrong result is returned here."),
+        (heading, "The mistake is in this function."),
+        (heading_of_class, "The mistake is in this class."),
     ]
     for candidates, mark in choices:
         if len(candidates) == 1:

@@ -116,6 +116,7 @@ def stopped(
 
 def _why_stopped(event: Stopped, exercise: CodeExercise, allowed: limits.Limits) -> str:
     name, mb = subject(exercise), limits.MB
+    kind = "class" if exercise.function[0].isupper() else "function"
     if event.reason == "time":
         return {
             "loading": f"The code that {name} depends on ran for more than "
@@ -135,7 +136,7 @@ def _why_stopped(event: Stopped, exercise: CodeExercise, allowed: limits.Limits)
         "result": f"{name} returned something far larger than the answer.",
         "refused": f"{name} uses {event.detail.removeprefix('builtins.')}, which does this "
         "exercise's job for you. Write that step yourself; you may use the library elsewhere.",
-        "undefined": f"After your code ran, {name} was not a function.",
+        "undefined": f"After your code ran, {' or '.join(exercise.names)} was not a {kind}.",
         "disk": f"Your code wrote more than {limits.DISK_BYTES // mb} MB or {limits.FILES} files.",
         "threads": f"Your code started more than {limits.THREADS} threads.",
         "exit": f"Your code ended the whole program before {name} returned.",

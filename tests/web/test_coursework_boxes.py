@@ -1,0 +1,33 @@
+"""A course's boxes, where exercises ask for classes and share definitions."""
+
+from contextlib import closing
+from html import unescape
+
+from helpers import write_files
+from student.coursework import BACKWARD, CENTRE, FILES, FORWARD, RIGHT
+from web.served import Server
+
+
+def box(reply):
+    return unescape(reply.text).partition("<textarea")[2].partition("</textarea>")[0]
+
+
+def test_each_definition_has_one_box(tmp_path):
+    week = FILES["week.toml"] + 'roster = "roster.csv"'
+    write_files(tmp_path, FILES | {"roster.csv": "id\nann", "week.toml": week})
+    with closing(Server(tmp_path, "--assignment", "week.toml", "--workers", 1)) as server:
+        ann = server.user("ann")
+        assert "import pandas as pd" in box(ann.get("/exercise/tallest"))
+        starter = box(ann.get("/exercise/layer"))
+        assert "from forward import forward" in starter and "def forward" not in starter
+
+        assert "also defines <code>Centre" in ann.save("forward", FORWARD + CENTRE).text
+        needy = BACKWARD.replace("return", "Centre()\n    return")
+        ann.save("forward", FORWARD)
+        assert "from centre import Centre" in ann.save("layer", needy).text
+
+        for exercise, kept in [("centre", "class Centre"), ("layer", "def backward")]:
+            ann.send_form(f"/exercise/{exercise}", files={"file": ("work.py", RIGHT)})
+            page = ann.feedback(exercise)
+            assert "Right on all" in page.text and "also defines" not in page.text
+            assert kept in box(page) and "def forward" not in box(page)
