@@ -21,6 +21,7 @@ from lemmata.reports.record import (
     Status,
     StudentResult,
 )
+from lemmata.reports.summary.failing_alike import failing_alike
 
 TOTAL, DAYS_LATE = "total", "days late"  # in place of an exercise's id
 
@@ -63,13 +64,15 @@ def settle(automatic: Results, policy: Policy, marks: Iterable[HumanMark] = ()) 
     decisions: dict[str, dict[tuple[str, str], HumanMark]] = defaultdict(dict)
     for mark in marks:
         decisions[mark.student][mark.exercise, mark.part] = mark
-    return replace(
+    final = replace(
         automatic,
         exercises=[info for info in automatic.exercises if info.id not in policy.dropped],
         students=[_student(each, policy, decisions[each.id]) for each in automatic.students],
         notes=list(automatic.notes),
         dropped=sorted(policy.dropped),
     )
+    final.notes += failing_alike(final)
+    return final
 
 
 def _student(automatic: StudentResult, policy: Policy, decisions: Decisions) -> StudentResult:
