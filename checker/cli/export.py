@@ -47,6 +47,9 @@ def handout(assignment: Path, out: Path, install: str) -> None:
         f"Wrote {out}. Students open it in Jupyter or Colab, or get a script and a worksheet with",
         f"  lemmata start DIR --assignment {out.name}{student_option}",
     ]
+    if large := [file.name for file in public.files if file.content is None]:
+        more = f" and {len(large) - 3:,} more" if large[3:] else ""
+        lines.append(f"Give students these too, as they do not fit: {', '.join(large[:3])}{more}")
     if not install:
         lines.append("It needs Lemmata installed already. For Colab, give --install ADDRESS.")
     click.echo(visible("\n".join(lines)))

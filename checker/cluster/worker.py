@@ -34,7 +34,7 @@ IDLE_SECONDS = 60
 def versions() -> dict[str, str]:
     """The versions that must be the same on two machines for their marks to be."""
     source = digests.digest(
-        *map(digests.of_source, ("checker", "reference", "exercises", "reports"))
+        *map(digests.of_source, ("checker", "reference", "exercises", "reports", "values"))
     )
     return {
         "Lemmata": f"{__version__} ({source[:8]})",

@@ -2,7 +2,7 @@
 
 from lemmata.checker.assignment.model import Assignment, from_bank
 from lemmata.checker.sandbox.runner import Sandbox
-from lemmata.checker.student import progress
+from lemmata.checker.student import given_files, progress
 from lemmata.checker.student.own_work import attempted
 from lemmata.checker.student.practice import Memory, PracticeGrader
 from lemmata.checker.submissions.model import Submission
@@ -46,6 +46,9 @@ class WorkChecker:
         """Turns a graded result into feedback, and records the progress made."""
         results = grader.header(self.sandbox.describe())
         results.exercises, results.students = grader.described(), [student]
+        assignment = grader.assignment
+        if missing := given_files.about_missing(assignment, assignment.files.names):
+            student.notes = [missing, *student.notes]
         if grader.unmarked:
             student.notes = [*student.notes, NOT_A_MARK]
         first = student_summary.next_to_fix(student_summary.paired(results.exercises, student))

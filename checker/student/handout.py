@@ -8,7 +8,7 @@ import json
 import re
 import zlib
 from collections.abc import Iterable
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -16,6 +16,7 @@ from msgspec import Meta, Struct
 
 from lemmata import values
 from lemmata.checker.errors import CannotRun
+from lemmata.checker.sandbox.limits import USUAL, Limits
 from lemmata.exercises.kit.rules import RuleKind
 
 FILE = ".lemmata-handout.json"  # hidden, so that grading passes over it
@@ -123,11 +124,25 @@ class PublicCode(Item, frozen=True, omit_defaults=True):
     tolerances: tuple[float, float] | None = None  # where they follow the values' precision
 
 
+class GivenFile(Struct, frozen=True):
+    """One of the course's own modules or data files."""
+
+    name: str  # its path from the student's folder
+    content: bytes | None  # None if it is too large to carry
+
+    def __post_init__(self) -> None:
+        parts = re.split(r"[/\\]", self.name)
+        if PureWindowsPath(self.name).drive or any(part in ("", ".", "..") for part in parts):
+            raise ValueError("not a path within the folder")
+
+
 class Handout(Struct, frozen=True):
     title: str
     items: list[FromBank | PublicTyped | PublicCode]
     variant_key: str | None = None
     allow_imports: list[str] = []
+    files: list[GivenFile] = []
+    limits: Limits = USUAL
     format: Literal[2] = 2
 
 
@@ -157,7 +172,12 @@ def _from_format_1(fields: Any) -> Any:
 
 def packed(handout: Handout) -> str:
     """Encodes the hand-out as one word, which a notebook's cell can carry to any machine."""
-    squeezed = zlib.compress(encoded(handout), 9)
+    if len(raw := encoded(handout)) > MOST_BYTES:
+        raise CannotRun(
+            f"The hand-out would be over {MOST_BYTES // 2**20} MB. Give the exercises smaller "
+            "`examples`, or have a `scenario` read large data from the assignment's `files`."
+        )
+    squeezed = zlib.compress(raw, 9)
     return f"lemmata-handout:{base64.urlsafe_b64encode(squeezed).decode()}"
 
 

@@ -11,8 +11,8 @@ from rich.console import Console
 
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading import variants
+from lemmata.checker.student import given_files, hints
 from lemmata.checker.student import handout as handouts
-from lemmata.checker.student import hints
 from lemmata.checker.student.session import Session
 from lemmata.reports.html import notebook_output
 from lemmata.reports.markup.text import visible
@@ -40,11 +40,18 @@ class Outcome:
 
 
 def begin(handout: str) -> None:
-    """Load the exercises of a hand-out. The hand-out's first cells call this."""
+    """Load a hand-out's exercises, and write any of the course's files that are not here yet."""
     with _errors_displayed():
         if not (unpacked := handouts.carried_by([handout.encode()])):
             raise CannotRun("This line has been changed. Copy it again from the hand-out.")
         _session().begin(unpacked)
+        try:
+            given_files.write_into(Path(), unpacked)
+        except OSError as error:
+            raise CannotRun(f"Cannot write {error.filename}: {error.strerror}.") from None
+        present = given_files.present_in(Path(), unpacked)
+        if missing := given_files.about_missing(_session().student_copy.assignment, present):
+            _show_problem(missing)
 
 
 def check(function: Callable[..., Any], exercise: str = "") -> Outcome:
@@ -143,8 +150,11 @@ def _errors_displayed() -> Iterator[None]:
     except CannotRun as error:
         if not _session().shell:
             raise
-        message = str(error)
-        _display(notebook_output.problem(message), lambda console: console.print(visible(message)))
+        _show_problem(str(error))
+
+
+def _show_problem(message: str) -> None:
+    _display(notebook_output.problem(message), lambda console: console.print(visible(message)))
 
 
 def _show_feedback(feedback: Feedback, summary: bool = False) -> Outcome:

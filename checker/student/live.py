@@ -10,7 +10,7 @@ import marshal
 import os
 import sys
 import textwrap
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
@@ -92,15 +92,20 @@ def _placed(code: CodeType, place: str) -> CodeType:
     return code.replace(co_filename=place, co_consts=constants)
 
 
-def search_for(definitions: Mapping[str, Any], place_of: Callable[[str], str]) -> Search:
-    """Packs the definitions and the globals that they use, as if found in a file by these names."""
+def search_for(
+    definitions: Mapping[str, Any], place_of: Callable[[str], str], given: Collection[str] = ()
+) -> Search:
+    """Packs the definitions and the globals that they use, as if found in a file by these names.
+
+    The course's modules, which are `given`, are left for the sandbox to import.
+    """
     for name, definition in definitions.items():
         if not callable(definition) or _is_unwritten(definition):
             return Search([], [], [], [], only_stub=callable(definition), name=name)
     pickled = io.BytesIO()
     pickler = _Pickler(pickled, place_of)
     try:
-        with _own_modules_by_value():
+        with _own_modules_by_value(given):
             pickler.dump(dict(definitions))
     except Exception as error:
         raise CannotPack(str(error)) from error
@@ -131,10 +136,10 @@ def _step(source: str, place: str = PLACE) -> Step:
 
 
 @contextlib.contextmanager
-def _own_modules_by_value() -> Iterator[None]:
+def _own_modules_by_value(given: Collection[str]) -> Iterator[None]:
     """Has the student's own modules pickled whole, since the sandbox can import only libraries."""
     libraries = tuple(library_path())
-    settled = {"__main__", "lemmata", *cloudpickle.list_registry_pickle_by_value()}
+    settled = {"__main__", "lemmata", *given, *cloudpickle.list_registry_pickle_by_value()}
     own = [
         module
         for name, module in list(sys.modules.items())

@@ -40,9 +40,10 @@ def notebook(copy: StudentCopy, handout: Handout, install: str = "") -> str:
     cells += [
         _prose(f"# {title}\n\n{HOW}{caveat}"),
         _code(
-            f"{copy.imports}\n\nimport lemmata\n\n"
+            "import lemmata\n\n"
             f'# The exercises. Leave this line as it is.\nlemmata.begin("{packed(handout)}")'
         ),
+        _code(copy.imports),  # after `begin`, which writes the course's own modules
     ]
     if copy.variant:
         cells.append(_answers(copy.student_section))

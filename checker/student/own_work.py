@@ -10,6 +10,7 @@ from lemmata.checker.assignment import model as assignments
 from lemmata.checker.assignment.catalogue import function_names
 from lemmata.checker.assignment.model import Assignment
 from lemmata.checker.errors import CannotRun
+from lemmata.checker.student import given_files
 from lemmata.checker.student import handout as handouts
 from lemmata.checker.student.private_exercises import as_assignment
 from lemmata.checker.student.publishing import handout_from
@@ -79,7 +80,8 @@ def assignment_for(path: Path, source: Path | None, work: Submission) -> Assignm
         handout = handouts.beside(path) or handouts.carried_by(notebooks)
     if not handout:
         return None
-    assignment = as_assignment(handout)
+    folder = path if path.is_dir() else path.parent
+    assignment = given_files.with_files(as_assignment(handout), handout, folder)
     return assignment if source or path.is_dir() else _exercises_for_file(path, work, assignment)
 
 

@@ -4,6 +4,7 @@ An instructor's own exercises are private: the hand-out has none of their answer
 with placeholders, which are enough to read an answer and to try the statement's examples.
 """
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,7 @@ def is_private(entry: Entry) -> bool:
 
 
 def as_assignment(handout: public.Handout) -> Assignment:
+    """The course's files are only named in it. `given_files.with_files` adds them."""
     entries = []
     for item in handout.items:
         if isinstance(item, public.PublicCode):
@@ -41,8 +43,15 @@ def as_assignment(handout: public.Handout) -> Assignment:
             raise CannotRun(f"This version of Lemmata lacks {item.id}. Install your course's.")
     key = handout.variant_key
     ids = [entry.id for entry in entries]
-    settings = Settings(handout.title, ids, handout.allow_imports, variants=key or key is not None)
-    return Assignment(settings, entries)
+    settings = Settings(
+        handout.title,
+        ids,
+        handout.allow_imports,
+        variants=key or key is not None,
+        files=[file.name for file in handout.files],
+    )
+    entries = [replace(entry, seconds=handout.limits.seconds) for entry in entries]
+    return Assignment(settings, entries, limits=handout.limits)
 
 
 def _typed(item: public.PublicTyped) -> PrivateTypedExercise:

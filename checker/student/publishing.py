@@ -9,6 +9,7 @@ from lemmata.checker.assignment import assignment_file
 from lemmata.checker.assignment.model import Assignment, Entry
 from lemmata.checker.errors import CannotRun, suggestion
 from lemmata.checker.grading.code.trial import Trial
+from lemmata.checker.student import given_files
 from lemmata.checker.student import handout as public
 from lemmata.checker.student.handout import Handout, Shape
 from lemmata.exercises.bank import lab_files
@@ -57,7 +58,8 @@ def publish(assignment: Assignment) -> Handout:
             raise CannotRun(
                 f"Cannot hand out {entry.id} of {entry.file}: {type(error).__name__}: {error}"
             ) from error
-    return Handout(settings.title, items, key, settings.allow_imports)
+    files = given_files.published(assignment.files)
+    return Handout(settings.title, items, key, settings.allow_imports, files, assignment.limits)
 
 
 def _item(

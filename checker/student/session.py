@@ -17,10 +17,11 @@ from lemmata.checker.assignment.catalogue import function_names
 from lemmata.checker.assignment.model import Assignment, Entry
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading import variants
+from lemmata.checker.sandbox import course_files
 from lemmata.checker.sandbox.runner import Sandbox
 from lemmata.checker.sandbox.watchdog import SandboxFault
+from lemmata.checker.student import given_files, live, saved
 from lemmata.checker.student import handout as handouts
-from lemmata.checker.student import live, saved
 from lemmata.checker.student.checking import WorkChecker
 from lemmata.checker.student.own_work import own_files
 from lemmata.checker.student.practice import PracticeGrader
@@ -52,6 +53,8 @@ class Session:
         self.shell = shell
         self._handout: handouts.Handout | None = None
         self._typed: Answers = {}
+        self._files = course_files.NO_FILES
+        self._fetched: dict[str, float] | None = None  # the large ones, when `_files` was made
         self._checker: WorkChecker | None = None
         atexit.register(self._close)
 
@@ -60,8 +63,9 @@ class Session:
         return student_copy_in(Path())
 
     def begin(self, handout: handouts.Handout) -> None:
-        if handout != self._handout:
+        if not self._handout or handouts.encoded(handout) != handouts.encoded(self._handout):
             self._close()
+            self._fetched = None
             self._handout, self._typed, self.student_copy = (
                 handout,
                 {},
@@ -89,7 +93,18 @@ class Session:
         found = [self.student_copy.find(exercise_id) for exercise_id in ids]
         if len({copy.assignment.variant_key for copy, _ in found}) > 1:
             raise CannotRun("Give exercises from outside this assignment a cell of their own.")
-        return replace(found[0][0].assignment, entries=[entry for _, entry in found])
+        return self._with_files(replace(found[0][0].assignment, entries=[e for _, e in found]))
+
+    def _with_files(self, assignment: Assignment) -> Assignment:
+        """Adds the course's files, gathered afresh if the student has since fetched more."""
+        handout = assignment.settings.files and (self._handout or handouts.beside(Path()))
+        if not handout:
+            return assignment
+        if (fetched := given_files.found_in(Path(), handout)) != self._fetched:
+            self._close()
+            self._files = given_files.with_files(assignment, handout, Path()).files
+            self._fetched = fetched
+        return replace(assignment, files=self._files)
 
     def exercises_for(self, definition: Definition, namespace: Mapping[str, Any]) -> list[str]:
         """The ids of the exercises that ask for a function or class by one of this one's names.
@@ -139,7 +154,9 @@ class Session:
         definitions = _definitions_for(exercise, definition, namespace)
         result, obstacle = None, ""
         try:
-            search = live.search_for(definitions, self._place_of)
+            search = live.search_for(
+                definitions, self._place_of, grader.assignment.files.importable
+            )
             result = grader.grade_code(entry, exercise, NO_FILES, search, sandbox)
         except live.CannotPack as error:
             obstacle = str(error)
@@ -149,7 +166,7 @@ class Session:
         if is_in_cells and (not result or live.may_be_badly_copied(result)):
             # Rebuild what could not be copied, by running the cells that it depends on.
             work = read(self._history())
-            if (search := Finder(work).find(*exercise.names)).plans:
+            if (search := Finder(work, grader.assignment.files).find(*exercise.names)).plans:
                 result = grader.grade_code(entry, exercise, work, search, sandbox)
         if not result:
             raise CannotRun(f"The code uses something that cannot be copied: {obstacle}")
@@ -225,11 +242,9 @@ class Session:
         """Checks the saved notebook, and warns where it differs from what was last run."""
         namespace = self.shell.user_ns if self.shell else {}
         name, submission = saved.saved_notebook(path, namespace, self._handout)
+        assignment = self._with_files(self.student_copy.assignment)
         with self._checking() as checker:
-            assignment = (
-                self.student_copy.assignment if self.student_copy.assignment.entries else None
-            )
-            grader = checker.grader_for(submission, assignment)
+            grader = checker.grader_for(submission, assignment if assignment.entries else None)
             student = grader.grade(submission, checker.sandbox)
             work = read(submission, grader.parts)
             exercises = StudentCopy(grader.assignment).code_exercises

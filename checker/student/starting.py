@@ -8,6 +8,7 @@ from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading.digests import digest
 from lemmata.checker.grading.variants import variant_id
 from lemmata.checker.storage import write_atomically
+from lemmata.checker.student import given_files
 from lemmata.checker.student import handout as handouts
 from lemmata.checker.student.handout import WORKSHEET, Handout
 from lemmata.checker.student.notebook_file import notebook
@@ -48,11 +49,14 @@ def start(folder: Path, source: Path | None, student: str, as_notebook: bool) ->
     elif not _create(folder / WORKSHEET, page):
         kept.append(WORKSHEET)
     write_atomically(folder / handouts.FILE, handouts.encoded(handout))
+    given = given_files.write_into(folder, handout, source and source.parent)
+    written = [name for name in (WORKSHEET, *files) if name not in kept]
+    written += dict.fromkeys(name.partition("/")[0] for name in given)
 
-    warning = ""
+    warnings = [given_files.about_missing(copy.assignment, given_files.present_in(folder, handout))]
     if copy.variant and variant_in(folder, handout.variant_key) != copy.variant:
-        warning = f"Add these lines to {ANSWERS}:\n\n{copy.student_section}"
-    return Started(copy, [n for n in (WORKSHEET, *files) if n not in kept], kept, warning)
+        warnings.append(f"Add these lines to {ANSWERS}:\n\n{copy.student_section}")
+    return Started(copy, written, kept, "\n\n".join(filter(None, warnings)))
 
 
 def _variant(folder: Path, key: str, student: str) -> str:
@@ -119,6 +123,7 @@ def _worksheet(copy: StudentCopy, files: list[str]) -> str:
         title=copy.assignment.settings.title,
         variant=copy.variant,
         files=files,
+        given=sorted({name.partition("/")[0] for name in copy.assignment.settings.files}),
         exercises=list(map(copy.info, entries)),
         private=any(map(is_private, entries)),
     )

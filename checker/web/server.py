@@ -33,6 +33,7 @@ def _routes(app: WebApp) -> list[Route]:
     with_file = limits.FORM_BYTES + limits.UPLOAD_BYTES
     practice = [
         for_student("GET", "/", student.home),
+        for_student("GET", "/files/{name:path}", student.course_file),
         for_student("GET", "/exercise/{exercise}", exercise.show),
         for_student("POST", "/exercise/{exercise}", exercise.save, with_file),
         for_student("POST", "/exercise/{exercise}/preview", exercise.preview),

@@ -23,7 +23,7 @@ def test_a_page_shows_the_feedback_on_its_draft(tmp_path):
         info=checker.info("sigmoid"),
         result=result,
         fields=fields,
-        functions={"softmax": "softmax"},
+        homes={"softmax": "softmax"},
         **dict.fromkeys(["base", "problem", "following", "upload_bytes", "checks", "revealed"], ""),
     )
     assert "NameError" in html and "from softmax import softmax" in html

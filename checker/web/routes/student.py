@@ -3,7 +3,7 @@
 from asyncio import to_thread
 
 from starlette.exceptions import HTTPException
-from starlette.responses import Response
+from starlette.responses import FileResponse, Response
 
 from lemmata.checker.course.release import Release, as_shown
 from lemmata.checker.grading import digests
@@ -35,6 +35,15 @@ async def home(context: RequestContext) -> Response:
         unsubmitted=await to_thread(course.has_unsubmitted, student),
         **listed,
     )
+
+
+async def course_file(context: RequestContext) -> Response:
+    """Gives one of the assignment's `files`, as a download."""
+    files, name = context.app.drafts.assignment.files, context.request.path_params["name"]
+    if name not in files.names:
+        raise HTTPException(404)
+    path = files.folder / name
+    return FileResponse(path, media_type="application/octet-stream", filename=path.name)
 
 
 async def submit(context: RequestContext) -> Response:
