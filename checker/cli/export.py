@@ -94,8 +94,14 @@ def gradescope(
 
     file = out if out.suffix == ".zip" else out / "autograder.zip"
     with reporting_failure():
-        points = write_zip(assignment, file, [*library], reveal, memory, minutes)
+        points, wanted = write_zip(assignment, file, [*library], reveal, memory, minutes)
     click.echo(
         visible(f"Upload {file} to Gradescope, and set the autograder's points to {marks(points)}.")
         + "\nIt holds the solutions and the graded cases, so keep it from students."
     )
+    if memory < wanted:
+        click.echo(
+            f"This assignment needs about {wanted:,} MB, and the zip is made for {memory:,}. "
+            "Choose at least that much in Gradescope, and export again with --memory MB.\n"
+            "Otherwise code that runs short of memory is left for you to grade."
+        )

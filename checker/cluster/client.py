@@ -60,9 +60,13 @@ class Cluster:
     def grade_all(
         self, grader: Grader, students: Sequence[StudentFiles], only: frozenset[str]
     ) -> Generator[StudentResult, None, None]:
+        described = GraderDescription.of(grader)
+        needed = self._requirements.versions | worker.library_versions(described.imports())
+        if needed != self._requirements.versions:
+            self._requirements, self._method = self._requirements._replace(versions=needed), ""
         self.describe()
         # A task's result, unlike scattered data, is made again if its worker dies.
-        description = self._submit(bytes, pickle.dumps(GraderDescription.of(grader)))
+        description = self._submit(bytes, pickle.dumps(described))
         waiting, running = list(reversed(students)), dict[Any, StudentFiles]()
         most_running = QUEUED_PER_THREAD * self._threads()
         while waiting or running:

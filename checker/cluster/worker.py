@@ -8,7 +8,7 @@ the Dask worker does, or when the work stops coming.
 import pickle
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import cache, partial
 from importlib import metadata
@@ -28,6 +28,7 @@ from lemmata.reports.record import StudentResult
 R = TypeVar("R")
 
 IDLE_SECONDS = 60
+LIBRARIES = {"pandas": "pandas", "sklearn": "scikit-learn", "torch": "torch"}  # by package
 
 
 @cache
@@ -41,6 +42,19 @@ def versions() -> dict[str, str]:
         "Python": "{}.{}".format(*sys.version_info),
         **{name: metadata.version(name) for name in digests.LIBRARIES},
     }
+
+
+def library_versions(packages: Collection[str]) -> dict[str, str]:
+    """The versions of those large libraries, among `packages`, whose results are compared."""
+    return {name: _version(name) for package, name in LIBRARIES.items() if package in packages}
+
+
+def _version(library: str) -> str:
+    """Without a suffix such as `+cpu`, which only names the build."""
+    try:
+        return metadata.version(library).partition("+")[0]
+    except metadata.PackageNotFoundError:
+        return "missing"
 
 
 class Requirements(NamedTuple):
@@ -112,9 +126,8 @@ def _with_retries(process: Worker[_State], job: Callable[[_State], R]) -> R:
 @contextmanager
 def _open_state(requirements: Requirements, description: bytes) -> Iterator[_State]:
     """Machines may join the cluster at any time, so each process checks that it is fit to grade."""
-    for name, version in versions().items():
-        wanted = requirements.versions.get(name)
-        if version != wanted:
+    for name, wanted in requirements.versions.items():
+        if (version := versions().get(name) or _version(name)) != wanted:
             raise CannotRun(f"it has {name} {version}, but you have {wanted}")
     with (
         tempfile.TemporaryDirectory(prefix="lemmata-") as folder,

@@ -130,7 +130,8 @@ def main(root: Path, load_only: bool = False) -> None:
         signal.signal(signal.SIGALRM, _out_of_time)
         allowed = SHARE_OF_TIME * bundled.seconds - (time.monotonic() - started)
         signal.setitimer(signal.ITIMER_REAL, max(allowed, 0.001))
-        with suppress(OutOfTime), closing(SmallSandbox(private, bundled.megabytes)) as sandbox:
+        memory = bundled.megabytes, bundled.description.limits
+        with suppress(OutOfTime), closing(SmallSandbox(private, *memory)) as sandbox:
             try:
                 autograder = Autograder(
                     root, bundled, bundled.description.grader(Path(folder)), sandbox

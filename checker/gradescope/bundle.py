@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
@@ -17,8 +18,9 @@ from lemmata.checker.course.roster import Roster, read_roster
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.gradescope import requirements
 from lemmata.checker.gradescope.bundled_assignment import FILE, BundledAssignment
+from lemmata.checker.gradescope.memory import megabytes_wanted
 from lemmata.checker.grading.code.case_store import CaseStore, ShowableCases
-from lemmata.checker.grading.description import GraderDescription, imported_by
+from lemmata.checker.grading.description import GraderDescription
 from lemmata.checker.grading.grader import Grader
 from lemmata.checker.grading.variants import variant_id
 from lemmata.checker.storage import PACKAGE, drafting
@@ -28,10 +30,15 @@ STAMP = b"A Lemmata autograder"
 SCRIPTS = ("setup.sh", "run_autograder")
 
 
+class Written(NamedTuple):
+    points: float  # that the autograder gives at most
+    megabytes_wanted: int  # with fewer, right code may be left for a person to grade
+
+
 def write_zip(
     source: Path, out: Path, libraries: Sequence[str], reveal: bool, megabytes: int, minutes: int
-) -> float:
-    """Returns the points that the autograder gives at most."""
+) -> Written:
+    """`megabytes` and `minutes` are the limits that were chosen in Gradescope."""
     if out.exists() and not _is_ours(out):
         raise CannotRun(f"{out} exists, and Lemmata did not write it. Move it, or choose another.")
     assignment = assignment_file.load(source)
@@ -55,9 +62,7 @@ def write_zip(
         seconds=60 * minutes,
     )
     modules = {name.partition(".")[0] for name in assignment.settings.allow_imports}
-    modules = modules.union(
-        *(imported_by(description.files[f]) for f in description.sources.values())
-    )
+    modules |= description.imports() - assignment.files.importable
     files = {
         # A checkout on Windows may have given the scripts line endings that bash refuses.
         **{name: (Path(__file__).parent / name).read_text("utf-8").encode() for name in SCRIPTS},
@@ -76,7 +81,8 @@ def write_zip(
                 member.create_system = 3  # Unix, or the permissions would be ignored
                 member.external_attr = (0o100755 if name in SCRIPTS else 0o100644) << 16
                 archive.writestr(member, content, zipfile.ZIP_DEFLATED)
-    return sum(entry.points for entry in assignment.entries)
+    points = sum(entry.points for entry in assignment.entries)
+    return Written(points, megabytes_wanted(assignment.limits, {*modules, *libraries}))
 
 
 def _is_ours(file: Path) -> bool:

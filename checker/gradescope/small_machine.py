@@ -5,22 +5,22 @@ from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
+from lemmata.checker.gradescope.memory import OUR_MEGABYTES
 from lemmata.checker.sandbox import limits
 from lemmata.checker.sandbox.interpreters import OneProcessEach, WarmInterpreter
 from lemmata.checker.sandbox.messages import Job, Raised, Skipped, Stopped, frames, read_event
 from lemmata.checker.sandbox.runner import Sandbox
 from lemmata.checker.sandbox.task import Task, Transcript
 
-OUR_MEGABYTES = 300  # for the grader, the warm interpreter and Gradescope's own harness
 OOM_SCORE = Path("/proc/self/oom_score_adj")
 
 
 class SmallSandbox(Sandbox):
     """Code that is refused memory here might have had it elsewhere: `lacked_memory` says so."""
 
-    def __init__(self, private: Sequence[Path], megabytes: int) -> None:
+    def __init__(self, private: Sequence[Path], megabytes: int, allowed: limits.Limits) -> None:
         allowance = (megabytes - OUR_MEGABYTES) * limits.MB
-        self._tight, self.lacked_memory = allowance < limits.MEMORY_BYTES, False
+        self._tight, self.lacked_memory = allowance < allowed.memory_bytes, False
         if self._tight:
             # For this process and all that it starts, since a container's root cannot limit another
             # user's. Not the address space, which a large library takes without using any memory.

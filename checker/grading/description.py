@@ -58,6 +58,14 @@ class GraderDescription(Struct, frozen=True):
             grader.assignment.limits,
         )
 
+    def imports(self) -> set[str]:
+        """The packages that the exercises and the course's modules import."""
+        names: set[str] = set()
+        for source in (raw for path, raw in self.files.items() if path.endswith(".py")):
+            with suppress(SyntaxError, ValueError):
+                names |= imported_by(source)
+        return names
+
     def grader(self, folder: Path) -> Grader:
         """Builds the grader. Its files are unpacked into `folder`, which must be private."""
         fill(folder, self.files)

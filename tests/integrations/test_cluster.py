@@ -11,6 +11,7 @@ from contextlib import contextmanager
 import pytest
 from helpers import lemmata, write_files
 from small_course import ANSWER, RIGHT, WRONG, grade, set_up
+from student import coursework
 
 from lemmata.checker.storage import PACKAGE
 
@@ -128,6 +129,21 @@ def test_a_worker_with_another_lemmata_is_refused(tmp_path, variables, scheduler
     with serving(other, scheduler) as worker:
         message = refusal(tmp_path, variables, scheduler)
     assert f"{worker.address} cannot grade: it has Lemmata" in message
+
+
+def test_classes_and_frames_need_the_same_pandas(tmp_path, variables, scheduler):
+    wrong = coursework.RIGHT.replace("axis=0", "axis=0) + (1")
+    write_files(tmp_path, coursework.FILES | {"class/a.py": coursework.RIGHT, "class/b.py": wrong})
+    command = f"grade class --assignment week.toml --out out --scheduler {scheduler}".split()
+    write_files(tmp_path, {"old/pandas-0.1.dist-info/METADATA": "Name: pandas\nVersion: 0.1"})
+    other = variables | {"PYTHONPATH": f"{variables['PYTHONPATH']}:{tmp_path / 'old'}"}
+    with serving(other, scheduler) as worker:
+        refused = lemmata(*command, cwd=tmp_path, env=variables, timeout=300)
+    assert f"{worker.address} cannot grade: it has pandas 0.1" in refused.stderr
+    with serving(variables, scheduler):
+        lemmata(*command, cwd=tmp_path, env=variables, timeout=300)
+    students = json.loads((tmp_path / "out/results.json").read_text())["students"]
+    assert [each["score"] for each in students] == [6, 5]
 
 
 def test_a_worker_without_a_sandbox_is_refused(tmp_path, variables, scheduler):

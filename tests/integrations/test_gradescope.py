@@ -13,12 +13,14 @@ from pathlib import Path
 import msgspec
 import pyseccomp
 import pytest
+from click.testing import CliRunner
 from helpers import write_files
 from small_course import ANSWER, DOUBLE, RIGHT, WRONG, grade, set_up
 
 from lemmata.checker.assignment.model import Policy, Settings
+from lemmata.checker.cli.app import app
 from lemmata.checker.errors import CannotRun
-from lemmata.checker.gradescope import bundled_assignment
+from lemmata.checker.gradescope import bundled_assignment, requirements
 from lemmata.checker.gradescope.bundle import write_zip
 from lemmata.checker.gradescope.bundled_assignment import BundledAssignment, Metadata
 from lemmata.checker.grading.variants import variant_id
@@ -259,6 +261,28 @@ def test_the_zip_is_private_and_pins_what_it_needs(course):
     assert all("==" in line for line in lines)
     names = {line.partition("==")[0] for line in lines}
     assert names >= {"numpy", "pyseccomp", "mpmath"} and not names & {"lemmata", "distributed"}
+
+
+def test_torch_is_pinned_without_its_build_or_cuda(tmp_path, monkeypatch):
+    needs = [
+        'nvidia-cudnn-cu12==9; platform_system == "Linux"',
+        "triton==3",
+        "cuda-toolkit",
+        "sympy",
+    ]
+    fields = "Name: torch\nVersion: 2.9.1+cu128\n" + "".join(f"Requires-Dist: {n}\n" for n in needs)
+    monkeypatch.syspath_prepend(write_files(tmp_path, {"torch-2.9.1.dist-info/METADATA": fields}))
+    pinned = requirements.pinned(["torch"], [])
+    assert "torch==2.9.1\n" in pinned and not re.search("nvidia|triton|cuda", pinned)
+
+
+def test_the_export_says_when_more_memory_is_needed(tmp_path):
+    files = {"uses.py": "def later():\n    import torch"}
+    set_up(tmp_path, files, 'files = ["uses.py"]\nmemory = "2 GB"')
+    command = ["export", "gradescope", f"--assignment={tmp_path}/a.toml", f"--out={tmp_path}"]
+    assert "needs about 2,848 MB" in CliRunner().invoke(app, command).output
+    enough = CliRunner().invoke(app, [*command, "--memory=3072"])
+    assert enough.exit_code == 0 and "needs about" not in enough.output
 
 
 def test_what_would_go_wrong_later_is_refused_now(tmp_path):

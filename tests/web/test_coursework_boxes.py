@@ -13,11 +13,16 @@ def box(reply):
 
 
 def test_each_definition_has_one_box(tmp_path):
-    week = FILES["week.toml"] + 'roster = "roster.csv"'
-    write_files(tmp_path, FILES | {"roster.csv": "id\nann", "week.toml": week})
+    week = FILES["week.toml"] + 'roster = "roster.csv"\nfiles = ["my data.csv"]'
+    write_files(
+        tmp_path, FILES | {"roster.csv": "id\nann", "week.toml": week, "my data.csv": "1,2"}
+    )
     with closing(Server(tmp_path, "--assignment", "week.toml", "--workers", 1)) as server:
         ann = server.user("ann")
         assert "import pandas as pd" in box(ann.get("/exercise/tallest"))
+        assert 'href="/files/my%20data.csv"' in ann.get("/exercise/tallest").text
+        assert ann.get("/files/my data.csv").text == "1,2"
+        assert ann.get("/files/own.py").status_code == 404
         starter = box(ann.get("/exercise/layer"))
         assert "from forward import forward" in starter and "def forward" not in starter
 
