@@ -40,6 +40,11 @@ def audit_code(
             _single_precision_is_right(exercise, submit, findings)
             _nothing_earns_nothing(suite, submit, findings)
             _mistakes_are_named(exercise, submit, findings, with_endless=seed == seeds[0])
+        if suite.depends_on_order_of_draws:
+            findings.advice.append(
+                "`solution` draws random numbers, so other results go to a person. To avoid that, "
+                "give `accepts`, or seed them yourself and state the order of the draws"
+            )
         # Which gaps are found depends on the cases, and the verdict should not depend on the seed.
         try_planted_faults(Suite.drawn(exercise, "planted faults"), sandbox, findings)
         if thorough:
@@ -115,7 +120,10 @@ def _nothing_earns_nothing(suite: Suite, submit: Submit, findings: Findings) -> 
         "    return SHOWN.get(key, next(iter(SHOWN.values())))\n"
     )
     findings.require(submit(memorised).score == 0, "a memorised example earns marks")
-    printing = f"{exercise.source}\n_right = {name}\ndef {name}(*a):\n    print(_right(*a))\n"
+    printing = (
+        f"{exercise.source}\n_right = {name}\ndef {name}(*a):\n    print(*_listed(_right(*a)))\n"
+    )
+    printing += "_listed = lambda result: result if hasattr(result, '__next__') else [result]\n"
     findings.require(
         submit(printing).mistakes == [PRINTS_INSTEAD.id], "printing the result is not recognised"
     )

@@ -8,14 +8,16 @@ import sys
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from lemmata.exercises import course_folder
 from lemmata.exercises.kit.arguments import Case, written_argument
-from lemmata.exercises.kit.slips import AuthorSlip
+from lemmata.exercises.kit.slips import AuthorSlip, file_of
 from lemmata.exercises.kit.source import Definition, standalone
+from lemmata.values.kind import MOST_ITEMS
 
 _CONTAINER = re.compile(r"(?:typing\.|Optional\[|None \| |<class ')*(list|tuple)\b", re.I)
 
@@ -28,7 +30,7 @@ class Caller:
     ) -> None:
         self._definitions, self._scenario = definitions, scenario
         self.called = scenario or next(iter(definitions.values()))
-        self.file = getattr(getattr(inspect.unwrap(self.called), "__code__", 0), "co_filename", "")
+        self.file = file_of(self.called)
         declared = inspect.signature(self.called).parameters
         self._receivers = [name for name in declared if scenario and name in definitions]
         self.inputs = {
@@ -51,10 +53,14 @@ class Caller:
             is_each = len(needed) > 1 and isinstance(given, tuple) and len(given) <= len(names)
             given = dict(zip(names, given if is_each else [given]))
         if not {*needed} <= given.keys() <= {*names, *kept_back}:
+            wrapped = (
+                f' A dict for {needed[0]} goes inside it: {{"{needed[0]}": …}}.' if needed else ""
+            )
             raise AuthorSlip(
                 f"A case gives {', '.join(sorted(map(str, given)))[:200] or 'nothing'}, but "
                 f"{self.called.__name__} takes {', '.join(names) or 'no inputs'}. Each of "
                 "`inputs`, `examples` and `edges` must give a dict of the arguments by name."
+                f"{wrapped if len(needed) == 1 else ''}"
             )
         while names and names[-1] not in given:
             names.pop()
@@ -72,18 +78,22 @@ class Caller:
         return f"{self.called.__name__}({', '.join(texts[name] for name in order)})"
 
     def call(
-        self, definitions: Mapping[str, Definition], given: Sequence[Any], *, reseed: bool
+        self, definitions: Mapping[str, Definition], given: Sequence[Any], *, seed: int | None
     ) -> Any:
         """The result with these definitions. An exception raised on purpose is a result too."""
         try:
             with (
                 course_folder.entered_for(self.file),
-                _seeded_generators() if reseed else nullcontext(),
+                nullcontext() if seed is None else seeded_generators(seed),
             ):
-                if not self._scenario:
-                    return definitions[self.called.__name__](*given)
-                received = {name: definitions[name] for name in self._receivers}
-                return self._scenario(**received, **dict(zip(self.inputs, given)))
+                if self._scenario:
+                    received = {name: definitions[name] for name in self._receivers}
+                    result = self._scenario(**received, **dict(zip(self.inputs, given)))
+                else:
+                    result = definitions[self.called.__name__](*given)
+                # A generator runs only as it is read, and can be read only once.
+                is_lazy = isinstance(result, Iterator)
+                return list(islice(result, MOST_ITEMS + 1)) if is_lazy else result
         except Exception as error:
             if definitions is self._definitions and self._is_on_purpose(error):
                 return error
@@ -115,14 +125,14 @@ class Caller:
 
 
 @contextmanager
-def _seeded_generators() -> Iterator[None]:
+def seeded_generators(seed: int) -> Iterator[None]:
     """Seeds the global generators as the sandbox does, and puts them back afterwards."""
     torch = getattr(sys.modules.get("torch"), "default_generator", None)
     before = random.getstate(), np.random.get_state(), torch and torch.get_state()
-    random.seed(0)
-    np.random.seed(0)
+    random.seed(seed)
+    np.random.seed(seed)
     if torch:
-        torch.manual_seed(0)
+        torch.manual_seed(seed)
     try:
         yield
     finally:

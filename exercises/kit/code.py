@@ -6,9 +6,10 @@ The small functions that an author passes (`when`, `holds`, `accepts`, `alike`, 
 """
 
 import ast
+import io
 import re
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, redirect_stdout, suppress
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from typing import Any
@@ -18,11 +19,11 @@ import numpy as np
 from lemmata import values
 from lemmata.exercises.kit import arguments, calling, statement, validation
 from lemmata.exercises.kit.arguments import Case
-from lemmata.exercises.kit.common import Listed, Named, parameters
+from lemmata.exercises.kit.common import Listed, Named, call_by_name, parameters
 from lemmata.exercises.kit.inputs import Inputs, drawn, is_strategy
 from lemmata.exercises.kit.rules import Rule, enforceable
 from lemmata.exercises.kit.scales import Scale
-from lemmata.exercises.kit.slips import AuthorSlip, running
+from lemmata.exercises.kit.slips import AuthorSlip, file_of, naming_wrong_fields, raised_in, running
 from lemmata.exercises.kit.source import Definition, edited, standalone_together
 from lemmata.exercises.kit.starter import Starter, starter_for
 from lemmata.exercises.kit.tolerances import TOLERANCE
@@ -35,6 +36,7 @@ DRAWS_FOR_AN_EXAMPLE = 21
 Solution = Definition | Sequence[Definition] | Mapping[str, Definition]
 
 
+@naming_wrong_fields
 @dataclass(eq=False, repr=False)
 class Check:
     """A named property that earns `weight` if it holds on every case that `when` selects.
@@ -56,6 +58,7 @@ class Check:
         return not (self.when or self.part or self.holds or self.rule)
 
 
+@naming_wrong_fields
 @dataclass(eq=False, repr=False)
 class Mistake(Named):
     """A wrong solution: the right one with each text in `edit` replaced, or whole in `code`."""
@@ -68,6 +71,7 @@ class Mistake(Named):
     symptom: Callable[..., Any] | None = None  # true of each wrong result, however it is coded
 
 
+@naming_wrong_fields
 @dataclass(kw_only=True, eq=False, repr=False)
 class CodeExercise(Listed):
     """Only `solution` and `inputs` are needed. The id, title and statement default from it."""
@@ -146,7 +150,14 @@ class CodeExercise(Listed):
         return standalone_together(self.definitions | dict(other))
 
     def source_of(self, mistake: Mistake) -> str:
-        return edited(self.source_like(mistake.code) if mistake.code else self.source, mistake.edit)
+        try:
+            source = self.source_like(mistake.code) if mistake.code else self.source
+            ast.parse(source := edited(source, mistake.edit))
+        except (AuthorSlip, SyntaxError) as error:
+            problem = f"its `edit` leaves a syntax error ({error.args[0]})"
+            problem = str(error) if isinstance(error, AuthorSlip) else problem
+            raise AuthorSlip(f"In `mistakes`, {mistake.id} is faulty: {problem}.") from None
+        return source
 
     @cached_property
     def starter_parts(self) -> Starter:
@@ -166,7 +177,7 @@ class CodeExercise(Listed):
         return calling.Caller(self.definitions, self.scenario)
 
     def draw(self, seed: int, count: int) -> list[Case]:
-        with running("inputs", self.caller.file):
+        with running("inputs", self.caller.file), calling.seeded_generators(seed % 2**32):
             return [self.plain(each) for each in drawn(self.inputs, seed, count)]
 
     def plain(self, given: Any) -> Case:
@@ -225,10 +236,13 @@ class CodeExercise(Listed):
         """The solution's result, or the exception that it raises on purpose."""
         given = arguments.fresh_arguments(self.caller.passed(case))
         try:
-            with running("scenario" if self.scenario else "solution", self.caller.file):
+            with running(self.called_field, self.caller.file):
                 return self.call(self.definitions, given)
         except AuthorSlip as slip:
             advice = "Keep such cases out of `inputs`, or `raise` an error for them on purpose."
+            if isinstance(slip.__cause__, IndexError | TypeError) and any(map(_is_whole, given)):
+                advice = "Sequences of numbers arrive as arrays of floats, unless `integers` names "
+                advice += "them or their parameter is annotated `list`."
             raise AuthorSlip(
                 f"{slip} The call was {self.caller.written(case)[:400]}. {advice}"
             ) from slip
@@ -237,7 +251,44 @@ class CodeExercise(Listed):
         return values.send(self.result_of(case))
 
     def call(self, definitions: Mapping[str, Definition], given: Sequence[Any]) -> Any:
-        return self.caller.call(definitions, given, reseed=self.reseeds)
+        with redirect_stdout(io.StringIO()) if self._prints else nullcontext():
+            return self.caller.call(definitions, given, seed=0 if self.reseeds else None)
+
+    @property
+    def called_field(self) -> str:
+        """The field whose function gives the results."""
+        return "scenario" if self.scenario else "solution"
+
+    @cached_property
+    def _prints(self) -> bool:
+        return self.mentions("print")
+
+    def mentions(self, pattern: str) -> bool:
+        """Whether such a word is in the source of the solution or the scenario."""
+        with suppress(OSError, TypeError, AuthorSlip):  # a solution may have no source to read
+            return bool(re.search(rf"\b(?:{pattern})\b", self.source + self.caller.harness))
+        return False
+
+    def answer_of(self, function: Callable[..., Any], available: Mapping[str, Any]) -> Any:
+        """Calls one of the author's small functions with the values that its parameters name."""
+        try:
+            return call_by_name(function, available)
+        except AuthorSlip:
+            raise
+        except Exception as error:
+            field = validation.field_of(self, function)
+            raise raised_in(field, file_of(function), error) from error
+
+    def is_true(self, function: Callable[..., Any], available: Mapping[str, Any]) -> bool:
+        """Like `answer_of`, for a function that answers yes or no."""
+        answer = self.answer_of(function, available)
+        try:
+            return bool(answer)
+        except (ValueError, RuntimeError):  # as NumPy, pandas and torch raise
+            raise AuthorSlip(
+                f"`{validation.field_of(self, function)}` must give one truth value, not an array "
+                "of them. Use .all(), .any() or np.allclose."
+            ) from None
 
     @cached_property
     def reseeds(self) -> bool:
@@ -286,3 +337,9 @@ class CodeExercise(Listed):
     def full_statement(self) -> str:
         """The author's words, then the example and the rules that every code exercise states."""
         return statement.in_full(self)
+
+
+def _is_whole(argument: Any) -> bool:
+    """Whether it is an array of floats that its author may have meant as integers."""
+    is_floats = isinstance(argument, np.ndarray) and argument.dtype == float
+    return is_floats and bool((argument == argument.round()).all())

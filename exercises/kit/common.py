@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any, Literal, TypeVar
 
 from lemmata.exercises import course_folder
+from lemmata.exercises.kit.slips import AuthorSlip
 
 T = TypeVar("T")
 
@@ -28,7 +29,7 @@ class Listed:
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", self.id):
-            raise ValueError(f"the id {self.id!r} must be lower-case words joined by hyphens")
+            raise AuthorSlip(f"the id {self.id!r} must be lower-case words joined by hyphens")
 
 
 @dataclass(eq=False, repr=False)

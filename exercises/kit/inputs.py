@@ -1,9 +1,12 @@
 """Draws an exercise's inputs: from a function of a generator, from Hypothesis, or from a list."""
 
+import inspect
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
+
+from lemmata.exercises.kit.slips import AuthorSlip
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -35,7 +38,13 @@ def drawn(inputs: Any, seed: int, count: int) -> list[Any]:
     """Up to `count` sets of arguments, as the author wrote them."""
     if isinstance(inputs, Seeded) or callable(inputs):
         rng, make = np.random.default_rng(seed), getattr(inputs, "make", inputs)
-        return [make(rng) for _ in range(count)]
+        made = [make(rng) for _ in range(count)] if inspect.signature(make).parameters else None
+        if made is None or any(is_strategy(each) or inspect.isgenerator(each) for each in made[:1]):
+            raise AuthorSlip(
+                "A function given as `inputs` must take a NumPy generator and return one case, as "
+                "lambda rng: rng.normal(size=3) does. If it makes a Hypothesis strategy, call it."
+            )
+        return made
     if not is_strategy(inputs):
         return list(inputs)
     from hypothesis.strategies import fixed_dictionaries  # slow to load, and the bank needs none

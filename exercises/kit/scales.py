@@ -10,8 +10,10 @@ from typing import Any, Literal
 import numpy as np
 
 from lemmata.exercises.kit.arguments import Case
+from lemmata.exercises.kit.slips import AuthorSlip
 
 TINY, SMALL, LARGE, HUGE = 2.0**-14, 2.0**-11, 2.0**14, 2.0**20  # 6e-5, 5e-4, 2e4 and 1e6
+NEGLIGIBLE = 1e-100  # Hypothesis draws numbers so small that scaling them up would overflow
 ORDINARY = (2.0**-7, 2.0**9)  # the range of an ordinary argument's largest entry
 
 
@@ -33,7 +35,11 @@ class Scale:
         **powers: int,
     ) -> None:
         if not powers:
-            raise ValueError("a Scale must name an argument, as in Scale(X=1)")
+            raise AuthorSlip("A Scale must name an argument, as in Scale(X=1).")
+        if only not in ("small", "large", None):
+            raise AuthorSlip('The `only` of a Scale must be "small" or "large".')
+        if not all(isinstance(power, int | float) for power in powers.values()):
+            raise AuthorSlip("A Scale gives each argument a power, as in Scale(X=1, rate=-2).")
         self.powers, self.when, self.leader = powers, when, next(iter(powers))
         small, large = [TINY, SMALL], [HUGE, LARGE]
         self.magnitudes = {"small": small, "large": large, None: [HUGE, TINY, LARGE, SMALL]}[only]
@@ -43,6 +49,7 @@ class Scale:
         a small one. One whose first argument is all zeros stays as it is.
         """
         sizes = np.abs(case[self.leader], dtype=float).ravel()
+        sizes[sizes < NEGLIGIBLE] = 0
         if not sizes.any():
             return case
         # Differences of entries get squared, so an array stays above 1e-4 and its squares 1e-8.

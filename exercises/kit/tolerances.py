@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from lemmata.exercises.kit.common import parameters
+from lemmata.exercises.kit.slips import AuthorSlip
 
 NEARLY_RIGHT = 85  # per cent of the cases that no constant passes, which earns half the marks
 TOLERANCE = 1e-6
@@ -20,6 +21,8 @@ class AtLeast:
     """
 
     def __init__(self, least: float, name: str, measure: Callable[..., Any]) -> None:
+        if isinstance(least, str) or not callable(measure):
+            raise AuthorSlip('Write `accepts` as AtLeast(0.9, "accuracy", lambda got, labels: …).')
         self.least, self.name, self.measure = least, name, measure
         self.sentence = f"The {name} must be at least {least:g}."
         declared = inspect.signature(measure)

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 
 from lemmata.checker.audit.code import graded
 from lemmata.checker.grading.code.code_grader import CodeGrader
-from lemmata.checker.grading.code.shapes import fit
 from lemmata.checker.grading.code.suite import Suite
 from lemmata.checker.grading.code.trial import Trial
 from lemmata.checker.grading.code.wrong_solutions import ENDLESS, MistakenSolution
@@ -19,6 +18,7 @@ from lemmata.checker.sandbox.messages import Returned
 from lemmata.checker.submissions import Finder, find_function, read
 from lemmata.checker.submissions.model import Submission
 from lemmata.exercises.bank import from_bank
+from lemmata.values import Expected
 
 NEURON = "import numpy as np\n\ndef mcp_neuron(x, w, threshold):\n    return w @ x {} threshold\n"
 
@@ -95,7 +95,7 @@ def test_files_that_disagree_go_to_a_person(sandbox):
     ],
 )
 def test_shapes_come_before_values(value, shape, fits):
-    assert (not fit(value, [np.zeros(shape)], []).complaint) == fits
+    assert (not Expected(np.zeros(shape).tolist()).match(value).complaint) == fits
 
 
 def test_inputs_may_be_a_hypothesis_strategy():

@@ -29,9 +29,9 @@ from lemmata.checker.sandbox.messages import (
 from lemmata.checker.sandbox.task import Transcript
 from lemmata.exercises.kit import AtLeast, Mistake
 from lemmata.exercises.kit.arguments import is_shortened
-from lemmata.exercises.kit.common import call_by_name
 from lemmata.reference.plots import Figure
 from lemmata.reports.record import Counterexample, Status
+from lemmata.values.matching import Piece
 
 AT_A_GLANCE = 40  # numbers
 MOST_SKIPPED = 1000
@@ -145,6 +145,9 @@ class Assessor:
             )
         if finished:
             found = self._wrong(verdicts, skipped)
+            is_plausible = not (found.mistake or any(v.match.complaint for v in verdicts))
+            if is_plausible and self._suite.depends_on_order_of_draws:
+                return Assessment("review", failed, messages.OTHER_RANDOM_NUMBERS)
         else:
             found = self._cut_short(verdicts, skipped, stop)
         return found._replace(failed=failed, verdicts=verdicts)
@@ -189,7 +192,9 @@ class Assessor:
             )
             difference = "" if is_short or accepts else trial.first_difference(verdict.match)
             failure = messages.wrong_value(name, inputs, difference)
-        mistake = PRINTS_INSTEAD if _only_prints(verdicts) else self._suite.recognise(verdicts)
+        mistake = (
+            PRINTS_INSTEAD if _only_prints(trial, verdicts) else self._suite.recognise(verdicts)
+        )
         return Assessment(
             status="error" if blamed else "wrong",
             failure=failure,
@@ -215,13 +220,12 @@ def _top_level(error: Raised) -> str:
     return messages.raised(error, messages.statement(error))
 
 
-def _only_prints(verdicts: list[Verdict]) -> bool:
-    """Whether it returns nothing, and prints numbers that depend on the input."""
+def _only_prints(trial: Trial, verdicts: list[Verdict]) -> bool:
+    """Whether it returns nothing, and prints what could be results that depend on the input."""
+    telling = r"\d|True|False|nan|inf" if trial.expected.is_numeric else r"\S"
     outcomes = [verdict.outcome for verdict in verdicts]
     silent = all(isinstance(o, Returned) and o.value is None and o.printed for o in outcomes)
-    return (
-        silent and len({o.printed for o in outcomes if re.search(r"\d|True|False", o.printed)}) > 1
-    )
+    return silent and len({o.printed for o in outcomes if re.search(telling, o.printed)}) > 1
 
 
 def _counterexample(trial: Trial, verdict: Verdict | None, failing: int) -> Counterexample:
@@ -240,7 +244,7 @@ def _counterexample(trial: Trial, verdict: Verdict | None, failing: int) -> Coun
         call=exercise.caller.written(trial.case),
         got=got,
         expected=_written(trial, trial.exact, digits),
-        why=call_by_name(exercise.explain, trial.known) if exercise.explain else "",
+        why=exercise.answer_of(exercise.explain, trial.known) if exercise.explain else "",
         printed=printed[:400],
         failing=failing,
         in_scenario=bool(exercise.caller.harness),
@@ -254,13 +258,12 @@ def _written(trial: Trial, verdict: Verdict, digits: int) -> str:
     """A result as text, in the expected shape if it has been given that."""
     assert isinstance(verdict.outcome, Returned)
     plain = verdict.outcome.value
-    if verdict.match.complaint or not trial.exercise.returns:
-        is_fitted = trial.expected.is_numeric and not verdict.match.complaint
-        return values.show(values.send(verdict.match.pieces[0]) if is_fitted else plain, digits)
-    parts = values.send(verdict.match.pieces) if trial.expected.is_numeric else plain
-    if not isinstance(parts, list):
-        return values.show(parts, digits)
-    return f"({', '.join(values.show(part, digits) for part in parts)})"
+    if trial.expected.is_numeric and not verdict.match.complaint:
+        parts = list(map(Piece.plain, trial.expected.pieces, verdict.match.pieces))
+        plain = parts if trial.exercise.returns else parts[0]
+    if verdict.match.complaint or not (trial.exercise.returns and isinstance(plain, list)):
+        return values.show(plain, digits)
+    return f"({', '.join(values.show(part, digits) for part in plain)})"
 
 
 def _behaviour(verdicts: list[Verdict]) -> str:

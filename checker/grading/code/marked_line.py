@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from lemmata.checker.grading.code.assessment import Assessment
-from lemmata.checker.sandbox.messages import Breach
+from lemmata.checker.sandbox.messages import Breach, Returned
 from lemmata.reports.record import Excerpt
 
 
@@ -40,7 +40,10 @@ def with_line_marked(
     name = names[0] if len(names) == 1 else ""
     heading_of_class = matching(rf"^\s*class\s+{name}\b") if name else []
     is_one_function = name and not heading_of_class
-    returns = matching(r"^\s*return\b") if is_one_function and not blamed else []
+    # None usually comes from reaching the end without a `return`.
+    wrong = (verdict.outcome for verdict in found.verdicts if not verdict.right)
+    gave_none = any(isinstance(each, Returned) and each.value is None for each in wrong)
+    returns = matching(r"^\s*return\b") if is_one_function and not (blamed or gave_none) else []
     heading = matching(rf"^\s*(def\s+)?{name}\s*(\(.*:|=)") if is_one_function else []
     choices = [
         (loops, "It was still here when time ran out."),

@@ -21,6 +21,11 @@ class Failure(NamedTuple):
 
 
 NO_FAILURE = Failure(None, "")
+OTHER_RANDOM_NUMBERS = Failure(
+    "wrong value",
+    "The results depend on random numbers, and differ from the solution's. The code may only draw "
+    "them in another way, so a person must decide.",
+)
 
 
 def subject(exercise: CodeExercise) -> str:

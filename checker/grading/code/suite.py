@@ -6,18 +6,20 @@ from functools import cached_property
 from itertools import combinations
 
 from lemmata.checker.grading.code.extreme_cases import extreme_trials
+from lemmata.checker.grading.code.soundness import check_soundness, depends_on_order_of_draws
 from lemmata.checker.grading.code.trial import Trial, Verdict
 from lemmata.checker.grading.code.wrong_solutions import MistakenSolution, stubs
 from lemmata.checker.sandbox import limits
 from lemmata.checker.sandbox.messages import framed
 from lemmata.exercises.kit import CodeExercise, Mistake
 from lemmata.exercises.kit.arguments import Case
-from lemmata.exercises.kit.common import call_by_name
 from lemmata.exercises.kit.slips import AuthorSlip
 from lemmata.exercises.kit.validation import check_parameters
+from lemmata.reference.time_limit import OutOfTime, cpu_limit
 
 LEAST_CASES_PER_CHECK = 8
 MOST_ROUNDS = 12
+SPARE_SECONDS = 20  # for the solution, whose first call may load a library
 
 
 class Suite:
@@ -34,6 +36,14 @@ class Suite:
     @classmethod
     def drawn(cls, exercise: CodeExercise, seed: str) -> "Suite":
         """Takes the examples, edges and extremes, and draws cases until no weakness is left."""
+        try:
+            with cpu_limit(exercise.seconds + SPARE_SECONDS):
+                _ = exercise.example_results
+        except OutOfTime as error:
+            raise AuthorSlip(
+                f"`{exercise.called_field}` was {error}. Look for a loop that never ends, draw "
+                "smaller `inputs`, or raise `seconds`."
+            ) from None
         suite = cls(exercise, [*exercise.example_cases, *map(exercise.plain, exercise.edges)])
         for case in suite.cases[:1]:
             check_parameters(exercise, case)
@@ -46,6 +56,7 @@ class Suite:
             if not any(suite.weaknesses()):
                 break
         suite.trials.sort(key=suite._running_order)
+        check_soundness(exercise, suite.trials)
         if sum(len(framed(t.exact.outcome)) for t in suite.trials) > limits.ANSWER_BYTES * 0.9:
             raise AuthorSlip(
                 f"The results of all the cases come to over {limits.ANSWER_BYTES // limits.MB} MB, "
@@ -56,7 +67,7 @@ class Suite:
     def _running_order(self, trial: Trial) -> tuple[bool, bool, tuple[int, float]]:
         """Puts the smallest cases first, and last those that may cause a time-out."""
         traps = [mistake.endless for mistake in self.exercise.mistakes if mistake.endless]
-        return trial.extreme, any(call_by_name(trap, trial.known) for trap in traps), trial.size
+        return trial.extreme, any(map(trial.is_true, traps)), trial.size
 
     def _add(self, cases: Iterable[Case]) -> None:
         for case in cases:
@@ -71,6 +82,10 @@ class Suite:
     @cached_property
     def pickled(self) -> bytes:
         return self.exercise.pickled(self.cases)
+
+    @cached_property
+    def depends_on_order_of_draws(self) -> bool:
+        return depends_on_order_of_draws(self.exercise, self.trials)
 
     def is_example(self, trial: Trial) -> bool:
         return trial.case in self._examples
@@ -114,14 +129,15 @@ class Suite:
         """Matches mistakes that have too many forms to write out, such as stopping too soon."""
         wrong = [(t, v) for t, v in zip(trials, verdicts) if not v.right]
         for mistake in self.exercise.mistakes if wrong else ():
-            if mistake.symptom and all(t.ask(mistake.symptom, v) for t, v in wrong):
+            if mistake.symptom and all(t.agrees(mistake.symptom, v) for t, v in wrong):
                 yield mistake
 
     def weaknesses(self) -> Iterator[str]:
         """Each way in which these cases could give a wrong mark or miss a mistake."""
         exercise = self.exercise
         if len(self.trials) < exercise.cases:
-            yield f"only {len(self.trials)} different cases were found, not {exercise.cases}"
+            found = f"only {len(self.trials)} different cases were found, not {exercise.cases}"
+            yield f"{found}: widen `inputs`, or lower `cases`"
         for index, check in enumerate(exercise.all_checks):
             bit = 1 << index
             unseen = [t for t in self.trials if t.tested & bit and not self.is_example(t)]

@@ -12,9 +12,9 @@ from lemmata.checker.grading.code.rounding import looks_single_precision, single
 from lemmata.checker.sandbox.messages import Raised, Returned
 from lemmata.exercises.kit import Check, CodeExercise
 from lemmata.exercises.kit.arguments import Case, fresh_argument, size
-from lemmata.exercises.kit.common import call_by_name, parameters
+from lemmata.exercises.kit.common import parameters
 from lemmata.exercises.kit.scales import ORDINARY, peaks, scaled_names
-from lemmata.exercises.kit.slips import AuthorSlip
+from lemmata.exercises.kit.slips import AuthorSlip, file_of, running
 from lemmata.exercises.kit.tolerances import LEAST_SHARE_OF_ABSOLUTE
 from lemmata.reference.arrays import Floats, everywhere
 from lemmata.values import Expected, Match, Plain
@@ -48,7 +48,7 @@ class CaseFacts(dict[str, Any]):
         elif name in case:
             value = fresh_argument(case[name])
         elif name in exercise.facts:
-            value = call_by_name(exercise.facts[name], self)
+            value = exercise.answer_of(exercise.facts[name], self)
         else:
             value = exercise.caller.inputs[name].default
         return self.setdefault(name, value)
@@ -78,7 +78,11 @@ class Trial:
     def _tests(self, check: Check) -> bool:
         if self.extreme:
             return check.covers_everything or bool(check.rule)
-        return not check.when or bool(call_by_name(check.when, self.known))
+        return not check.when or self.is_true(check.when)
+
+    def is_true(self, question: Callable[..., Any]) -> bool:
+        """Asks one of the author's functions about this case."""
+        return self.exercise.is_true(question, self.known)
 
     @cached_property
     def extreme(self) -> bool:
@@ -107,7 +111,7 @@ class Trial:
         exercise = self.exercise
         if exercise.about_precision:
             return [np.zeros_like(piece) for piece in self.pieces]
-        further = call_by_name(exercise.rounding, self.known) if exercise.rounding else 0
+        further = exercise.answer_of(exercise.rounding, self.known) if exercise.rounding else 0
         errors = single_precision_error(exercise, self.case, self.expected)
         return [each + further for each in errors]
 
@@ -139,7 +143,7 @@ class Trial:
         for index, (got, piece) in enumerate(zip(match.pieces, self.expected.pieces)):
             if got is not None and not match.complaint and (off := self._off(got, index)).any():
                 at = tuple(map(int, np.argwhere(off)[0]))
-                found, wanted = (values.show(float(each[at])) for each in (got, piece.numbers))
+                found, wanted = (values.show(piece.plain(n[at])) for n in (got, piece.numbers))
                 where = piece.place.at(piece.entry(at)) if at else piece.place
                 return f"{where} is {found}, but should be {wanted}."
         return match.complaint
@@ -165,7 +169,7 @@ class Trial:
             return self.exact._replace(outcome=outcome)
         verdict = Verdict(outcome, self.expected.match(value), False, 0)
         if (
-            self.ask(accepts, verdict)
+            self.agrees(accepts, verdict)
             if accepts and not must_raise
             else self._is_close(verdict.match)
         ):
@@ -176,11 +180,24 @@ class Trial:
 
     def _holds(self, check: Check, verdict: Verdict) -> bool:
         if check.holds:
-            return bool(self.ask(check.holds, verdict))
+            return self.agrees(check.holds, verdict)
         return bool(check.part) and self._is_close(verdict.match, check.part)
 
     def ask(self, question: Callable[..., Any], verdict: Verdict, **more: Any) -> Any:
         """Calls one of the author's functions on a result. Gives None if its form is wrong."""
+        return self._put(self.exercise.answer_of, question, verdict, more)
+
+    def agrees(self, question: Callable[..., Any], verdict: Verdict, **more: Any) -> bool:
+        """Like `ask`, for a function that answers yes or no."""
+        return bool(self._put(self.exercise.is_true, question, verdict, more))
+
+    def _put(
+        self,
+        call: Callable[..., Any],
+        question: Callable[..., Any],
+        verdict: Verdict,
+        more: dict[str, Any],
+    ) -> Any:
         kinds = {values.tag_of(each) for each in (_as_value(verdict.outcome), self.expected.plain)}
         misfits = bool(verdict.match.complaint)
         if "exception" in kinds or (misfits and (self.expected.is_numeric or len(kinds) > 1)):
@@ -188,7 +205,7 @@ class Trial:
         try:
             with np.errstate(all="ignore"):
                 more["got"] = self.as_authors_see_it(verdict)
-                return call_by_name(question, ChainMap(more, self.known))
+                return call(question, ChainMap(more, self.known))
         except Exception:
             if misfits:  # such as a missing key, which the author need not provide for
                 return None
@@ -199,7 +216,7 @@ class Trial:
         if one.right and other.right:
             return True
         degenerate = self.exercise.degenerate
-        if degenerate and not (one.right or other.right) and call_by_name(degenerate, self.known):
+        if degenerate and not (one.right or other.right) and self.is_true(degenerate):
             return True
         if isinstance(one.outcome, Raised) or isinstance(other.outcome, Raised):
             return getattr(one.outcome, "kind", None) == getattr(other.outcome, "kind", None)
@@ -207,7 +224,7 @@ class Trial:
             return self._same_values(one.outcome.value, other.outcome.value)
         if self.exercise.alike:
             theirs = self.as_authors_see_it(other)
-            return bool(self.ask(self.exercise.alike, one, other=theirs))
+            return self.agrees(self.exercise.alike, one, other=theirs)
         return not (one.right or other.right) and all(
             got is not None and theirs is not None and self._near(got, theirs)
             for got, theirs in zip(one.match.pieces, other.match.pieces)
@@ -248,7 +265,8 @@ def joint_flaw(trials: Sequence[Trial], verdicts: Sequence[Verdict]) -> str:
         ChainMap({"got": trial.as_authors_see_it(verdict)}, trial.known)
         for trial, verdict in zip(trials, verdicts)
     ]
-    return together(*[[case[name] for case in cases] for name in parameters(together)])
+    with running("together", file_of(together)):
+        return together(*[[case[name] for case in cases] for name in parameters(together)])
 
 
 def _as_value(outcome: Returned | Raised) -> Plain:
@@ -257,7 +275,7 @@ def _as_value(outcome: Returned | Raised) -> Plain:
 
 def _expected(exercise: CodeExercise, case: Case) -> Expected:
     """Runs the solution. Raises AuthorSlip if its result could not be compared."""
-    field = "scenario" if exercise.scenario else "solution"
+    field = exercise.called_field
 
     def slip(problem: str) -> AuthorSlip:
         return AuthorSlip(
@@ -277,6 +295,8 @@ def _expected(exercise: CodeExercise, case: Case) -> Expected:
         raise slip(f"has a result that cannot be graded: {error}. {advice}") from None
     if expected.is_numeric and not all(piece.is_finite for piece in expected.pieces):
         sources = (value["source"] for value in case.values() if isinstance(value, dict))
-        if not any("np.nan" in source or "np.inf" in source for source in sources):
-            raise slip(f"gives {values.show(plain, longest=200)}: keep such cases out of `inputs`")
+        is_meant = exercise.scales is None and exercise.mentions("nan|inf")
+        if not (is_meant or any("np.nan" in each or "np.inf" in each for each in sources)):
+            advice = "keep such cases out of `inputs`, or return np.nan or np.inf on purpose"
+            raise slip(f"gives {values.show(plain, longest=200)}: {advice}")
     return expected

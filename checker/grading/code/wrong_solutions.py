@@ -11,7 +11,6 @@ from lemmata.checker.grading.code.trial import Trial, Verdict, joint_flaw
 from lemmata.checker.sandbox.messages import Raised, Returned
 from lemmata.exercises.kit import CodeExercise
 from lemmata.exercises.kit.arguments import fresh_arguments, size
-from lemmata.exercises.kit.common import call_by_name
 from lemmata.exercises.kit.source import defined
 from lemmata.reference.time_limit import OutOfTime, cpu_limit
 from lemmata.values import Plain, send, show
@@ -39,7 +38,7 @@ class MistakenSolution:
                     self._outcomes[trial] = self._call(trial)
 
     def _call(self, trial: Trial) -> Returned | Raised:
-        if self._endless and call_by_name(self._endless, trial.known):
+        if self._endless and trial.is_true(self._endless):
             return ENDLESS
         try:
             given = fresh_arguments(self._exercise.caller.passed(trial.case))

@@ -85,10 +85,10 @@ def numbers_matcher(
     """Adds a piece to `whole`, and gives what fits a result's numbers to it."""
     finite, position = np.isfinite(expected), len(whole.pieces)
     numbers, is_finite = np.where(finite, expected, 0).astype(float), bool(finite.all())
-    whole.pieces.append(Piece(place, numbers, expected.dtype.kind != "f", is_finite, entry))
+    whole.pieces.append(Piece(place, numbers, expected.dtype.kind, is_finite, entry))
 
     def fit(got: Plain, match: Match) -> None:
-        array = _shaped(as_sequence(got), expected.shape, place, match)
+        array = _shaped(as_sequence(got), expected, place, match)
         if isinstance(array, str):
             match.complain(place, array)
             return
@@ -112,20 +112,24 @@ def numbers_matcher(
     return fit
 
 
-def _shaped(got: Plain, shape: tuple[int, ...], place: Place, match: Match) -> NDArray[Any] | str:
-    """The result as floats of this shape, or else what is wrong with it."""
+def _shaped(got: Plain, expected: NDArray[Any], place: Place, match: Match) -> NDArray[Any] | str:
+    """The result as floats of the expected shape, or else what is wrong with it."""
+    shape = expected.shape
+    wanted = "True or False" if expected.dtype == bool and not shape else _in_words(shape)
     try:
         array = np.array(got)
     except ValueError:
-        return f"has rows of unequal length, but should be {_in_words(shape)}"
+        return f"has rows of unequal length, but should be {wanted}"
+    if array.dtype == object:
+        array = np.array(others.with_long_integers_rounded(got))
     if array.dtype.kind not in "biuf":
-        if not array.ndim:
-            return f"is {described(got)}, but should be {_in_words(shape)}"
+        if not (array.ndim and shape):
+            return f"is {described(got)}, but should be {wanted}"
         odd = (item for item in np.array(got, object).flat if not isinstance(item, int | float))
         return f"holds {described(next(odd, None))}, but should hold only numbers"
     if array.shape != shape:
         found = _in_words(array.shape) if array.size else "empty"
-        problem = f"is {found}, but should be {_in_words(shape)}"
+        problem = f"is {found}, but should be {wanted}"
         # A row or column stands for a vector, and any one-entry container for a number.
         size = shape[0] if shape else 1
         if len(shape) > 1 or array.ndim > 2 or array.size != size or size not in (1, *array.shape):

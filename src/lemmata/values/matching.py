@@ -20,9 +20,19 @@ class Piece(NamedTuple):
 
     place: Place
     numbers: Floats  # with 0 in place of NaN and infinity, which are matched exactly
-    is_whole: bool  # they are integers or truth values
+    sort: str  # as NumPy names it: "b" for truth values, "i" for integers, "f" for floats
     is_finite: bool
     entry: Callable[[tuple[int, ...]], str]  # the subscript for one of them
+
+    @property
+    def is_whole(self) -> bool:
+        return self.sort != "f"
+
+    def plain(self, numbers: Any) -> Plain:
+        """Numbers that were fitted to this piece, as truth values or integers if they are such."""
+        with np.errstate(invalid="ignore"):
+            typed = numbers.astype({"b": bool, "f": float}.get(self.sort, int))
+        return (typed if (typed == numbers).all() else numbers).tolist()
 
 
 class Match:
@@ -58,6 +68,8 @@ class Expected:
         is_one_each = [piece.place.path for piece in self.pieces] == list(names or [""])
         kinds = set(map(tag_of, plain if is_tuple else [plain]))
         self.is_numeric = is_one_each and kinds <= {"list", "number"}
+        labels = plain["labels"] if tag_of(plain) in ("dict", "series", "frame") else names
+        self.parts = [label for label in labels if isinstance(label, str)]  # that a check may name
 
     def matcher(self, expected: Plain, place: Place) -> Matcher:
         return kind_for(expected).matcher(expected, place, self)

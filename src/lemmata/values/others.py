@@ -1,8 +1,10 @@
-"""Dates, very long integers, and objects that are known only by a description."""
+"""Dates, very long integers, dataclasses, and objects that are known only by a description."""
 
 import base64
+import dataclasses
 import datetime
 import pickle
+import re
 import reprlib
 from collections.abc import Iterable
 from typing import Any
@@ -18,6 +20,7 @@ from lemmata.values.kind import (
     Style,
     Unsupported,
     is_instance,
+    tag_of,
     tagged,
 )
 from lemmata.values.text import sendable
@@ -68,6 +71,9 @@ class Others(Kind):
             return _named(type(value).__name__, str(value))
         if isinstance(value, type):
             return unknown(value)
+        if dataclasses.is_dataclass(value) and not isinstance(value, Iterable):
+            names = (field.name for field in dataclasses.fields(value) if field.compare)
+            return sender({name: getattr(value, name) for name in names})
         if hasattr(value, "__array__"):
             return sender.each([np.asarray(value)])[0]
         return sender.each(value) if isinstance(value, Iterable) else real_part(value)
@@ -77,7 +83,8 @@ class Others(Kind):
 
     def receive(self, plain: Plain) -> Any:
         text = plain["items"][0]
-        return int(text) if plain["labels"] == [INTEGER] and text.lstrip("-").isdecimal() else text
+        is_integer = plain["labels"] == [INTEGER] and re.fullmatch("-?[0-9]{1,4300}", text)
+        return int(text) if is_integer else text
 
     def show(self, plain: Plain, style: Style) -> str:
         return str(plain["items"][0])
@@ -98,6 +105,14 @@ def _named(sort: str, text: str) -> Plain:
 
 def long_integer(value: int) -> Plain:
     return _named(INTEGER, str(value)) if value.bit_length() <= MOST_BITS else unknown(value)
+
+
+def with_long_integers_rounded(plain: Plain) -> Plain:
+    """Turns long integers into floats, for comparing them with floats."""
+    if isinstance(plain, list):
+        return list(map(with_long_integers_rounded, plain))
+    is_other = tag_of(plain) == Others.tag
+    return float(plain["items"][0]) if is_other and type(Others().receive(plain)) is int else plain
 
 
 def unknown(value: object) -> Plain:

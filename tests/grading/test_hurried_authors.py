@@ -1,0 +1,209 @@
+"""What an author writes in a hurry either works, or gets a sentence that names the field."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pytest
+from hypothesis import strategies as st
+
+from lemmata.checker.audit.code import audit_code, graded
+from lemmata.checker.audit.findings import Findings
+from lemmata.checker.grading.code import suite
+from lemmata.checker.grading.code.code_grader import CodeGrader
+from lemmata.checker.grading.code.suite import Suite
+from lemmata.exercises.kit import AtLeast, Check, CodeExercise, Mistake, Scale, must_call
+from lemmata.exercises.kit.slips import AuthorSlip
+
+
+def square(x):
+    return x * x + 1
+
+
+def exercise(solution=square, inputs=lambda rng: rng.normal(size=3), **fields):
+    return CodeExercise(solution=solution, inputs=inputs, cases=20, **fields)
+
+
+@pytest.fixture
+def mark(sandbox):
+    def marked(exercise, source):
+        grader = CodeGrader(Suite.drawn(exercise, "tests"), 1, [])
+        return graded(grader, sandbox, f"import numpy as np\n{source}")
+
+    return marked
+
+
+def by_key(d):
+    return {"twice": d["a"] * 2}
+
+
+def keyed(rng):
+    return {"d": {"a": rng.normal(size=2)}}
+
+
+def unrepeatable(x):
+    return x + np.random.default_rng().normal()
+
+
+def prints(x):
+    print(x)
+
+
+def picks(x, positions):
+    return x[positions]
+
+
+def endless(x):
+    while True:
+        pass
+
+
+def mistake(**fields):
+    return exercise(mistakes=[Mistake("m", "Title", "Hint?", **fields)])
+
+
+SLIPS = {
+    "must take a NumPy generator": lambda: exercise(inputs=lambda: [1, 2]),
+    "strategy, call it": lambda: exercise(inputs=st.integers),
+    "`inputs` must be": lambda: exercise(inputs=[]),
+    '{"d": …}': lambda: exercise(by_key, st.fixed_dictionaries({"a": st.integers()})),
+    "unless `integers` names": lambda: exercise(picks, lambda rng: (rng.random(3), [0, 2])),
+    "`accepts` must give one truth value": lambda: exercise(accepts=lambda got, x: got > x),
+    "refuses the solution's own": lambda: exercise(accepts=lambda got: None),
+    "ask for less than 90": lambda: exercise(accepts=AtLeast(90, "accuracy", lambda got: 0.95)),
+    "AtLeast(0.9": lambda: exercise(accepts=AtLeast("accuracy", 0.9, lambda got: 1)),
+    "`when` must give one": lambda: exercise(checks=[Check("c", when=lambda x: x > 0)]),
+    "`when` has a parameter called got": lambda: exercise(checks=[Check("c", when=lambda got: 1)]),
+    "true of no case": lambda: exercise(checks=[Check("c", when=lambda x: len(x) > 9)]),
+    "`holds` raised": lambda: exercise(checks=[Check("c", holds=lambda got: got["a"])]),
+    "as when=": lambda: exercise(checks=[Check("c", lambda x: True)]),
+    "Choose from twice": lambda: exercise(by_key, keyed, checks=[Check("c", part="double")]),
+    "m is faulty: 'x*x' must occur": lambda: mistake(edit={"x*x": "x"}),
+    "leaves a syntax error": lambda: mistake(edit={"+ 1": "+ ("}),
+    "`edit` of m must be a dict": lambda: mistake(edit=("+", "-")),
+    "`code` of m": lambda: mistake(code="def square(x): return x"),
+    "`suspect` of m": lambda: mistake(edit={"+": "-"}, suspect="sum("),
+    "Mistake needs `title` and `hint`": lambda: Mistake("m", edit={"+": "-"}),
+    "`facts` must be a dict": lambda: exercise(facts=[len]),
+    "`facts` raised": lambda: exercise(facts={"n": lambda x: x.n}, explain=lambda n: str(n)),
+    "`together` raised": lambda: exercise(together=lambda got: got.mean()),
+    "`scales` names d, but only": lambda: exercise(by_key, keyed, scales=[Scale(d=1)]),
+    "`scales` names y": lambda: exercise(scales=[Scale(y=1)]),
+    "`scales` must be a list": lambda: exercise(scales=Scale(x=1)),
+    "`only` of a Scale": lambda: Scale(x=1, only="big"),
+    "Did you mean `examples`?": lambda: exercise(example=[]),
+    "needs `inputs`": lambda: CodeExercise(solution=square),
+    "CodeExercise(solution=…, inputs=…)": lambda: CodeExercise(square, [1]),
+    "`absolute` must be a number": lambda: exercise(absolute="1e-3"),
+    "different results for the same inputs": lambda: exercise(unrepeatable),
+    "`solution` returns None": lambda: exercise(prints),
+    "`must_call` names cube": lambda: exercise(rules=[must_call("cube")]),
+    "on purpose": lambda: exercise(inputs=lambda rng: 1e200),
+}
+
+
+@pytest.mark.parametrize("words", SLIPS)
+def test_a_slip_is_explained_before_anyone_is_graded(words, capsys):
+    with pytest.raises(AuthorSlip) as slip:
+        Suite.drawn(SLIPS[words](), "tests")
+    assert words in str(slip.value)
+    assert not capsys.readouterr().out
+
+
+def test_an_endless_solution_is_stopped(monkeypatch):
+    monkeypatch.setattr(suite, "SPARE_SECONDS", 0)
+    with pytest.raises(AuthorSlip, match="`solution` was still running"):
+        Suite.drawn(exercise(endless, seconds=0.05), "tests")
+
+
+def test_inputs_from_the_global_generator_follow_the_seed():
+    drawn = exercise(inputs=lambda rng: np.random.randn(2)).draw
+    assert drawn(1, 3) == drawn(1, 3) != drawn(2, 3)
+
+
+def squares(n):
+    yield from (i * i for i in range(n))
+
+
+def least(numbers: list):
+    return min(numbers, default=float("inf"))
+
+
+@dataclass
+class Interval:
+    low: float
+    high: float
+
+
+def span(x):
+    return Interval(x.min(), x.max())
+
+
+def dot(x):
+    return x @ x
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"solution": squares, "inputs": st.integers(0, 40)},
+        {"solution": least, "inputs": st.lists(st.integers(0, 99))},
+        {"solution": span},
+        {"solution": dot, "inputs": lambda rng: [5e-324, rng.normal()]},
+    ],
+)
+def test_generators_infinity_dataclasses_and_subnormal_numbers_pass_the_audit(fields):
+    findings = Findings("hurried")
+    audit_code(exercise(**fields), [0], False, findings)
+    assert not findings.problems
+
+
+def test_a_dataclass_is_compared_by_its_fields(mark):
+    swapped = exercise(span).source.replace("x.min(), x.max()", "x.max(), x.min()")
+    source = swapped.replace("from __future__ import annotations", "")
+    assert 'result["low"] is' in mark(exercise(span), source).message
+
+
+def noisy(x):
+    return x + np.random.normal(size=3)
+
+
+def seeded_noise(x):
+    np.random.seed(2)
+    return x + np.random.normal(size=3)
+
+
+def test_other_random_numbers_leave_the_mark_open_unless_the_solution_sets_its_seed(mark):
+    body = "(x): return x - np.random.normal(size=3)"
+    assert mark(exercise(noisy), f"def noisy{body}").status == "review"
+    assert mark(exercise(noisy), "def noisy(x): return x[:2]").status == "wrong"
+    assert mark(exercise(seeded_noise), f"def seeded_noise{body}").status == "wrong"
+
+
+def summary(n):
+    return {"even": n % 2 == 0, "big": n + 10**9}
+
+
+def test_truth_values_and_integers_are_shown_as_they_are(mark):
+    numbers = exercise(summary, st.integers(0, 99))
+    source = "def summary(n): return {'even': n % 2 == 0, 'big': n + 10**9}"
+    assert "is False, but should be True" in mark(numbers, source.replace("==", "!=")).message
+    assert "is 1000000001, but should be 1000000000" in (
+        mark(numbers, source.replace("n + ", "n + 1 + ")).message
+    )
+
+
+def power(n):
+    return 10.0**n
+
+
+def test_a_long_integer_may_stand_for_a_float(mark):
+    powers = exercise(power, st.integers(0, 30))
+    assert mark(powers, "def power(n): return 10**n").status == "correct"
+    assert mark(powers, "def power(n): return 10**n * (1 + (n > 16))").status == "wrong"
+
+
+def test_a_return_that_is_never_reached_is_not_blamed(mark):
+    source = "def square(x):\n    def inner(x):\n        return x * x + 1\n    inner(x)"
+    assert [each.mark for each in mark(exercise(), source).code if each.marked_line] == [
+        "The mistake is in this function."
+    ]
