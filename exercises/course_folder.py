@@ -1,10 +1,12 @@
 """Lets an author's code import the course's modules and read its data, outside the sandbox."""
 
 import importlib
+import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, chdir, contextmanager, nullcontext
 from dataclasses import dataclass
+from functools import cached_property
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from types import ModuleType
@@ -18,6 +20,12 @@ class CourseFolder:
     digest: str  # of the course's files
     import_path: tuple[str, ...]
     names: frozenset[str]  # of the top-level modules and packages
+
+    @cached_property
+    def module_paths(self) -> tuple[str, ...]:
+        """How the paths of the course's modules begin."""
+        tops = (os.path.join(folder, name) for folder in self.import_path for name in self.names)
+        return tuple(top + ending for top in tops for ending in (".py", os.sep))
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: object = None
@@ -61,9 +69,25 @@ def digest_for(file: Path) -> str:
     return folder.digest if (folder := _by_file.get(str(file))) else ""
 
 
+def local(file: str) -> str:
+    """The path of an author's file from its course folder, if it has one."""
+    folder = _by_file.get(file)
+    return Path(os.path.relpath(os.path.realpath(file), folder.path)).as_posix() if folder else file
+
+
 def entered_for(code: object) -> AbstractContextManager[None]:
     """Enters the course folder, if there is one, of an author's function or of a file's name."""
     function = getattr(code, "func", code)  # of a `partial`
     file = getattr(getattr(function, "__code__", None), "co_filename", code)
-    folder = _by_file.get(file) if isinstance(file, str) else None
+    if not _by_file or not isinstance(file, str):
+        return nullcontext()
+    folder = _by_file.get(file) or _holder_of(file)
     return folder.entered() if folder else nullcontext()
+
+
+def _holder_of(file: str) -> CourseFolder | None:
+    """The course now in use, if the file is one of its modules or lies in one of its packages."""
+    for folder in sys.meta_path:
+        if isinstance(folder, CourseFolder) and file.startswith(folder.module_paths):
+            return folder
+    return None

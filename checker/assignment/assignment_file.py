@@ -1,10 +1,11 @@
 """Reads an assignment file, or says which line of it is wrong and how to mend it."""
 
+import inspect
 import re
 import tomllib
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
@@ -113,8 +114,17 @@ def load(path: Path) -> Assignment:
     policy = Policy(file.deadline(settings), frozenset(settings.drop), frozenset(settings.give))
     assignment = Assignment(settings, entries, path.absolute(), policy, files, limits)
     with file.about("files"):
-        listed_files.refuse_private(files, [*assignment.private_paths, *(e.file for e in found)])
+        assignment.keep_private([*assignment.private_paths, *_solutions(found)])
     return assignment
+
+
+def _solutions(entries: list[Entry]) -> Iterator[Path]:
+    """The files that hold the exercises, and any others from which those take their solutions."""
+    for entry in entries:
+        yield entry.file
+        for definition in getattr(entry.source, "definitions", {}).values():
+            with suppress(TypeError, OSError):
+                yield Path(inspect.getfile(definition))
 
 
 class _AssignmentFile(msgspec.Struct, frozen=True):
@@ -187,7 +197,7 @@ class _AssignmentFile(msgspec.Struct, frozen=True):
                 for listed in settings.files:
                     names += listed_files.files_of(folder, listed)
                 listed_files.check_size(folder, names)
-                return CourseFiles.read(folder, names)
+                return listed_files.checked(CourseFiles.read(folder, names))
             except OSError as error:
                 raise ValueError(f"Cannot read {error.filename}: {error.strerror}.") from None
 
@@ -250,18 +260,27 @@ def folder_of(files: CourseFiles) -> course_folder.CourseFolder | None:
 
 def own_exercises(source: Path, files: CourseFiles = NO_FILES) -> list["Exercise"]:
     """Loads the exercises in an instructor's file. Raises CannotRun, naming any faulty line."""
-    folder = folder_of(files)
-    for module in files.sources:
-        course_folder.assign(files.folder / module, folder)
     try:
-        exercises = bank.from_file(source, folder)
+        exercises = bank.from_file(source, folder_of(files))
     except Exception as error:
         frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == str(source)]
         line = f", line {frames[-1].lineno}" if frames else ""
         from lemmata.exercises.kit.slips import AuthorSlip  # the kit is slow to load
 
         kind = "" if isinstance(error, AuthorSlip) else f"{type(error).__name__}: "
-        raise CannotRun(f"{source}{line}: {kind}{error}") from None
+        raise CannotRun(f"{source}{line}: {kind}{error}{_advice(error, source)}") from None
     if not exercises:
         raise CannotRun(f"{source} holds no CodeExercise or TypedExercise at its top level.")
     return exercises
+
+
+def _advice(error: Exception, source: Path) -> str:
+    """Points to `files` if what an exercise's file lacks lies beside it, or in the folder above."""
+    if isinstance(error, ModuleNotFoundError) and error.name:
+        wanted = [f"{error.name}.py", error.name]
+    else:
+        wanted = [str(error.filename)] if isinstance(error, FileNotFoundError) else []
+    for name in wanted:
+        if any((folder / name).exists() for folder in source.absolute().parents[:2]):
+            return f'. Add "{name}" to `files` in the assignment, and name that in the command.'
+    return ""

@@ -1,9 +1,13 @@
 """Finds the files that an assignment's `files` setting lists, and refuses any that would leak."""
 
+import ast
+import glob
 import os
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from sys import stdlib_module_names
+from typing import NoReturn
 
 from lemmata.checker.errors import CannotRun, suggestion
 from lemmata.checker.sandbox.course_files import CourseFiles
@@ -21,7 +25,7 @@ def files_of(folder: Path, listed: str) -> list[str]:
     path = Path(os.path.normpath(folder / listed))
     if path == folder:
         raise ValueError("`files` cannot give the assignment's whole folder. List what is needed.")
-    if not path.exists():
+    if not os.path.lexists(path):
         return _matching(folder, listed, path)
     names = [_name_within(folder, each) for each in _walk(folder, path)]
     if not names:
@@ -34,10 +38,9 @@ def files_of(folder: Path, listed: str) -> list[str]:
 
 def _matching(folder: Path, pattern: str, path: Path) -> list[str]:
     """Reads a path that does not exist as a pattern, such as `data/*.csv`."""
-    if path.is_relative_to(folder):
-        matches = [each for each in folder.glob(pattern) if not _is_clutter(each.name)]
-        if matches:
-            return [name for each in matches for name in files_of(folder, str(each.as_posix()))]
+    if matches := sorted(glob.glob(pattern, root_dir=folder, recursive=True)):
+        paths = (Path(each) for each in matches if not any(map(_is_clutter, Path(each).parts[1:])))
+        return [name for each in paths for name in files_of(folder, each.as_posix())]
     beside = os.listdir(path.parent) if path.parent.is_dir() else []
     advice = suggestion(path.name, beside) or " Paths start at the assignment's folder."
     raise ValueError(f"There is no file or folder {pattern}.{advice}")
@@ -76,24 +79,49 @@ def check_size(folder: Path, names: list[str]) -> None:
         )
 
 
-def refuse_private(files: CourseFiles, private: Iterable[Path]) -> None:
-    """Raises CannotRun if any of the files is one of these, or lies in one of these folders."""
+def checked(files: CourseFiles) -> CourseFiles:
+    """Raises ValueError on a module that does not parse, and on other assignments' secrets."""
+    for name in files.names:
+        if name.endswith(".seed"):
+            _refuse(name, "it gives away an assignment's graded cases")
+        if name.endswith("journal/exercises"):
+            _refuse(name.removesuffix("/journal/exercises"), "it holds a class's marks")
+    for name, source in files.sources.items():
+        if re.search(rb"(?m)^\s*(from|import) lemmata\.exercises\b", source):
+            _refuse(name, "it declares exercises, with their solutions")
+        if name not in files.trees:
+            try:
+                ast.parse(source)
+            except SyntaxError as error:
+                raise ValueError(f"{name}, line {error.lineno}: {error.msg}.") from None
+    return files
+
+
+def _refuse(name: str, reason: str) -> NoReturn:
+    raise CannotRun(
+        f"`files` would give {name} to every student, but {reason}. "
+        "Move it, or list only what students need."
+    )
+
+
+def refuse_private(files: CourseFiles, listed: Sequence[str], private: Sequence[Path]) -> None:
+    """Raises CannotRun if the files include one of these paths, or will once it is written."""
     if not files:
         return
+    folders = [(files.folder / each).resolve() for each in listed]
+    for path in private:
+        if any(map(path.resolve().is_relative_to, folders)):
+            _refuse(path.name, "it must stay private")
     secrets = {_identity(path): path for path in private if path.exists()}
     seen: set[Path] = set()
     for name in files.names:
         real = (files.folder / name).resolve()
         for path in (real, *real.parents):
-            # A student's own check keeps the assignment inside the folder that is checked.
             if path in seen or path == files.folder:
                 break
             seen.add(path)
             if secret := secrets.get(_identity(path)):
-                raise CannotRun(
-                    f"`files` would give {name} to every student, but {secret.name} must stay "
-                    "private. Move it, or list only what students need."
-                )
+                _refuse(name, f"{secret.name} must stay private")
 
 
 def _identity(path: Path) -> tuple[int, int]:

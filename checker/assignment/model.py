@@ -3,6 +3,7 @@
 import copy
 import os
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import msgspec
 
+from lemmata.checker.assignment import listed_files
 from lemmata.checker.assignment.deadlines import Deadline
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.sandbox.course_files import NO_FILES, CourseFiles
@@ -109,6 +111,10 @@ class Assignment:
         own = [self.path, self.path.with_suffix(".seed")] if self.path else []
         own += filter(None, [self.roster_path])
         return [*own, *(entry.file for entry in self.entries)]
+
+    def keep_private(self, paths: Sequence[Path]) -> None:
+        """Raises CannotRun if `files` would give students any of these files or folders."""
+        listed_files.refuse_private(self.files, self.settings.files, paths)
 
     def secret_seed(self) -> str:
         """Returns the seed of the graded cases, which is made once and kept beside the file."""

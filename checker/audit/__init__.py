@@ -4,7 +4,11 @@ import traceback
 from pathlib import Path
 from typing import NamedTuple
 
+from lemmata.checker.assignment.assignment_file import folder_of
+from lemmata.checker.assignment.model import Entry
 from lemmata.checker.audit.findings import Findings
+from lemmata.checker.sandbox.course_files import NO_FILES, CourseFiles
+from lemmata.checker.sandbox.limits import USUAL, Limits
 from lemmata.exercises import bank
 
 
@@ -13,8 +17,10 @@ class Target(NamedTuple):
 
     id: str
     file: Path | None  # None for the bank
-    seeds: tuple[int, ...]
-    thorough: bool
+    seeds: tuple[int, ...] = (0,)
+    thorough: bool = False
+    files: CourseFiles = NO_FILES  # those of its assignment, if it was named by one
+    limits: Limits = USUAL
 
 
 def audit(target: Target) -> Findings:
@@ -24,13 +30,17 @@ def audit(target: Target) -> Findings:
 
     findings = Findings(target.id)
     try:
-        found = bank.from_file(target.file) if target.file else [bank.from_bank(target.id)]
+        folder = folder_of(target.files)
+        found = bank.from_file(target.file, folder) if target.file else [bank.from_bank(target.id)]
         exercise = next((each for each in found if each.id == target.id), found[0])
+        exercise = Entry(exercise, Path(), seconds=target.limits.seconds).exercise
         findings.require(exercise.id == target.id, f"its file is not named for {exercise.id}")
         if isinstance(exercise, CodeExercise):
             from lemmata.checker.audit.code import audit_code
 
-            audit_code(exercise, target.seeds, target.thorough, findings)
+            audit_code(
+                exercise, target.seeds, target.thorough, findings, target.files, target.limits
+            )
         else:
             from lemmata.checker.audit.typed import audit_typed
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import partial
+from typing import NamedTuple
 
 from lemmata.checker.assignment.exercise_info import PRINTS_INSTEAD
 from lemmata.checker.audit.findings import Findings
@@ -13,8 +14,11 @@ from lemmata.checker.audit.single_precision import in_single_precision
 from lemmata.checker.grading.code.code_grader import CodeGrader
 from lemmata.checker.grading.code.suite import Suite
 from lemmata.checker.grading.code.trial import Trial
+from lemmata.checker.sandbox.course_files import NO_FILES, CourseFiles
+from lemmata.checker.sandbox.limits import USUAL, Limits
 from lemmata.checker.sandbox.messages import Returned
 from lemmata.checker.sandbox.runner import Sandbox
+from lemmata.checker.sandbox.task import Task, TaskRunner, Transcript
 from lemmata.checker.submissions import Finder, read
 from lemmata.checker.submissions.model import Submission
 from lemmata.exercises.kit import CodeExercise
@@ -25,17 +29,36 @@ from lemmata.values import send
 Submit = Callable[[str], ExerciseResult]
 
 
+class _AssignmentSandbox(NamedTuple):
+    """Runs every task with an assignment's files and limits."""
+
+    sandbox: TaskRunner
+    files: CourseFiles
+    limits: Limits
+
+    def run_all(self, tasks: Sequence[Task]) -> list[Transcript]:
+        return self.sandbox.run_all(
+            [t._replace(files=self.files, limits=self.limits) for t in tasks]
+        )
+
+
 def audit_code(
-    exercise: CodeExercise, seeds: Sequence[int], thorough: bool, findings: Findings
+    exercise: CodeExercise,
+    seeds: Sequence[int],
+    thorough: bool,
+    findings: Findings,
+    files: CourseFiles = NO_FILES,
+    limits: Limits = USUAL,
 ) -> None:
     findings.require(exercise.example_cases, "the statement has no example")
     findings.require(exercise.full_statement.strip(), "there is no statement")
-    with closing(Sandbox("where possible")) as sandbox:
+    with closing(Sandbox("where possible")) as bare:
+        sandbox = _AssignmentSandbox(bare, files, limits)
         for seed in seeds:
             suite = Suite.drawn(exercise, f"audit {seed}")
             for weakness in suite.weaknesses():
                 findings.require(False, weakness)
-            submit = partial(graded, CodeGrader(suite, 1, []), sandbox)
+            submit = partial(graded, CodeGrader(suite, 1, [], files, limits), sandbox)
             _right_earns_all(suite, submit, findings)
             _single_precision_is_right(exercise, submit, findings)
             _nothing_earns_nothing(suite, submit, findings)
@@ -53,9 +76,9 @@ def audit_code(
     findings.summary = f"{right} right and {wrong} wrong solutions on {len(suite.trials)} cases"
 
 
-def graded(grader: CodeGrader, sandbox: Sandbox, source: str) -> ExerciseResult:
+def graded(grader: CodeGrader, sandbox: TaskRunner, source: str) -> ExerciseResult:
     """Grades a source text as a student's script."""
-    finder = Finder(read(Submission("audit", {"solution.py": source.encode()})))
+    finder = Finder(read(Submission("audit", {"solution.py": source.encode()})), grader.files)
     return grader.grade(finder, finder.find(*grader.suite.exercise.names), sandbox)
 
 

@@ -10,6 +10,7 @@ from lemmata.checker.cli.common import reporting_failure
 from lemmata.checker.errors import CannotRun
 
 if TYPE_CHECKING:
+    from lemmata.checker.audit import Target
     from lemmata.checker.audit.findings import Findings
 
 
@@ -39,9 +40,9 @@ def audit(
     from lemmata.reference.workers import on_all_cores
 
     with reporting_failure():
-        chosen = dict.fromkeys(pair for name in names or [""] for pair in _exercises(name))
+        chosen = dict.fromkeys(target for name in names or [""] for target in _targets(name))
         seed_range = tuple(range(seed, seed + seeds))
-        targets = [auditing.Target(*pair, seed_range, thorough) for pair in chosen]
+        targets = [target._replace(seeds=seed_range, thorough=thorough) for target in chosen]
         width = max(len(target.id) for target in targets)
         everything = []
         for findings in on_all_cores(auditing.audit, targets):
@@ -62,21 +63,26 @@ def audit(
     raise SystemExit(1 if faulty else 0)
 
 
-def _exercises(name: str) -> list[tuple[str, Path | None]]:
-    """The exercises that an argument names: each one's id, and its file unless it is the bank's."""
+def _targets(name: str) -> list["Target"]:
+    """The exercises that an argument names."""
     from lemmata.checker.assignment import assignment_file
+    from lemmata.checker.audit import Target
     from lemmata.exercises.bank import bank_files, unknown_exercise
 
     path, files = Path(name).absolute(), bank_files()
     if in_bank := [each for each, file in files.items() if name in ("", each, file.parent.name)]:
-        return [(each, None) for each in in_bank]
+        return [Target(each, None) for each in in_bank]
     if path.suffix == ".toml":
-        entries = assignment_file.load(path).entries
-        return [(e.exercise.id, None if e.file in files.values() else e.file) for e in entries]
+        assignment = assignment_file.load(path)
+        shared = Target("", None, files=assignment.files, limits=assignment.limits)
+        return [
+            shared._replace(id=entry.id, file=None if entry.file in files.values() else entry.file)
+            for entry in assignment.entries
+        ]
     if path.suffix == ".py":
-        return [(exercise.id, path) for exercise in assignment_file.own_exercises(path)]
+        return [Target(exercise.id, path) for exercise in assignment_file.own_exercises(path)]
     if path.is_dir() and (sources := sorted(path.glob("[!_]*.py"))):
-        return [pair for source in sources for pair in _exercises(str(source))]
+        return [target for source in sources for target in _targets(str(source))]
     raise CannotRun(unknown_exercise(name, list(files)))
 
 

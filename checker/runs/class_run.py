@@ -62,6 +62,7 @@ def grade_class(
     only = [course.submission_of(student) for student in students]
     workers = workers or cores()
     hidden = [*assignment.private_paths, submissions, out, *filter(None, [gradebook])]
+    assignment.keep_private(hidden)
 
     with _opened(out, assignment, course) as published:
         grading = AutomaticMarks(assignment, out, hidden, workers, confined, on_progress, scheduler)

@@ -51,7 +51,11 @@ class CourseFiles:
             for path in self.sources:
                 if path.startswith(prefix := posixpath.join(folder, "")):
                     name = dotted_name(path.removeprefix(prefix))
-                    if name.partition(".")[0] not in sys.stdlib_module_names:
+                    parts = name.split(".")
+                    if (
+                        all(map(str.isidentifier, parts))
+                        and parts[0] not in sys.stdlib_module_names
+                    ):
                         found.setdefault(name, path)
         return found
 

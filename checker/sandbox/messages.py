@@ -88,6 +88,10 @@ class Raised(Event, frozen=True):
     printed: str = ""
     from_system: bool = False  # the operating system refused something, or lacks a file
     bases: list[str] = []  # the classes that its own derives from
+    is_course_file: bool = False  # an OSError's file is the course's, which is read-only
+    is_misspelt: bool = False  # a NameError's name is nearly that of a local variable
+    binds: list[str] = []  # the names that a top-level statement was to bind; "*" for a star import
+    only_imports: bool = False  # that statement could have bound no others
 
 
 class Skipped(Event, frozen=True):

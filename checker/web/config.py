@@ -65,9 +65,11 @@ def config_for(
     if assignment.secret_seed() != assignment.secret_seed():
         raise CannotRun(f"The secret seed must be kept beside {path}, which cannot be written to.")
     database = database or path.with_suffix(".sqlite")
-    return ServerConfig(
+    config = ServerConfig(
         path, roster.absolute(), database.absolute(), "required" if sandbox else "none"
     )
+    assignment.keep_private(config.private)
+    return config
 
 
 def checked_url(config: ServerConfig, host: str, url: str) -> str:

@@ -11,6 +11,7 @@ from contextlib import suppress
 from types import CodeType, ModuleType
 from typing import Any
 
+from lemmata.exercises import course_folder
 from lemmata.exercises.kit.slips import AuthorSlip
 
 Definition = Callable[..., Any]  # a function or a class
@@ -73,6 +74,10 @@ class Gathered:
         for each in used:
             if is_literal(namespace[each]):
                 self.constants[each] = f"{each} = {namespace[each]!r}"
+        if "__file__" in used:  # in the sandbox, the course's files lie in the working folder
+            self.constants["__file__"] = (
+                f"__file__ = {course_folder.local(namespace['__file__'])!r}"
+            )
         for each in reversed(used):
             if each not in self._seen and each not in self.constants:
                 self._add_used(each, namespace, name)
@@ -86,6 +91,8 @@ class Gathered:
             self._add_definition(value)
         elif assignment := _assignment_of(name, namespace):
             self._add(name, assignment, namespace)
+        elif written := _imports_of(name, namespace):
+            self.imports[name] = written
         elif not home or not own_name or home.startswith("lemmata"):
             raise AuthorSlip(f"{user} uses {name}, which students cannot import")
         elif isinstance(value, ModuleType):
@@ -119,6 +126,29 @@ def _assignment_of(name: str, namespace: dict[str, Any]) -> str:
             if any(getattr(each, "id", "") == name for each in stored):
                 return f"{ast.get_source_segment(text, node)}\n"
     return ""
+
+
+def _imports_of(name: str, namespace: dict[str, Any]) -> str:
+    """The author's own imports of a name whose value does not tell where it came from.
+
+    That is so of a table in a course module, and of the package in `import package.module`.
+    """
+    value = namespace[name]
+    is_module = isinstance(value, ModuleType)
+    if "__file__" not in namespace or (hasattr(value, "__name__") and not is_module):
+        return ""
+    lines = []
+    for node in ast.parse(inspect.getsource(sys.modules[namespace["__name__"]])).body:
+        if isinstance(node, ast.Import):
+            dotted = (a.name for a in node.names if a.name.startswith(f"{name}.") and not a.asname)
+            lines += (f"import {each}" for each in dotted)
+        elif isinstance(node, ast.ImportFrom) and not is_module and not node.level:
+            for alias in node.names:
+                own = name if alias.name == "*" else alias.name
+                is_it = getattr(sys.modules.get(node.module or ""), own, None) is value
+                if is_it and (alias.asname or own) == name:
+                    lines = [f"from {node.module} import {own} as {name}"]
+    return "\n".join(line for line in lines if line.split()[1].partition(".")[0] != "lemmata")
 
 
 def edited(source: str, edits: Mapping[str, str]) -> str:

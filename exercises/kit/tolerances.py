@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
+from lemmata.exercises import course_folder
 from lemmata.exercises.kit.common import parameters
 from lemmata.exercises.kit.slips import AuthorSlip
 
@@ -31,4 +32,5 @@ class AtLeast:
         )
 
     def __call__(self, *given: Any) -> bool:
-        return bool(self.measure(*given) >= self.least)
+        with course_folder.entered_for(self.measure):
+            return bool(self.measure(*given) >= self.least)

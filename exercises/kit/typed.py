@@ -8,6 +8,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from itertools import product
 from typing import Any
 
+from lemmata.exercises import course_folder
 from lemmata.exercises.kit.common import Listed, Named, call_by_name, shares
 from lemmata.exercises.kit.parts import Choice, Part
 from lemmata.reference.plots import Figure
@@ -80,7 +81,8 @@ class TypedExercise(Listed):
 
     def ask(self, variant: int = 0) -> Question:
         if variant not in self._asked:
-            self._asked[variant] = self.question(**self.variants[variant])
+            with course_folder.entered_for(self.question):
+                self._asked[variant] = self.question(**self.variants[variant])
         return self._asked[variant]
 
     def variant_for(self, key: str, variant_id: str) -> int:

@@ -173,8 +173,8 @@ class Assessor:
         failing = [pair for pair in zip(self._suite.trials, verdicts) if not pair[1].right]
         trial, verdict = min(failing, key=lambda pair: pair[0].size)
         blamed = verdict.outcome if isinstance(verdict.outcome, Raised) else None
-        if blamed and blamed.kind == "NameError" and skipped:
-            message = f"{messages.raised(blamed, name)} {_top_level(skipped[0])}"
+        if blamed and blamed.kind == "NameError" and (causes := doubts.causes(blamed, skipped)):
+            message = f"{messages.raised(blamed, name)} {_top_level(causes[0])}"
             failure = Failure("statement failed", message)
         elif blamed:
             failure = Failure("raised", messages.raised(blamed, name))

@@ -96,7 +96,40 @@ class CodeGrader:
     def grade(
         self, finder: Finder, search: Search, sandbox: TaskRunner, ran: Sequence[Transcript] = ()
     ) -> ExerciseResult:
-        """Grades each version of the function. `ran` has their runs, if those were made earlier."""
+        """Grades a student's function. `ran` has its runs, if those were made earlier."""
+        result = self._grade_versions(finder, search, sandbox, ran)
+        return (
+            result if result.status == "correct" else self._or_own_copies(result, finder, sandbox)
+        )
+
+    def _or_own_copies(
+        self, result: ExerciseResult, finder: Finder, sandbox: TaskRunner
+    ) -> ExerciseResult:
+        """Opens the mark if the code only lacks what the student added to a course module."""
+        changed = [
+            copy.file.path
+            for copy in finder.modules.copies.values()
+            if copy.is_changed and (result.status == "error" or copy.fills_a_gap)
+        ]
+        if not changed:
+            return result
+        own = finder.with_own_copies
+        search, keys = own.find(*self._exercise.names), own.modules.keys
+        imported = {key for plan in search.plans for key in plan.modules if key != plan.module}
+        used = [file.path for file in keys if file.path in changed and keys[file] in imported]
+        if not used:
+            return result
+        other = self._grade_versions(own, search, sandbox, ())
+        if _merit(other) <= _merit(result):
+            # An error for want of their helper would hide what is really wrong.
+            return other if result.status == "error" and other.score == result.score else result
+        failure = messages.needs_own_copy(self._function, used, result.message)
+        return replace(self._zero("review", failure, other.code), score=result.score)
+
+    def _grade_versions(
+        self, finder: Finder, search: Search, sandbox: TaskRunner, ran: Sequence[Transcript]
+    ) -> ExerciseResult:
+        """Grades each version of the function."""
         tasks = list(map(self.task, search.plans))
         results = [
             self._or_whole_file(self._result(task, run, search, sandbox), task, finder, sandbox)

@@ -29,6 +29,9 @@ VERSION_DEPENDENT = {
     "statistics": "kde kde_random",
     "typing": "ReadOnly TypeIs override",
 }
+# A module of tests gives its test cases, and the libraries that it imports, but no helpers.
+_TESTS = re.compile(r"(?:^|[._])[Tt]est|Test")
+_USUAL_ALIASES = ("F", "nn", "np", "pd", "plt", "sns", "sp", "tf")
 # How Python and NumPy word a missing name, which the exceptions do not always carry otherwise.
 _MISSING_NAME = (
     r"module '(?P<module>[\w.]+)' has no attribute '(?P<name>\w+)'",
@@ -41,7 +44,7 @@ def missing_library(error: Raised) -> str:
     """The library that this machine lacks, which is for the instructor to install."""
     package = error.name.partition(".")[0]
     if error.kind == "ModuleNotFoundError" and package.isidentifier():
-        return "" if package in OUR_PACKAGES or launch.can_import(package) else package
+        return "" if package in OUR_PACKAGES or launch.can_import(package) else error.name
     if error.kind == "ImportError" and "shared object" in error.message:
         return error.name or "a compiled library"
     return ""
@@ -66,9 +69,43 @@ def needed_errors(
     errors: Sequence[Raised], skipped: Sequence[Raised], is_undefined: bool
 ) -> list[Raised]:
     """The calls' errors, with those of top-level statements if a name has gone undefined."""
-    if is_undefined or any(error.kind == "NameError" for error in errors):
-        return [*errors, *skipped]
-    return list(errors)
+    if is_undefined:  # a star import is the least likely to be why
+        return [*errors, *sorted(skipped, key=lambda error: "*" in error.binds)]
+    undefined = {error.name: error for error in errors if error.kind == "NameError"}
+    return [*errors, *(cause for each in undefined.values() for cause in causes(each, skipped))]
+
+
+def causes(error: Raised, skipped: Sequence[Raised]) -> list[Raised]:
+    """The failed top-level statements that may have left a NameError's name undefined."""
+    found: set[int] = set()
+    waiting = [error]
+    while waiting:
+        new = set(_direct_causes(waiting.pop(), skipped)) - found
+        found |= new
+        waiting += (skipped[index] for index in new)
+    return [skipped[index] for index in sorted(found)]
+
+
+def _direct_causes(error: Raised, skipped: Sequence[Raised]) -> list[int]:
+    if error.kind in ("ImportError", "AttributeError"):  # perhaps of the student's other file
+        return [index for index, each in enumerate(skipped) if each.place != error.place]
+    if error.kind != "NameError":
+        return []
+    return [index for index, each in enumerate(skipped) if error.name in each.binds] or [
+        index
+        for index, each in enumerate(skipped)
+        if not each.only_imports or ("*" in each.binds and _may_supply(each.name, error))
+    ]
+
+
+def _may_supply(module: str, error: Raised) -> bool:
+    """Whether `from module import *`, had it worked, might have bound a NameError's name."""
+    name = error.name
+    if name in _USUAL_ALIASES or (name.isidentifier() and launch.can_import(name)):
+        return True
+    if error.is_misspelt:
+        return False
+    return not _TESTS.search(module) or bool(re.search("(?i)test|case", name))
 
 
 def doubt(
@@ -84,6 +121,9 @@ def doubt(
 
     for error in needed_errors(errors, skipped, is_undefined):
         if library := missing_library(error):
+            undefined = [each.name for each in errors if each.kind == "NameError"]
+            if "*" in error.binds and undefined:
+                return messages.may_come_from(undefined[0], library)
             return messages.missing_library(library)
         if name := other_version(error):
             return messages.other_version(subject(error), name)

@@ -108,6 +108,19 @@ def missing_library(library: str) -> Failure:
     )
 
 
+def may_come_from(name: str, module: str) -> Failure:
+    reason, message = missing_library(module)
+    return Failure(reason, f"{name} is not defined, and may come from {module}. {message}")
+
+
+def needs_own_copy(function: str, places: list[str], otherwise: str) -> Failure:
+    return Failure(
+        "several versions",
+        f"{function} relies on what you added to your copy of {', '.join(places)}, but is graded "
+        f"with the course's copy, so a person will mark it. With the course's copy: {otherwise}",
+    )
+
+
 def other_version(subject: str, name: str) -> Failure:
     message = f"{subject} uses {name}, which only other versions of that library have."
     return Failure("other version", message)
@@ -162,10 +175,12 @@ def raised(error: Raised, subject: str) -> str:
     if error.kind == "TookTooLong":
         return f"{subject} ran for too long, and was abandoned."
     sentence = f"{subject} raised {summary(error).rstrip('.')}."
+    if error.kind == "PermissionError" and error.is_course_file:
+        return f"{sentence} The course's files can be read, but not changed."
     if error.kind == "PermissionError":
         return f"{sentence} Graded code has its own folder only: no network and no other programs."
     if error.kind == "FileNotFoundError":
-        return f"{sentence} Only files that you hand in are there when your code is graded."
+        return f"{sentence} Graded code has only your files and any that the course gives."
     return sentence
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from lemmata.checker.grading.code.trial import Trial, Verdict, joint_flaw
 from lemmata.checker.sandbox.messages import Raised, Returned
+from lemmata.exercises import course_folder
 from lemmata.exercises.kit import CodeExercise
 from lemmata.exercises.kit.arguments import fresh_arguments, size
 from lemmata.exercises.kit.source import defined
@@ -25,7 +26,8 @@ class MistakenSolution:
     def __init__(
         self, exercise: CodeExercise, source: str, endless: Callable[..., Any] | None = None
     ) -> None:
-        self._exercise, self._definitions = exercise, defined(source)
+        with course_folder.entered_for(exercise.caller.file):
+            self._exercise, self._definitions = exercise, defined(source)
         self._endless, self._seconds = endless, exercise.seconds
         self._outcomes: dict[Trial, Returned | Raised] = {}
         self._verdicts: dict[Trial, Verdict] = {}

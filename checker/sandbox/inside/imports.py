@@ -23,6 +23,7 @@ class ImportWatch:
 
     Importing one is harmless. A call reaches `refuse` only while `enforcing`, and only if it
     comes from the student's code, which was compiled under the file names in `places`.
+    The course's modules, which lie in the folders `course`, may use any library.
     """
 
     def __init__(
@@ -31,7 +32,9 @@ class ImportWatch:
         clock: Clock,
         places: Collection[str],
         refuse: Callable[[str], None],
+        course: tuple[str, ...] = (),
     ) -> None:
+        self._course = course
         self.enforcing = False
         self._places, self._has_torch = places, "torch" in sys.modules
         self._unseen = {name for name in banned if not name.startswith("builtins.")}
@@ -133,6 +136,9 @@ class ImportWatch:
         frame: FrameType | None = sys._getframe()
         entered = ""  # the library function that the student's code called, if it called one
         while frame and frame.f_code.co_filename not in self._places:
+            package = str(frame.f_globals.get("__name__")).partition(".")[0]
+            if frame.f_code.co_filename.startswith(self._course) and package != name.split(".")[0]:
+                return
             is_ours = frame.f_globals is globals()
             entered, frame = entered if is_ours else frame.f_code.co_name, frame.f_back
         # These libraries are used inside all the others, which is not the student's doing.

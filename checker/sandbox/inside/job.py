@@ -6,11 +6,13 @@ import pickle
 import sys
 import traceback
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import partial
 from types import CodeType, FrameType, ModuleType
 from typing import Any, NoReturn
 
 from lemmata.checker.sandbox import limits
+from lemmata.checker.sandbox.inside import undefined_names
 from lemmata.checker.sandbox.inside.clock import Clock
 from lemmata.checker.sandbox.inside.imports import ImportWatch
 from lemmata.checker.sandbox.inside.modules import OwnModules
@@ -59,7 +61,9 @@ class JobRunner:
         self._surroundings = Surroundings(self._overstepped)
         self._rules = RuleWatch(job.harness, self._places)
         banned = [*job.banned, *self._rules.banned]
-        self._imports = ImportWatch(banned, self._clock, self._places, self._used_banned)
+        self._imports = ImportWatch(
+            banned, self._clock, self._places, self._used_banned, tuple(job.import_path)
+        )
         sys.path[:] = dict.fromkeys([*job.import_path[:1], *sys.path, *job.import_path[1:]])
         # Its finder goes before the watch's.
         self._modules = OwnModules(job.modules, job.aliases, self._execute)
@@ -125,7 +129,7 @@ class JobRunner:
             exec(code, vars(module))
         except BaseException as error:
             has_ended = isinstance(error, SystemExit) and bool(self._job.script and self._defined)
-            self._send(Skipped(self._described(error)))
+            self._send(Skipped(undefined_names.with_names_bound(self._described(error), code)))
         finally:
             self._clock.paused, self._clock.lap = paused, 0.0
         # `sigmoid = sigmoid(z)` in a later experiment does not undo the definition.
@@ -166,6 +170,7 @@ class JobRunner:
         except Exception:
             message = ""
         name = error.name if isinstance(error, NameError | ImportError) else None
+        is_unbound = isinstance(error, NameError) and bool(name)
         chain = (error, error.__cause__, error.__context__)
         refusal = next((each for each in chain if isinstance(each, OSError)), None)
         file = getattr(refusal, "filename", None)
@@ -180,7 +185,15 @@ class JobRunner:
             printed=self._printed(),
             from_system=refusal is not None and (in_library or bool(file)),
             bases=[sendable(kind.__name__, 80) for kind in type(error).__mro__[1:10]],
+            is_course_file=self._is_course_file(file),
+            is_misspelt=is_unbound and undefined_names.is_misspelt(str(name), frames[-1][0]),
         )
+
+    def _is_course_file(self, file: object) -> bool:
+        with suppress(OSError, ValueError):
+            course = tuple(self._job.import_path)
+            return isinstance(file, str) and os.path.realpath(file).startswith(course)
+        return False
 
     def _own_line(self, frames: Iterable[tuple[FrameType, int]]) -> tuple[str, int]:
         for frame, line in frames:

@@ -4,6 +4,7 @@ import ast
 import re
 import warnings
 from difflib import get_close_matches
+from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -32,11 +33,13 @@ MOST_OTHER_NAMES = 12
 class Finder:
     """A submission's code, parsed once. None of it is ever run here."""
 
-    def __init__(self, work: Work, course: CourseFiles = NO_FILES) -> None:
+    def __init__(
+        self, work: Work, course: CourseFiles = NO_FILES, prefer_own: bool = False
+    ) -> None:
         self.work, self._data = work, work.data
         with warnings.catch_warnings(action="ignore"):
             self.parsed_files = [ParsedFile(path, cells) for path, cells in work.programs.items()]
-        self.modules = Modules(self.parsed_files, course)
+        self.modules = Modules(self.parsed_files, course, prefer_own)
         self._found: dict[tuple[str, ...], Search] = {}
         self._whole: dict[ParsedFile, Plan] = {}
 
@@ -45,6 +48,11 @@ class Finder:
         if names not in self._found:
             self._found[names] = self._search(names)
         return self._found[names]
+
+    @cached_property
+    def with_own_copies(self) -> "Finder":
+        """The same code, importing the student's copies of the course's modules."""
+        return Finder(self.work, self.modules.course, prefer_own=True)
 
     def whole_files(self, name: str, plan: Plan | None) -> list[Plan]:
         """The files to run whole if the slice `plan` fails, or if there is no slice at all."""
@@ -146,6 +154,8 @@ class Finder:
 
     def _is_from_library(self, file: ParsedFile, statement: Statement) -> bool:
         """`from scipy.special import softmax` or `pca = PCA(2)`, perhaps only to compare with."""
+        if (copy := self.modules.copies.get(file)) and copy.is_as_given(statement.node):
+            return True  # the course wrote it
         if statement.value is None or statement.is_definition:
             return statement.is_import
         names = statement.names
@@ -196,11 +206,21 @@ class Finder:
                 slicer = Slicer(self.modules, homes)
                 meaning = _meaning(slicer) if len(chosen) > 1 else None
                 if meaning not in plans:
-                    plans[meaning] = make_plan(slicer, next(iter(homes.values())), self._data)
+                    plans[meaning] = self._plan(slicer)
             except blocks.REFUSED as error:
                 lines, end = file.lines[last.place], last.node.end_lineno or last.first_line
                 broken.append(blocks.problem(last.place, lines, last.first_line, end, error))
         return list(plans.values())
+
+    def _plan(self, slicer: Slicer) -> Plan:
+        """Adds, without showing them, the student's modules that the course's may import."""
+        file, modules = next(iter(slicer.homes.values())), self.modules
+        plan = make_plan(slicer, file, self._data)
+        if not modules.used_by_course:
+            return plan
+        wider = Slicer(modules, slicer.homes, modules.used_by_course.values())
+        whole = make_plan(wider, file, self._data)
+        return replace(whole, excerpts=plan.excerpts, aliases=modules.aliases, pure=False)
 
     def _nested(self, name: str) -> list[Excerpt]:
         """Definitions that cannot be called from outside their class or function."""

@@ -2,23 +2,28 @@
 
 Every file gets one flat module name that no library has, and imports of it are rewritten to that
 name. So folders, relative imports and a file called `random.py` ask nothing of whoever runs a plan.
+The course's modules are libraries to this code, and an import of a student's copy of one is
+rewritten to reach the course's own.
 """
 
 import ast
 import posixpath
 import re
 import sys
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from importlib.machinery import PathFinder
 
-from lemmata.checker.sandbox.course_files import NO_FILES, CourseFiles
+from lemmata.checker.sandbox.course_files import NO_FILES, CourseFiles, dotted_name, with_packages
 from lemmata.checker.submissions import kinds
+from lemmata.checker.submissions.slicing.course_copies import as_copy
 from lemmata.checker.submissions.slicing.parsed_file import (
     IMPORTS,
     ParsedFile,
     Statement,
     split_import,
 )
+
+Import = ast.Import | ast.ImportFrom
 
 
 @lru_cache(maxsize=4096)
@@ -30,10 +35,18 @@ def is_library(name: str) -> bool:
 
 
 class Modules:
-    """The student's files, and the folders that hold them, by path without the extension."""
+    """The student's files, and the folders that hold them, by path without the extension.
 
-    def __init__(self, parsed_files: list[ParsedFile], course: CourseFiles = NO_FILES) -> None:
-        self.course = course
+    With `prefer_own`, imports reach the student's copies of the course's modules, as at home.
+    """
+
+    def __init__(
+        self,
+        parsed_files: list[ParsedFile],
+        course: CourseFiles = NO_FILES,
+        prefer_own: bool = False,
+    ) -> None:
+        self.course, self._prefer_own = course, prefer_own
         self.by_path: dict[str, ParsedFile] = {}
         for file in sorted(parsed_files, key=lambda p: p.path.endswith(".py")):  # scripts win
             self.by_path[_stem(file.path)] = file
@@ -55,6 +68,8 @@ class Modules:
                 key = f"_{key}_{len(taken)}"
             taken.add(key)
             self.keys[file] = key
+        copies = (as_copy(file, course) for file in self.keys if course)
+        self.copies = {copy.file: copy for copy in copies if copy}
         self._sources: dict[ast.stmt, ParsedFile | None] = {}
 
     def child(self, package: ParsedFile, name: str) -> ParsedFile | None:
@@ -67,7 +82,8 @@ class Modules:
         if len(self.keys) == 1 or not isinstance(node, ast.Import | ast.ImportFrom):
             return None
         if node not in self._sources:
-            self._sources[node] = self._resolve(importer, node)
+            is_own = not self.in_course(importer, node)
+            self._sources[node] = self._resolve(importer, node) if is_own else None
         return self._sources[node]
 
     def target(self, importer: ParsedFile, node: ast.stmt) -> tuple[ParsedFile, str] | None:
@@ -92,22 +108,102 @@ class Modules:
             line.insert(0, self.by_path[posixpath.dirname(_stem(line[0].path))])
         return line
 
-    def rewrite(self, importer: ParsedFile, node: ast.stmt) -> list[ast.stmt]:
-        """The same import, by flat names."""
-        target, source = self.target(importer, node), self.source(importer, node)
-        if not (target and source and isinstance(node, ast.Import | ast.ImportFrom)):
+    def in_course(self, importer: ParsedFile, node: Import) -> tuple[str, str] | None:
+        """Like `target`, for an import from the course's files: a module's name, and one in it."""
+        if not self.course:
+            return None
+        own, alias = self._resolve(importer, node), node.names[0]
+        name = alias.name if isinstance(node, ast.ImportFrom) else ""
+        child = self.child(own, name) if own and name else None
+        found = child or own
+        is_module = bool(child) or not getattr(node, "module", "")
+        is_folder = found is not None and found.path.endswith("__init__.py")
+        if found and self._prefer_own and (found.statements or not is_folder):
+            return None
+        for module in _absolute_names(importer, node):
+            if name and self._is_courses(f"{module}.{name}".lstrip("."), child):
+                return (module, name) if module else (name, "")
+            if not child and self._is_courses(module, own):
+                return module, name
+        is_dotted = isinstance(node, ast.Import) and "." in alias.name and not alias.asname
+        if found and found in self.copies and not is_dotted:
+            is_named = name and (not is_module or (is_folder and not child))
+            return self.copies[found].module, name if is_named else ""
+        return None
+
+    def _is_courses(self, module: str, own: ParsedFile | None) -> bool:
+        """Whether a name means the course's module. A student's other file may take a short one."""
+        path = self.course.modules.get(module)
+        return bool(path) and (dotted_name(path or "") == module or not own or own in self.copies)
+
+    @cached_property
+    def used_by_course(self) -> dict[str, ParsedFile]:
+        """The student's modules that the course's import, by the names that those use."""
+        imported, found = self.course.imported_through(self.course.modules), {}
+        for name in sorted({each for dotted in imported for each in with_packages(dotted)}):
+            if name in self.course.importable or is_library(name.partition(".")[0]):
+                continue
+            wanted = name.replace(".", "/")
+            paths = [path for path in self.by_path if f"/{path}".endswith(f"/{wanted}")]
+            paths = paths or [path for path in self.by_path if path == posixpath.basename(wanted)]
+            if paths:
+                found[name] = self.by_path[min(paths, key=lambda path: (path.count("/"), path))]
+        return found
+
+    @property
+    def aliases(self) -> dict[str, str]:
+        return {name: self.keys[file] for name, file in self.used_by_course.items()}
+
+    def rewrite(self, importer: ParsedFile, node: Import) -> list[ast.stmt]:
+        """The same import, by flat names and the course's own."""
+        if not (text := self.rewritten(importer, node)):
             return [node]
-        alias, key = node.names[0], self.keys[target[0]]
-        bound = alias.asname or alias.name.partition(".")[0]
-        if target[1]:
-            text = f"from {key} import {alias.name}" + (f" as {bound}" if alias.asname else "")
-        else:
-            text = f"import {key} as {bound}"
-        if isinstance(node, ast.Import) and not alias.asname:
-            parts = alias.name.split(".")
-            for depth, module in enumerate(self.module_chain(source, node)[1:], 2):
-                text += f"; {'.'.join(parts[:depth])} = __import__({self.keys[module]!r})"
-        return [ast.increment_lineno(new, node.lineno - 1) for new in ast.parse(text).body]
+        statements = ast.parse(text).body
+        for inner in (inner for statement in statements for inner in ast.walk(statement)):
+            ast.copy_location(inner, node)
+        return statements
+
+    def rewritten(self, importer: ParsedFile, node: Import) -> str:
+        """The text that takes an import's place, or "" if it can stay as it is."""
+        alias, target = node.names[0], self.target(importer, node)
+        is_plain = isinstance(node, ast.Import) and not alias.asname
+        if found := self.in_course(importer, node):
+            return "" if is_plain and found[0] == alias.name else _import_text(*found, alias)
+        if missing := self._missing(importer, node):
+            # The import stays after it, out of reach, to show which names it would have bound.
+            error = f"ModuleNotFoundError({f'No module named {missing!r}'!r}, name={missing!r})"
+            return f"if __name__: raise {error}\n{ast.unparse(node)}"
+        if not (target and (source := self.source(importer, node))):
+            return ""
+        if not (is_plain and isinstance(node, ast.Import)):
+            return _import_text(self.keys[target[0]], target[1], alias)
+        steps = []
+        for name, module in zip(with_packages(alias.name), self.module_chain(source, node)):
+            if name in self.course.importable and not (self._prefer_own and module is source):
+                steps.append(f"import {name}")  # a package that the student shares with the course
+            elif module in self.copies and module is source and not self._prefer_own:
+                steps.append(f"{name} = __import__({self.copies[module].module!r}, fromlist='_')")
+            else:
+                steps.append(f"{name} = __import__({self.keys[module]!r})")
+        return "; ".join(steps)
+
+    def _missing(self, importer: ParsedFile, node: Import) -> str:
+        """A module that the student's package lacks. Python would blame the package, or a dot."""
+        alias, source = node.names[0], self.source(importer, node)
+        dotted = alias.name if isinstance(node, ast.Import) else node.module or ""
+        if source:
+            is_folder = source.path.endswith("__init__.py") and not source.statements
+            asks = isinstance(node, ast.ImportFrom) and alias.name != "*"
+            lacks = (
+                is_folder and asks and not source.problems and not self.child(source, alias.name)
+            )
+            return f"{dotted}.{alias.name}".lstrip(".") if lacks else ""
+        if getattr(node, "level", 0):
+            return dotted or alias.name
+        package, dot, _ = dotted.partition(".")
+        is_own = dot and any(posixpath.basename(path) == package for path in self.by_path)
+        is_elsewhere = not is_own or is_library(package) or package in self.course.importable
+        return "" if is_elsewhere else dotted
 
     def exports(self, module: ParsedFile, name: str) -> bool:
         """Whether `from module import *` surely binds the name."""
@@ -125,8 +221,6 @@ class Modules:
         alias = node.names[0]
         dotted = alias.name if isinstance(node, ast.Import) else node.module or ""
         level, folder = getattr(node, "level", 0), posixpath.dirname(importer.path)
-        if not level and dotted in self.course.modules:
-            return None
         wanted = dotted.replace(".", "/")
         if level:
             path = posixpath.normpath(posixpath.join(folder, *[".."] * (level - 1), wanted))
@@ -172,6 +266,24 @@ def imports_in(statement: Statement) -> list[ast.Import | ast.ImportFrom]:
         return [statement.node]
     found = (node for node in ast.walk(statement.node) if isinstance(node, IMPORTS))
     return [single for node in found for single in split_import(node)]
+
+
+def _absolute_names(importer: ParsedFile, node: Import) -> list[str]:
+    """The names that an import's module may have, as any folder above may be the top one."""
+    if isinstance(node, ast.Import):
+        return [node.names[0].name]
+    if not node.level:
+        return [node.module or ""]
+    folders = importer.path.split("/")[: -node.level]
+    own = [node.module] if node.module else []
+    return [".".join([*folders[start:], *own]) for start in range(len(folders) + 1)]
+
+
+def _import_text(module: str, name: str, alias: ast.alias) -> str:
+    """Imports a name from a module, or the module itself, under the name that `alias` binds."""
+    if name:
+        return f"from {module} import {name}" + (f" as {alias.asname}" if alias.asname else "")
+    return f"import {module} as {alias.asname or alias.name.partition('.')[0]}"
 
 
 def _stem(path: str) -> str:

@@ -43,13 +43,13 @@ def make_plan(slicer: Slicer, file: ParsedFile, data: dict[str, bytes]) -> Plan:
 
 def _step(part: Slice, statement: Statement) -> Step:
     code = statement.code
-    if statement.suites or _imports_own(part, statement):
+    if statement.suites or _has_import_to_rewrite(part, statement):
         code = compile_statements(_pruned(part, statement), statement.place)
     return Step(marshal.dumps(code), statement.place)
 
 
-def _imports_own(part: Slice, statement: Statement) -> bool:
-    return any(part.modules.source(part.file, node) for node in imports_in(statement))
+def _has_import_to_rewrite(part: Slice, statement: Statement) -> bool:
+    return any(part.modules.rewritten(part.file, node) for node in imports_in(statement))
 
 
 def _pruned(part: Slice, statement: Statement) -> list[ast.stmt]:
@@ -63,7 +63,7 @@ def _pruned(part: Slice, statement: Statement) -> list[ast.stmt]:
         if isinstance(node, ast.Try) and statement.parent is None and not any(suites[1:]):
             return suites[0] or [node]  # so that a missing library is seen, and not swallowed
         return [with_suites(node, suites)]
-    if not _imports_own(part, statement):
+    if not _has_import_to_rewrite(part, statement):
         return [node]
     return with_flat_imports(node, part.modules, part.file)
 

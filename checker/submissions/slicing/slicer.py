@@ -4,6 +4,7 @@ import ast
 import re
 from bisect import bisect_left
 from collections import deque
+from collections.abc import Iterable
 from functools import partial
 
 from lemmata.checker.submissions.slicing import effects
@@ -25,9 +26,14 @@ _FIELD_MARKERS = ("ClassVar", "InitVar", "KW_ONLY", "dataclasses", "typing")
 
 
 class Slicer:
-    """The statements to keep of each file, so that each name works in its file of `homes`."""
+    """The statements to keep of each file, so that each name works in its file of `homes`.
 
-    def __init__(self, modules: Modules, homes: dict[str, ParsedFile]) -> None:
+    Every name of the files in `others` is to work too, since the course's modules import them.
+    """
+
+    def __init__(
+        self, modules: Modules, homes: dict[str, ParsedFile], others: Iterable[ParsedFile] = ()
+    ) -> None:
         self.modules = modules
         self.homes, self.graded = homes, set(homes)
         self.slices: dict[ParsedFile, Slice] = {}
@@ -35,6 +41,11 @@ class Slicer:
         self.jobs: Jobs = deque()
         for name, file in homes.items():
             self.of(file).need(name)
+        for part in map(self.of, others):
+            for name in part.file.binders:
+                part.need(name, shadowed=True)
+            for star in part.file.stars:
+                part.keep(star)
         self._settle()
         for _ in range(MAX_REVIEWS):
             for part in list(self.slices.values()):
@@ -201,6 +212,9 @@ class Slice:
     def _follow_import(self, statement: Statement, node: ast.Import | ast.ImportFrom) -> None:
         alias, source = node.names[0], self.modules.source(self.file, node)
         target = self.modules.target(self.file, node)
+        if found := self.modules.in_course(self.file, node):
+            self.slicer.libraries[".".join(filter(None, found))] = None
+            return
         if not (source and target):
             dotted = alias.name if isinstance(node, ast.Import) else node.module
             if dotted and not getattr(node, "level", 0):

@@ -54,6 +54,7 @@ def whole_plan(modules: Modules, main: ParsedFile, data: dict[str, bytes]) -> Pl
             for place, lines in file.lines.items()
         ],
         script=path_on_disk(main),
+        aliases=modules.aliases,
     )
 
 
@@ -107,7 +108,7 @@ def imported_by(modules: Modules, file: ParsedFile) -> list[ParsedFile]:
 
 
 def _reachable(modules: Modules, main: ParsedFile) -> list[ParsedFile]:
-    parsed_files = [main]
+    parsed_files = list(dict.fromkeys([main, *modules.used_by_course.values()]))
     for file in parsed_files:
         others = modules.keys if is_dynamic(file) else imported_by(modules, file)
         parsed_files += [other for other in dict.fromkeys(others) if other not in parsed_files]
@@ -117,10 +118,11 @@ def _reachable(modules: Modules, main: ParsedFile) -> list[ParsedFile]:
 def _steps(modules: Modules, file: ParsedFile) -> list[Step]:
     nodes = (node for node, _ in file.top_level if isinstance(node, ast.ImportFrom))
     annotations = not any(node.module == "__future__" for node in nodes)
+    has_others = len(modules.keys) > 1 or bool(modules.course)
     steps = []
     for node, place in file.top_level:
         with suppress(*blocks.REFUSED):  # as with any syntax error, it costs only its own block
-            flat = with_flat_imports(node, modules, file) if len(modules.keys) > 1 else [node]
+            flat = with_flat_imports(node, modules, file) if has_others else [node]
             code = blocks.compile_statements(flat, place, annotations=annotations)
             steps.append(Step(marshal.dumps(code), place))
     return steps
