@@ -27,6 +27,7 @@ from lemmata.checker.grading.withholding import needs_practice_run
 from lemmata.checker.storage import write_atomically
 from lemmata.checker.submissions import collect_one
 from lemmata.checker.submissions.model import Submission
+from lemmata.exercises.kit.arguments import unpacked
 from lemmata.reports.exports.gradescope import as_gradescope, for_instructor, not_graded
 from lemmata.reports.record import ExerciseResult, Results, StudentResult
 from lemmata.reports.terminal.plain_feedback import feedback_text
@@ -74,7 +75,9 @@ class Autograder:
 
     @cached_property
     def _for_practice(self) -> Grader:
-        return Grader(self._grader.assignment, FixedCases(self._bundled.practice))
+        large = self._bundled.description.large
+        cases = {name: unpacked(own, large) for name, own in self._bundled.practice.items()}
+        return Grader(self._grader.assignment, FixedCases(cases))
 
     def _graded(self, grader: Grader, name: str, submission: Submission) -> StudentResult:
         self._sandbox.lacked_memory = False

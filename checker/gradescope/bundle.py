@@ -24,6 +24,7 @@ from lemmata.checker.grading.description import GraderDescription
 from lemmata.checker.grading.grader import Grader
 from lemmata.checker.grading.variants import variant_id
 from lemmata.checker.storage import PACKAGE, drafting
+from lemmata.exercises.kit.arguments import large_sources, packed
 from lemmata.reports.exports.gradescope import not_graded
 
 STAMP = b"A Lemmata autograder"
@@ -50,9 +51,11 @@ def write_zip(
         practice = Grader(assignment, ShowableCases(Path(folder, "practice"), graded))
     written = assignment.settings
     description = GraderDescription.of(grader)
+    shown = [case for code in practice.code.values() for case in code.suite.cases]
+    large = description.large | large_sources(shown)
     bundled = BundledAssignment(
-        description=description,
-        practice={name: code.suite.cases for name, code in practice.code.items()},
+        description=msgspec.structs.replace(description, large=large),
+        practice={name: packed(code.suite.cases) for name, code in practice.code.items()},
         policy=policy,
         zone=getattr(policy.deadline and policy.deadline.due.tzinfo, "key", ""),
         owners=_owners(assignment.variant_key, roster),

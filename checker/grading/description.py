@@ -14,7 +14,7 @@ from lemmata.checker.sandbox.course_files import CourseFiles
 from lemmata.checker.sandbox.folder import fill
 from lemmata.checker.sandbox.limits import USUAL, Limits
 from lemmata.exercises.bank import bank_files
-from lemmata.exercises.kit.arguments import Case
+from lemmata.exercises.kit.arguments import Case, large_sources, packed, unpacked
 
 COURSE = "course"  # the folder in a description that stands for the assignment's own
 
@@ -25,6 +25,7 @@ class GraderDescription(Struct, frozen=True):
     files: dict[str, bytes]
     cases: dict[str, list[Case]]
     limits: Limits = USUAL
+    large: dict[str, str] = {}  # the large values that cases share, by digest
 
     @classmethod
     def of(cls, grader: Grader) -> "GraderDescription":
@@ -50,12 +51,14 @@ class GraderDescription(Struct, frozen=True):
             variants=written.variants,
             files=list(course.names),
         )
+        cases = {e.id: grader.code[e.id].suite.cases for e in entries if e.id in grader.code}
         return cls(
             settings,
             {entry.id: keys[entry.file] for entry in own},
             {key: path.read_bytes() for key, path in paths.items()},
-            {e.id: grader.code[e.id].suite.cases for e in entries if e.id in grader.code},
+            {name: packed(own) for name, own in cases.items()},
             grader.assignment.limits,
+            large_sources([case for own in cases.values() for case in own]),
         )
 
     def imports(self) -> set[str]:
@@ -82,7 +85,8 @@ class GraderDescription(Struct, frozen=True):
             else:
                 entries.append(Entry(name, bank_files()[name], points, seconds))
         assignment = Assignment(self.settings, entries, files=course, limits=self.limits)
-        return Grader(assignment, FixedCases(self.cases))
+        cases = {name: unpacked(own, self.large) for name, own in self.cases.items()}
+        return Grader(assignment, FixedCases(cases))
 
 
 def _named_in(source: Path, top: Path) -> list[str]:

@@ -117,6 +117,7 @@ class PublicCode(Item, frozen=True, omit_defaults=True):
     definitions: Annotated[list[PublicDefinition], Meta(min_length=1)]
     imports: list[str] = []  # the statements that the starters need
     scenario: str = ""  # source, which is run only in the sandbox
+    large: dict[str, str] = {}  # the source of the examples' large values, by digest
     inputs: list[str] = []
     rules: list[tuple[RuleKind, tuple[str, ...]]] = []
     ordered: bool = False

@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from inspect import Parameter, Signature
 from typing import Any
 
+from msgspec.structs import replace
+
 from lemmata import values
 from lemmata.checker.student.handout import Example, PublicCode, PublicDefinition
 from lemmata.exercises.kit import CodeExercise, arguments
@@ -38,7 +40,9 @@ class PrivateCodeExercise(CodeExercise):
             banned=published.banned,
             seconds=published.seconds,
         )
-        self._published = published
+        cases = arguments.unpacked([each.case for each in published.examples], published.large)
+        examples = [replace(each, case=case) for each, case in zip(published.examples, cases)]
+        self._published = published = replace(published, examples=examples)
         self.full_statement = published.statement
         starters = {each.name: each.starter for each in published.definitions}
         self.starter_parts = Starter(published.imports, starters)

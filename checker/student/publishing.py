@@ -23,6 +23,7 @@ from lemmata.exercises.kit import (
     Trace,
     Witness,
 )
+from lemmata.exercises.kit.arguments import large_sources, packed
 from lemmata.exercises.kit.common import parameters
 from lemmata.exercises.kit.parts import Part
 
@@ -81,11 +82,10 @@ def _item(
 
 def _code(exercise: CodeExercise, points: float) -> public.PublicCode:
     caller, starter = exercise.caller, exercise.starter_parts
+    passed = list(map(caller.passed, exercise.example_cases))
     examples = [
-        public.Example(
-            caller.passed(case), Trial(exercise, case).expected.plain, caller.written(case)
-        )
-        for case in exercise.example_cases
+        public.Example(given, Trial(exercise, case).expected.plain, caller.written(case))
+        for case, given in zip(exercise.example_cases, packed(passed))
     ]
     absolute, relative = map(float, exercise.tolerances)
     return public.PublicCode(
@@ -99,6 +99,7 @@ def _code(exercise: CodeExercise, points: float) -> public.PublicCode:
         ],
         imports=starter.imports,
         scenario=caller.harness,
+        large=large_sources(passed),
         inputs=list(caller.inputs),
         examples=examples,
         returns=list(exercise.returns),

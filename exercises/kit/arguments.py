@@ -1,29 +1,28 @@
 """A case is plain data, which can be stored, sent to the sandbox and printed as a call.
 
 A number or a text stands for itself, and nested lists for an array. Any other argument is a dict
-whose "source" rebuilds it, perhaps with a shorter text to be "shown" and its "size".
+whose "source" rebuilds it, perhaps with a shorter text to be "shown" and its "size". Its source may
+refer to "large" values, which all cases share, and which `packed` sets apart for storing.
 """
 
 import ast
 import math
-import pickle
-import re
-from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
+from collections.abc import Callable, Mapping, Sequence
 from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from lemmata import values
+from lemmata.exercises.kit import making
+from lemmata.exercises.kit.making import LargeValue
 
 Case = dict[str, Any]
 
 MOST_LISTED = 2000  # numbers in an array that is stored as lists
 MOST_SHOWN = 800  # numbers of such an array, in a call
 LONGEST_SHOWN = 1500  # characters of any other argument
-_LIBRARIES = {"np": "numpy", "pd": "pandas", "torch": "torch"}
-_STRING = re.compile(r"""(['"])(?:[^'"\\]++|\\.|(?!\1).)*+\1""")
+MOST_SEARCHED = 60  # items of a container whose large values are shared one by one
 
 
 class Source(NamedTuple):
@@ -94,44 +93,71 @@ def stored(value: Any) -> Any:
     is_text = type(value) is str and len(value) < LONGEST_SHOWN and value.isprintable()
     if value is None or type(value) is bool or is_number or is_text:
         return value
-    source, shown = _interned(values.source(value)), values.source(value, short=True)
-    argument = {"source": source, "size": values.size(value)}
+    large: list[LargeValue] = []
+    source, shown, count = _spelt(value, large)
+    argument: dict[str, Any] = {"source": source, "size": count}
     if shown != source:
         argument["shown"] = shown if len(shown) < LONGEST_SHOWN else f"{shown[:LONGEST_SHOWN]}…"
-    return argument
+    return argument | {"large": large} if large else argument
 
 
-@lru_cache(16)
-def _interned(source: str) -> str:
-    """One copy of a text, so that data that every case holds is in memory only once."""
-    return source
+def _spelt(value: Any, large: list[LargeValue]) -> tuple[str, str, int]:
+    """A value's source, its shorter text and its size. Its large values are added to `large`."""
+    is_searched = type(value) in (dict, list, tuple) and len(value) <= MOST_SEARCHED
+    if is_searched and len(making.quick_pickle(value)) >= making.LARGE_BYTES:
+        # Such as {"X": data, "k": 3}, where only the data are the same in every case.
+        is_dict = type(value) is dict
+        keys = [f"{values.source(key)}: " if is_dict else "" for key in value]
+        items = [_spelt(item, large) for item in (value.values() if is_dict else value)]
+        form = {dict: "{{{}}}", list: "[{}]", tuple: "({},)"}[type(value)]
+        source, shown = (
+            form.format(", ".join(f"{key}{item[n]}" for key, item in zip(keys, items)))
+            for n in (0, 1)
+        )
+        return source, shown, sum(item[2] for item in items)
+    if not is_searched and (shared := LargeValue.of(value)):
+        large.append(shared)
+        return f"large['{shared.digest}']()", shared.shown, shared.size
+    return values.source(value), values.source(value, short=True), values.size(value)
+
+
+def large_values(case: Case) -> list[LargeValue]:
+    return [each for value in case.values() for each in _large_in(value)]
+
+
+def _large_in(argument: Any) -> list[Any]:
+    return argument.get("large", []) if isinstance(argument, dict) else []
+
+
+def packed(cases: Sequence[Case]) -> list[Case]:
+    """The cases as JSON can hold them, with a digest in place of each large value."""
+    return _with_large(cases, lambda large: large.digest)
+
+
+def large_sources(cases: Sequence[Case]) -> dict[str, str]:
+    """What `packed` leaves out, by digest."""
+    return {each.digest: each.source for case in cases for each in large_values(case)}
+
+
+def unpacked(cases: Sequence[Case], sources: Mapping[str, str]) -> list[Case]:
+    """Undoes `packed`."""
+    digests = {digest for case in cases for v in case.values() for digest in _large_in(v)}
+    large = {digest: LargeValue.from_source(sources[digest]) for digest in digests}
+    return _with_large(cases, large.__getitem__)
+
+
+def _with_large(cases: Sequence[Case], change: Callable[[Any], Any]) -> list[Case]:
+    def changed(value: Any) -> Any:
+        return value | {"large": list(map(change, value["large"]))} if _large_in(value) else value
+
+    return [{name: changed(value) for name, value in case.items()} for case in cases]
 
 
 def libraries_of(case: Case) -> set[str]:
     """The libraries that its arguments are made with."""
-    sources = (value["source"] for value in case.values() if isinstance(value, dict))
-    return {_LIBRARIES[name] for source in sources for name in _names_in(source)}
-
-
-def _names_in(source: str) -> list[str]:
-    code = _STRING.sub("", source)
-    return [name for name in _LIBRARIES if f"{name}." in code]
-
-
-def _expression(source: str) -> str:
-    """The source with its own imports, so that it can be evaluated anywhere."""
-    names = _names_in(source)
-    imports = (f"__import__('{_LIBRARIES[name]}')" for name in names)
-    return f"(lambda {', '.join(names)}: {source})({', '.join(imports)})"
-
-
-@lru_cache(16)
-def _maker(source: str, may_evaluate: bool) -> Callable[[], Any]:
-    """A picklable function that makes a fresh argument. Frames are quicker to unpickle."""
-    expression = _expression(source)
-    if may_evaluate and "pd" in _names_in(source):
-        return partial(pickle.loads, pickle.dumps(eval(expression, {})))
-    return partial(eval, expression, {})
+    names = [making.names_in(v["source"]) for v in case.values() if isinstance(v, dict)]
+    names += (each.names for each in large_values(case))
+    return {making.LIBRARIES[name] for some in names for name in some}
 
 
 class _Array:
@@ -145,23 +171,24 @@ class _Array:
 
 
 def pickled(cases: Sequence[Case], *, may_evaluate: bool = True) -> bytes:
-    """Unpickles as a tuple of arguments for each case. A `partial` among them makes the argument.
+    """Unpickles as a tuple of arguments for each case. A `partial` among them makes its own.
 
     Without `may_evaluate`, no source is evaluated until it is in the sandbox.
     """
 
     def travelling(value: Any) -> Any:
         if isinstance(value, dict):
-            return _maker(value["source"], may_evaluate)
+            form = making.for_a_job if may_evaluate else making.unevaluated
+            return form(value["source"], _large_in(value))
         return _Array(value) if isinstance(value, list) else value
 
-    return pickle.dumps([tuple(map(travelling, case.values())) for case in cases])
+    return making.dumps([tuple(map(travelling, case.values())) for case in cases])
 
 
-def fresh_argument(value: Any) -> Any:
-    """An argument exactly as a function in the sandbox receives it."""
+def fresh_argument(value: Any, *, shared: bool = False) -> Any:
+    """An argument as a function in the sandbox receives it. `shared` spares copying large data."""
     if isinstance(value, dict):
-        return _maker(value["source"], True)()
+        return making.made(value["source"], _large_in(value), shared=shared)
     return np.array(value) if isinstance(value, list) else value
 
 

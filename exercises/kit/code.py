@@ -22,7 +22,7 @@ from lemmata.exercises.kit.arguments import Case
 from lemmata.exercises.kit.common import Listed, Named, call_by_name, parameters
 from lemmata.exercises.kit.inputs import Inputs, drawn, is_strategy
 from lemmata.exercises.kit.rules import Rule, enforceable
-from lemmata.exercises.kit.scales import Scale
+from lemmata.exercises.kit.scales import Scale, scaled_names
 from lemmata.exercises.kit.slips import AuthorSlip, file_of, naming_wrong_fields, raised_in, running
 from lemmata.exercises.kit.source import Definition, edited, standalone_together
 from lemmata.exercises.kit.starter import Starter, starter_for
@@ -199,7 +199,7 @@ class CodeExercise(Listed):
         if not arguments.is_sequence_of_numbers(value) or (is_empty and name in self._not_numbers):
             return arguments.stored(value)
         array = np.array(value, dtype=int if name in self.integers else float)
-        return arguments.stored_array(array, as_lists=self.scales is not None)
+        return arguments.stored_array(array, as_lists=name in scaled_names(self.scales))
 
     @cached_property
     def _not_numbers(self) -> set[str]:

@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -11,15 +12,17 @@ from lemmata.checker.storage import cache_folder, write_atomically
 from lemmata.exercises import course_folder
 from lemmata.exercises.bank import source_files
 from lemmata.exercises.kit import CodeExercise
-from lemmata.exercises.kit.arguments import Case
+from lemmata.exercises.kit.arguments import Case, large_sources, packed, unpacked
+from lemmata.exercises.kit.making import LargeValue
 
 PRACTICE_SEED = "practice"
 
 
 class StoredCases(msgspec.Struct, kw_only=True):
-    format: int = 1
+    format: int = 1  # or 2, if the cases share large values
     exercise: str  # the hash of its source: once that changes, cases are drawn afresh
     cases: list[Case]
+    large: list[str] | msgspec.UnsetType = msgspec.UNSET  # their digests, which name their files
 
 
 class CaseStore:
@@ -40,14 +43,31 @@ class CaseStore:
         with contextlib.suppress(OSError, msgspec.DecodeError):
             stored = msgspec.json.decode(file.read_bytes(), type=StoredCases)
             if stored.exercise == version and stored.cases:
-                return Suite(exercise, stored.cases)
+                sources = {digest: self._read_large(digest) for digest in stored.large or ()}
+                return Suite(exercise, unpacked(stored.cases, sources))
         suite = self._drawn(exercise, source)
         with contextlib.suppress(*() if self._must_keep else (OSError,)):
-            stored = StoredCases(exercise=version, cases=suite.cases)
-            write_atomically(
-                file, msgspec.json.encode(stored), durable=self._must_keep, private=True
-            )
+            self._keep(suite.cases, file, version)
         return suite
+
+    def _keep(self, cases: list[Case], file: Path, version: str) -> None:
+        write = partial(write_atomically, durable=self._must_keep, private=True)
+        stored = StoredCases(exercise=version, cases=packed(cases))
+        if sources := large_sources(cases):
+            stored.format, stored.large = 2, sorted(sources)
+        for digest, source in sources.items():
+            write(self._large_file(digest), source.encode())
+        write(file, msgspec.json.encode(stored))
+
+    def _large_file(self, digest: str) -> Path:
+        """Named by its contents, so that all the exercises that use it share one file."""
+        return self._folder / f"{digest}.data"
+
+    def _read_large(self, digest: str) -> str:
+        source = self._large_file(digest).read_text("utf-8", "replace")
+        if LargeValue.from_source(source).digest != digest:
+            raise OSError("the file is damaged")
+        return source
 
     def _drawn(self, exercise: CodeExercise, source: Path) -> Suite:
         return Suite.drawn(exercise, self._seed)

@@ -11,7 +11,7 @@ from lemmata import values
 from lemmata.checker.grading.code.rounding import looks_single_precision, single_precision_error
 from lemmata.checker.sandbox.messages import Raised, Returned
 from lemmata.exercises.kit import Check, CodeExercise
-from lemmata.exercises.kit.arguments import Case, fresh_argument, size
+from lemmata.exercises.kit.arguments import Case, fresh_argument, large_values, size
 from lemmata.exercises.kit.common import parameters
 from lemmata.exercises.kit.scales import ORDINARY, peaks, scaled_names
 from lemmata.exercises.kit.slips import AuthorSlip, file_of, running
@@ -46,7 +46,7 @@ class CaseFacts(dict[str, Any]):
         if name == "expected":
             value = self._trial.as_authors_see_it(self._trial.exact)
         elif name in case:
-            value = fresh_argument(case[name])
+            value = fresh_argument(case[name], shared=True)
         elif name in exercise.facts:
             value = exercise.answer_of(exercise.facts[name], self)
         else:
@@ -296,6 +296,7 @@ def _expected(exercise: CodeExercise, case: Case) -> Expected:
     if expected.is_numeric and not all(piece.is_finite for piece in expected.pieces):
         sources = (value["source"] for value in case.values() if isinstance(value, dict))
         is_meant = exercise.scales is None and exercise.mentions("nan|inf")
+        is_meant |= bool(large_values(case))  # stored as bytes, which may well hold NaN
         if not (is_meant or any("np.nan" in each or "np.inf" in each for each in sources)):
             advice = "keep such cases out of `inputs`, or return np.nan or np.inf on purpose"
             raise slip(f"gives {values.show(plain, longest=200)}: {advice}")

@@ -7,6 +7,7 @@ from typing import Any
 
 from lemmata.checker.sandbox.messages import Breach, Harness
 from lemmata.values import Plain, send
+from lemmata.values.snapshots import snapshot
 
 # NumPy's and pandas's functions that are Python loops in disguise, as their frames are named.
 _HIDDEN_LOOPS = {
@@ -54,7 +55,7 @@ class RuleWatch:
     def _snapshots(self, given: Sequence[Any]) -> dict[str, str]:
         """Each argument as text, in which NaN equals itself."""
         named = zip(self._harness.inputs, given) if "unchanged" in self._kinds else ()
-        return {name: repr(send(value, most=float("inf"))) for name, value in named}
+        return {name: snapshot(value) for name, value in named}
 
     def _note(self, wanted: str, detail: str, frame: FrameType | None) -> None:
         """Notes a breach at the student's innermost line, if their code is running at all."""
