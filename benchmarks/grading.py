@@ -10,13 +10,15 @@ import pickle
 import resource
 import sys
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 import rivals
 from invented_class import EXERCISES, write_class
-from measuring import LEMMATA, ONE_THREAD, cost_of
+from measuring import LEMMATA, ONE_THREAD, Cost, cost_of
 
 from lemmata.checker.grading.code.case_store import CaseStore
+from lemmata.checker.grading.code.suite import Suite
 from lemmata.exercises.bank import bank_files, from_bank
 
 # Each rival, and the most submissions to time it on: its cost is the same for each.
@@ -29,12 +31,34 @@ RIVALS = {
 GRADE = [LEMMATA, "grade", "class", "--assignment", "assignment.toml", "--out", "out"]
 
 
+def grading_cost(folder: Path, students: int) -> Cost:
+    """Grades the class from an empty cache, and prints the cost for each submission."""
+    cost = cost_of([GRADE], [folder], XDG_CACHE_HOME=str(folder / "cache")).per(students)
+    marks = json.loads((folder / "out" / "results.json").read_text())["students"]
+    if any(result["status"] == "review" for each in marks for result in each["exercises"]):
+        raise RuntimeError("Some marks were left open, so this is not the cost of grading.")
+    wrong = sum(each["score"] < each["max_score"] for each in marks)
+    print(f"{students} students, {wrong} of them wrong. For each submission:")
+    largest = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024
+    print(f"{'lemmata':12}{cost}  {largest} MB in its largest process")
+    return cost
+
+
+def floor_cost(folder: Path, suites: Sequence[Suite]) -> Cost:
+    """The cost of running the whole class on these cases in bare forks."""
+    cases = [(s.exercise.function, s.exercise.caller.harness, s.pickled) for s in suites]
+    (folder / "floor.pickle").write_bytes(pickle.dumps(cases))
+    script = Path(__file__).with_name("floor.py").resolve()
+    return cost_of([[sys.executable, script]], [folder], **ONE_THREAD)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=300)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--exercises", nargs="+", default=EXERCISES)
     parser.add_argument("--rivals", nargs="*", choices=RIVALS, default=["unittest"])
+    parser.add_argument("--sample", type=int, default=300, help="the most to time a rival on")
     parser.add_argument("--one-thread", action="store_true", help="spare rivals BLAS's threads")
     parser.add_argument("--solutions", type=Path, help="a folder like tests/exercises/solutions")
     options = parser.parse_args()
@@ -43,36 +67,21 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         homes = write_class(folder, options.exercises, students, options.seed, options.solutions)
-        cache = str(folder / "cache")
-        ours = cost_of([GRADE], [folder], XDG_CACHE_HOME=cache).per(students)
-        marks = json.loads((folder / "out" / "results.json").read_text())["students"]
-        wrong = sum(each["score"] < each["max_score"] for each in marks)
-        print(f"{students} students, {wrong} of them wrong. For each submission:")
-        largest = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024
-        print(f"{'lemmata':12}{ours}  {largest} MB in its largest process")
+        ours = grading_cost(folder, students)
 
         with (homes[0] / "work.py").open("a") as changed:
             changed.write("# changed\n")
-        again = cost_of([GRADE], [folder], XDG_CACHE_HOME=cache).per(students)
+        again = cost_of([GRADE], [folder], XDG_CACHE_HOME=str(folder / "cache")).per(students)
         print(f"{'regrade':12}{again}  {again.cpu / ours.cpu:6.2f}× the CPU")
 
         store = CaseStore(folder / "out" / "cases", "")
         suites = [store.suite(from_bank(each), bank_files()[each]) for each in options.exercises]
-        for suite in suites:
-            suite.run_mistakes()
-        cases = {suite.exercise.function: suite.pickled for suite in suites}
-        (folder / "floor.pickle").write_bytes(pickle.dumps(cases))
-        floor = cost_of(
-            [[sys.executable, Path(__file__).with_name("floor.py").resolve()]],
-            [folder],
-            **ONE_THREAD,
-        )
-        floor = floor.per(students)
+        floor = floor_cost(folder, suites).per(students)
         print(f"{'the floor':12}{floor}  {floor.cpu / ours.cpu:6.2f}× the CPU, on one core")
 
         for rival in options.rivals:
             grade, most = RIVALS[rival]
-            cost = grade(homes[:most], options.exercises, folder)
+            cost = grade(homes[: min(most, options.sample)], options.exercises, folder)
             print(f"{rival:12}{cost}  {cost.against(ours)}")
 
 

@@ -8,8 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
+from lemmata import values
 from lemmata.checker.grading.code.suite import Suite
 from lemmata.exercises.bank import from_bank
+from lemmata.exercises.kit.arguments import fresh_arguments
 from lemmata.exercises.kit.source import standalone
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
@@ -18,6 +20,12 @@ from helpers import labelled_solutions  # noqa: E402
 
 EXERCISES = ["perceptron-train", "mcculloch-pitts", "sigmoid"]
 WRONG_SHARE = 0.4
+# `torch.testing` is left out, since its first use imports much more.
+_COMPARISONS = {
+    "Tensor": "assert (lambda a, b: torch.allclose(a, b, atol=1e-5))",
+    "Series": "pd.testing.assert_series_equal",
+    "DataFrame": "pd.testing.assert_frame_equal",
+}
 
 Pool = tuple[list[str], list[str]]  # right solutions, and wrong ones
 
@@ -82,7 +90,14 @@ def write_class(
     pools = [
         _from_file(solutions / f"{e}.txt") if solutions else _from_bank(e) for e in exercise_ids
     ]
-    (folder / "assignment.toml").write_text(f'title = "Timed"\nexercises = {list(exercise_ids)}\n')
+    return write_students(folder, exercise_ids, pools, students, seed)
+
+
+def write_students(
+    folder: Path, exercises: Sequence[str], pools: Sequence[Pool], students: int, seed: int
+) -> list[Path]:
+    """Writes the assignment, and a folder for each student with one answer from each pool."""
+    (folder / "assignment.toml").write_text(f'title = "Timed"\nexercises = {list(exercises)}\n')
     homes = [folder / "class" / f"s{student:04}" for student in range(students)]
     for home, blocks in zip(homes, sources(pools, students, seed)):
         home.mkdir(parents=True)
@@ -102,3 +117,20 @@ def fixed_assertions(exercise_id: str) -> list[str]:
         expected = np.hstack([piece.ravel() for piece in trial.pieces]).tolist()
         lines.append(f"assert np.allclose({got}, {expected})")
     return lines
+
+
+def fixed_tests(suites: Sequence[Suite]) -> tuple[str, list[str]]:
+    """A test file's heading, and five tests an exercise, for results that are tensors or frames."""
+    heading, lines = [], []
+    for suite in suites:
+        exercise = suite.exercise
+        if exercise.scenario:
+            heading.append(standalone(exercise.scenario, exercise.scenario.__name__))
+        for trial in suite.trials[10::20][:5]:
+            given = [*exercise.names] if exercise.scenario else []
+            given += map(values.source, fresh_arguments(trial.case))
+            result = exercise.result_of(trial.case)
+            compare = _COMPARISONS[type(result).__name__]
+            call = f"{exercise.caller.called.__name__}({', '.join(given)})"
+            lines.append(f"{compare}({call}, {values.source(result)})")
+    return "\n".join(heading).replace("from __future__ import annotations", ""), lines

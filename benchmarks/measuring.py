@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 LEMMATA = str(Path(sys.executable).with_name("lemmata"))
 # Lemmata sets this for itself. The others run as installed, unless a benchmark says otherwise.
-ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
+ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
 
 class Cost(NamedTuple):

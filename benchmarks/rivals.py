@@ -47,35 +47,53 @@ def _assertions(exercise_ids: Sequence[str]) -> list[str]:
     return [line for name in exercise_ids for line in fixed_assertions(name)]
 
 
-def _test_case(exercise_ids: Sequence[str], decorator: str = "") -> str:
+def _test_case(assertions: Sequence[str], decorator: str = "") -> str:
     methods = [
-        f"{decorator}    def test_{n}(self):\n        {line}\n"
-        for n, line in enumerate(_assertions(exercise_ids))
+        f"{decorator}    def test_{n}(self):\n        {line}\n" for n, line in enumerate(assertions)
     ]
     return f"import unittest\n{HEADING}class Tests(unittest.TestCase):\n{''.join(methods)}"
 
 
-def _each(homes: list[Path], scratch: Path, name: str, text: str, command: list[str]) -> Cost:
+def _each(
+    homes: list[Path],
+    scratch: Path,
+    name: str,
+    text: str,
+    command: list[str],
+    statuses: Sequence[int] = SOME_FAIL,
+) -> Cost:
     """Run one test file, kept outside the submissions, in each student's folder."""
     (scratch / name).write_text(text)
     commands = repeat([sys.executable, "-B", *command, scratch / name])
-    return cost_of(commands, homes, SOME_FAIL, PYTHONPATH=".").per(len(homes))
+    path = os.pathsep.join([".", *filter(None, [os.environ.get("PYTHONPATH")])])
+    return cost_of(commands, homes, statuses, PYTHONPATH=path).per(len(homes))
 
 
 def plain_unittest(homes: list[Path], exercise_ids: Sequence[str], scratch: Path) -> Cost:
-    return _each(homes, scratch, "unit.py", _test_case(exercise_ids) + "unittest.main()\n", [])
+    text = _test_case(_assertions(exercise_ids)) + "unittest.main(exit=False)\n"
+    return _each(homes, scratch, "unit.py", text, [], statuses=[0])
 
 
 def gradescope_utils(homes: list[Path], exercise_ids: Sequence[str], scratch: Path) -> Cost:
+    return with_gradescope_utils(homes, "", _assertions(exercise_ids), scratch)
+
+
+def with_gradescope_utils(
+    homes: list[Path], heading: str, assertions: Sequence[str], scratch: Path
+) -> Cost:
     text = (
         "from gradescope_utils.autograder_utils.decorators import weight\n"
         "from gradescope_utils.autograder_utils.json_test_runner import JSONTestRunner\n"
-        + _test_case(exercise_ids, "    @weight(1)\n")
-        + "JSONTestRunner().run(unittest.defaultTestLoader.loadTestsFromTestCase(Tests))\n"
+        + f"{heading}\n"
+        + _test_case(assertions, "    @weight(1)\n")
+        + "tests = unittest.defaultTestLoader.loadTestsFromTestCase(Tests)\n"
+        + "with open('results.json', 'w') as file:\n    JSONTestRunner(file).run(tests)\n"
     )
-    import gradescope_utils  # noqa: F401 (a missing rival must not pass for a fast one)
-
-    return _each(homes, scratch, "scope.py", text, [])
+    cost = _each(homes, scratch, "scope.py", text, [], statuses=[0])
+    scores = [json.loads((home / "results.json").read_text())["score"] for home in homes]
+    if max(scores) < len(assertions):  # a broken rival must not pass for a fast one
+        raise RuntimeError("No student passes all of the fixed tests.")
+    return cost
 
 
 def _pytest(homes: list[Path], scratch: Path, name: str, text: str, plugins: list[str]) -> Cost:
