@@ -70,5 +70,8 @@ def from_file(path: Path, folder: course_folder.CourseFolder | None = None) -> l
         except BaseException:
             del sys.modules[name]
             raise
-    found = [value for value in vars(sys.modules[name]).values() if isinstance(value, Exercise)]
-    return list(dict.fromkeys(found))
+    named = list(vars(sys.modules[name]).values())
+    listed = [item for each in named if isinstance(each, list | tuple) for item in each]
+    found = [each for each in named if isinstance(each, Exercise)]
+    # A list beside named exercises may hold drafts, so it counts only where there are none.
+    return list(dict.fromkeys(found or (each for each in listed if isinstance(each, Exercise))))

@@ -129,7 +129,7 @@ def _nothing_earns_nothing(suite: Suite, submit: Submit, findings: Findings) -> 
     idle = exercise.starter.replace("raise NotImplementedError", "return 0")
     imports = "\n".join(re.findall(r"^(?:import|from) .*", exercise.source, re.M))
     findings.require(submit(exercise.starter).score == 0, "the starter earns marks")
-    if not _is_numeric_function(exercise):
+    if not (_is_numeric_function(exercise) and exercise.caller.inputs):
         findings.require(submit(f"{imports}\n{idle}").score == 0, "returning 0 earns marks")
         return
     shown = {

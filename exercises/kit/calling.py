@@ -33,6 +33,7 @@ class Caller:
         self.file = file_of(self.called)
         declared = inspect.signature(self.called).parameters
         self._receivers = [name for name in declared if scenario and name in definitions]
+        self._keyword_only = {n for n, each in declared.items() if each.kind == each.KEYWORD_ONLY}
         self.inputs = {
             name: parameter
             for name, parameter in declared.items()
@@ -52,6 +53,10 @@ class Caller:
         if not isinstance(given, Mapping):
             is_each = len(needed) > 1 and isinstance(given, tuple) and len(given) <= len(names)
             given = dict(zip(names, given if is_each else [given]))
+        if by_keyword := sorted(self._keyword_only & given.keys()):
+            raise AuthorSlip(
+                f"`inputs` gives {by_keyword[0]}, which is keyword-only: pass it from a `scenario`."
+            )
         if not {*needed} <= given.keys() <= {*names, *kept_back}:
             wrapped = (
                 f' A dict for {needed[0]} goes inside it: {{"{needed[0]}": …}}.' if needed else ""

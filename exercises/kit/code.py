@@ -242,7 +242,7 @@ class CodeExercise(Listed):
             advice = "Keep such cases out of `inputs`, or `raise` an error for them on purpose."
             if isinstance(slip.__cause__, IndexError | TypeError) and any(map(_is_whole, given)):
                 advice = "Sequences of numbers arrive as arrays of floats, unless `integers` names "
-                advice += "them or their parameter is annotated `list`."
+                advice += "them or their parameter is annotated `list` or `tuple`."
             raise AuthorSlip(
                 f"{slip} The call was {self.caller.written(case)[:400]}. {advice}"
             ) from slip
@@ -277,7 +277,9 @@ class CodeExercise(Listed):
             raise
         except Exception as error:
             field = validation.field_of(self, function)
-            raise raised_in(field, file_of(function), error) from error
+            is_index = isinstance(error, IndexError | TypeError) and "got" in parameters(function)
+            advice = "Numbers in `got` may be floats: use int() for an index." if is_index else ""
+            raise raised_in(field, file_of(function), error, advice) from error
 
     def is_true(self, function: Callable[..., Any], available: Mapping[str, Any]) -> bool:
         """Like `answer_of`, for a function that answers yes or no."""

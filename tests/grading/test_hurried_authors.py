@@ -11,6 +11,7 @@ from lemmata.checker.audit.findings import Findings
 from lemmata.checker.grading.code import suite
 from lemmata.checker.grading.code.code_grader import CodeGrader
 from lemmata.checker.grading.code.suite import Suite
+from lemmata.exercises.bank import from_file
 from lemmata.exercises.kit import AtLeast, Check, CodeExercise, Mistake, Scale, must_call
 from lemmata.exercises.kit.slips import AuthorSlip
 
@@ -207,3 +208,58 @@ def test_a_return_that_is_never_reached_is_not_blamed(mark):
     assert [each.mark for each in mark(exercise(), source).code if each.marked_line] == [
         "The mistake is in this function."
     ]
+
+
+def summands(n):
+    return [1, n - 1]
+
+
+def test_accepts_may_allow_a_list_of_another_length(mark):
+    def with_accepts(accepts):
+        return exercise(summands, st.integers(3, 99), accepts=accepts)
+
+    any_sum = with_accepts(lambda got, n: len(got) > 1 and sum(got) == n)
+    assert mark(any_sum, "def summands(n): return [1] * n").status == "correct"
+    assert mark(any_sum, "def summands(n): return [n]").score == 0
+    pairwise = with_accepts(lambda got, expected: all(a == b for a, b in zip(got, expected)))
+    assert mark(pairwise, "def summands(n): return [1]").score == 0
+
+
+def signs(x):
+    return (x > 0) * 1
+
+
+def strict_accuracy(got, expected):
+    if not set(got) <= {0, 1}:
+        raise ValueError("these are not labels")
+    return np.mean(got == expected)
+
+
+def test_a_measure_need_not_provide_for_the_results_that_we_make_up(mark):
+    labels = exercise(signs, accepts=AtLeast(0.9, "accuracy", strict_accuracy))
+    assert "The accuracy of signs is 0," in mark(labels, "def signs(x): return x < 0").message
+
+
+def identity():
+    return np.eye(2)
+
+
+def test_a_function_without_inputs_passes_the_audit():
+    findings = Findings("hurried")
+    audit_code(exercise(identity, [{}]), [0], False, findings)
+    assert not findings.problems
+
+
+def test_exercises_may_be_kept_in_a_list(tmp_path):
+    (file := tmp_path / "week.py").write_text(
+        "from lemmata.exercises.kit import CodeExercise\n"
+        "def up(x): return x + 1\ndef down(x): return x - 1\n"
+        "exercises = [CodeExercise(solution=each, inputs=[1, 2]) for each in (up, down)]"
+    )
+    assert [each.id for each in from_file(file)] == ["up", "down"]
+
+
+@pytest.mark.parametrize("line", ["s.iteritems()", "s[0] = 'text'"])
+def test_code_for_an_older_pandas_is_not_marked_down(mark, line):
+    source = f"import pandas as pd\ndef square(x):\n    s = pd.Series(x)\n    {line}\n"
+    assert mark(exercise(), f"{source}    return x * x + 1").status in ("review", "correct")

@@ -178,7 +178,9 @@ class Assessor:
             failure = Failure("statement failed", message)
         elif blamed:
             failure = Failure("raised", messages.raised(blamed, name))
-        elif verdict.match.complaint and trial.expected.is_numeric:
+        elif verdict.match.complaint and (
+            trial.expected.is_numeric or (accepts and _is_of_another_kind(trial, verdict))
+        ):
             failure = Failure("wrong form", verdict.match.complaint)
         elif isinstance(accepts, AtLeast) and not verdict.match.complaint:
             failure = messages.too_low(name, accepts, trial.ask(accepts.measure, verdict))
@@ -218,6 +220,11 @@ class Assessor:
 
 def _top_level(error: Raised) -> str:
     return messages.raised(error, messages.statement(error))
+
+
+def _is_of_another_kind(trial: Trial, verdict: Verdict) -> bool:
+    got = getattr(verdict.outcome, "value", None)
+    return values.tag_of(got) != values.tag_of(trial.expected.plain)
 
 
 def _only_prints(trial: Trial, verdicts: list[Verdict]) -> bool:

@@ -18,6 +18,8 @@ VERSION_DEPENDENT = {
         product round_ row_stack sometrue str trapezoid trapz unique_all unique_counts
         unique_inverse unique_values unstack vecdot vecmat""",
     "numpy.linalg": "diagonal matmul matrix_norm outer svdvals tensordot trace vecdot vector_norm",
+    "DataFrame": "append applymap iteritems lookup mad",
+    "Series": "append iteritems mad",
     "copy": "replace",
     "functools": "Placeholder",
     "heapq": "heapify_max heappop_max heappush_max heappushpop_max heapreplace_max",
@@ -36,6 +38,7 @@ _USUAL_ALIASES = ("F", "nn", "np", "pd", "plt", "sns", "sp", "tf")
 _MISSING_NAME = (
     r"module '(?P<module>[\w.]+)' has no attribute '(?P<name>\w+)'",
     r"cannot import name '(?P<name>\w+)' from '(?P<module>[\w.]+)'",
+    r"'(?P<module>DataFrame|Series)' object has no attribute '(?P<name>\w+)'",
     r"`(?P<module>np)\.(?P<name>\w+)` was removed",
 )
 
@@ -51,7 +54,9 @@ def missing_library(error: Raised) -> str:
 
 
 def other_version(error: Raised) -> str:
-    """The dotted name that the code asked for, if another version of its library has it."""
+    """What the code asked for, if another version of its library has it."""
+    if error.kind == "TypeError" and re.match(r"Invalid value .* for dtype '", error.message):
+        return "the widening of a pandas column's type by assignment"  # until pandas 3
     for pattern in _MISSING_NAME:
         if found := re.match(pattern, error.message):
             module = "numpy" if found["module"] == "np" else found["module"]

@@ -20,7 +20,11 @@ class NearlyRight:
         guesses = [always(by_text[text]) for text, count in common if count > 1]
         guesses += (stub for _, stub in stubs(trials[0], trials[-1]))
         failed = [
-            {index for index, trial in enumerate(trials) if not trial.judge(guess(trial)).right}
+            {
+                index
+                for index, trial in enumerate(trials)
+                if not trial.judge_stub(guess(trial)).right
+            }
             for guess in guesses
         ]
         rest = min(failed, key=len)

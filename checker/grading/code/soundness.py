@@ -51,11 +51,13 @@ def _check_results(exercise: CodeExercise, trials: Sequence[Trial]) -> None:
 def _check_checks(exercise: CodeExercise, trials: Sequence[Trial]) -> None:
     parts = {part for trial in trials for part in trial.expected.parts}
     for index, check in enumerate(exercise.all_checks):
-        if not any(trial.tested >> index & 1 for trial in trials):
+        if not (tested := [trial for trial in trials if trial.tested >> index & 1]):
             raise AuthorSlip(
                 f"The `when` of “{check.name}” is true of no case, so any code would earn it. "
                 "Change it, or add such cases to `inputs` or `edges`."
             )
+        if check.holds:  # it would otherwise first be run, and fail, on some student's work
+            tested[0].agrees(check.holds, tested[0].exact)
         if check.part and check.part not in parts:
             fix = f"Choose from {', '.join(sorted(parts))}." if parts else ""
             raise AuthorSlip(

@@ -145,7 +145,7 @@ class Suite:
                 yield f"only {len(unseen)} cases test “{check.name}”"
                 continue
             for description, stub in stubs(unseen[0], unseen[-1]) if unseen else ():
-                if not any(trial.judge(stub(trial)).failed & bit for trial in unseen):
+                if not any(trial.judge_stub(stub(trial)).failed & bit for trial in unseen):
                     yield f"{description} earns “{check.name}”"
         for mistake in exercise.mistakes:
             if not self.mistaken_solution(mistake).caught_by(self.trials):

@@ -1,5 +1,6 @@
 """One case of a code exercise: what is expected, and how a result measures up."""
 
+import warnings
 from collections import ChainMap
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -150,7 +151,7 @@ class Trial:
 
     def as_authors_see_it(self, verdict: Verdict) -> Any:
         """A result as `got` or `expected`. Numbers are floats or arrays of the expected shape."""
-        if self.expected.is_numeric:
+        if self.expected.is_numeric and not verdict.match.complaint:
             pieces = (piece for piece in verdict.match.pieces if piece is not None)
             parts = tuple(piece if piece.ndim else float(piece) for piece in pieces)
             return parts if self.exercise.returns else parts[0]
@@ -200,7 +201,9 @@ class Trial:
     ) -> Any:
         kinds = {values.tag_of(each) for each in (_as_value(verdict.outcome), self.expected.plain)}
         misfits = bool(verdict.match.complaint)
-        if "exception" in kinds or (misfits and (self.expected.is_numeric or len(kinds) > 1)):
+        if "exception" in kinds or (misfits and len(kinds) > 1):
+            return None
+        if misfits and self.expected.is_numeric and not self._may_judge_any_list(question):
             return None
         try:
             with np.errstate(all="ignore"):
@@ -210,6 +213,28 @@ class Trial:
             if misfits:  # such as a missing key, which the author need not provide for
                 return None
             raise
+
+    def _may_judge_any_list(self, question: Callable[..., Any]) -> bool:
+        """Whether lists of another length, such as another path through a graph, may be right.
+
+        One that accepts an empty list relies on us to check the length, as a use of `zip` does.
+        """
+        exercise = self.exercise
+        gives_lists = any(isinstance(result, list) for result in exercise.example_results)
+        if question is not exercise.accepts or exercise.returns or not gives_lists:
+            return False
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return not exercise.is_true(question, ChainMap({"got": np.zeros(0)}, self.known))
+        except AuthorSlip:
+            return True
+
+    def judge_stub(self, outcome: Returned) -> Verdict:
+        """Judges a result that we made up, which the author's functions need not provide for."""
+        try:
+            return self.judge(outcome)
+        except AuthorSlip:
+            return Verdict(outcome, Match(len(self.pieces)), False, self.tested)
 
     def alike(self, one: Verdict, other: Verdict) -> bool:
         """Whether two functions behave in the same way here."""
