@@ -52,6 +52,6 @@ class StudentAnswers:
             return None
         reading = read_numbers(part, text)
         if isinstance(reading, Unreadable) and isinstance(part, ValuePart):
-            offered = find_answer(text, part, self.question.statement).answers
+            offered = find_answer(text, part, self.question).answers
             return read_numbers(part, offered[0]) if len(offered) == 1 else reading
         return reading

@@ -26,7 +26,15 @@ def mark_derivation(part: Derivation, text: str) -> Mark:
     """Mark the steps. They are wrong only if surely read as meant; any doubt goes to a person."""
     chain = checked(part, text)
     shown = stacked([step.latex for step in chain.steps if step.latex])
-    return _mark(part, chain)._replace(read_as=shown)
+    mark, remark = _mark(part, chain), chain.false_remark
+    if mark.status == "correct" and remark:
+        message = f"“{remark.text[:60]}” does not seem to be true. A person will look at it."
+        mark = Mark("review", message=message, position=remark.position)
+    elif (
+        mark.status == "wrong" and chain.is_interrupted and not any(s.is_false for s in chain.steps)
+    ):
+        mark = Mark("review", message="Words may have split a formula. A person will look at it.")
+    return mark._replace(read_as=shown)
 
 
 def check_derivation_readable(part: Derivation, text: str) -> Mark:

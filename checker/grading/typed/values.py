@@ -19,6 +19,7 @@ from lemmata.exercises.kit import Formula, Number, Question, Witness
 from lemmata.exercises.kit.common import parameters
 
 _TWO_ANSWERS = "This gives two different answers. Keep one."
+_OTHER_ROLE = "The words may make this some other quantity. Give your answer alone, without them."
 _ROUGH = re.compile(rf"%|≈|~|\b(?:{'|'.join(words.APPROXIMATELY)})", re.IGNORECASE)
 _BARE_VALUES = re.compile(r"[-\d./]+(?:(?:, | or | and )[-\d./]+)+")
 
@@ -37,9 +38,16 @@ def mark_value(
         return _mark_maths(part, maths, expected, explain, defines)
 
     plain = judge(text, {})
-    if plain.status == "correct":
+    if plain.status == "correct" and not re.search(r"[^\W\d]", text):
         return plain
-    found = find_answer(text, part, answers.question.statement)
+    found = find_answer(text, part, answers.question)
+    is_other = found.has_other_role and explain  # a mistake is named whatever it is called
+
+    def accepted(mark: Mark) -> Mark:
+        return Mark("unreadable", mark.read_as, _OTHER_ROLE) if is_other else mark
+
+    if plain.status == "correct":
+        return accepted(plain)
 
     def judge_found(maths: str) -> Mark:
         if maths == text and not found.defines:
@@ -53,7 +61,7 @@ def mark_value(
     if right:
         rest = [answer for answer, mark in zip(found.answers, marks) if mark not in right]
         if all(_is_rough(part, answer, text, expected) for answer in rest):
-            return right[0]
+            return accepted(right[0])
         is_plain = _BARE_VALUES.fullmatch(text) and not _has_other_answers(part, answers.question)
         return Mark("wrong" if is_plain else "unreadable", plain.read_as, _TWO_ANSWERS)
     mark = _failure(plain, marks, found)
@@ -67,7 +75,7 @@ def check_value_readable(part: Formula | Number, text: str, question: Question) 
     """Say whether the text can be read, as it stands or as maths among words."""
     variables, any_shape = getattr(part, "variables", {}), _has_other_answers(part, question)
     marks = []
-    for maths in (text, *find_answer(text, part, question.statement).answers[:1]):
+    for maths in (text, *find_answer(text, part, question).answers[:1]):
         comparison = compare(maths, part.expected, variables, components=part.components)
         marks.append(Mark.of_reading(comparison, any_shape=any_shape))
     return next((mark for mark in marks if mark.status == "review"), marks[0])

@@ -2,11 +2,13 @@
 
 `markup` blanks what is only layout, `lines` cuts the rest into formulas, and `formulas` reads them.
 `expressions` and `equations` check the two kinds of derivation, with what they share in `checker`.
+`remarks` looks for false equations beside the steps.
 `origin` says whether sound steps start from the question, by comparing their `terms`.
 """
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from types import MappingProxyType
 from typing import Any
 
@@ -20,7 +22,8 @@ from lemmata.checker.maths.derivations.checker import StepChecker
 from lemmata.checker.maths.derivations.equations import EquationChecker
 from lemmata.checker.maths.derivations.expressions import ExpressionChecker
 from lemmata.checker.maths.derivations.formulas import FormulaReader, Unread
-from lemmata.checker.maths.derivations.lines import Chain, Piece, chains_of
+from lemmata.checker.maths.derivations.lines import Chain, Piece, chains_of, interruptions
+from lemmata.checker.maths.derivations.remarks import first_false_remark
 from lemmata.checker.maths.derivations.steps import CheckedDerivation, Step
 from lemmata.checker.maths.judgement.findings import Comparison
 from lemmata.checker.maths.notation.names import names_of
@@ -59,22 +62,34 @@ def check_derivation(
     given = {name: tree(value) for name, value in defines.items()}
     slopes = start.atoms(sp.Derivative) if isinstance(start, sp.Basic) else ()
     functions = [tree(slope.expr) for slope in slopes]
+    cases = {name: list(map(tree, each)) for name, each in values.items()}
     checker: StepChecker
     try:
         if answer_key.targets[0].kind == "conditions":
             checker = _equations(text, EquationChecker(start, answer_key), given, functions)
         else:
             sources = [*given.values(), *functions]
-            cases = {name: list(map(tree, each)) for name, each in values.items()}
             checker = _expressions(
                 text, ExpressionChecker(start, answer_key, sources, cases), given
             )
     except Unreadable as problem:
         return CheckedDerivation((Step(text, 0, Comparison.refusing(problem)),))
     steps = sorted(checker.steps or checker.skipped[:1], key=lambda step: step.position)
+    false_remark = first_false_remark(text, checker, cases)
+    gaps = interruptions(text, names)
+    steps = [_doubted_if_interrupted(step, gaps) for step in steps]
     words = re.findall("[a-z]{4,}", text)
     has_words = any(names.split(word, called=False)[0][0] == TokenKind.ERROR for word in words)
-    return CheckedDerivation(tuple(steps), tuple(checker.skipped), has_words)
+    return CheckedDerivation(
+        tuple(steps), tuple(checker.skipped), has_words, bool(gaps), false_remark
+    )
+
+
+def _doubted_if_interrupted(step: Step, gaps: Sequence[range]) -> Step:
+    """A step that fails next to words in mid-formula may be only a fragment of what was meant."""
+    end = step.position + len(step.text)
+    is_near = any(step.position < gap.stop and gap.start < end for gap in gaps)
+    return replace(step, doubt="reading") if is_near and not step.holds else step
 
 
 def _equations(

@@ -1,6 +1,6 @@
 """The base class that the checkers of expressions and of equations share."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -15,7 +15,7 @@ from lemmata.checker.maths.comparison import Options, compare_with
 from lemmata.checker.maths.core.forms import can_cancel, form, spread_form
 from lemmata.checker.maths.core.limits import WORK, Unreadable
 from lemmata.checker.maths.core.tree import Kind, Node
-from lemmata.checker.maths.derivations.formulas import ParsedFormula, Unread
+from lemmata.checker.maths.derivations.formulas import Line, ParsedFormula, Unread
 from lemmata.checker.maths.derivations.lines import Piece
 from lemmata.checker.maths.derivations.steps import Doubt, Step
 from lemmata.checker.maths.derivations.terms import Sampler, as_one
@@ -55,6 +55,7 @@ class StepChecker:
             domain_of(tuple(self.variables.items())), self.budget, explain=False
         )
         self.sampler = Sampler(self.evaluator.domain)
+        self.lines: Sequence[Line] = ()
         self.steps: list[Step] = []
         self.skipped: list[Step] = []
 
@@ -65,6 +66,15 @@ class StepChecker:
             fits = both_vectors or one.shape == other.shape
             return fits and all(same_scalar(a, b, self.evaluator).agrees for a, b in pairs)
         return False
+
+    def agree_at(self, one: shapes.Table, other: shapes.Table, name: str, value: Node) -> bool:
+        """Whether they agree once the variable `name` is given `value`."""
+
+        def at(table: shapes.Table) -> shapes.Table:
+            rows = (tuple(e.substituted({name: value}) for e in row) for row in table.rows)
+            return shapes.Table(tuple(rows))
+
+        return self.agree(at(one), at(other))
 
     def rounds(self, formula: ParsedFormula, before: ParsedFormula) -> bool:
         """Whether it is the decimal for the number before it, as in `4/7 ≈ 0.571`."""

@@ -47,6 +47,7 @@ class _Equation:
 class EquationChecker(StepChecker):
     def follow(self, lines: Sequence[Line], functions: Sequence[Node]) -> None:
         """Check each line. `functions` are those that the start differentiates."""
+        self.lines = lines
         self.unknowns = sorted(tree_of(self.answer_key.targets[0]).names())
         self.last_wrong: Target | None = None
         equations = [equation for line in lines for equation in self._equations(line)]

@@ -58,6 +58,7 @@ class ExpressionChecker(StepChecker):
         self.last_wrong: Table | None = None  # the last step, while it differs from the start
 
     def follow(self, lines: Sequence[Line]) -> None:
+        self.lines = lines
         rows = [self._row(line) for line in lines]
         main = [row for row in rows if row.is_main]
         known = [*self.sources, tree_of(self.answer_key.targets[0])]
@@ -190,8 +191,7 @@ class ExpressionChecker(StepChecker):
             self.skip(formula, is_rounded=True)
             return True
         for name, values in self.cases[:_MAX_CASES]:
-            pairs = ([_at(t, name, value) for t in (formula.table, self.start)] for value in values)
-            if all(self.agree(*pair) for pair in pairs):
+            if all(self.agree_at(formula.table, self.start, name, value) for value in values):
                 self.skip(formula)
                 return True
         return False
@@ -216,7 +216,3 @@ def _values_set_by(left: Node, right: Node) -> tuple[str, Sequence[Node]]:
     if left.kind == Kind.POWER:
         return left.children[0].text, [right ** (number(1) / left.children[1])]
     return left.text, [right]
-
-
-def _at(table: Table, name: str, value: Node) -> Table:
-    return Table(tuple(tuple(e.substituted({name: value}) for e in row) for row in table.rows))

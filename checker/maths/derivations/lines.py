@@ -8,9 +8,13 @@ from lemmata.checker.maths.core.limits import MAX_CHARACTERS, MAX_STEPS, Unreada
 from lemmata.checker.maths.core.tree import TokenKind
 from lemmata.checker.maths.derivations.markup import without_markup
 from lemmata.checker.maths.notation.names import Names, names_of
+from lemmata.checker.maths.notation.remarks import as_spaces
 from lemmata.checker.maths.notation.vocabulary import words
 
 _MINUS = re.compile(r"[ \t]*[-−] ")
+_LEFT_OPEN = re.compile(r"[+*/^·×(\[]|[-−][ \t\r]*\n")
+_GOES_ON = re.compile(r"[+*/^·×)\]]|[-−] ")
+_SPOKEN_OPERATOR = re.compile(r"(?i)\b(?:divided by|multiplied by|take away|less)[\s:]*\Z")
 _OPEN_ENDS = tuple("+-−*/^=·×")
 
 _TOKEN = re.compile(
@@ -105,18 +109,37 @@ def chains_of(
     return chains
 
 
+def interruptions(typed: str, names: Names) -> list[range]:
+    """Find where words may stand in the middle of a formula. Each range covers the lines concerned.
+
+    >>> interruptions("x +\\nand then\\n2x\\n= 3x", names_of(("x",)))
+    [range(0, 15)]
+    """
+    text = without_markup(typed)
+    cutter = _Cutter(text, names, set())
+    cutter.chains()
+    text = re.sub(r"\n\s*(?=[-+*/])", as_spaces, text)  # such a line goes on from the one before
+    return [
+        range(text.rfind("\n", 0, start) + 1, f"{text}\n".index("\n", end))
+        for start, end in cutter.interruptions
+    ]
+
+
 class _Cutter:
     def __init__(self, text: str, names: Names, kept: set[str]) -> None:
         self.text, self.names, self.kept = text, names, kept
         self.closers = _closers(text)
         self.found: list[Chain] = []
+        self.interruptions: list[tuple[int, int]] = []
 
     def chains(self) -> list[Chain]:
         self._cut(0, len(self.text), is_remark=False)
         return sorted((c for c in self.found if c.pieces), key=lambda c: c.pieces[0].position)
 
     def _cut(self, start: int, end: int, *, is_remark: bool) -> None:
-        tokens = self._runs(list(self._tokens(start, end)))
+        tokens = list(self._tokens(start, end))
+        self._note_interruptions(tokens)
+        tokens = self._runs(tokens)
         chain = continued = None  # `continued` is the chain that a line opening with = goes on from
         is_joined = is_introduced = False
         is_explaining = is_remark
@@ -155,6 +178,19 @@ class _Cutter:
         if chain and is_joined and len(chain.pieces) == 1:  # a label, with nothing after it
             chain.pieces.clear()
 
+    def _note_interruptions(self, tokens: list[_Token]) -> None:
+        """Note words that stand between two pieces of maths which an operator may join."""
+        last, has_words = None, False
+        for token in tokens:
+            has_words |= token.kind == "word"
+            if token.kind == "maths" and last and has_words:
+                is_open = _LEFT_OPEN.match(self.text, last.end - 1)
+                is_spoken = _SPOKEN_OPERATOR.search(self.text, last.end, token.start)
+                if is_open or is_spoken or _GOES_ON.match(self.text, token.start):
+                    self.interruptions.append((last.end - 1, token.start))
+            if token.kind in ("maths", "equals", "arrow"):
+                last, has_words = token if token.kind == "maths" else None, False
+
     def _said(self, token: _Token) -> list[str]:
         return self.text[token.start : token.end].lower().split() if token.kind == "word" else []
 
@@ -178,6 +214,8 @@ class _Cutter:
                 if self._is_remark(at, closer):
                     self._cut(at + 1, closer, is_remark=True)
                     kind = "space"
+                elif self._has_english(at, closer) and not self.text[at - 1 : at].isalpha():
+                    self.interruptions.append((at, closer))  # but `P(error)` is a name
             elif kind in self.kept or (kind == "word" and not self._is_english(match)):
                 kind = "other"
             if kind != "space":
@@ -191,12 +229,14 @@ class _Cutter:
         after = self.text[closer + 1 :]
         if after.startswith("(") or after.lstrip(" \t").startswith((*"+*/^²·×", "- ")):
             return False
-        return any(
-            token.lastgroup in ("equals", "arrow")
-            or (token.lastgroup == "word" and self._is_english(token))
-            or (token.lastgroup == "unequal" and closer - opener > 3)
-            for token in _TOKEN.finditer(self.text, opener + 1, closer)
-        )
+        kinds = ("equals", "arrow", "unequal") if closer - opener > 3 else ("equals", "arrow")
+        return self._has_english(opener, closer) or bool(self._inside(opener, closer, *kinds))
+
+    def _has_english(self, opener: int, closer: int) -> bool:
+        return any(map(self._is_english, self._inside(opener, closer, "word")))
+
+    def _inside(self, opener: int, closer: int, *kinds: str) -> list[re.Match[str]]:
+        return [m for m in _TOKEN.finditer(self.text, opener + 1, closer) if m.lastgroup in kinds]
 
     def _is_english(self, match: re.Match[str]) -> bool:
         word, following = match[0], self.text[match.end() : match.end() + 1]

@@ -4,9 +4,11 @@ import re
 
 from lemmata.checker.maths.notation.remarks import as_line_break, as_spaces, without_numbering
 
+COMMENT = re.compile(r"(?:#|(?<=\s)(?://|%)\s)(.*)")
 _MARKUP = re.compile(
     r"\\(?:begin|end)\{(?:align|aligned|gather|gathered|equation|split|eqnarray)\*?\}"
-    r"|[$`\"“”]|\\[\[\]()](?<!\\\\[\[\]()])|(?:#|(?<=\s)(?://|%)\s).*|\\q?quad\b"
+    r"|[$`\"“”]|\\[\[\]()](?<!\\\\[\[\]()])|\\q?quad\b"
+    rf"|{COMMENT.pattern}"
     r"|(?<!\S)\*\*(?=\S)|(?<=\S)\*\*(?=\.?[ \t\r]*$)"  # Markdown's bold
     r"|[∎□■✓✔✅\ufe0f]|^[ \t]*[-_=*]{3,}[ \t\r]*$|(?<=[ \t])\((?:a|i+|iv)\)(?=[ \t\r]*$)"
     r"|\bq\.?e\.?d\b\.?|\\(?:qed|blacksquare|square|checkmark)\b"

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from lemmata.checker.maths.core.tree import Node
+from lemmata.checker.maths.derivations.lines import Piece
 from lemmata.checker.maths.judgement.findings import Comparison
 
 Doubt = Literal["reading", "purpose", "rounding"] | None
@@ -58,6 +59,10 @@ class CheckedDerivation:
     skipped: tuple[Step, ...] = ()
     """What may be maths but was passed over, such as `bias² + variance`."""
     has_words: bool = False
+    is_interrupted: bool = False
+    """Whether words may stand in the middle of a formula, so that it was read in fragments."""
+    false_remark: Piece | None = None
+    """The first equation beside the steps that is stated as a fact, and is not true."""
 
     @property
     def broken_at(self) -> int | None:

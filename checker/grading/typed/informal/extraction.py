@@ -21,7 +21,7 @@ from lemmata.checker.grading.typed.informal.phrases import (
 from lemmata.checker.grading.typed.informal.selection import Found, choose, segment_around
 from lemmata.checker.grading.typed.informal.wanted import ValuePart, Wanted
 from lemmata.checker.maths.core.limits import MAX_CHARACTERS, MAX_ITEMS
-from lemmata.exercises.kit import Number, Witness
+from lemmata.exercises.kit import Number, Question, Witness
 
 HEDGED = "Give one answer that you stand by, without doubts or alternatives."
 
@@ -29,11 +29,11 @@ _RETRACTED = re.compile(r"\bno\b\s*(?:[,!.]|-?\d|it\b)", re.IGNORECASE)
 
 
 @lru_cache(1024)  # each answer meets the right value, and then every mistaken one
-def find_answer(typed: str, part: ValuePart, statement: str) -> Found:
+def find_answer(typed: str, part: ValuePart, question: Question) -> Found:
     """Cut `typed` into clauses, and put them together in the shape that `part` asks for."""
     if len(typed) > MAX_CHARACTERS:
         return Found()
-    wanted = Wanted(part, statement)
+    wanted = Wanted(part, question)
     text = in_symbols(typed, numeric=not wanted.variables)
     if isinstance(part, Number) and part.side:
         text = with_squares_as_sides(text)

@@ -7,6 +7,7 @@ from typing import Any
 
 from lemmata.checker.grading.typed.informal import words
 from lemmata.checker.grading.typed.informal.clauses import Clause
+from lemmata.checker.grading.typed.informal.roles import has_other_role
 from lemmata.checker.grading.typed.informal.wanted import Wanted
 
 UNCLEAR = "It is not clear which value is your answer. Give it alone, without words or working."
@@ -28,6 +29,8 @@ class Found:
     """Whether enough was understood to call the answer wrong, if it is."""
     doubt: str = UNCLEAR
     """What to tell the student where it was not."""
+    has_other_role: bool = False
+    """Whether the words make the value something else, so that it is not right even if equal."""
 
 
 def choose(
@@ -63,7 +66,10 @@ def choose(
     if earlier and _is_rough(answer):  # `1/112, so about 1%`
         answers.append(earlier[-1])
     is_last = not any(c.members and c.is_asserted and not fits(c) for c in later)
-    return Found(answers, is_sure=is_last) if all(answers) else Found()
+    if not all(answers):
+        return Found()
+    is_other = has_other_role(answer, later, wanted.part, wanted.question)
+    return Found(answers, is_sure=is_last, has_other_role=is_other)
 
 
 def _is_rival(wanted: Wanted, clause: Clause, answer: Clause, later: list[Clause]) -> bool:

@@ -15,7 +15,7 @@ from lemmata.checker.maths import Unreadable, read, shapes
 from lemmata.checker.maths.notation.names import key, names_of
 from lemmata.checker.maths.notation.parser import parse
 from lemmata.checker.maths.reading import values_in
-from lemmata.exercises.kit import Formula, Number, Witness
+from lemmata.exercises.kit import Formula, Number, Question, Witness
 
 ValuePart = Formula | Number | Witness
 
@@ -25,8 +25,8 @@ _SYMBOL = re.compile(r"\\?[^\W\d_]+(?:_?\{?\d+\}?)?")
 class Wanted:
     """The shape and the names of a part's answer. It knows nothing of the right value."""
 
-    def __init__(self, part: ValuePart, statement: str) -> None:
-        self.part = part
+    def __init__(self, part: ValuePart, question: Question) -> None:
+        self.part, self.question, statement = part, question, question.statement
         self.variables = dict(getattr(part, "variables", {}))
         self.names = names_of((*self.variables, *getattr(part, "defines", ())))
         asked = words.words_in(f"{statement} {part.prompt} {part.name}")
