@@ -14,7 +14,7 @@ from lemmata.checker.student import handout as handouts
 from lemmata.checker.student.private_exercises import as_assignment
 from lemmata.checker.student.publishing import handout_from
 from lemmata.checker.student.student_copy import StudentCopy
-from lemmata.checker.submissions import collect_one, find_function, kinds, read
+from lemmata.checker.submissions import Finder, collect_one, kinds, read
 from lemmata.checker.submissions.model import Submission, Work
 from lemmata.exercises.bank import bank_files
 from lemmata.exercises.kit import CodeExercise
@@ -34,10 +34,10 @@ def attempted(submission: Submission) -> list[str]:
     # Knowing the ids tells a heading however it is written. Parts would need every exercise loaded.
     work = read(submission, dict.fromkeys(bank_files(), ()))
     found = [name for name in work.answers if name in bank_files()]
-    code = all_code(work)
+    code, finder = all_code(work), Finder(work)
     for name, function in function_names().items():
         if function in code and name not in found:
-            search = find_function(work, function)
+            search = finder.find(function)
             if search.plans or search.broken:
                 found.append(name)
     if not found:

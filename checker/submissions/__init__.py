@@ -1,4 +1,9 @@
-"""Read what students hand in, without running any of it."""
+"""Reads what students hand in, without running any of it.
+
+`collect` splits a class's download into students (collecting/). `read` turns one student's files
+into code and typed answers (reading/). `Finder` finds a function in that code, with the statements
+that must run to define it (slicing/).
+"""
 
 from lemmata.checker.submissions.collecting.own_files import collect_one
 from lemmata.checker.submissions.collecting.students import Collection, StudentFiles, collect

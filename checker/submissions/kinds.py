@@ -1,4 +1,4 @@
-"""What a file is, going by its name, and how much of it is read."""
+"""Tells what kind a file is from its name, and sets the limits on how much is read."""
 
 import re
 from collections.abc import Collection
@@ -49,11 +49,13 @@ _IGNORED = re.compile(
 
 
 def kind_of(path: str) -> Kind:
+    """Return the kind of file that a name suggests."""
     name = path.rpartition("/")[2].casefold().strip()
     return next((kind for kind, pattern in _KINDS.items() if pattern.search(name)), "other")
 
 
 def holds_work(path: str) -> bool:
+    """Whether the name is that of a script, a notebook, an answers file or an archive."""
     return kind_of(path) in (*WORK, "archive")
 
 
@@ -63,17 +65,18 @@ def may_hold_answers(path: str) -> bool:
 
 
 def stem_of(name: str) -> str:
-    """`s01` of `s01.py`, `s01.tar.gz` or `s01.ini.txt`; other dots stay, as in `ann.lee`."""
+    """Remove the extension: `s01.tar.gz` and `s01.ini.txt` give `s01`; `ann.lee.py`, `ann.lee`."""
     return re.sub(r"(?i)(?:\.(?:tar|py|ini|ipynb))?\.\w+$", "", name)
 
 
 def without_copy_mark(stem: str) -> str:
-    """`helpers` of `helpers-1` or `helpers (2)`, as platforms and browsers rename a second copy."""
+    """Remove what platforms and browsers add to a second copy: `helpers-1`, `helpers (2)`."""
     return re.sub(rf"{_COPY}$", "", stem)
 
 
 def original_name(name: str) -> str:
-    """
+    """Return the name that a file had before it was renamed as a second copy.
+
     >>> original_name("data (1)-2.csv"), original_name("hw-1.tar.gz")
     ('data.csv', 'hw.tar.gz')
     """
@@ -82,12 +85,12 @@ def original_name(name: str) -> str:
 
 
 def is_ignored(path: str) -> bool:
-    """Left by a system, an editor or a tool, and never by the student."""
+    """Whether a path is hidden, or was made by a system, an editor or a tool."""
     return any(map(_IGNORED.fullmatch, path.split("/")))
 
 
 def ignored_root(path: str) -> str:
-    """The file or folder that makes a path litter, if work could have ended up there.
+    """Return the file or folder that makes a path ignored, or "" if it could never hold work.
 
     >>> ignored_root("hw/venv/work.py"), ignored_root("hw/.DS_Store")
     ('hw/venv', '')
@@ -98,7 +101,10 @@ def ignored_root(path: str) -> str:
 
 
 def checkpoints(paths: Collection[str]) -> set[str]:
-    """Jupyter's copies of others among these files. Alone, `week-checkpoint.py` is just a name."""
+    """Return the paths that are Jupyter's checkpoints of others among them.
+
+    With no `week.py` beside it, `week-checkpoint.py` is an ordinary file.
+    """
     work = {p: stem_of(p.rpartition("/")[2]) for p in paths if kind_of(p) in WORK}
     copies = {f"{without_copy_mark(stem)}-checkpoint" for stem in work.values()}
     copies |= {f"{stem}-checkpoint" for stem in work.values()}

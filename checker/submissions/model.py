@@ -1,4 +1,4 @@
-"""A submission, from the bytes handed in to the code that one exercise needs."""
+"""The data that describes a submission, from the bytes handed in to one exercise's code."""
 
 from msgspec import Struct
 
@@ -26,7 +26,7 @@ class Cell(Struct, frozen=True):
 
 
 class Typed(Struct, frozen=True):
-    """One `part = answer`. If `conflict` is set, it says why no one text can be trusted."""
+    """One typed `part = answer`. If the part has two different answers, `conflict` says where."""
 
     text: str
     place: str
@@ -34,7 +34,7 @@ class Typed(Struct, frozen=True):
 
 
 class Work(Struct, frozen=True):
-    """What a submission says."""
+    """The code, typed answers and data that were read from a submission."""
 
     programs: dict[str, list[Cell]]  # by file name
     answers: dict[str, dict[str, Typed]]  # by exercise, then part; both as `answer_key` gives them
@@ -57,7 +57,7 @@ class SyntaxProblem(Struct, frozen=True):
 
 
 class Search(Struct, frozen=True):
-    """Where a function is defined: in each of `plans`, or in each of `broken`, or nowhere."""
+    """The result of looking for a function: definitions that compile, and those that do not."""
 
     plans: list[Plan]  # one per file that defines it differently
     broken: list[SyntaxProblem]  # files whose last definition of it does not compile

@@ -7,6 +7,7 @@ counts, since students often add only what they forgot.
 import posixpath
 import re
 from collections.abc import Mapping
+from enum import Enum
 from typing import NamedTuple
 
 from msgspec import structs
@@ -17,11 +18,17 @@ from lemmata.checker.submissions.reading.reader import read
 from lemmata.checker.submissions.slicing.parsed_file import ParsedFile
 from lemmata.reports.record import FileRecord
 
-_REPLACED = "a later attempt replaces it"
-_PARTLY_REPLACED = "a later attempt replaces it, but leaves out some of what it held"
+
+class _Replaced(Enum):
+    """How far a later attempt redoes a file that it replaces. The value is shown to people."""
+
+    WHOLLY = "a later attempt replaces it"
+    PARTLY = "a later attempt replaces it, but leaves out some of what it held"
 
 
 class Combined(NamedTuple):
+    """The submission that several attempts add up to, and when its work was handed in."""
+
     submission: Submission  # its time is the last of `work_times`, if there are any
     work_times: list[str]  # of the attempts that gave the code and answers that count, in order
 
@@ -38,7 +45,7 @@ class _File(NamedTuple):
 
 
 def combine(attempts: list[Submission]) -> Combined:
-    """`attempts` are in order of time, and each has its own `submitted_at`."""
+    """Combine attempts into one submission. They must be in order of their `submitted_at`."""
     if len(attempts) == 1:
         return Combined(attempts[0], [attempts[0].submitted_at])
     counted: list[_File] = []
@@ -54,12 +61,14 @@ def combine(attempts: list[Submission]) -> Combined:
         damaged = [name for name in damaged if _original(name) not in tops]
         kept = []
         for file in counted:
-            if not (reason := _why_replaced(file, new)):
+            replaced = _how_replaced(file, new)
+            if replaced is None:
                 kept.append(file)
             elif file.raw not in first_seen or all(file.raw != later.raw for later in new):
                 label = f"{file.name} ({file.time.replace('T', ' ')})"
-                unread.append(FileRecord(label, unread=reason))
-                damaged += [label] * (reason == _PARTLY_REPLACED)
+                unread.append(FileRecord(label, unread=replaced.value))
+                if replaced is _Replaced.PARTLY:
+                    damaged.append(label)
         counted = [_moved_aside(file, attempt.files) for file in kept] + new
         unread += attempt.unread
         damaged += attempt.damaged
@@ -87,17 +96,17 @@ def _original(path: str) -> str:
     return kinds.original_name(posixpath.basename(path)).casefold()
 
 
-def _why_replaced(earlier: _File, later: list[_File]) -> str:
-    """The reason to give, or nothing if the earlier file still counts."""
+def _how_replaced(earlier: _File, later: list[_File]) -> _Replaced | None:
+    """Return how the later files replace an earlier one, or None if it still counts."""
     same_name = [file for file in later if _original(file.name) == _original(earlier.name)]
     if not earlier.raw.strip() and earlier.is_work and not earlier.name.endswith("__init__.py"):
-        return _REPLACED if any(file.is_work for file in later) else ""
+        return _Replaced.WHOLLY if any(file.is_work for file in later) else None
     if not earlier.answered:
-        return _REPLACED if same_name else ""
+        return _Replaced.WHOLLY if same_name else None
     if earlier.answered <= frozenset().union(*(file.answered for file in later)):
-        return _REPLACED if same_name or not _is_imported(earlier, later) else ""
+        return _Replaced.WHOLLY if same_name or not _is_imported(earlier, later) else None
     overlaps = any(earlier.answered & file.answered for file in same_name)
-    return _PARTLY_REPLACED if overlaps else ""
+    return _Replaced.PARTLY if overlaps else None
 
 
 def _is_imported(module: _File, files: list[_File]) -> bool:
@@ -107,7 +116,7 @@ def _is_imported(module: _File, files: list[_File]) -> bool:
 
 
 def _moved_aside(file: _File, taken: Mapping[str, bytes]) -> _File:
-    """Into a folder named for its attempt, if a later file has its name."""
+    """Move a file into a folder named for its attempt, if a later file has its name."""
     if file.name not in taken:
         return file
     return file._replace(name=f"{file.time.replace('T', ' ')}/{file.name}")

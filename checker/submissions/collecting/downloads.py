@@ -1,4 +1,4 @@
-"""The top level of a class's folder or zip, inside any folder that merely wraps it."""
+"""Lists the top level of a class's folder or zip, looking inside any folder that only wraps it."""
 
 import os
 import re
@@ -10,13 +10,11 @@ from pathlib import Path
 from msgspec import Struct
 
 from lemmata.checker.submissions import kinds
-from lemmata.checker.submissions.collecting import loader as sources
-from lemmata.checker.submissions.collecting import platforms
-from lemmata.checker.submissions.collecting.loader import File, Loader
+from lemmata.checker.submissions.collecting import loader, platforms
 from lemmata.checker.submissions.text import decode
 
 _CLASS_FOLDER = re.compile(r"(?i).*(?:submissions|hand-?ins|students|class)")
-_OWN_NAMES = {"answers", "code", "helpers", "main", "notebooks", "src", "work"}  # no one's id
+_OWN_NAMES = {"answers", "code", "helpers", "main", "notebooks", "src", "work"}  # never an id
 
 
 class Entry(Struct, frozen=True):
@@ -31,41 +29,45 @@ class Entry(Struct, frozen=True):
             return os.path.isdir(self.path)
         return not self.members or any(inner for _, inner in self.members)
 
-    def files(self, name: str) -> Iterator[File]:
+    def files(self, name: str) -> Iterator[loader.File]:
+        """List the files that it holds, unread, with their paths under `name`."""
         if self.members is None:
-            yield from sources.on_disk(self.path, name)
+            yield from loader.on_disk(self.path, name)
             return
         try:
-            archive = sources.open_zip(self.path)
+            archive = loader.open_zip(self.path)
             for index, inner in self.members:
                 path = "/".join(filter(None, (name, inner)))
-                yield sources.in_zip(archive, archive.filelist[index], path)
-        except (*sources.UNREADABLE, IndexError) as error:
-            yield File(name or ".", refusal=f"the download could not be read: {error}")
+                yield loader.in_zip(archive, archive.filelist[index], path)
+        except (*loader.UNREADABLE, IndexError) as error:
+            yield loader.File(name or ".", refusal=f"the download could not be read: {error}")
 
     def text(self) -> str:
-        """A small file's text, or nothing."""
-        loader = Loader()
-        loader.add(self.files("text"))
+        """Return a small file's text, or "" if it cannot be read as text."""
+        loaded = loader.Loader()
+        loaded.add(self.files("text"))
         with suppress(ValueError):
-            return decode(loader.files.get("text", b""))
+            return decode(loaded.files.get("text", b""))
         return ""
 
 
 def top_level(path: Path) -> tuple[dict[str, Entry], dict[str, str]]:
-    """The entries by name, and why others are left out. Raises ValueError if it cannot be read."""
+    """Return the entries by name, and the reason for each name that is left out.
+
+    Raises ValueError if the folder or zip cannot be read.
+    """
     unassigned: dict[str, str] = {}
     try:
-        entries = (_folder_entries if path.is_dir() else _zip_entries)(path, unassigned)
+        list_entries = _folder_entries if path.is_dir() else _zip_entries
+        return list_entries(path, unassigned), unassigned
     except FileNotFoundError:
         raise ValueError(f"{path} does not exist.") from None
-    except sources.UNREADABLE as error:
+    except loader.UNREADABLE as error:
         raise ValueError(f"{path} is not a folder or a readable zip ({error}).") from None
-    return entries, unassigned
 
 
 def _is_output(entry: Entry) -> bool:
-    """An earlier run's folder. A student's own may hold a report too, but beside their work."""
+    """Whether it is an earlier run's output folder: it holds our reports, and no work."""
     if not all(os.path.exists(Path(entry.path, ours)) for ours in ("results.json", "grades.csv")):
         return False
     names = {file.name for file in entry.files("")} - {"feedback.zip"}
@@ -74,7 +76,7 @@ def _is_output(entry: Entry) -> bool:
 
 def _folder_entries(folder: Path, unassigned: dict[str, str]) -> dict[str, Entry]:
     children = [each for each in folder.absolute().iterdir() if not platforms.is_ignored(each.name)]
-    entries = {sources.normalise_path(child.name): Entry(str(child)) for child in children}
+    entries = {loader.normalise_path(child.name): Entry(str(child)) for child in children}
     if len(entries) < len(children):
         raise ValueError("two of its names differ only in how a character is encoded")
     for name, entry in list(entries.items()):
@@ -99,8 +101,8 @@ def _zip_entries(path: Path, unassigned: dict[str, str]) -> dict[str, Entry]:
     if path.exists() and not path.is_file():
         raise ValueError("it is not an ordinary file")
     members = []
-    for index, info in enumerate(sources.open_zip(str(path.absolute())).filelist):
-        name = sources.zip_name(info)
+    for index, info in enumerate(loader.open_zip(str(path.absolute())).filelist):
+        name = loader.zip_name(info)
         if re.match(r"/|\.\./|[A-Za-z]:/", name):
             unassigned[name] = "its path leads out of the archive"
         elif name and not platforms.is_ignored(name.partition("/")[0]):
@@ -113,9 +115,9 @@ def _zip_entries(path: Path, unassigned: dict[str, str]) -> dict[str, Entry]:
         if not _wraps_class(only, inside, zipped=True):
             break
         unassigned |= _outside(only, entries)
-        unassigned |= {
-            f"{only}/{n}": why for _, n in members if (why := sources.path_refusal(_top(n)))
-        }
+        for _, name in members:
+            if refusal := loader.path_refusal(_top(name)):
+                unassigned[f"{only}/{name}"] = refusal
         entries = inside
     return entries
 
@@ -128,7 +130,7 @@ def _grouped(archive: str, members: list[tuple[int, str]]) -> dict[str, Entry]:
     groups: dict[str, list[tuple[int, str]]] = {}
     for index, name in members:
         top, _, inner = name.partition("/")
-        if top and not platforms.is_ignored(top) and not sources.path_refusal(_top(name)):
+        if top and not platforms.is_ignored(top) and not loader.path_refusal(_top(name)):
             group = groups.setdefault(top, [])
             if not name.endswith("/"):
                 group.append((index, inner))
@@ -136,7 +138,7 @@ def _grouped(archive: str, members: list[tuple[int, str]]) -> dict[str, Entry]:
 
 
 def _only_folder(entries: dict[str, Entry]) -> str:
-    """The one folder that holds all the work, unless it is a student's from Moodle."""
+    """Return the one folder that holds all the work, or "". A platform's folders do not count."""
     holders = [name for name, entry in entries.items() if entry.is_folder or kinds.holds_work(name)]
     if len(holders) == 1 and entries[holders[0]].is_folder and not _is_download(entries):
         return holders[0]
@@ -149,7 +151,7 @@ def _is_download(entries: dict[str, Entry]) -> bool:
 
 
 def _wraps_class(name: str, inside: dict[str, Entry], *, zipped: bool) -> bool:
-    """Zipping a class's folder adds a level; a class of one student looks much the same."""
+    """Whether a lone folder holds the whole class, and is not the folder of its only student."""
     if _CLASS_FOLDER.fullmatch(name) or _is_download(inside):
         return True
     loose = [inner for inner in inside if kinds.holds_work(inner)]

@@ -1,4 +1,4 @@
-"""Files in a folder or an archive, read within limits. Nothing is ever extracted to disk."""
+"""Reads the files in a folder or an archive, within limits. Nothing is extracted to disk."""
 
 import io
 import os
@@ -38,17 +38,17 @@ class File(NamedTuple):
     size: int = 0
     open: Callable[[], IO[bytes] | None] = io.BytesIO
     refusal: str = ""
-    ignored: bool = False  # where its name alone does not say so
+    ignored: bool = False  # also set for a virtual environment, whatever its name
 
 
 def normalise_path(name: str) -> str:
-    """One spelling of a path, whichever system wrote it; always valid Unicode."""
+    """Spell a path in one way, whichever system wrote it. The result is always valid Unicode."""
     name = unicodedata.normalize("NFC", name.encode(errors="replace").decode())
     return re.sub(r"^(?:\./)+|(?<=/)(?:\.?/)+", "", name.replace("\\", "/"))
 
 
 def on_disk(path: str, name: str, *, follow_links: bool = False) -> Iterator[File]:
-    """A file, or all that a folder holds, shallowest first. Litter is named, but not entered."""
+    """List a file or a folder's files, shallowest first. Ignored folders are not entered."""
     pending = [(path, name)]
     for path, name in pending:
         if kinds.is_ignored(name):
@@ -83,7 +83,7 @@ def _open(path: str) -> IO[bytes]:
 
 
 def open_zip(path: str) -> zipfile.ZipFile:
-    """The class's zip, whose directory each process reads once."""
+    """Open the class's zip. It is kept open, so that each process reads its directory once."""
     status = os.stat(path)
     return _open_zip(path, os.getpid(), status.st_mtime_ns, status.st_size)
 
@@ -94,6 +94,7 @@ def _open_zip(path: str, *_identity: int) -> zipfile.ZipFile:
 
 
 def zip_name(info: zipfile.ZipInfo) -> str:
+    """Return the normalised path of a zip's member."""
     name = info.filename
     if not info.flag_bits & 0x800:  # macOS writes UTF-8 without saying so
         with suppress(UnicodeError):
@@ -102,6 +103,7 @@ def zip_name(info: zipfile.ZipInfo) -> str:
 
 
 def in_zip(archive: zipfile.ZipFile, info: zipfile.ZipInfo, name: str) -> File:
+    """Describe a zip's member as a file called `name`, with any reason to refuse it."""
     refusal = path_refusal(zip_name(info))
     if stat.S_ISLNK(info.external_attr >> 16):
         refusal = _LINK
@@ -113,7 +115,7 @@ def in_zip(archive: zipfile.ZipFile, info: zipfile.ZipInfo, name: str) -> File:
 
 
 def path_refusal(name: str) -> str:
-    """Why a path within an archive is refused, if it is."""
+    """Return the reason to refuse a path within an archive, or "" if it is safe."""
     escapes = ".." in name.split("/") or re.match(r"/|[A-Za-z]:/", name)
     return "its path leads out of its folder" if escapes else ""
 
@@ -147,13 +149,13 @@ def _too_large(limit: int) -> str:
 
 
 class Loader:
-    """One student's files. Work is read before data, so that data never crowds it out."""
+    """Reads one student's files. Work is read before data, which could use up the limits."""
 
     def __init__(self) -> None:
         self.files: dict[str, bytes] = {}
         self.unread: list[FileRecord] = []
         self.damaged: list[str] = []
-        self.ignored_paths: set[str] = set()  # ignored, in which work could have ended up
+        self.ignored_paths: set[str] = set()  # ignored, but places where work could be
         self._bytes = self._data_bytes = self._count = 0
 
     def submission(
@@ -163,6 +165,7 @@ class Loader:
         return Submission(id, files, name, self.unread, submitted_at, late, self.damaged)
 
     def add(self, files: Iterable[File], depth: int = 0) -> None:
+        """Read these files, and record the reason for each that is refused."""
         order = {"script": 0, "answers": 0, "notebook": 1, "archive": 2}
         wanted = []
         for file in files:
@@ -179,7 +182,8 @@ class Loader:
                 continue
             self._count += 1
             self._bytes += file.size
-            self._data_bytes += file.size * (kind not in order)
+            if kind not in order:
+                self._data_bytes += file.size
             try:
                 with file.open() or io.BytesIO() as stream:
                     raw = stream.read(file.size)
@@ -188,12 +192,11 @@ class Loader:
                 else:
                     self._keep(file.name, raw)
             except UNREADABLE as error:
-                self._refuse(
-                    file, f"it could not be read: {getattr(error, 'strerror', '') or error}"
-                )
+                cause = getattr(error, "strerror", "") or error
+                self._refuse(file, f"it could not be read: {cause}")
 
     def _keep(self, name: str, raw: bytes) -> None:
-        """An archive can hold two files of one name; neither is lost."""
+        """Store a file. If an archive holds two of one name, the second goes into a new folder."""
         folder, base = posixpath.split(name)
         if self.files.get(name, raw) != raw:
             name = posixpath.join(folder, f"copy {self._count}", base)

@@ -1,4 +1,8 @@
-"""Whose file is this? The names that Canvas, Moodle and Blackboard give to what they download."""
+"""Recognises the file names in a course platform's download, and tells whose each file is.
+
+To add a platform, add its name to `Platform`, write a function that parses its file names, as
+`_moodle` does, and list that function in `_PLATFORMS`.
+"""
 
 import os
 import re
@@ -13,16 +17,20 @@ Platform = Literal["plain", "canvas", "moodle", "blackboard"]
 
 
 class ParsedName(NamedTuple):
-    """What the name of one top-level file or folder says."""
+    """What the name of a top-level file or folder tells: whose it is, and which upload."""
 
     id: str
     file: str  # the student's own name for it; empty for their folder, or a receipt
     name: str = ""
     prefix: str = ""  # what the platform put before `file`
     late: bool = False
-    attempt: str = ""  # ISO 8601
+    attempt: str = ""  # its time in ISO 8601. With no `file`, this names a receipt
     upload: int = 0  # Canvas numbers its files in the order of arrival
 
+
+ParsedNames = dict[str, ParsedName]
+TopLevel = dict[str, bool]  # each top-level name of a download, and whether it is a folder
+TextOf = Callable[[str], str]  # gives the text of a top-level file
 
 _CANVAS = re.compile(
     r"(?P<prefix>(?P<early>LATE_)?(?P<name>.*?)_(?P<late>(?:LATE|late)_)?"
@@ -46,31 +54,26 @@ GROUP_WORD = re.compile(
 )
 
 
-def recognise(
-    names: dict[str, bool], text_of: Callable[[str], str]
-) -> tuple[Platform, dict[str, ParsedName]]:
-    """The platform, and a parsed for each top-level name that fits it. True marks a folder."""
-    if parsed_names := _moodle(names):
-        return "moodle", parsed_names
-    if parsed_names := _blackboard(names, text_of):
-        return "blackboard", parsed_names
-    if parsed_names := _canvas(names):
-        return "canvas", parsed_names
+def recognise(names: TopLevel, text_of: TextOf) -> tuple[Platform, ParsedNames]:
+    """Return the platform that made a download, and what each name that fits it says."""
+    work = sum(is_folder or kinds.holds_work(name) for name, is_folder in names.items())
+    for platform, (_, parse) in _PLATFORMS.items():
+        found = parse(names, text_of)
+        if found and 2 * len(found) >= work:  # a few names can fit by chance in a plain folder
+            return platform, found
     return "plain", _plain(names, text_of)
 
 
 def is_ignored(name: str) -> bool:
-    """Of a top-level name. One that a platform gave stands for a student, however it ends."""
-    if not kinds.is_ignored(name):
-        return False
+    """Whether to skip a top-level name. One that a platform gave is kept, however it ends."""
     if name.startswith(("._", "~$")):
         return True
-    patterns = (_MOODLE,) if name.startswith(".") else (_MOODLE, _CANVAS, _BLACKBOARD)
-    return not any(pattern.fullmatch(name) for pattern in patterns)
+    patterns = [_MOODLE] if name.startswith(".") else [each for each, _ in _PLATFORMS.values()]
+    return kinds.is_ignored(name) and not any(each.fullmatch(name) for each in patterns)
 
 
 def is_group_name(name: str) -> bool:
-    """Whether a name reads as a group's, in the languages that say group or team alike.
+    """Whether a name looks like a group's: it has a word for group or team in some language.
 
     >>> [is_group_name(name) for name in ("Gruppe 3", "teamalpha", "Ann Lee", "Grupper")]
     [True, True, False, False]
@@ -78,85 +81,77 @@ def is_group_name(name: str) -> bool:
     return bool(GROUP_WORD.search(name)) or name.startswith(("team", "group"))
 
 
-def _is_most(count: int, names: dict[str, bool]) -> bool:
-    """A few look-alikes in a plain folder do not make it a download."""
-    return 2 * count >= sum(folder or kinds.holds_work(name) for name, folder in names.items())
+def _moodle(names: TopLevel, _text_of: TextOf) -> ParsedNames:
+    found = {}
+    for name, is_folder in names.items():
+        as_folder = _MOODLE_FOLDER.fullmatch(name) if is_folder else None
+        if m := as_folder or _MOODLE.fullmatch(name) or _MOODLE_DEFAULT_GROUP.fullmatch(name):
+            found[name] = ParsedName(id=m[3], file=m[4], name=m[2], prefix=m[1])
+    return found
 
 
-def _moodle(names: dict[str, bool]) -> dict[str, ParsedName]:
-    found = [names[n] and _MOODLE_FOLDER.fullmatch(n) or _MOODLE.fullmatch(n) for n in names]
-    found += map(_MOODLE_DEFAULT_GROUP.fullmatch, names)
-    parsed_names = {m[0]: ParsedName(m[3], m[4], m[2], m[1]) for m in reversed(found) if m}
-    return parsed_names if _is_most(len(parsed_names), names) else {}
-
-
-def _blackboard(names: dict[str, bool], text_of: Callable[[str], str]) -> dict[str, ParsedName]:
+def _blackboard(names: TopLevel, text_of: TextOf) -> ParsedNames:
     found = list(filter(None, map(_BLACKBOARD.fullmatch, names)))
-    if not found or not _is_most(len(found), names):
-        return {}
     # Titles and user names may both hold `_`: a receipt says where one ends.
     shared = os.path.commonprefix([match[2] for match in found])
     title = shared[: shared.rfind("_") + 1]
-    for match in [match for match in found if not match[5]][:1]:
-        user = read_receipt(text_of(match[0])).user
-        if user and match[2].endswith(f"_{user}") and shared.startswith(match[2][: -len(user)]):
-            title = match[2].removesuffix(user)
-    if GROUP_WORD.fullmatch(last := title[:-1].rpartition("_")[2]) and last != title[:-1]:
-        title = title[: -len(last) - 1]  # `Team_1` and `Team_2` share more than the title
-    return {
-        m[0]: ParsedName(
-            m[2].removeprefix(title),
-            m[5] or "",
-            prefix=m[1],
-            attempt=f"{m[3]}T{m[4].replace('-', ':')}",
-        )
-        for m in found
-    }
+    if receipt := next((match for match in found if not match[5]), None):
+        user = read_receipt(text_of(receipt[0])).user
+        if user and receipt[2].endswith(f"_{user}") and shared.startswith(receipt[2][: -len(user)]):
+            title = receipt[2].removesuffix(user)
+    start, separator, last_word = title[:-1].rpartition("_")
+    if separator and GROUP_WORD.fullmatch(last_word):
+        title = start + separator  # `Team_1` and `Team_2` share more than the title
+    parsed_names = {}
+    for m in found:
+        user, time = m[2].removeprefix(title), f"{m[3]}T{m[4].replace('-', ':')}"
+        parsed_names[m[0]] = ParsedName(user, m[5] or "", prefix=m[1], attempt=time)
+    return parsed_names
 
 
-def _canvas(names: dict[str, bool]) -> dict[str, ParsedName]:
-    parsed_names = {
-        m[0]: ParsedName(
-            m["id"],
-            m["file"],
-            "" if m["name"] == "anon" else m["name"],
-            m["prefix"],
-            bool(m["late"] or m["early"]),
-            upload=int(m["upload"] or 0),
-        )
-        for m in (_CANVAS_GROUP.fullmatch(name) or _CANVAS.fullmatch(name) for name in names)
-        if m
-    }
+def _canvas(names: TopLevel, _text_of: TextOf) -> ParsedNames:
+    found = {}
+    for name in names:
+        if m := _CANVAS_GROUP.fullmatch(name) or _CANVAS.fullmatch(name):
+            student = "" if m["name"] == "anon" else m["name"]
+            late, upload = bool(m["late"] or m["early"]), int(m["upload"] or 0)
+            found[name] = ParsedName(m["id"], m["file"], student, m["prefix"], late, upload=upload)
     # `hw_2026_10_ann.py` and `hw_2026_10_bob.py` fit the pattern, but are not one student's.
-    uploads = [(parsed.id, parsed.upload) for parsed in parsed_names.values() if parsed.upload]
-    people = {(parsed.id, parsed.name) for parsed in parsed_names.values()}
+    uploads = [(parsed.id, parsed.upload) for parsed in found.values() if parsed.upload]
+    people = {(parsed.id, parsed.name) for parsed in found.values()}
     if len(people) > len({id for id, _ in people}):
         return {}
-    counters = all(re.fullmatch(r"\d\d?|20\d\d", id) for id, _ in people)
+    small_ids = all(re.fullmatch(r"\d\d?|20\d\d", id) for id, _ in people)
     one_name = len({name or id for id, name in people}) == 1
-    # A true download repeats an upload's number too, once a file is unzipped or converted in it.
-    if len(set(uploads)) < len(uploads) and (counters or one_name):
+    # A repeated upload number alone proves nothing: someone may have unzipped a file in place.
+    if len(set(uploads)) < len(uploads) and (small_ids or one_name):
         return {}
-    if counters and one_name and len(people) < len(parsed_names):
-        return {}
-    return parsed_names if _is_most(len(parsed_names), names) else {}
+    return {} if small_ids and one_name and len(people) < len(found) else found
 
 
-def _plain(names: dict[str, bool], text_of: Callable[[str], str]) -> dict[str, ParsedName]:
+# In the order in which they are tried: the pattern of a platform's names, and their parser.
+_PLATFORMS: dict[Platform, tuple[re.Pattern[str], Callable[[TopLevel, TextOf], ParsedNames]]] = {
+    "moodle": (_MOODLE, _moodle),
+    "blackboard": (_BLACKBOARD, _blackboard),
+    "canvas": (_CANVAS, _canvas),
+}
+
+
+def _plain(names: TopLevel, text_of: TextOf) -> ParsedNames:
+    """Parse the names in a folder that no platform made: each starts with a student's id."""
+
     def holds_work(name: str) -> bool:
         if not name.casefold().endswith(".txt") or name.casefold().startswith("readme"):
             return kinds.holds_work(name)
         return kinds.holds_work(name) or kind_of_text(name, text_of(name), set()) != "other"
 
-    parsed_names = {
-        name: ParsedName(name, "", prefix=name) for name, folder in names.items() if folder
-    }
-    stems = {name: kinds.stem_of(name) for name in names if name not in parsed_names}
+    found = {name: ParsedName(name, "", prefix=name) for name in names if names[name]}
+    stems = {name: kinds.stem_of(name) for name in names if name not in found}
     work = set(filter(holds_work, stems))
-    owners = {*parsed_names, *(stems[name] for name in work)}
+    owners = {*found, *(stems[name] for name in work)}
     for name, stem in stems.items():
         shorter = re.sub(r"(?i)[ ._-]answers?$", "", stem)
-        stem = shorter if shorter in owners or shorter != stem and name in work else stem
-        if (stem in owners or name in work) and stem.casefold() not in ("answers", ""):
-            parsed_names[name] = ParsedName(stem, name, prefix=stem)
-    return parsed_names
+        owner = shorter if shorter in owners or name in work else stem
+        if (owner in owners or name in work) and owner.casefold() not in ("answers", ""):
+            found[name] = ParsedName(owner, name, prefix=owner)
+    return found

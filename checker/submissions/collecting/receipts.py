@@ -1,4 +1,4 @@
-"""The text file that Blackboard adds to each attempt: whose it is, and anything that was typed."""
+"""Reads the text file that Blackboard adds to each attempt: whose it is, and what was typed."""
 
 import re
 from typing import NamedTuple
@@ -19,15 +19,17 @@ class Receipt(NamedTuple):
 
 
 def read_receipt(text: str, *, has_files: bool = True) -> Receipt:
+    """Parse a receipt in any language. If the attempt has no files, all that was typed is kept."""
     owner = _NAME.search(text[:500])
     english = _ENGLISH_HEADING.split(text)
-    pieces = english if english[1:] else _HEADING.split(text)
+    is_english = len(english) > 1
+    pieces = english if is_english else _HEADING.split(text)
     typed = []
     for heading, body in zip(pieces[1::2], map(str.strip, pieces[2::2])):
         if heading == "Files" or _NOTHING.fullmatch(body):
             continue
         # In another language, only the editor's tags tell a student's text from Blackboard's own.
-        is_answer = (_MAY_BE_AN_ANSWER if english[1:] else _TAG).search(body)
+        is_answer = (_MAY_BE_AN_ANSWER if is_english else _TAG).search(body)
         if heading == "Submission Field" or is_answer or not has_files:
             typed.append(body)
     name, user = owner.groups() if owner else ("", "")

@@ -1,4 +1,4 @@
-"""Split a class's folder or zip into students, and load one student at a time."""
+"""Splits a class's folder or zip into students, and loads one student at a time."""
 
 import io
 import re
@@ -34,25 +34,29 @@ class StudentFiles(Struct, frozen=True):
 
     @property
     def attempt_times(self) -> list[str]:
-        """In order. Where the platform keeps only one attempt, its time is blank."""
+        """The time of each attempt, in order. It is "" where the platform keeps only one."""
         return sorted({parsed.attempt for parsed, _ in self.entries})
 
     def load(self) -> Submission:
+        """Read the student's files."""
         return self.combined().submission
 
     def combined(self) -> attempts.Combined:
-        submission, work_times = attempts.combine(list(map(self._attempt, self.attempt_times)))
+        """Read every attempt, and combine them into one submission."""
+        combined = attempts.combine(list(map(self._attempt, self.attempt_times)))
+        submission = combined.submission
         if not submission.files and not submission.unread:
             submission.unread.append(FileRecord(self.prefix, unread="it holds no files"))
-        return attempts.Combined(submission, work_times)
+        return combined
 
     def _attempt(self, time: str) -> Submission:
         entries = [(parsed, entry) for parsed, entry in self.entries if parsed.attempt == time]
         uploads = [(parsed, entry) for parsed, entry in entries if parsed.file or not time]
         loader, receipt = Loader(), Receipt()
         files = [file for parsed, entry in uploads for file in entry.files(parsed.file)]
-        for entry in (entry for parsed, entry in entries if time and not parsed.file):
-            receipt = read_receipt(entry.text(), has_files=bool(uploads))
+        for parsed, entry in entries:
+            if time and not parsed.file:
+                receipt = read_receipt(entry.text(), has_files=bool(uploads))
         if typed := receipt.typed.encode():
             files.append(File(_TYPED, len(typed), partial(io.BytesIO, typed)))
         if receipt.files > len(uploads):
@@ -69,9 +73,11 @@ class StudentFiles(Struct, frozen=True):
 
 
 class Collection(Struct, frozen=True):
+    """The students found in a class's folder or zip, and the files that belong to none of them."""
+
     platform: Platform
     handins: list[StudentFiles]  # by id
-    unassigned: dict[str, str]  # what is nobody's, and why it was not graded
+    unassigned: dict[str, str]  # the names that belong to no student, each with the reason
 
     @property
     def notes(self) -> list[str]:
@@ -79,12 +85,12 @@ class Collection(Struct, frozen=True):
 
 
 def collect(path: str | Path) -> Collection:
-    """The students in a folder or zip. Raises ValueError if it cannot be read, or holds none."""
+    """Find the students in a folder or zip. Raises ValueError if it is unreadable or has none."""
     path = Path(path)
     entries, unassigned = top_level(path)
     copies = kinds.checkpoints(entries)
     folders = {name: entry.is_folder for name, entry in entries.items() if name not in copies}
-    platform, parsed_names = platforms.recognise(folders, lambda name: entries[name].text())
+    platform, parsed = platforms.recognise(folders, lambda name: entries[name].text())
     if platform == "plain" and not any(folders.values()) and len(entries) == 1:
         inner = next(iter(entries.values()))
         with suppress(ValueError):  # a folder that holds only the platform's zip
@@ -92,35 +98,31 @@ def collect(path: str | Path) -> Collection:
                 return download
     names: dict[str, list[str]] = defaultdict(list)
     for name in sorted(folders):
-        if name in parsed_names:
-            names[parsed_names[name].id].append(name)
+        if name in parsed:
+            names[parsed[name].id].append(name)
         else:
             unassigned[name] = "it is not named as any student's work"
     if not names:
         raise ValueError(f"{path} holds no submissions: expected a folder or a file per student.")
     handins = []
     for id, own in sorted(names.items()):
-        own.sort(
-            key=lambda name: (parsed_names[name].attempt, parsed_names[name].upload, folders[name])
-        )
+        own.sort(key=lambda name: (parsed[name].attempt, parsed[name].upload, folders[name]))
         main = next((name for name in reversed(own) if "_onlinetext" not in name), own[-1])
-        pairs = [(parsed_names[name], entries[name]) for name in own]
+        pairs = [(parsed[name], entries[name]) for name in own]
         handins.append(
-            StudentFiles(
-                id, parsed_names[main].name, parsed_names[main].prefix, folders[main], pairs
-            )
+            StudentFiles(id, parsed[main].name, parsed[main].prefix, folders[main], pairs)
         )
     return Collection(platform, handins, unassigned)
 
 
 def _is_blank_page(html: bytes) -> bool:
-    """Moodle adds a page even for a text box that was left empty."""
+    """Whether a page holds no text. Moodle adds one even for a text box that was left empty."""
     markup = rb"<(?:!doctype|/?(?:html|head|meta|body|p|br|div|span)\b)[^<>]*>|&nbsp;"
     return not re.sub(markup, b"", html, flags=re.I).strip()
 
 
 def _restore_names(files: dict[str, bytes], uploads: list[str]) -> None:
-    """Canvas renames a second `data.csv` to `data-1.csv`, but the code still opens `data.csv`."""
+    """Undo Canvas's renaming of `data.csv` to `data-1.csv`, if the code opens `data.csv`."""
     code = [raw for name, raw in files.items() if kinds.kind_of(name) in ("script", "notebook")]
     for name in reversed(uploads):  # the latest first
         original = kinds.original_name(name)

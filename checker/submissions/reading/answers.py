@@ -1,4 +1,4 @@
-"""Typed answers: an INI file as people really write one, with mathematics for values."""
+"""Parses typed answers: an INI file as people really write one, with mathematics for values."""
 
 import re
 import unicodedata
@@ -12,7 +12,6 @@ Answers = dict[str, dict[str, Typed]]
 Parts = Mapping[str, Iterable[str]]  # the names of each exercise's parts
 
 _PLAIN = str.maketrans("‘’‚“”„«»\u00a0\u202f＝：［］", '\'\'\'"""""  =:[]', "\u200b\ufeff\x1a")
-# Left for `re` to compile when first used, since work that is all code needs none.
 _NAME = r"[^\W\d_][\w .–—-]{0,80}"
 _HEADER = rf"\[+ *+[\"']?({_NAME}?)[\"']? *+(?:\]+:?|$) *+(.*)|({_NAME})\]"
 _KEY = rf"[\"']?({_NAME}?)[\"']?[ \t]*+(?::=|[=:])(.*)"
@@ -38,12 +37,16 @@ class UnplacedLine(NamedTuple):
 
 
 def answer_key(name: str) -> str:
-    """One spelling of a section's or part's name.
+    """Normalise the name of a section or a part, so that all its spellings compare equal.
 
     >>> answer_key(" Needs_Bias ") == answer_key("needs bias") == "needs-bias"
     True
     """
     return "-".join(re.findall(r"[^\s_–—-]+", unicodedata.normalize("NFKC", name).casefold()))
+
+
+def _as_keys(parts: Parts) -> dict[str, set[str]]:
+    return {answer_key(name): set(map(answer_key, names)) for name, names in parts.items()}
 
 
 def parse_answers(
@@ -53,14 +56,13 @@ def parse_answers(
     notes: list[str] | None = None,
     unplaced: list[UnplacedLine] | None = None,
 ) -> Answers:
-    """The answers that are not blank. Lines that belong to no part are described in `notes`,
-    and kept in `unplaced`.
+    """Return the answers in a text that are not blank.
 
-    Give `parts` where they are known: only they can tell the part `b = 1` from the line
-    `b = 1` of a longer answer.
+    Each line that belongs to no part is described in `notes`, and added to `unplaced`. Give `parts`
+    where they are known: without them, the part `b = 1` cannot be told from the line `b = 1` of a
+    longer answer.
     """
-    known = {answer_key(k): set(map(answer_key, names)) for k, names in (parts or {}).items()}
-    reader = _Reader(place, known)
+    reader = _Reader(place, _as_keys(parts or {}))
     lines = re.split(r"\r\n?|[\n\u2028\x85]", text.translate(_PLAIN))
     for number, line in enumerate(lines, 1):
         reader.feed(number, line.expandtabs(4))
@@ -73,7 +75,7 @@ def parse_answers(
 
 
 def merge(answers: Answers, more: Answers, *, replace: bool = False) -> None:
-    """Add `more`. Where they differ it wins if `replace`, and otherwise the part is a conflict."""
+    """Add `more` to `answers`. Where they differ, `more` wins if `replace`; else they conflict."""
     for exercise, typed in more.items():
         section = answers.setdefault(exercise, {})
         for part, new in typed.items():
@@ -87,7 +89,7 @@ def merge(answers: Answers, more: Answers, *, replace: bool = False) -> None:
 
 
 def misspelt_headings(answers: Answers, parts: Parts) -> list[str]:
-    """A note for each unknown heading that is nearly that of an unanswered exercise."""
+    """Return a note for each unknown heading that is nearly that of an unanswered exercise."""
     known = set(map(answer_key, parts))
     return [
         f"The answers under [{heading}] were not graded. Did you mean [{meant}]?"
@@ -97,8 +99,8 @@ def misspelt_headings(answers: Answers, parts: Parts) -> list[str]:
 
 
 def misplaced(answers: Answers, unplaced: list[UnplacedLine], parts: Parts) -> dict[str, str]:
-    """For each exercise that may have an answer in the wrong place, where that is."""
-    known = {answer_key(name): set(map(answer_key, names)) for name, names in parts.items()}
+    """Return a message for each exercise whose answer may have been typed in the wrong place."""
+    known = _as_keys(parts)
     lines = unplaced + [
         UnplacedLine(section, f"{part} = {typed.text}", typed.place)
         for section, typed_parts in answers.items()
@@ -147,7 +149,7 @@ def _spacing(text: str) -> str:
 
 
 def _is_symbolic(name: str) -> bool:
-    """`w1`, `x - y` and `lambda` read as mathematics; `epochs` and `and-gate` as names."""
+    """Whether a name looks like mathematics (`w1`, `x - y`, `lambda`), unlike `epochs`."""
     return all(re.fullmatch(_SYMBOL, word) for word in re.split(r"[\s_.-]+", name))
 
 
@@ -167,10 +169,10 @@ class _Reader:
         self.rows: list[str] = []  # of the current answer
         self.line = self.indent = 0  # of its key
         self.depth = 0  # brackets that it leaves open
-        self.apart = False  # a blank line or a comment has come since its last row
+        self.after_gap = False  # a blank line or a comment has come since its last row
 
     def _key(self, name: str) -> str:
-        """As `answer_key`, but `NeedsBias` is the known part `needs-bias`."""
+        """Normalise a name as `answer_key` does, but read `NeedsBias` as a known `needs-bias`."""
         key = answer_key(name)
         is_known = key in self.known or key in self.known.get(self.section, ())
         return key if is_known or _is_symbolic(name) else self.spellings.get(key, key)
@@ -181,7 +183,7 @@ class _Reader:
         indent = len(line) - len(line.lstrip())
         row_of_matrix = text.startswith(";") and self.depth > 0 and not re.search(_PROSE, text)
         if not text or (text.startswith((";", "//", "```")) and not row_of_matrix):
-            self.apart = True
+            self.after_gap = True
             return
         deeper = bool(self.part) and indent > self.indent
         text = self._without_numbering(text)
@@ -209,7 +211,7 @@ class _Reader:
             )
 
     def _without_numbering(self, text: str) -> str:
-        """`[2. and-gate]` and `a) epochs = 11`, where what remains is a known name."""
+        """Remove the numbering from `[2. and-gate]` or `a) epochs = 11`, if the name is known."""
         match = re.match(_NUMBERED, text)
         if match and not _is_symbolic(match[2]):
             name = self._key(match[2])
@@ -232,7 +234,7 @@ class _Reader:
             return True
         if deeper and self._unfinished and (self.known or self.depth > 0):
             return False
-        return not _is_symbolic(name) or (not deeper and (self.apart or not self._in_table))
+        return not _is_symbolic(name) or (not deeper and (self.after_gap or not self._in_table))
 
     @property
     def _in_table(self) -> bool:
@@ -255,10 +257,10 @@ class _Reader:
             return not symbolic and bool(get_close_matches(key, expected, cutoff=0.8))
         if deeper or re.search(r" \d| - ", name):
             return False
-        return not symbolic or _is_symbolic(self.part) or self.apart or not value.strip()
+        return not symbolic or _is_symbolic(self.part) or self.after_gap or not value.strip()
 
     def _is_labelled_row(self, name: str, value: str, deeper: bool) -> bool:
-        """`Iteration 2: 0, 2`, below a row like it."""
+        """Whether a line such as `Iteration 2: 0, 2` is another row of the answer above it."""
         if not re.search(r"\d", value) or re.search(_PROSE, value):
             return False
         is_numbered = bool(re.search(r"\d", name))
@@ -267,30 +269,29 @@ class _Reader:
         return deeper and is_numbered
 
     def _part_without_sign(self, text: str) -> tuple[str, str] | None:
-        """`epochs 11`, where the exercise has such a part."""
+        """Split `epochs 11` into a name and a value, if the exercise has such a part."""
         name, _, value = text.partition(" ")
         if self._key(name) in self.known.get(self.section, ()) and not _is_symbolic(name):
-            return (
-                None if re.search(_PROSE, text) or self.part == self._key(name) else (name, value)
-            )
+            if re.search(_PROSE, text) or self.part == self._key(name):
+                return None
+            return name, value
         return None
 
     def _continues(self, text: str) -> bool:
-        """Whether an unindented line belongs to the answer above it, or is a stray."""
+        """Whether an unindented line belongs to the answer above it."""
         if self.rows == [""] or re.search(_PROSE, self.rows[-1]):
             return True
         if not re.search(r"[\w)\]}]", text) or re.match(r"% *+[^\W\d]", text):
             return False
-        if (key := re.fullmatch(_KEY, text)) and self._is_labelled_row(
-            key[1], key[2], deeper=False
-        ):
+        key = re.fullmatch(_KEY, text)
+        if key and self._is_labelled_row(key[1], key[2], deeper=False):
             return True
         word = re.match(r"([^\W\d_][\w-]++)(?: |$)", text)
         if re.search(_PROSE, text) and "=" not in text:
             return False
         if word and not _is_symbolic(word[1]):
             return self._unfinished and (len(self.rows) > 1 or "=" in text)
-        return self._unfinished or not self.apart or text[0] in "=["
+        return self._unfinished or not self.after_gap or text[0] in "=["
 
     def _open_section(self, name: str) -> None:
         self.finish()
@@ -304,7 +305,7 @@ class _Reader:
     def _add_row(self, text: str) -> None:
         self.rows.append(text)
         self.depth += sum(map(text.count, "([{")) - sum(map(text.count, ")]}"))
-        self.apart = False
+        self.after_gap = False
 
     def finish(self) -> None:
         """Record the current answer."""

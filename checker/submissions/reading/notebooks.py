@@ -1,4 +1,4 @@
-"""A notebook's cells, and IPython's syntax as plain Python on the same lines."""
+"""Reads a notebook's cells, and rewrites IPython's syntax as plain Python on the same lines."""
 
 import json
 import re
@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import msgspec
 
-from lemmata.checker.submissions.slicing.blocks import TOKEN
 from lemmata.checker.submissions.text import decode
+from lemmata.checker.submissions.tokens import TOKEN
 
 
 class RawCell(msgspec.Struct):
-    """Outputs and metadata are not named here, so they are skipped unread."""
+    """A cell as the file stores it. Outputs and metadata have no field, so they are skipped."""
 
     cell_type: str | None = "code"
     source: str | list[str] | None = None
@@ -58,11 +58,11 @@ _COLAB_EXPORT = re.compile(
 
 
 def cells_of(raw: bytes) -> tuple[list[RawCell], bool]:
-    """The cells, and whether they are surely all there. Raises ValueError if there are none."""
+    """Return the cells, and whether they are surely all there. Raises ValueError if none are."""
     with suppress(ValueError, RecursionError):
         notebook = msgspec.json.decode(raw, type=_Notebook)
-        if sheets := [s.cells for s in (notebook, *notebook.worksheets) if s.cells is not None]:
-            return [cell for cells in sheets for cell in cells], True
+        if lists := [s.cells for s in (notebook, *notebook.worksheets) if s.cells is not None]:
+            return [cell for cells in lists for cell in cells], True
     return _salvage(decode(raw))
 
 
@@ -98,7 +98,10 @@ def _cell(kind: object, source: object) -> list[RawCell]:
 
 
 def cell_magic(text: str) -> Magic:
-    """Looks through magics that only run their body; the name is empty for ordinary code."""
+    """Split a cell into its `%%magic` and body. The name is "" for ordinary code.
+
+    A magic that only runs its body, such as `%%time`, is skipped.
+    """
     start = 0
     while match := _CELL_MAGIC.match(text, start):
         start = match.end()
@@ -109,7 +112,7 @@ def cell_magic(text: str) -> Magic:
 
 
 def to_python(text: str) -> str:
-    """Neutralise `%magic`, `!shell` and `help?` lines, and a whole cell's indentation."""
+    """Replace `%magic`, `!shell` and `help?` lines, and remove a whole cell's indentation."""
     first = re.search(r"^([ \t]*+)[^\s#]", text, re.M)
     if first and first[1]:
         text = re.sub(f"^{first[1]}", "", text, flags=re.M)
@@ -121,7 +124,8 @@ def to_python(text: str) -> str:
         if escape := _ESCAPE.match(text, start):
             end = escape.end()
             while text[end - 1] == "\\" and end < len(text):
-                end = text.find("\n", end + 1) % (len(text) + 1)
+                newline = text.find("\n", end + 1)
+                end = len(text) if newline < 0 else newline
             pieces.append(_replacement(escape[1], escape[2]) + "\n" * text.count("\n", start, end))
         else:
             end = _logical_end(text, start)
@@ -134,8 +138,11 @@ def _logical_end(text: str, start: int) -> int:
     depth = 0
     for token in TOKEN.finditer(text, start):
         first = text[token.start()]
-        depth += (first in "([{") - (first in ")]}")
-        if first == "\n" and depth <= 0:
+        if first in "([{":
+            depth += 1
+        elif first in ")]}":
+            depth -= 1
+        elif first == "\n" and depth <= 0:
             return token.end()
     return len(text)
 
@@ -151,7 +158,7 @@ def _replacement(indent: str, line: str) -> str:
 
 
 def restore_exported(text: str) -> tuple[str, list[str]]:
-    """Colab's export comments out cells with a magic. Gives the code and the `%%answers` bodies."""
+    """Restore cells that Colab's export comments out. Return the code and `%%answers` bodies."""
     answers: list[str] = []
 
     def restore(match: re.Match[str]) -> str:
@@ -164,15 +171,16 @@ def restore_exported(text: str) -> tuple[str, list[str]]:
 
 
 def handed_out(markdown: str) -> str:
-    """The text of a hand-out's Markdown cell, with a hidden checksum to show later edits."""
+    """Add a hidden checksum to a hand-out's Markdown cell, so that later edits can be detected."""
     return f"{markdown}\n\n<!-- {zlib.crc32(''.join(markdown.split()).encode()):08x} -->"
 
 
 def is_as_handed_out(text: str) -> bool:
+    """Whether a Markdown cell still matches the checksum that `handed_out` gave it."""
     return text.split() == handed_out(text.rpartition("<!--")[0]).split()
 
 
 def answers_text(magic: Magic) -> str:
-    """`%%answers and-gate` names the section on the magic's own line."""
+    """Return an answers cell as INI text. `%%answers and-gate` gives the heading `[and-gate]`."""
     heading = " ".join(magic.arguments).strip("[]")
     return f"[{heading}]{magic.body}" if heading and "." not in heading else magic.body

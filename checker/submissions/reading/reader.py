@@ -1,4 +1,4 @@
-"""From a submission's bytes to its code and typed answers."""
+"""Turns a submission's bytes into its code, typed answers and data."""
 
 import posixpath
 import re
@@ -27,7 +27,7 @@ _DATA = re.compile(r"\.(?:[ct]sv|data?|json|mat|np[yz]|pickle|pkl|txt|xlsx)$", r
 
 
 def read(submission: Submission, parts: Parts | None = None) -> Work:
-    """Read every file, or say why not. `parts` is as for `parse_answers`."""
+    """Read every file, or record why it was not read. `parts` is as for `parse_answers`."""
     reader = _Reader(parts, set(map(kinds.kind_of, submission.files)))
     records = [reader.read(name, raw) for name, raw in sorted(submission.files.items())]
     code = "\n".join(cell.text for cells in reader.programs.values() for cell in cells)
@@ -59,6 +59,8 @@ def _is_named(path: str, code: str) -> bool:
 
 
 class _Reader:
+    """Gathers what one submission's files hold, a file at a time."""
+
     def __init__(self, parts: Parts | None, present: set[kinds.Kind]) -> None:
         self.present = present
         self.parts = parts
@@ -81,6 +83,7 @@ class _Reader:
         return FileRecord(name, sha256(raw).hexdigest(), unread)
 
     def _read(self, name: str, raw: bytes) -> str:
+        """Read one file, and return why it is not graded, or "". Raises ValueError if damaged."""
         kind = kinds.kind_of(name)
         if kind == "document" and "answer" in name.casefold().rpartition("/")[2]:
             raise ValueError("answers must be saved as plain text, in answers.ini")
@@ -173,7 +176,7 @@ class _Reader:
 
 
 def _starts_with_heading(cell: notebooks.RawCell) -> bool:
-    """An answers cell whose magic was deleted, as students do when Jupyter rejects it."""
+    """Whether a cell starts like `[and-gate]`. Students delete `%%answers` when it fails."""
     return re.match(r"(?:\s*+#.*+)*+\s*+\[\w++[-_][\w-]++\]", cell.text) is not None
 
 
@@ -184,7 +187,11 @@ def _is_text(name: str) -> bool:
 
 
 def kind_of_text(name: str, text: str, present: set[kinds.Kind]) -> kinds.Kind:
-    """Work saved as `.txt` or with no extension is known by its text, unless it is only a note."""
+    """Tell from its text whether a `.txt` file, or one with no extension, is code or answers.
+
+    `present` holds the kinds of the student's other files. Beside a real script, code in a text
+    file is taken for a note.
+    """
     if _FUNCTION.search(text):
         return "other" if present & {"script", "notebook"} else "script"
     named = "answer" in posixpath.basename(name).casefold()

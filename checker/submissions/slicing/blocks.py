@@ -1,4 +1,4 @@
-"""Parse a script or cell so that a syntax error costs only the top-level block that holds it."""
+"""Parses a script or cell so that a syntax error costs only the top-level block that holds it."""
 
 import __future__
 
@@ -10,6 +10,7 @@ from types import CodeType
 
 from lemmata.checker.submissions.model import Cell, SyntaxProblem
 from lemmata.checker.submissions.slicing.new_syntax import without_new_syntax
+from lemmata.checker.submissions.tokens import TOKEN
 from lemmata.reports.record import Excerpt
 
 # What the compiler raises on source that is wrong, or nested past its limits.
@@ -17,12 +18,6 @@ REFUSED = (SyntaxError, ValueError, RecursionError, MemoryError, OverflowError)
 EXCERPT_LINES = 60
 MAX_RESCANNED = 300_000  # characters per cell: an unclosed bracket swallows all that follows
 
-TOKEN = re.compile(
-    r"""\#[^\n]* | \\\n | [][(){}\n]
-    | '{3}(?:\\.|[^\\])*?'{3} | "{3}(?:\\.|[^\\])*?"{3}
-    | '(?:\\.|[^\\'\n])*+'? | "(?:\\.|[^\\"\n])*+"?""",
-    re.VERBOSE | re.DOTALL,
-)
 _COMPOUND = re.compile(r"[ \t@]|(?:def|class|if|for|while|try|with|async|match)\b")
 _CONTINUES = re.compile(r"[\s#]|(?:else|elif|except|finally)\b")
 _DEFINITION = r"(?:async +)?def +\w|class +\w|import +\w|from +[\w.]+ +import\b"
@@ -41,14 +36,14 @@ _RETURNS = re.compile(r"^[ \t]*+return\b", re.M)
 
 
 def compile_statements(nodes: list[ast.stmt], place: str, *, annotations: bool = False) -> CodeType:
-    """By default annotations stay unevaluated, so that a name missing from one fails nothing."""
+    """Compile statements. By default annotations are not evaluated, so they cannot fail."""
     flags = 0 if annotations else __future__.annotations.compiler_flag
     code: CodeType = compile(ast.Module(nodes, []), place, "exec", flags, True, optimize=0)
     return code
 
 
 def parse(cell: Cell) -> Iterator[ast.stmt | tuple[int, int, Exception]]:
-    """Each top-level statement, or the first line, last line and error of a broken block."""
+    """Yield each top-level statement, or the first line, last line and error of a broken block."""
     try:
         yield from _parse(cell.text)
     except REFUSED:
@@ -122,7 +117,10 @@ def _parse(text: str) -> list[ast.stmt]:
 
 
 def _refuse_costly(body: list[ast.stmt]) -> None:
-    """The compiler is exponential in nested `finally`, and quadratic in names per construct."""
+    """Raise RecursionError on code that would take the compiler far too long.
+
+    Its time is exponential in nested `finally`, and quadratic in the keywords of one call.
+    """
     pending: list[tuple[ast.AST, int]] = [(node, 0) for node in body]
     while pending:
         node, depth = pending.pop()
@@ -136,8 +134,8 @@ def _refuse_costly(body: list[ast.stmt]) -> None:
 def _recover(text: str) -> Iterator[ast.stmt | tuple[int, int, Exception]]:
     start, line, rescanned = 0, 1, 0
     while start < len(text):
-        careful = rescanned < MAX_RESCANNED
-        end = _block_end(text, start) if careful else _broken_block_end(text, start, len(text))
+        may_scan = rescanned < MAX_RESCANNED
+        end = _block_end(text, start) if may_scan else _broken_block_end(text, start, len(text))
         try:
             body, end = _parse_block(text, start, end)
         except REFUSED as error:
@@ -152,7 +150,7 @@ def _recover(text: str) -> Iterator[ast.stmt | tuple[int, int, Exception]]:
 
 
 def _parse_block(text: str, start: int, end: int) -> tuple[list[ast.stmt], int]:
-    """The block's statements, and where they really end."""
+    """Return the block's statements, and where they really end."""
     block = text[start:end]
     if block.startswith(('"""', "'''")) and _HEADER_IN_STRING.search(block):
         raise SyntaxError("this string is never closed")  # a docstring's opening closed it
@@ -176,7 +174,7 @@ def _shifted(error: Exception, offset: int) -> Exception:
 
 
 def _block_end(text: str, start: int) -> int:
-    """Where the block ends, if its strings and brackets are to be believed."""
+    """Find where a block ends, assuming that its strings and brackets are closed properly."""
     compound = _COMPOUND.match(text, start) is not None
     decorating = text.startswith("@", start)
     depth = 0
@@ -191,17 +189,18 @@ def _block_end(text: str, start: int) -> int:
         elif depth:
             if _OUTSIDE_BRACKETS.match(text, after):
                 return after
-        elif not (compound := compound or text.endswith(":\n", 0, after)):
-            return after
-        elif not _CONTINUES.match(text, after):
-            if not decorating:
+        else:
+            compound = compound or text.endswith(":\n", 0, after)
+            if compound and _CONTINUES.match(text, after):
+                continue
+            if not (compound and decorating):
                 return after
             decorating = text.startswith("@", after)
     return len(text)
 
 
 def _broken_block_end(text: str, start: int, end: int) -> int:
-    """Where a broken block ends: an unclosed bracket or string may have swallowed good code."""
+    """Find where a broken block ends. An unclosed bracket or string may have run over good code."""
     previous = start
     for match in _FRESH_START.finditer(text, start + 1, end):
         if text[previous] != "@":

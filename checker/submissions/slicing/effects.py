@@ -1,4 +1,4 @@
-"""Which statements may change a value, or a library's settings, without binding a name."""
+"""Tells which statements may change a value, or a library's settings, without binding a name."""
 
 import ast
 import sys
@@ -21,7 +21,7 @@ _SETTERS = frozenset(
 
 
 def is_display(file: ParsedFile, statement: Statement) -> bool:
-    """A test or a plot, whose purpose is never to change anything."""
+    """Whether it is an `assert` or a plot, which is never meant to change anything."""
     node = statement.node
     if isinstance(node, ast.Expr):
         return file.package_of(root(node.value)) in PLOTTING
@@ -29,7 +29,7 @@ def is_display(file: ParsedFile, statement: Statement) -> bool:
 
 
 def is_mutable(file: ParsedFile, name: str, depth: int = 3) -> bool:
-    """False for plain functions, and for numbers and strings as far as the source shows them."""
+    """Whether a name's value may change in place. Plain functions, numbers and strings cannot."""
     binders = file.binders.get(name, ())
     return len(binders) > 8 or not all(_is_fixed(file, s, name, depth) for s in binders)
 
@@ -61,7 +61,7 @@ def _is_fixed(file: ParsedFile, statement: Statement, name: str, depth: int) -> 
 
 
 def names_held_by(file: ParsedFile, statement: Statement) -> set[str]:
-    """The names whose values may live on inside what it makes, as `T` in `model = Net(T)`."""
+    """Return the names whose values it may keep a reference to, as `T` in `model = Net(T)`."""
     if statement.is_definition:  # as a default, or an attribute of a class
         return statement.names.reads_now
     changes = statement.changes
@@ -73,7 +73,7 @@ def names_held_by(file: ParsedFile, statement: Statement) -> set[str]:
 
 
 def changed_by(file: ParsedFile, statement: Statement) -> set[str]:
-    """The names whose values it, or the functions that it defines, may change in place."""
+    """Return the names whose values it, or the functions that it defines, may change in place."""
     changes = statement.changes
     changed = changes.stored | changes.called
     for name, callee, word in changes.passed:
@@ -108,6 +108,6 @@ def configures(file: ParsedFile, statement: Statement, packages: set[str]) -> bo
 
 
 def sets_up(statement: Statement) -> bool:
-    """A function that changes how later arithmetic or recursion behaves."""
+    """Whether it defines a function that changes how later arithmetic or recursion behaves."""
     lasting = {"getcontext", "setcontext", "seterr", "setrecursionlimit"}
     return statement.is_definition and not lasting.isdisjoint(statement.names.words)

@@ -1,4 +1,4 @@
-"""Find where a submission defines a function."""
+"""Finds where a submission defines a function."""
 
 import ast
 import re
@@ -14,6 +14,7 @@ from lemmata.checker.submissions.slicing.parsed_file import (
     FUNCTIONS,
     ParsedFile,
     Statement,
+    first_line,
     is_stub,
     may_define,
     wraps,
@@ -27,10 +28,10 @@ MOST_OTHER_NAMES = 12
 
 
 class Finder:
-    """A submission's code, parsed once. None of it is ever run here."""
+    """Finds functions in one submission. It parses the code once, and never runs any of it."""
 
     def __init__(self, work: Work) -> None:
-        self.work, self._data = work, work.data
+        self.work = work
         with warnings.catch_warnings(action="ignore"):
             self.parsed_files = [ParsedFile(path, cells) for path, cells in work.programs.items()]
         self.modules = Modules(self.parsed_files)
@@ -38,12 +39,13 @@ class Finder:
         self._whole: dict[ParsedFile, Plan] = {}
 
     def find(self, name: str) -> Search:
+        """Find where `name` is defined, with the least code that must run to define it."""
         if name not in self._found:
             self._found[name] = self._search(name)
         return self._found[name]
 
     def whole_files(self, name: str, plan: Plan | None) -> list[Plan]:
-        """The files to run whole if the slice `plan` fails, or if there is no slice at all."""
+        """Return plans that run whole files, for when the slice `plan` fails or there is none."""
         modules = self.modules
         home = next((p for p in self.parsed_files if plan and modules.keys[p] == plan.module), None)
         chosen = []
@@ -59,7 +61,7 @@ class Finder:
         return list(map(self._whole_plan, chosen[:MOST_WHOLE_FILES]))
 
     def _may_set_up(self, file: ParsedFile, home: ParsedFile | None, name: str) -> bool:
-        """Whether the author may run this file, and have it prepare and use the one in `home`."""
+        """Whether the student may run `file` as a script that sets up and uses `home`."""
         last = _last_definition(file, name)
         if not home or (last and not self._repeats_another_file(file, last, name)):
             return False
@@ -69,11 +71,11 @@ class Finder:
     def _whole_plan(self, file: ParsedFile) -> Plan:
         if file not in self._whole:
             with warnings.catch_warnings(action="ignore"):
-                self._whole[file] = whole_files.whole_plan(self.modules, file, self._data)
+                self._whole[file] = whole_files.whole_plan(self.modules, file, self.work.data)
         return self._whole[file]
 
     def text_without(self, plan: Plan, names: list[str]) -> str:
-        """The file that `plan` slices, less what is outside the slice and spells any of `names`."""
+        """Return the text of the sliced file, less unneeded statements that mention `names`."""
         file = next(p for p in self.parsed_files if self.modules.keys[p] == plan.module)
         sliced = {
             (excerpt.place, excerpt.first_line + offset)
@@ -82,8 +84,7 @@ class Finder:
         }
         kept = set(sliced)
         for node, place in file.top_level:
-            first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
-            numbers = range(first, (node.end_lineno or first) + 1)
+            numbers = range(first_line(node), (node.end_lineno or node.lineno) + 1)
             text = "\n".join(file.lines[place][number - 1] for number in numbers)
             if set(re.findall(r"\w+", text)).isdisjoint(names):
                 kept.update((place, number) for number in numbers)
@@ -95,7 +96,7 @@ class Finder:
         ).strip()
 
     def other_names(self, name: str, arguments: int) -> list[str]:
-        """The functions that could be `name` misnamed: similar names, then the right arity."""
+        """List functions that could be `name` misnamed, by similar name or number of arguments."""
         fitting = (
             node.name
             for file in self.parsed_files
@@ -114,9 +115,8 @@ class Finder:
             if problem := self._broken_definition(file, name):
                 broken.append(problem)
             elif last and not self._repeats_another_file(file, last, name):
-                (from_library if self._is_from_library(file, last) else defining).append(
-                    (file, last)
-                )
+                group = from_library if self._is_from_library(file, last) else defining
+                group.append((file, last))
         chosen = defining if defining or broken else from_library
         with warnings.catch_warnings(action="ignore"):
             plans = self._plans(chosen, name, broken)
@@ -130,7 +130,10 @@ class Finder:
         return Search([], [], others, self._similar(name), only_stub, self._nested(name))
 
     def _is_from_library(self, file: ParsedFile, statement: Statement) -> bool:
-        """`from scipy.special import softmax` or `pca = PCA(2)`, perhaps only to compare with."""
+        """Whether it binds a library's object, as `from scipy.special import softmax` does.
+
+        Students keep these to compare with, so their own definition in another file wins.
+        """
         if statement.value is None or statement.is_definition:
             return statement.is_import
         names = statement.names
@@ -144,17 +147,17 @@ class Finder:
         )
 
     def _broken_definition(self, file: ParsedFile, name: str) -> SyntaxProblem | None:
-        """The file's last attempt to define `name`, if it does not compile."""
+        """Return the file's last attempt to define `name`, if it does not compile."""
         for position, problem in reversed(file.problems):
             if name in problem.defines:
                 binders = () if name in file.stubs else file.binders.get(name, ())
                 later = (s for s in binders if s.index >= position and may_define(s, name))
-                mended = any(s.is_import or not self._is_from_library(file, s) for s in later)
-                return None if mended else problem
+                is_fixed = any(s.is_import or not self._is_from_library(file, s) for s in later)
+                return None if is_fixed else problem
         return None
 
     def _repeats_another_file(self, file: ParsedFile, last: Statement, name: str) -> bool:
-        """`from helpers import f`, `f = helpers.f`, or an import of a module called `f`."""
+        """Whether it only passes on another file's function, or imports a module of that name."""
         if isinstance(last.node, ast.Import):
             return True
         target = self.modules.target(file, last.node)
@@ -169,21 +172,21 @@ class Finder:
     def _plans(
         self, chosen: list[tuple[ParsedFile, Statement]], name: str, broken: list[SyntaxProblem]
     ) -> list[Plan]:
-        """One plan per different piece of code, since a notebook often comes with its export."""
+        """Make one plan for each different slice, since a notebook often comes with its export."""
         plans: dict[object, Plan] = {}
         for file, last in chosen:
             try:
                 slicer = Slicer(self.modules, file, name)
-                meaning = _meaning(slicer) if len(chosen) > 1 else None
-                if meaning not in plans:
-                    plans[meaning] = make_plan(slicer, file, self._data)
+                code = _kept_code(slicer) if len(chosen) > 1 else None
+                if code not in plans:
+                    plans[code] = make_plan(slicer, file, self.work.data)
             except blocks.REFUSED as error:
                 lines, end = file.lines[last.place], last.node.end_lineno or last.first_line
                 broken.append(blocks.problem(last.place, lines, last.first_line, end, error))
         return list(plans.values())
 
     def _nested(self, name: str) -> list[Excerpt]:
-        """Definitions that cannot be called from outside their class or function."""
+        """List definitions of `name` that cannot be called from outside a class or function."""
         return [
             Excerpt(place, node.lineno, "\n".join(lines[node.lineno - 1 : node.end_lineno]))
             for file in self.parsed_files
@@ -195,7 +198,7 @@ class Finder:
         ]
 
     def _similar(self, name: str) -> list[str]:
-        """Functions with nearly that name."""
+        """List up to three functions with nearly that name."""
         spellings: dict[str, str] = {}
         for file in self.parsed_files:
             half_written = (n for _, problem in file.problems for n in problem.defines)
@@ -208,7 +211,7 @@ class Finder:
 
 
 def find_function(work: Work, name: str) -> Search:
-    """Where `name` is defined, with the least that must run to define it."""
+    """Find where `name` is defined. To look for several names, build one `Finder`."""
     return Finder(work).find(name)
 
 
@@ -217,12 +220,13 @@ def _last_definition(file: ParsedFile, name: str) -> Statement | None:
         return None
     binders = file.binders.get(name, [])
     last = next((s for s in reversed(binders) if may_define(s, name)), None)
-    if last.is_import if last else file.stars:  # wrapping makes it this file's own
+    is_imported = last.is_import if last else bool(file.stars)
+    if is_imported:  # wrapping makes it this file's own
         return next((s for s in reversed(binders) if wraps(s, name)), last)
     return last
 
 
-def _meaning(slicer: Slicer) -> tuple[str, ...]:
+def _kept_code(slicer: Slicer) -> tuple[str, ...]:
     parts = slicer.slices.values()
     return tuple(sorted(ast.dump(statement.node) for part in parts for statement in part.kept))
 

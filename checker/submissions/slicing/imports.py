@@ -1,7 +1,8 @@
-"""Imports between a student's own files.
+"""Resolves the imports between a student's own files.
 
 Every file gets one flat module name that no library has, and imports of it are rewritten to that
-name. So folders, relative imports and a file called `random.py` ask nothing of whoever runs a plan.
+name. The sandbox then needs no special handling for folders, relative imports or a file called
+`random.py`.
 """
 
 import ast
@@ -22,6 +23,7 @@ from lemmata.checker.submissions.slicing.parsed_file import (
 
 @lru_cache(maxsize=4096)
 def is_library(name: str) -> bool:
+    """Whether a top-level module of this name is in the standard library or installed."""
     if name in sys.stdlib_module_names or name in {"lemmata", "__main__"}:
         return True
     installed = [entry for entry in sys.path if entry.endswith("-packages")]
@@ -51,12 +53,13 @@ class Modules:
         self._sources: dict[ast.stmt, ParsedFile | None] = {}
 
     def child(self, package: ParsedFile, name: str) -> ParsedFile | None:
+        """Return the submodule `name` of a package, if the student has one."""
         if not package.path.endswith("__init__.py"):
             return None
         return self.by_path.get(posixpath.join(_stem(package.path), name))
 
     def source(self, importer: ParsedFile, node: ast.stmt) -> ParsedFile | None:
-        """The student's module that a one-name import reads from; None for a library."""
+        """Return the student's module that a one-name import reads from, or None for a library."""
         if len(self.keys) == 1 or not isinstance(node, ast.Import | ast.ImportFrom):
             return None
         if node not in self._sources:
@@ -64,7 +67,7 @@ class Modules:
         return self._sources[node]
 
     def target(self, importer: ParsedFile, node: ast.stmt) -> tuple[ParsedFile, str] | None:
-        """What an import binds: a module and a name in it, or a module itself and no name."""
+        """Return what an import binds: a module and a name in it, or a module itself and ""."""
         source = self.source(importer, node)
         if source is None:
             return None
@@ -79,14 +82,14 @@ class Modules:
         return (source if node.names[0].asname else self.module_chain(source, node)[0]), ""
 
     def module_chain(self, source: ParsedFile, node: ast.Import) -> list[ParsedFile]:
-        """The modules `a`, `a.b` and `a.b.c` of `import a.b.c`."""
+        """List the modules `a`, `a.b` and `a.b.c` of `import a.b.c`."""
         line = [source]
         for _ in range(node.names[0].name.count(".")):
             line.insert(0, self.by_path[posixpath.dirname(_stem(line[0].path))])
         return line
 
     def rewrite(self, importer: ParsedFile, node: ast.stmt) -> list[ast.stmt]:
-        """The same import, by flat names."""
+        """Return the same import, written with flat names."""
         target, source = self.target(importer, node), self.source(importer, node)
         if not (target and source and isinstance(node, ast.Import | ast.ImportFrom)):
             return [node]
@@ -139,7 +142,7 @@ class Modules:
     def _shadows(
         self, own: ParsedFile, importer: ParsedFile, node: ast.Import | ast.ImportFrom
     ) -> bool:
-        """A file named like a library is meant only if it has something that is asked of it."""
+        """Whether a student's file named like a library defines something that is asked of it."""
         alias = node.names[0]
         if isinstance(node, ast.ImportFrom) and alias.name != "*":
             asked = {alias.name}
@@ -156,7 +159,7 @@ class Modules:
 
 
 def imports_in(statement: Statement) -> list[ast.Import | ast.ImportFrom]:
-    """The imports in a statement, inside functions too, one name each."""
+    """List the imports in a statement, inside functions too, with one name in each."""
     if not statement.names.imports:
         return []
     if isinstance(statement.node, IMPORTS):

@@ -1,4 +1,4 @@
-"""Which global names a statement reads, binds and may change."""
+"""Works out which global names a statement reads, binds and may change."""
 
 import ast
 import builtins
@@ -19,7 +19,10 @@ _READING_METHODS = frozenset(
 
 
 class Names:
-    """Read from the bytecode, so the scoping is the compiler's own, at no second parse."""
+    """The global names that a compiled statement uses, and the kinds of thing that it does.
+
+    They are read from its instructions with `dis`, so that the scoping is the compiler's own.
+    """
 
     def __init__(self, code: CodeType) -> None:
         self.binds: set[str] = set()
@@ -77,7 +80,7 @@ class Names:
 
 
 def _is_function(code: CodeType) -> bool:
-    """Class bodies and comprehensions run at once; functions wait to be called."""
+    """Whether the code waits to be called. Class bodies and comprehensions run at once."""
     return bool(code.co_flags & CO_OPTIMIZED) and not code.co_name.endswith(("comp>", "genexpr>"))
 
 
@@ -111,25 +114,25 @@ class Changes:
         if word in _READING_METHODS and isinstance(node.func, ast.Attribute):
             return
         if isinstance(node.func, ast.Attribute):
-            self.called.update(_roots(node.func.value))
+            self.called.update(_shared_names(node.func.value))
         for value in (*node.args, *(keyword.value for keyword in node.keywords)):
-            self.passed += ((name, callee, word) for name in _roots(value))
+            self.passed += ((name, callee, word) for name in _shared_names(value))
         self.stored.update(root(k.value) for k in node.keywords if k.arg == "out")
 
     def _alias(self, target: ast.expr, value: ast.expr) -> None:
-        sources = list(_roots(value))[:8]
-        self.aliases += ((alias, source) for alias in _roots(target) for source in sources)
+        sources = list(_shared_names(value))[:8]
+        self.aliases += ((alias, source) for alias in _shared_names(target) for source in sources)
 
 
 def root(node: ast.AST) -> str:
-    """`a` in `a.b[0].c()`; empty if the chain does not start with a name."""
+    """Return the name that a chain starts with (`a` for `a.b[0].c()`), or "" if there is none."""
     while isinstance(node, ast.Attribute | ast.Subscript | ast.Starred | ast.Call):
         node = node.func if isinstance(node, ast.Call) else node.value
     return node.id if isinstance(node, ast.Name) else ""
 
 
-def _roots(node: ast.expr) -> Iterator[str]:
-    """The names whose values, or parts of them, an expression hands on uncopied."""
+def _shared_names(node: ast.expr) -> Iterator[str]:
+    """Yield the names whose values, or parts of them, an expression passes on uncopied."""
     items = [node]
     for item in items:
         if isinstance(item, ast.Tuple | ast.List):
@@ -145,7 +148,7 @@ def _roots(node: ast.expr) -> Iterator[str]:
 
 
 def attribute_chains(tree: ast.AST, name: str) -> Iterator[list[str]]:
-    """`["b", "c"]` for each `name.b.c`, and `[]` for each bare `name`."""
+    """Yield `["b", "c"]` for each `name.b.c`, and `[]` for each bare `name`."""
     pending: list[tuple[ast.AST, list[str]]] = [(tree, [])]
     while pending:
         node, chain = pending.pop()

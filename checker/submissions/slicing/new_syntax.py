@@ -20,7 +20,8 @@ _IN_FORMATTED = re.compile(r"""\\[^{}]|[{}\n]|'{3}|"{3}|['"]""", re.S)
 
 
 def without_new_syntax(text: str) -> str:
-    """
+    """Remove or rewrite the syntax that Python 3.11 does not accept.
+
     >>> without_new_syntax('def first[T](xs): return f"{xs["a"]}"')
     'def first(xs): return ""'
     """
@@ -39,7 +40,7 @@ def without_new_syntax(text: str) -> str:
 
 
 def _string_end(text: str, start: int, quote: str, formatted: bool) -> int | None:
-    """Since 3.12, the braces of an f-string may hold its own quotes, backslashes and new lines."""
+    """Find where a string ends. Since 3.12, an f-string's braces may hold its own quotes."""
     depth = 0
     for token in _IN_FORMATTED.finditer(text, start):
         if formatted and token[0] in "{}":

@@ -1,4 +1,4 @@
-"""A script or notebook as a list of statements, indexed by the names that they bind and read."""
+"""Parses a script or notebook into statements, indexed by the names that they bind and read."""
 
 import ast
 import copy
@@ -13,7 +13,7 @@ FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
 BRANCHING = (ast.If, ast.Try, ast.With)
-MAX_STARS = 50  # each is weighed for every needed name
+MAX_STARS = 50  # each `import *` is checked for every name that is needed
 MAX_DEPTH = 12  # deeper branches are kept or dropped whole
 
 
@@ -46,11 +46,11 @@ class Statement:
 
     @property
     def first_line(self) -> int:
-        return min(n.lineno for n in (self.node, *getattr(self.node, "decorator_list", ())))
+        return first_line(self.node)
 
 
 class ParsedFile:
-    """One file. Imports are split into one statement per name."""
+    """The statements of one script or notebook. Imports are split into one statement a name."""
 
     def __init__(self, path: str, cells: list[Cell]) -> None:
         self.path = path
@@ -60,11 +60,11 @@ class ParsedFile:
         self.lines = {cell.place: cell.text.split("\n") for cell in cells}
         for cell in cells:
             self._add_cell(cell)
-        self.binders: dict[str, list[Statement]] = {}
+        self.binders: dict[str, list[Statement]] = {}  # the statements that bind each name
         self.readers: dict[str, list[Statement]] = defaultdict(list)
         self.imports: dict[str, list[Statement]] = {}  # the binders that are imports
         self.stubs: set[str] = set()  # names that only an untouched starter binds
-        self.stars: list[Statement] = []  # these bind names that they do not spell
+        self.stars: list[Statement] = []  # `import *` and `exec`, which may bind any name
         self.callables: set[str] = set()
         self._index()
 
@@ -91,7 +91,7 @@ class ParsedFile:
         self.problems.append((len(self.statements), found))
 
     def _cut_short(self, place: str) -> Statement | None:
-        """The function just above, if its last lines may have lost their indentation."""
+        """Return the function just above, if its last lines may have lost their indentation."""
         used: set[str] = set()
         start = next((at for at, problem in reversed(self.problems[-20:]) if problem.defines), 0)
         for above in reversed(self.statements[max(start, len(self.statements) - 20) :]):
@@ -116,7 +116,7 @@ class ParsedFile:
         if isinstance(node, ast.ImportFrom) and node.module == "__future__":
             return []  # `annotations` is always on, and no other flag has an effect
         if isinstance(node, IMPORTS) and len(node.names) > 1:
-            return add_all(list(split_import(node)), parent, main)
+            return add_all([*split_import(node)], parent, main)
         suites = _suites(node) if isinstance(node, BRANCHING) and depth < MAX_DEPTH else []
         bare = with_suites(node, [[] for _ in suites]) if suites else node
         statement = Statement(bare, place, parent, main)
@@ -152,21 +152,24 @@ class ParsedFile:
             if any(s.main for s in binders) and not all(s.main for s in binders):
                 self.binders[name] = [s for s in binders if not s.main or is_dotted_import(s)]
 
-    def is_heavy(self, statement: Statement) -> bool:
+    def may_be_slow(self, statement: Statement) -> bool:
         """Whether it may train or wait: a loop, a prompt, or a call of the student's own code."""
         if isinstance(statement.node, ast.For | ast.While):
             return True
-        return self.runs_own_code(statement) or "input" in statement.names.reads_now
-
-    def runs_own_code(self, statement: Statement) -> bool:
-        return statement.names.calls and not self.callables.isdisjoint(statement.names.reads_now)
+        read = statement.names.reads_now
+        return "input" in read or (statement.names.calls and not self.callables.isdisjoint(read))
 
     def package_of(self, name: str) -> str:
-        """`numpy` for `np`, if nothing but imports binds it."""
+        """Return the package that a name was imported from (`numpy` for `np`), or ""."""
         binders = self.binders.get(name)
         if binders and binders[0].is_import and binders[-1].is_import:
             return binders[-1].imported.partition(".")[0]
         return ""
+
+
+def first_line(node: ast.stmt) -> int:
+    """Return the line on which a statement starts, counting its decorators."""
+    return min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
 
 
 def may_define(statement: Statement, name: str) -> bool:
@@ -180,7 +183,7 @@ def may_define(statement: Statement, name: str) -> bool:
 
 
 def wraps(statement: Statement, name: str) -> bool:
-    """`f = np.vectorize(f)`, but not `f = f(0)` or `f = np.round(f(0))`."""
+    """Whether it wraps the function: `f = np.vectorize(f)` does, but `f = f(0)` does not."""
     if not isinstance(statement.value, ast.Call):
         return False
     nodes = list(ast.walk(statement.value))
@@ -193,6 +196,7 @@ def makes_function(statement: Statement, name: str) -> bool:
 
 
 def split_import(node: ast.Import | ast.ImportFrom) -> list[ast.Import | ast.ImportFrom]:
+    """Split `import a, b` into one statement for each name."""
     singles = [copy.copy(node) for _ in node.names]
     for single, alias in zip(singles, node.names):
         single.names = [alias]
@@ -200,7 +204,7 @@ def split_import(node: ast.Import | ast.ImportFrom) -> list[ast.Import | ast.Imp
 
 
 def is_dotted_import(statement: Statement) -> bool:
-    """`import a.b` adds to `a`, and replaces nothing."""
+    """Whether it is like `import a.b`, which adds to `a` and does not replace it."""
     node = statement.node
     return isinstance(node, ast.Import) and "." in statement.imported and not node.names[0].asname
 
@@ -212,7 +216,7 @@ def _suites(node: ast.If | ast.Try | ast.With) -> list[list[ast.stmt]]:
 
 
 def with_suites(header: ast.stmt, suites: list[list[ast.stmt]]) -> ast.stmt:
-    """A copy of an `if`, `try` or `with` that holds other statements."""
+    """Return a copy of an `if`, `try` or `with` whose branches hold these statements."""
     assert isinstance(header, BRANCHING)
     node = copy.copy(header)
     nothing: list[ast.stmt] = [ast.copy_location(ast.Pass(), header)]
@@ -236,7 +240,7 @@ def _is_main_test(test: ast.expr) -> bool:
 
 
 def is_stub(node: ast.stmt) -> bool:
-    """A function that has not been written yet, like the starter's."""
+    """Whether it is a function that has not been written yet, like the starter's."""
     return isinstance(node, FUNCTIONS) and all(map(_does_nothing, node.body))
 
 

@@ -1,4 +1,4 @@
-"""Turn a slice into a plan: compiled steps, the data that they name and the code to show."""
+"""Turns a slice into a plan: compiled steps, the data that they name and the code to show."""
 
 import ast
 import marshal
@@ -22,6 +22,7 @@ from lemmata.reports.record import Excerpt
 
 
 def make_plan(slicer: Slicer, file: ParsedFile, data: dict[str, bytes]) -> Plan:
+    """Make the plan that runs a slice in the sandbox, starting from `file`."""
     keys = slicer.modules.keys
     modules: dict[str, list[Step]] = {}
     excerpts: list[Excerpt] = []
@@ -50,7 +51,7 @@ def _imports_own(part: Slice, statement: Statement) -> bool:
 
 
 def _pruned(part: Slice, statement: Statement) -> list[ast.stmt]:
-    """The statement without its unneeded branches, importing the student's files by flat names."""
+    """Return the statement without its unneeded branches, and with flat imports."""
     node = statement.node
     if statement.suites:
         suites = [
@@ -66,7 +67,7 @@ def _pruned(part: Slice, statement: Statement) -> list[ast.stmt]:
 
 
 def with_flat_imports(node: ast.stmt, modules: Modules, file: ParsedFile) -> list[ast.stmt]:
-    """A copy of the statement that imports the student's own files by their flat names."""
+    """Return a copy of the statement that imports the student's own files by their flat names."""
     module = ast.Module([deepcopy(node)], [])
     _Rewriter(modules, file).visit(module)
     return module.body
@@ -84,7 +85,7 @@ class _Rewriter(ast.NodeTransformer):
 
 
 def _excerpts(file: ParsedFile, statements: list[Statement]) -> list[Excerpt]:
-    """Statements that only comments and blank lines part are shown as one."""
+    """Return the code to show. Statements with only comments and blanks between them are joined."""
     spans: list[tuple[str, int, int]] = []
     for statement in statements:
         place, first = statement.place, statement.first_line
@@ -100,7 +101,10 @@ def _excerpts(file: ParsedFile, statements: list[Statement]) -> list[Excerpt]:
 
 
 def named_files(data: dict[str, bytes], texts: list[str], folder: str) -> dict[str, bytes]:
-    """Files whose name, stem or folder a string spells, where the code will look for them."""
+    """Return the files that the code's strings name, under the paths where it will look.
+
+    A string may give a file's name, stem, extension or folder.
+    """
     if not data:
         return {}
     spelt = {posixpath.normpath(text.replace("\\", "/")) for text in texts if 0 < len(text) < 300}

@@ -1,7 +1,8 @@
-"""Recognises code that only computes, and so leaves no trace in the interpreter that runs it.
+"""Recognises pure code: code that only computes, and changes nothing in its interpreter.
 
-Those of one student's exercises that are like this share a fork. Whatever is not listed here gets
-a fork of its own, so an omission costs time and never a mark. Confinement does not rest on it.
+A student's pure functions share one fork of the sandbox. Code that uses anything not listed here
+gets a fork of its own, so an omission costs time and never a mark. Confinement does not depend on
+these lists.
 """
 
 import builtins
@@ -63,7 +64,10 @@ _OTHER_BUILTINS = (BUILTINS | {"__builtins__", "display"}) - _BUILTINS
 
 
 def is_pure(statements: Iterable[Names], imports: Iterable[str]) -> bool:
-    """`imports` are dotted names, in which `from a import b` appears as both `a` and `a.b`."""
+    """Whether these statements and imports use only what is listed in this module.
+
+    `imports` are dotted names, in which `from a import b` appears as both `a` and `a.b`.
+    """
     return all(map(_only_computes, statements)) and all(map(_is_listed, imports))
 
 

@@ -1,4 +1,4 @@
-"""Choose the statements that a function may depend on, across a student's files."""
+"""Chooses the statements that a function may depend on, across a student's files."""
 
 import ast
 import re
@@ -17,7 +17,7 @@ from lemmata.checker.submissions.slicing.parsed_file import (
 )
 from lemmata.checker.submissions.slicing.state import Jobs, StateTracker
 
-MAX_REVIEWS = 20  # coursework settles in two or three; only a contrived chain needs more
+MAX_ROUNDS = 20  # coursework needs two or three; only a contrived chain needs more
 # Built-in names that `from numpy import *` and its like replace.
 _REPLACEABLE = {"abs", "all", "any", "bool", "divmod", "max", "min", "pow", "round", "sum"}
 # `dataclass` looks these up when it reads an annotation.
@@ -25,7 +25,7 @@ _FIELD_MARKERS = ("ClassVar", "InitVar", "KW_ONLY", "dataclasses", "typing")
 
 
 class Slicer:
-    """The statements to keep of each file, so that `name` works in `file`."""
+    """Works out which statements of each file to keep, so that `name` works in `file`."""
 
     def __init__(self, modules: Modules, file: ParsedFile, name: str) -> None:
         self.modules = modules
@@ -34,26 +34,27 @@ class Slicer:
         self.libraries: dict[str, None] = {}  # an ordered set of dotted names
         self.jobs: Jobs = deque()
         self.of(file).need(name)
-        self._settle()
-        for _ in range(MAX_REVIEWS):
+        self._run_jobs()
+        for _ in range(MAX_ROUNDS):
             for part in list(self.slices.values()):
-                part.review()
+                part.keep_indirect()
             if not self.jobs:
                 break
-            self._settle()
+            self._run_jobs()
 
-    def _settle(self) -> None:
+    def _run_jobs(self) -> None:
         while self.jobs:
             self.jobs.popleft()()
 
     def of(self, file: ParsedFile) -> "Slice":
+        """Return a file's slice, which starts empty."""
         if file not in self.slices:
             self.slices[file] = Slice(self, file)
         return self.slices[file]
 
 
 class Slice:
-    """What is kept of one file."""
+    """The statements kept of one file."""
 
     def __init__(self, slicer: Slicer, file: ParsedFile) -> None:
         self.slicer = slicer
@@ -67,22 +68,27 @@ class Slice:
         self._visited: set[tuple[str, int, bool]] = set()
         self._deferred: set[str] = set()  # read by kept functions, whenever those are called
         self._called_until = 0  # the last kept statement that may call them
-        self._covered: dict[str, int] = {}
+        self._covered: dict[str, int] = {}  # for each deferred name, how far its events are kept
         self._evaluates = False  # kept code looks names up by their spelling
-        self._tried: dict[Statement, int] = {}
+        self._tried: dict[Statement, int] = {}  # for each `try`, how much of its body was checked
 
     def need(self, name: str, before: int | None = None, shadowed: bool = False) -> None:
-        """Keep what gives `name` its value at statement `before`, or once the file has run."""
+        """Keep what gives `name` its value at statement `before`, or once the file has run.
+
+        `shadowed` means that a later assignment normally replaces the value. It then matters only
+        if that assignment fails, so slow statements are left out.
+        """
         position = self.end if before is None else before
         self.slicer.jobs.append(partial(self._trace, name, position, shadowed))
 
     def keep(self, statement: Statement) -> None:
+        """Keep a statement, and queue the search for what it needs."""
         if statement not in self.kept:
             self.kept.add(statement)
             self.slicer.jobs.append(partial(self._follow, statement))
 
     def _trace(self, name: str, before: int, shadowed: bool) -> None:
-        """Walk back to a binding that cannot fail. Past one that can, keep only cheap fallbacks."""
+        """Keep a name's bindings back to one that cannot fail; past one that can, quick ones."""
         events = self._events_of(name)
         for at in reversed(range(bisect_left(events, before, key=lambda s: s.index))):
             if (name, at, shadowed) in self._visited:
@@ -101,7 +107,7 @@ class Slice:
     def _is_fallback(self, event: Statement, name: str) -> bool:
         if event.is_import:
             return name in event.names.binds
-        return event.is_definition or not self.file.is_heavy(event)
+        return event.is_definition or not self.file.may_be_slow(event)
 
     def _keep_for(self, event: Statement, name: str) -> None:
         self.keep(event)
@@ -111,7 +117,7 @@ class Slice:
                 self.slicer.of(source).need(name)
 
     def _events_of(self, name: str) -> list[Statement]:
-        """The statements that may bind or change a name, in order."""
+        """List the statements that may bind or change a name, in order."""
         if name not in self._events:
             stars = [star for star in self.file.stars if self._may_export(star, name)]
             binders = self.file.binders.get(name, [])
@@ -142,7 +148,7 @@ class Slice:
         return star.imported in ("math", "numpy") and name in dir(__import__(star.imported))
 
     def _follow(self, statement: Statement) -> None:
-        """Need all that a kept statement needs."""
+        """Keep everything that a kept statement needs."""
         names, node = statement.names, statement.node
         for name in names.reads_now:
             self.need(name, statement.index)
@@ -159,7 +165,8 @@ class Slice:
             self._follow_annotations(statement)
         if not {"eval", "exec", "globals", "vars"}.isdisjoint(names.reads_later | names.reads_now):
             spelt = {word for text in names.texts for word in re.findall(r"\w+", text)}
-            spelt |= set() if self._evaluates else self.file.callables
+            if not self._evaluates:
+                spelt |= self.file.callables
             self._evaluates = True
             for name in self.file.binders.keys() & spelt:
                 self.need(name)
@@ -174,7 +181,7 @@ class Slice:
                     self._follow_attributes(statement, name, binder.node)
 
     def _follow_annotations(self, statement: Statement) -> None:
-        """Annotations are never evaluated, except by these two decorators."""
+        """Keep what `dataclass` and `singledispatch` need, since they evaluate annotations."""
         wanted = set(_FIELD_MARKERS if isinstance(statement.node, ast.ClassDef) else ())
         if "register" in statement.names.words:
             wanted |= {word for text in statement.names.texts for word in re.findall(r"\w+", text)}
@@ -186,13 +193,16 @@ class Slice:
         if not isinstance(parent.node, ast.Try):
             return
         body = parent.suites[0]
-        in_body = statement.index <= body[-1].index if body else False
-        if in_body and (statement.is_import or statement.is_definition):
+        if (
+            body
+            and statement.index <= body[-1].index
+            and (statement.is_import or statement.is_definition)
+        ):
             return
         # Whether it runs depends on whether what stands before it raises.
         at = self._tried.get(parent, 0)
         while at < len(body) and body[at].index < statement.index:
-            if not self.file.is_heavy(body[at]) and not effects.is_display(self.file, body[at]):
+            if not self.file.may_be_slow(body[at]) and not effects.is_display(self.file, body[at]):
                 self.keep(body[at])
             at += 1
         self._tried[parent] = at
@@ -218,7 +228,7 @@ class Slice:
             self._follow_attributes(statement, alias.asname or alias.name.split(".")[0], node)
 
     def _follow_attributes(self, statement: Statement, name: str, binder: ast.stmt) -> None:
-        """`helpers.step` needs `step` of helpers.py; a bare `helpers` may need anything in it."""
+        """Keep `step` of helpers.py for `helpers.step`, and all of it for a bare `helpers`."""
         target = self.modules.target(self.file, binder)
         if target is None:
             return
@@ -234,15 +244,16 @@ class Slice:
                 binders = module.binders.get(word)
                 further = self.modules.target(module, binders[-1].node) if binders else None
                 child = further[0] if further and not further[1] else None
-                if (child := child or self.modules.child(module, word)) is None:
+                child = child or self.modules.child(module, word)
+                if child is None:
                     break
                 module = child
             else:
                 for word in module.binders:
                     self.slicer.of(module).need(word, shadowed=True)
 
-    def review(self) -> None:
-        """Keep what depends on the slice as a whole."""
+    def keep_indirect(self) -> None:
+        """Keep the statements that matter only given the rest of the slice, such as settings."""
         file = self.file
         packages = {dotted.partition(".")[0] for dotted in self.slicer.libraries}
         for statement in file.statements:
@@ -262,7 +273,7 @@ class Slice:
                         self._keep_for(event, name)
 
     def _share_state(self, statement: Statement, module: ParsedFile, name: str) -> None:
-        """What is done to an imported name may change state in the file that it came from."""
+        """Follow what is done to an imported name, since it may change the file it came from."""
         other = self.slicer.slices.get(module)
         if other is None:
             return
@@ -270,6 +281,7 @@ class Slice:
             if name in ("", "*", writer):
                 for local in statement.names.binds or {writer}:
                     self.state.keep_callers(local, rebinds)
-        for needed in other._events.keys() if name in ("", "*") else {name} & other._events.keys():
+        traced = other._events.keys()
+        for needed in traced if name in ("", "*") else {name} & traced:
             for local in statement.names.binds or {needed}:
                 self.state.watch(local, statement.index)

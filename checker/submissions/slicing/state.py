@@ -1,4 +1,4 @@
-"""Follow a needed value through the statements that may change it without assigning its name."""
+"""Follows a needed value through the statements that may change it without assigning its name."""
 
 import ast
 from collections import deque
@@ -35,7 +35,7 @@ class StateTracker:
         self._watched: dict[str, int] = {}
 
     def changers(self, name: str, main_too: bool) -> list[Statement]:
-        """Statements that may change the value in place. Functions that may are followed too."""
+        """List the statements that may change a value in place, and follow functions that may."""
         readers = self.file.readers.get(name, ())
         mutable = self.is_mutable(name)
         found = []
@@ -60,14 +60,14 @@ class StateTracker:
         return found
 
     def follow(self, statement: Statement) -> None:
-        """A kept statement may hold on to what it reads: later changes to that then count."""
+        """Watch the values that a kept statement holds on to, since later changes to them count."""
         shared = statement.names.reads_now | statement.names.binds
         if len(shared) > 1 and (mutable := set(filter(self.is_mutable, shared))):
             for name in mutable & effects.names_held_by(self.file, statement):
                 self.watch(name, statement.index)
 
     def watch(self, name: str, after: int) -> None:
-        """`name` is another way to reach a needed value, from statement `after` on."""
+        """Keep what changes `name` after statement `after`, since it leads to a needed value."""
         if after < self._watched.get(name, len(self.file.statements)):
             self._watched[name] = after
             self.jobs.append(partial(self._keep_changers, name, after))
@@ -84,7 +84,7 @@ class StateTracker:
         return self._mutable[name]
 
     def _is_mutable(self, name: str) -> bool:
-        """A library's names count as fixed: `np.dot(…)` is no change to `np`."""
+        """Whether a name's value may change. A library's cannot: `np.dot(…)` leaves `np` alone."""
         file = self.file
         binders = file.binders.get(name)
         if binders is None and name in BUILTINS:

@@ -1,4 +1,4 @@
-"""Plans that run a student's file whole, as `python work.py` would, for when its slice fails."""
+"""Makes plans that run a file whole, as `python work.py` would, for when its slice fails."""
 
 import ast
 import marshal
@@ -26,7 +26,7 @@ LONGEST_NAME = 200
 
 
 def whole_plan(modules: Modules, main: ParsedFile, data: dict[str, bytes]) -> Plan:
-    """Runs `main` in its own folder, with everything that was handed in around it."""
+    """Make a plan that runs `main` in its own folder, with all that was handed in around it."""
     parsed_files = _reachable(modules, main)
     statements = [statement for file in parsed_files for statement in file.statements]
     imports = {
@@ -58,12 +58,13 @@ def whole_plan(modules: Modules, main: ParsedFile, data: dict[str, bytes]) -> Pl
 
 
 def path_on_disk(file: ParsedFile) -> str:
-    """What `%%writefile` wrote is listed inside its notebook, but lies beside it."""
+    """Return where a file lies when run. One that `%%writefile` wrote lies beside its notebook."""
     notebook, found, written = file.path.rpartition(".ipynb/")
     return posixpath.join(posixpath.dirname(notebook), written) if found else file.path
 
 
 def is_dynamic(file: ParsedFile) -> bool:
+    """Whether the file may bind or load names that its source does not show, as `exec` can."""
     return any(not DYNAMIC.isdisjoint(statement.names.words) for statement in file.statements)
 
 
@@ -94,7 +95,7 @@ def _only_binds(modules: Modules, file: ParsedFile, statement: Statement) -> boo
 
 
 def imported_by(modules: Modules, file: ParsedFile) -> list[ParsedFile]:
-    """The student's own files that a file imports, with the packages that hold them."""
+    """List the student's own files that a file imports, with the packages that hold them."""
     found = []
     for node in (node for statement in file.statements for node in imports_in(statement)):
         source, target = modules.source(file, node), modules.target(file, node)
@@ -142,7 +143,7 @@ def _sources(modules: Modules) -> dict[str, bytes]:
 
 
 def _writable(files: dict[str, bytes]) -> dict[str, bytes]:
-    """Without what no file system could hold: a very long name, or a file where a folder is."""
+    """Drop what no file system could hold: a very long name, or a file where a folder is."""
     folders = {name[:at] for name in files for at, letter in enumerate(name) if letter == "/"}
     return {
         name: content
