@@ -93,7 +93,7 @@ class Changes:
         self.passed: list[tuple[str, str, str]] = []  # the name; the callee's root and last word
         self.aliases: list[tuple[str, str]] = []  # `row = x[0]`, `for row in x`
         for node in ast.walk(tree):
-            if isinstance(node, ast.Attribute | ast.Subscript):
+            if isinstance(node, (ast.Attribute, ast.Subscript)):
                 if not isinstance(node.ctx, ast.Load):
                     self.stored.add(root(node))
             elif isinstance(node, ast.AugAssign):
@@ -105,7 +105,7 @@ class Changes:
             elif isinstance(node, ast.For):
                 sources = node.iter.args if isinstance(node.iter, ast.Call) else []
                 self._alias(node.target, ast.Tuple([node.iter, *sources]))
-            elif isinstance(node, ast.FunctionDef | ast.ClassDef):
+            elif isinstance(node, (ast.FunctionDef, ast.ClassDef)):
                 self.called.update(root(d) for d in node.decorator_list)
 
     def _call(self, node: ast.Call) -> None:
@@ -126,7 +126,7 @@ class Changes:
 
 def root(node: ast.AST) -> str:
     """Return the name that a chain starts with (`a` for `a.b[0].c()`), or "" if there is none."""
-    while isinstance(node, ast.Attribute | ast.Subscript | ast.Starred | ast.Call):
+    while isinstance(node, (ast.Attribute, ast.Subscript, ast.Starred, ast.Call)):
         node = node.func if isinstance(node, ast.Call) else node.value
     return node.id if isinstance(node, ast.Name) else ""
 
@@ -135,11 +135,11 @@ def _shared_names(node: ast.expr) -> Iterator[str]:
     """Yield the names whose values, or parts of them, an expression passes on uncopied."""
     items = [node]
     for item in items:
-        if isinstance(item, ast.Tuple | ast.List):
+        if isinstance(item, (ast.Tuple, ast.List)):
             items += item.elts
         elif isinstance(item, ast.Dict):
             items += item.values
-        elif isinstance(item, ast.Attribute | ast.Subscript | ast.Starred):
+        elif isinstance(item, (ast.Attribute, ast.Subscript, ast.Starred)):
             items.append(item.value)
         elif isinstance(item, ast.Call) and getattr(item.func, "attr", "copy") not in _COPYING:
             items.append(item.func)
