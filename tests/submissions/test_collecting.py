@@ -125,7 +125,7 @@ def test_a_name_that_imitates_another_students_stays_its_owners(download):
     }
 
 
-def test_work_that_looks_like_litter_is_read_or_listed(download):
+def test_work_that_looks_like_a_tools_file_is_read_or_listed(download):
     files = ["a_101_1_week-checkpoint.py", "b_102_2_w.py", "b_102_3_w-checkpoint.py"]
     found = download(dict.fromkeys([*files, "c_103_4_w.pyc", "._c_103_4_w.py"], ""))
     assert names(found) == {"101": ["week-checkpoint.py"], "102": ["w.py"], "103": []}

@@ -35,8 +35,8 @@ def make_plan(slicer: Slicer, file: ParsedFile, data: dict[str, bytes]) -> Plan:
         names += (statement.names for statement in kept)
     texts = [text for each in names for text in each.texts]
     named = named_files(data, texts, posixpath.dirname(file.path))
-    traceless = len(modules) == 1 and not named and is_pure(names, slicer.libraries)
-    return Plan(keys[file], modules, named, sorted(slicer.libraries), excerpts, traceless)
+    pure = len(modules) == 1 and not named and is_pure(names, slicer.libraries)
+    return Plan(keys[file], modules, named, sorted(slicer.libraries), excerpts, pure)
 
 
 def _step(part: Slice, statement: Statement) -> Step:

@@ -79,7 +79,7 @@ class Slice:
         if that assignment fails, so slow statements are left out.
         """
         position = self.end if before is None else before
-        self.slicer.jobs.append(partial(self._trace, name, position, shadowed))
+        self.slicer.jobs.append(partial(self._keep_bindings, name, position, shadowed))
 
     def keep(self, statement: Statement) -> None:
         """Keep a statement, and queue the search for what it needs."""
@@ -87,7 +87,7 @@ class Slice:
             self.kept.add(statement)
             self.slicer.jobs.append(partial(self._follow, statement))
 
-    def _trace(self, name: str, before: int, shadowed: bool) -> None:
+    def _keep_bindings(self, name: str, before: int, shadowed: bool) -> None:
         """Keep a name's bindings back to one that cannot fail; past one that can, quick ones."""
         events = self._events_of(name)
         for at in reversed(range(bisect_left(events, before, key=lambda s: s.index))):
@@ -281,7 +281,7 @@ class Slice:
             if name in ("", "*", writer):
                 for local in statement.names.binds or {writer}:
                     self.state.keep_callers(local, rebinds)
-        traced = other._events.keys()
-        for needed in traced if name in ("", "*") else {name} & traced:
+        looked_up = other._events.keys()
+        for needed in looked_up if name in ("", "*") else {name} & looked_up:
             for local in statement.names.binds or {needed}:
                 self.state.watch(local, statement.index)
