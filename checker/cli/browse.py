@@ -76,13 +76,6 @@ def hint(exercise: str | None, solution: bool) -> None:
     from lemmata.reports.terminal.feedback import show_prose
 
     with reporting_failure():
-        solution_command = "lemmata hint {} --solution"
-        show_prose(
-            console(),
-            hints.hint(
-                student_copy_in(Path()),
-                exercise,
-                solution=solution,
-                solution_command=solution_command,
-            ),
-        )
+        copy, command = student_copy_in(Path()), "lemmata hint {} --solution"
+        text = hints.hint(copy, exercise, solution=solution, solution_command=command)
+        show_prose(console(), text)

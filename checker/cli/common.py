@@ -46,13 +46,14 @@ def console(*, stderr: bool = False) -> "Console":
 
 
 @contextmanager
-def reporting_failure() -> Iterator[None]:
-    """Turns "could not run" into a message and exit status 2."""
+def reporting_failure(*expected: type[Exception]) -> Iterator[None]:
+    """Turns "could not run", and any other `expected` error, into a message and exit status 2."""
+    caught: tuple[type[Exception], ...] = (CannotRun, OSError, *expected)
     try:
         yield
     except BrokenPipeError:
         raise
-    except (CannotRun, OSError) as error:
+    except caught as error:
         from lemmata.reports.markup.text import visible
 
         message = str(error)

@@ -14,6 +14,8 @@ from lemmata.checker.errors import CannotRun
 if TYPE_CHECKING:
     from lemmata.reference.kit.verification import Verification
 
+_OPTIMIZED = "Laws are assertions, which Python skips under -O. Unset PYTHONOPTIMIZE."
+
 
 @click.command()
 @click.argument("topics", nargs=-1, metavar="[TOPIC]...")
@@ -40,53 +42,39 @@ def verify(
     """
     from concurrent.futures import BrokenExecutor
 
-    from lemmata.reference.kit.verification import UnknownName
-
-    with reporting_failure():
-        try:
-            holds = _verify([*topics], out, seed, thorough, junit, json)
-        except (UnknownName, BrokenExecutor) as error:
-            raise CannotRun(str(error)) from None
-    raise SystemExit(0 if holds else 1)
-
-
-def _verify(
-    names: list[str], out: Path | None, seed: int, thorough: bool, junit: Path | None, json: bool
-) -> bool:
     import msgspec
 
-    from lemmata.reference.kit.verification import select
+    from lemmata.reference.kit.verification import UnknownName, select
     from lemmata.reports import book
     from lemmata.reports.exports.verification_junit import verification_junit
 
-    if sys.flags.optimize:
-        raise CannotRun("Laws are assertions, which Python skips under -O. Unset PYTHONOPTIMIZE.")
-    if out and any(name.partition("/")[2] for name in names):
-        raise CannotRun("The book shows whole topics. Name topics, not laws, with --out.")
-    pairs = select(names)
-    if out:
-        book.prepare(out, {topic for topic, _ in pairs})
-    if junit:
-        junit.parent.mkdir(parents=True, exist_ok=True)
-    run = _run(pairs, seed, thorough, quiet=json)
-    if json:
-        click.echo(msgspec.json.format(msgspec.json.encode(run)))
-    else:
-        _print_verdict(run)
-    if junit:
-        junit.write_bytes(verification_junit(run))
-    undrawn = book.write(run, out) if out else {}
-    for topic, reason in undrawn.items():
-        click.secho(f"The {topic} chapter cannot be drawn: {reason}", fg="red", err=True)
-    if out:
-        click.echo(f"The book is at {out / 'index.html'}", err=json)
-    return not run.broken and not undrawn
+    with reporting_failure(UnknownName, BrokenExecutor):
+        if sys.flags.optimize:
+            raise CannotRun(_OPTIMIZED)
+        if out and any(name.partition("/")[2] for name in topics):
+            raise CannotRun("The book shows whole topics. Name topics, not laws, with --out.")
+        pairs = select([*topics])
+        if out:
+            book.prepare(out, {topic for topic, _ in pairs})
+        if junit:
+            junit.parent.mkdir(parents=True, exist_ok=True)
+        run = _run(pairs, seed, thorough, quiet=json)
+        if json:
+            click.echo(msgspec.json.format(msgspec.json.encode(run)))
+        if junit:
+            junit.write_bytes(verification_junit(run))
+        undrawn = book.write(run, out) if out else {}
+        for topic, reason in undrawn.items():
+            click.secho(f"The {topic} chapter cannot be drawn: {reason}", fg="red", err=True)
+        if out:
+            click.echo(f"The book is at {out / 'index.html'}", err=json)
+    raise SystemExit(1 if run.broken or undrawn else 0)
 
 
 def _run(pairs: list[tuple[str, str]], seed: int, thorough: bool, quiet: bool) -> "Verification":
-    """Check the laws, with a line for each topic as it ends."""
+    """Check the laws, with a line for each topic as it ends, and then the verdict."""
     from lemmata.reference.kit.verification import Verification, outcomes_of
-    from lemmata.reports.summary.evidence import tally
+    from lemmata.reports.summary.evidence import breakage_text, tally
 
     run = Verification(seed, thorough, [])
     width = max(len(topic) for topic, _ in pairs)
@@ -97,14 +85,11 @@ def _run(pairs: list[tuple[str, str]], seed: int, thorough: bool, quiet: bool) -
             holds = all(outcome.holds for outcome in outcomes)
             mark = click.style("ok    ", fg="green") if holds else click.style("BROKEN", fg="red")
             click.echo(f"{topic:<{width}}  {mark}  {tally(outcomes)}")
-    return run
-
-
-def _print_verdict(run: "Verification") -> None:
-    from lemmata.reports.summary.evidence import breakage_text, tally
-
+    if quiet:
+        return run
     for outcome in run.broken:
         click.secho(f"\n{outcome.name} is broken", fg="red", bold=True)
         click.echo(breakage_text(outcome, run))
     verdict = "The reference is broken" if run.broken else "Everything holds"
     click.echo(f"\n{verdict} at seed {run.seed}: {tally(run.outcomes)}.")
+    return run

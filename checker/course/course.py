@@ -7,8 +7,8 @@ from pathlib import Path
 from lemmata.checker.assignment.deadlines import Deadline
 from lemmata.checker.assignment.model import Assignment
 from lemmata.checker.course import enrolment, feedback_zip, gradebooks, group_uploads, groups
-from lemmata.checker.course.directory import Directory, named_in, with_extensions
-from lemmata.checker.course.matching import ClassList, Identity, Matching, match
+from lemmata.checker.course.directory import Directory
+from lemmata.checker.course.matching import Identity, Matching, match
 from lemmata.checker.course.policy import WhyOpen
 from lemmata.checker.course.roster import Roster, read_roster
 from lemmata.checker.errors import CannotRun, suggestion
@@ -27,9 +27,9 @@ class Course:
     """
 
     def __init__(self, assignment: Assignment, collection: Collection, download: Path | None):
-        self._settings, self._collection = assignment.settings, collection
-        self.platform = collection.platform
-        self.policy = assignment.policy
+        self.collection, self.platform = collection, collection.platform
+        self._settings, self.policy = assignment.settings, assignment.policy
+        self._as_written = assignment.policy.deadline
         self._notes: list[str] = []
         paths = filter(None, (assignment.roster_path, download))
         rosters = [group_uploads.with_group_column(read_roster(p), collection) for p in paths]
@@ -41,14 +41,12 @@ class Course:
         self._everyone = [Identity(h.id, h.name, self.platform) for h in self._handins.values()]
         if len(rosters) == 2 and rosters[1].platform == self.platform:
             self._take_names_from(rosters[1])
-        self._enrolled: Matching | None = None  # the first list's, which says who is absent
-        self._lists = [self._class_list(roster) for roster in rosters]
+        self._lists: list[Matching] = []  # the first says who is absent
         self._groups: dict[str, str] = {}  # by student
-        self._are_teams = True if self._group_uploads else None
-        for roster, people in self._lists:
-            if roster is group_uploads.listing_groups(rosters):
-                self._groups = {s: person.group for s, person in people.items() if person.group}
-                self._are_teams = self._are_teams or groups.declared(roster, self._settings.groups)
+        self._are_teams: bool | None = None
+        for roster in rosters:
+            self._add_list(roster)
+        self._directory = Directory(self._everyone, self._groups)
         self._group_of_submission = {s: self._groups.get(s, "") for s in self._handed_in}
         self._group_of_submission |= self._group_uploads
         self._gradebook = self._find_gradebook(is_required=bool(download))
@@ -73,18 +71,21 @@ class Course:
             if person := people.get(who.id):
                 self._everyone[index] = who._replace(name=person.name or who.name, known_as=person)
 
-    def _class_list(self, roster: Roster) -> ClassList:
+    def _add_list(self, roster: Roster) -> None:
         """Matches a list to the class. The first list also adds those who handed in nothing."""
         matching = self._match(roster)
-        self._notes += matching.notes
         people = matching.people
-        if self._enrolled:
-            return ClassList(roster, people)
-        self._enrolled = matching
-        absent = {enrolment.absentee_id(p, self._handed_in): p for p in matching.absent}
-        self._everyone = [who._replace(known_as=people.get(who.id)) for who in self._everyone]
-        self._everyone += (Identity(s, p.name, roster.platform, p) for s, p in absent.items())
-        return ClassList(roster, people | absent)
+        if not self._lists:
+            self._everyone = [who._replace(known_as=people.get(who.id)) for who in self._everyone]
+            for person in matching.absent:
+                id = f"{person.id} (roster)" if person.id in self._handed_in else person.id
+                people[id] = person
+                self._everyone.append(Identity(id, person.name, roster.platform, person))
+        if roster.has_groups:  # the platform's download comes last, so its groups count
+            self._groups = {s: person.group for s, person in people.items() if person.group}
+            self._are_teams = groups.declared(roster, self._settings.groups)
+        self._lists.append(matching)
+        self._notes += matching.notes
 
     def _find_gradebook(self, *, is_required: bool) -> gradebooks.Gradebook | None:
         if is_required or any(each.roster.platform != "plain" for each in self._lists):
@@ -100,16 +101,22 @@ class Course:
         """Keys the assignment's extensions by student id, and adds those that Moodle shows."""
         # Without a list, an extension that fits nobody may be for work that has yet to come.
         notes = None if self._lists else self._notes
-        deadline = with_extensions(deadline, self._everyone, notes, self._groups)
+        deadline = self._directory.extensions_by_id(deadline, notes)
         for each in self._lists:
             granted = enrolment.extensions_granted(each, deadline)
             deadline = replace(deadline, extensions=granted | deadline.extensions)
         return deadline
 
+    def deadline_with_every_extension(self) -> Deadline | None:
+        """Returns the deadline with even the extensions that fit nobody: work may yet come."""
+        if not (self._as_written and self.policy.deadline):
+            return None
+        dues = [*self._as_written.extensions.values(), *self.policy.deadline.extensions.values()]
+        return replace(self._as_written, extensions={due.isoformat(): due for due in dues})
+
     def submission_of(self, text: str) -> str:
         """Returns the id of the one submission that a student's id, email, name or group means."""
-        directory = Directory(self._everyone, self._groups)
-        students = directory.find(text) or directory.members(text)
+        students = self._directory.find(text) or self._directory.members(text)
         wanted = {self._groups[student] for student in students if student in self._groups}
         of_their_group = {s for s, group in self._group_of_submission.items() if group in wanted}
         found = students & self._handed_in or of_their_group
@@ -124,13 +131,13 @@ class Course:
         """Adds names, absences, groups and times to the results. Groups may extend `policy`."""
         graded = {student.id: student for student in results.students}
         results.students = [s for s in results.students if s.id not in self._group_uploads]
-        if self._enrolled:
-            enrolment.enrol(results, self._enrolled, self._handed_in)
+        if self._lists:
+            enrolment.enrol(results, self._lists[0], self._handed_in)
             self._leave_doubtful_absences_open(results)
         if self._groups:
             groups.Groups(
                 self._groups,
-                self._are_teams,
+                True if self._group_uploads else self._are_teams,
                 uploads={name: graded[s] for s, name in self._group_uploads.items() if s in graded},
                 ungraded={name for s, name in self._group_of_submission.items() if s not in graded},
                 times=self._times,
@@ -141,19 +148,17 @@ class Course:
             self._add_times(results.students, deadline)
             enrolment.await_extensions(results, deadline)
             enrolment.note_unknown_times(results, deadline, self.platform)
-        shared_files = group_uploads.sharing_files(self._collection)
+        shared_files = group_uploads.sharing_files(self.collection)
         for student in results.students:
             student.group = student.group or shared_files.get(student.id, "")
-        results.notes += [*self._notes, *self._collection.notes]
+        results.notes += [*self._notes, *self.collection.notes]
 
     def _leave_doubtful_absences_open(self, results: Results) -> None:
-        recorded: set[str] = set()
-        for each in self._lists:
-            recorded |= enrolment.on_record(each.people, self._handed_in)
+        recorded = {s for each in self._lists for s in enrolment.on_record(each, self._handed_in)}
         if self._gradebook:
-            awaiting = self._gradebook.awaiting_marks()
-            recorded |= {s for s, person in self._lists[-1].people.items() if person.id in awaiting}
-        named = named_in(list(self._collection.unassigned), self._everyone)
+            people = self._lists[-1].people
+            recorded |= {s for s in people if self._gradebook.awaits_mark(people[s])}
+        named = self._directory.named_in(self.collection.unassigned)
         unplaced = []
         if self._settings.groups is not False:
             unplaced = group_uploads.unknown_groups(list(self._handins.values()), self._lists)
@@ -174,7 +179,7 @@ class Course:
             )
 
     def _add_times(self, students: Sequence[StudentResult], deadline: Deadline) -> None:
-        handins = {handin.id: handin for handin in self._collection.handins}
+        handins = {handin.id: handin for handin in self.collection.handins}
         # An upload under a group's name is on no list, so it takes its time from a member's row.
         listed = {s: time for s, time in self._times.items() if s not in self._group_uploads}
         for student in students:
@@ -192,7 +197,7 @@ class Course:
         """Returns whose page goes under each name in the feedback zip, and notes any left out."""
         lists = [each for each in self._lists if each.roster.platform == self.platform]
         ids = {student: person.id for each in lists for student, person in each.people.items()}
-        names, left_out = feedback_zip.names(self._collection, results.students, ids)
+        names, left_out = feedback_zip.names(self.collection, results.students, ids)
         if left_out:
             results.notes.append(
                 f"{self.platform.title()} cannot take {counted(len(left_out), 'page')} "

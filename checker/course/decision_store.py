@@ -15,7 +15,6 @@ from lemmata.checker.course.policy import DAYS_LATE, HumanMark
 from lemmata.checker.course.tables import number
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.storage import write_atomically
-from lemmata.reports.markup.text import marks
 
 FORMAT = 1
 UNDECIDED = "?"  # in place of a mark that a person must enter again
@@ -70,17 +69,6 @@ def score_of(key: Key, revision: Revision) -> float | None:
     if abs(score - revision.out_of) < ROUNDING:
         return revision.out_of
     return score if score < revision.out_of else None
-
-
-def as_number(mark: str, out_of: float) -> str:
-    """Turns a fraction or percentage into a mark, since a spreadsheet would reopen 1/2 as a date.
-
-    >>> as_number("3/4", 2), as_number("50 %", 3), as_number("1,5", 2), as_number("1/0", 2)
-    ('1.5', '1.5', '1,5', '1/0')
-    """
-    above, _, below = mark.replace("%", "/100").partition("/")
-    top, bottom = number(above), number(below)
-    return marks(out_of * top / bottom, 4) if top is not None and bottom and out_of else mark
 
 
 def _same_mark(one: str, other: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 
@@ -16,13 +16,11 @@ from lemmata.checker.errors import CannotRun, did_you_mean
 class Directory:
     """Looks students up by their own id, then by another id or email, and then by name."""
 
-    def __init__(
-        self, everyone: Sequence[Identity], groups: Mapping[str, str] | None = None
-    ) -> None:
+    def __init__(self, everyone: Sequence[Identity], groups: Mapping[str, str] = {}) -> None:
         self._by_group: dict[str, set[str]] = defaultdict(set)
-        for student, group in (groups or {}).items():
+        for student, group in groups.items():
             self._by_group[plain(group)].add(student)
-        self.ids = {who.id for who in everyone}
+        self._ids = {who.id for who in everyone}
         self._by_id: dict[str, set[str]] = defaultdict(set)
         self._by_name: dict[str, set[str]] = defaultdict(set)
         for who in everyone:
@@ -33,46 +31,37 @@ class Directory:
                 self._by_name[spelling].add(who.id)
 
     def find(self, text: str) -> set[str]:
-        return set({text} & self.ids or self._by_id.get(loose_id(text)) or self.named(text))
+        return set({text} & self._ids or self._by_id.get(loose_id(text)) or self.named(text))
 
     def members(self, group: str) -> set[str]:
-        return set(self._by_group.get(plain(group), ()))
+        return self._by_group.get(plain(group), set())
 
     def named(self, name: str) -> set[str]:
         return {who for spelling in spellings(name) for who in self._by_name.get(spelling, ())}
 
+    def named_in(self, paths: Collection[str]) -> set[str]:
+        """Returns the students whose id or name is in any of these paths, as in `s05_essay.pdf`."""
+        patterns = (r"[^/]+(?=\.\w+$)|[^/]+", r"[^/_]+", r"[^\W_]+")
+        words = {word for path in paths for each in patterns for word in re.findall(each, path)}
+        return {student for word in words for student in self.find(word)}
 
-def named_in(paths: Sequence[str], everyone: Sequence[Identity]) -> set[str]:
-    """Returns the students whose id or name is in any of these paths, as in `s05_essay.pdf`."""
-    directory = Directory(everyone)
-    patterns = (r"[^/]+(?=\.\w+$)|[^/]+", r"[^/_]+", r"[^\W_]+")
-    words = {word for path in paths for each in patterns for word in re.findall(each, path)}
-    return {student for word in words for student in directory.find(word)}
+    def extensions_by_id(self, deadline: Deadline, notes: list[str] | None = None) -> Deadline:
+        """Returns the deadline with each extension keyed by student id, however it named them.
 
-
-def with_extensions(
-    deadline: Deadline,
-    everyone: Sequence[Identity],
-    notes: list[str] | None = None,
-    groups: Mapping[str, str] | None = None,
-) -> Deadline:
-    """Returns the deadline with each extension keyed by student id, however it named them.
-
-    One that fits nobody raises CannotRun, unless there are `notes` to list it in.
-    """
-    directory = Directory(everyone, groups)
-    extensions: dict[str, datetime] = {}
-    for name, due in deadline.extensions.items():
-        found = directory.find(name)
-        if len(found) > 1:
-            raise CannotRun(f"The extension for {name} fits {' and '.join(sorted(found))}.")
-        if found:
-            extensions[found.pop()] = due
-        elif members := directory.members(name):
-            extensions = dict.fromkeys(members, due) | extensions
-        else:
-            problem = f"The extension for {name} fits nobody.{did_you_mean(name, directory.ids)}"
-            if notes is None:
-                raise CannotRun(problem)
-            notes.append(problem)
-    return replace(deadline, extensions=extensions)
+        One that fits nobody raises CannotRun, unless there are `notes` to list it in.
+        """
+        extensions: dict[str, datetime] = {}
+        for name, due in deadline.extensions.items():
+            found = self.find(name)
+            if len(found) > 1:
+                raise CannotRun(f"The extension for {name} fits {' and '.join(sorted(found))}.")
+            if found:
+                extensions[found.pop()] = due
+            elif members := self.members(name):
+                extensions = dict.fromkeys(members, due) | extensions
+            else:
+                problem = f"The extension for {name} fits nobody.{did_you_mean(name, self._ids)}"
+                if notes is None:
+                    raise CannotRun(problem)
+                notes.append(problem)
+        return replace(deadline, extensions=extensions)

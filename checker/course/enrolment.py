@@ -1,81 +1,71 @@
 """Adds to the results what a class list says: names, absences, and when work was handed in."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Sequence
 from datetime import UTC, datetime
 
 from lemmata.checker.assignment.deadlines import Deadline, moment
 from lemmata.checker.course import worksheets
-from lemmata.checker.course.matching import ClassList, Matching
+from lemmata.checker.course.matching import Matching
 from lemmata.checker.course.policy import WhyOpen
-from lemmata.checker.course.roster import Person
 from lemmata.checker.submissions import StudentFiles
 from lemmata.checker.submissions.collecting.platforms import Platform
 from lemmata.reports.markup.text import counted
 from lemmata.reports.record import ExerciseResult, Results, StudentResult
 
 
-def absentee_id(person: Person, taken: set[str]) -> str:
-    return f"{person.id} (roster)" if person.id in taken else person.id
-
-
-def enrol(results: Results, matching: Matching, handed_in: set[str]) -> None:
+def enrol(results: Results, roster: Matching, handed_in: Container[str]) -> None:
     """Gives students the roster's names, and adds those who handed in nothing."""
     for student in results.students:
-        if person := matching.people.get(student.id):
+        if person := roster.people.get(student.id):
             student.name, student.email = person.name or student.name, person.email
-    for person in matching.absent:
-        nothing = [ExerciseResult(i.id, "missing", 0, i.max_score) for i in results.exercises]
-        student = StudentResult(absentee_id(person, handed_in), 0, 0, [], person.name)
-        student.email, student.absent = person.email, True
-        if person.id in matching.doubts:
-            student.pending = WhyOpen.UNMATCHED
-        results.students.append(student.with_exercises(nothing))
+    for id, person in roster.people.items():
+        if id not in handed_in:
+            nothing = [ExerciseResult(i.id, "missing", 0, i.max_score) for i in results.exercises]
+            student = StudentResult(id, 0, 0, [], person.name, email=person.email, absent=True)
+            student.pending = WhyOpen.UNMATCHED if person.id in roster.doubts else ""
+            results.students.append(student.with_exercises(nothing))
 
 
-def times(lists: Sequence[ClassList], deadline: Deadline, download: Platform) -> dict[str, str]:
+def times(lists: Sequence[Matching], deadline: Deadline, download: Platform) -> dict[str, str]:
     """Returns when each student handed in, by the first list that says.
 
     The time is empty where Moodle's worksheet should give one, but none can be read.
     """
     found: dict[str, str] = {}
     zone = deadline.due.tzinfo
-    for roster, people in lists:
-        for student, person in people.items():
-            if roster.platform == "moodle" and (person.submitted or download == "moodle"):
+    for each in lists:
+        for student, person in each.people.items():
+            if each.roster.platform == "moodle" and (person.submitted or download == "moodle"):
                 when = worksheets.time_in(person.submitted, zone)
             elif person.submitted:
                 try:
                     when = moment(person.submitted, zone)
                 except ValueError as error:
-                    roster.table.refuse(roster.row_of(person), str(error))
+                    each.roster.table.refuse(person.row, str(error))
             else:
                 continue
             found[student] = found.get(student) or (when.isoformat() if when else "")
     return found
 
 
-def extensions_granted(listed: ClassList, deadline: Deadline) -> dict[str, datetime]:
+def extensions_granted(listed: Matching, deadline: Deadline) -> dict[str, datetime]:
     """Returns the later deadlines that Moodle's worksheet shows, by student."""
     if listed.roster.platform != "moodle":
         return {}
     cells, zone = worksheets.extensions(listed.roster.table), deadline.due.tzinfo
-    written = {s: cells[p.line] for s, p in listed.people.items() if p.line in cells}
+    written = {s: cells[p.row.line] for s, p in listed.people.items() if p.row.line in cells}
     dates = {student: worksheets.time_in(cell, zone) for student, cell in written.items()}
     return {student: date for student, date in dates.items() if date and date > deadline.due}
 
 
-def on_record(people: Mapping[str, Person], handed_in: set[str]) -> set[str]:
+def on_record(listed: Matching, handed_in: set[str]) -> set[str]:
     """Returns those whom a list shows as having handed in, by a time or by their status."""
-    statuses = Counter(person.status for student, person in people.items() if student in handed_in)
+    statuses = Counter(p.status for student, p in listed.people.items() if student in handed_in)
     # In another language, the status that means "submitted" is the usual one of those who did.
     submitted = {"submittedforgrading", *(status for status, _ in statuses.most_common(1))} - {""}
-    return {
-        student
-        for student, person in people.items()
-        if (person.submitted or person.status in submitted)
-        and person.status != worksheets.NO_SUBMISSION
-    }
+    possible = {s: p for s, p in listed.people.items() if p.status != worksheets.NO_SUBMISSION}
+    return {student for student, p in possible.items() if p.submitted or p.status in submitted}
 
 
 def weigh_attempts(student: StudentResult, handin: StudentFiles, deadline: Deadline) -> None:

@@ -13,7 +13,7 @@ from lemmata.reports.summary.page_names import page_name
 
 NAME = "feedback.zip"
 # Canvas delivers feedback under the name of the student's own file, such as `work.py`.
-_RENAME = b"<!-- This is your feedback. Rename this file to feedback.html, and then open it. -->\n"
+RENAME = b"<!-- This is your feedback. Rename this file to feedback.html, and then open it. -->\n"
 
 
 def names(
@@ -71,8 +71,3 @@ def _partners_name(member: StudentResult, platform: Platform, platform_id: str |
     if platform in ("canvas", "moodle"):
         return ""
     return f"{PurePosixPath(page_name(member.id)).stem}_feedback.html"
-
-
-def for_upload(page: bytes, platform: Platform) -> bytes:
-    """Returns a page as it goes into the zip."""
-    return _RENAME + page if platform == "canvas" else page

@@ -1,12 +1,12 @@
 """Makes the file that a platform imports: the instructor's download filled in, or a new one."""
 
 import re
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 
 from lemmata.checker.assignment.model import Settings
 from lemmata.checker.course import worksheets
-from lemmata.checker.course.roster import Roster, is_canvas_setting
+from lemmata.checker.course.roster import Person, Roster, is_canvas_setting
 from lemmata.checker.course.tables import Table, as_csv, number, plain
 from lemmata.checker.course.written_dates import written_time
 from lemmata.checker.errors import CannotRun, suggestion
@@ -50,15 +50,11 @@ class Gradebook:
     maximum: float
     decimal_comma: bool = False
 
-    def awaiting_marks(self) -> set[str]:
-        """Returns the ids of those whose Blackboard cell says “Needs Grading”, in any language."""
-        if self.roster.platform != "blackboard":
-            return set()
-        cells = {p.id: self.roster.row_of(p).text(self.column) for p in self.roster.people}
-        words = {id: cell for id, cell in cells.items() if number(cell.removesuffix("%")) is None}
-        return {
-            id for id, cell in words.items() if plain(cell) not in ("", "inprogress", *_EXCUSED)
-        }
+    def awaits_mark(self, person: Person) -> bool:
+        """Whether a person's Blackboard cell says “Needs Grading”, in any language."""
+        cell = person.row.text(self.column)
+        is_words = self.roster.platform == "blackboard" and number(cell.removesuffix("%")) is None
+        return is_words and plain(cell) not in ("", "inprogress", *_EXCUSED)
 
     def filled(self, students: Mapping[str, StudentResult], earlier: Shares | None = None) -> bytes:
         """Returns the download with the marks in it. The cell of an open mark is left as it is.
@@ -68,24 +64,23 @@ class Gradebook:
         """
         new = {}
         for person in self.roster.people:
-            student, present = students.get(person.id), self.roster.row_of(person).text(self.column)
+            student, present = students.get(person.id), person.row.text(self.column)
             ours = (earlier or {}).get(student.id, []) if student else []
             if number(present) in [number(marks(self.maximum * share)) for share in ours]:
                 present = ""
             if student and not is_open(student) and not _must_stay(student, present, self.maximum):
                 mark = _scaled(student, self.maximum)
-                new[person.line] = mark.replace(".", ",") if self.decimal_comma else mark
+                new[person.id] = mark.replace(".", ",") if self.decimal_comma else mark
         return self._worksheet(new) if self.roster.platform == "moodle" else self._one_column(new)
 
-    def _one_column(self, new: Mapping[int, str]) -> bytes:
+    def _one_column(self, new: Mapping[str, str]) -> bytes:
         """Drops the other assignments' columns, so that no stale mark is uploaded."""
         table, platform = self.roster.table, self.roster.platform
         kept = [c for c in map(table.column, _IDENTITIES[platform]) if c is not None]
         lines = [[table.header[column].strip() for column in (*kept, self.column)]]
         for person in self.roster.people:
-            row = self.roster.row_of(person)
-            ids = [person.id if c == self.roster.id_column else row.text(c) for c in kept]
-            lines.append([*ids, new.get(row.line, row.text(self.column))])
+            ids = [person.id if c == self.roster.id_column else person.row.text(c) for c in kept]
+            lines.append([*ids, new.get(person.id, person.row.text(self.column))])
         if platform == "canvas":
             # Every site imports "Student", even one that exports "LastName" and "FirstName".
             names = ["Student", *(person.name for person in self.roster.people)]
@@ -93,17 +88,17 @@ class Gradebook:
             lines.insert(1, ["Points Possible", *[""] * len(kept), marks(self.maximum)])
         return _encoded(lines, platform)
 
-    def _worksheet(self, new: Mapping[int, str]) -> bytes:
+    def _worksheet(self, new: Mapping[str, str]) -> bytes:
         """Keeps every column. Feedback cells stay exact, or Moodle would take them for edits."""
         table = self.roster.table
         width, graded = len(table.header), worksheets.columns(table).graded
         feedback = {*range((graded or width) + 1, width), table.column("feedbackcomments")}
         is_translated = table.column("grade") is None
         lines = [[heading.strip() for heading in table.header]]
-        for row in map(self.roster.row_of, self.roster.people):
-            cells = [row.cells[c] if c in feedback else row.text(c) for c in range(width)]
-            if row.line in new:
-                cells[self.column] = new[row.line]
+        for p in self.roster.people:
+            cells = [p.row.cells[c] if c in feedback else p.row.text(c) for c in range(width)]
+            if p.id in new:
+                cells[self.column] = new[p.id]
                 # Moodle reads this date back in English only, and skips the row if it cannot.
                 if graded and is_translated and (when := written_time(cells[graded])):
                     cells[graded] = f"{when:%Y-%m-%d %H:%M}"
@@ -153,8 +148,7 @@ def _column_by_title(roster: Roster, settings: Settings) -> int:
     found = [i for i, m in columns.items() if plain(wanted) in map(plain, (m[0], m[1], m[2]))]
     if not found and len(columns) == 1 and not settings.gradebook_column:
         # A lone column under another title is taken only if it holds no marks to overwrite.
-        rows = list(map(roster.row_of, roster.people))
-        found = [i for i in columns if all(number(row.text(i)) is None for row in rows)]
+        found = [i for i in columns if all(number(p.row.text(i)) is None for p in roster.people)]
     if len(found) == 1:
         return found[0]
     if not columns:
@@ -169,10 +163,10 @@ def _column_by_title(roster: Roster, settings: Settings) -> int:
 def _in_worksheet(roster: Roster) -> Gradebook:
     table = roster.table
     grade, most = table.column("grade"), table.column("maximumgrade")
-    if grade is None:  # in another language: the grade stands before its maximum
-        most = next(_constant_decimals(table), None)
+    if grade is None:  # in another language: the grade stands before the last constant number
+        most = max((c for c in range(2, len(table.header)) if _is_constant(table, c)), default=None)
         grade = most - 1 if most else None
-    maximum = number(roster.row_of(roster.people[0]).text(most))
+    maximum = number(roster.people[0].row.text(most))
     if not grade or not maximum:
         raise CannotRun(
             f"{table.name} has no Grade and Maximum Grade columns. "
@@ -183,12 +177,9 @@ def _in_worksheet(roster: Roster) -> Gradebook:
     return Gradebook(roster, grade, maximum, comma)
 
 
-def _constant_decimals(table: Table) -> Iterator[int]:
-    """Yields the columns that hold one number throughout. The maximum is the rightmost."""
-    for column in reversed(range(2, len(table.header))):
-        cells = {row.text(column) for row in table.rows}
-        if len(cells) == 1 and number(cells.pop()):
-            yield column
+def _is_constant(table: Table, column: int) -> bool:
+    cells = {row.text(column) for row in table.rows}
+    return len(cells) == 1 and bool(number(cells.pop()))
 
 
 def from_scratch(
@@ -228,4 +219,4 @@ def _encoded(rows: list[list[str]], platform: Platform, as_is: Container[int | N
         [cell if cell == "-" or column in as_is else inert(cell) for column, cell in enumerate(row)]
         for row in rows
     )
-    return as_csv(safe, quoted=platform == "blackboard").encode("utf-8-sig")
+    return as_csv(safe, quoted=platform == "blackboard")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from lemmata.checker.course import worksheets
-from lemmata.checker.course.matching import ClassList, may_be
+from lemmata.checker.course.matching import Matching, may_be
 from lemmata.checker.course.roster import Roster, loose_id
 from lemmata.checker.course.tables import plain
 from lemmata.checker.submissions import Collection, StudentFiles, kinds
@@ -32,15 +32,16 @@ def with_group_column(roster: Roster, collection: Collection) -> Roster:
         return roster
     folders, table = {group_key(handin.name) for handin in collection.handins}, roster.table
     for column in range((worksheets.columns(table).name or 0) + 1, len(table.header)):
-        cells = {row.line: row.text(column) for row in table.rows}
-        if 2 * len(folders & {*map(group_key, cells.values())}) > len(folders):
-            return replace(roster, people=[replace(p, group=cells[p.line]) for p in roster.people])
+        if 2 * len(folders & {group_key(row.text(column)) for row in table.rows}) > len(folders):
+            people = [replace(person, group=person.row.text(column)) for person in roster.people]
+            return replace(roster, people=people)
     return roster
 
 
 def named_for_groups(collection: Collection, rosters: Sequence[Roster]) -> dict[str, str]:
     """Returns the group for each submission that is named after one, and not after a student."""
-    sizes = Counter(person.group for person in listing_groups(rosters).people if person.group)
+    listing = rosters[-1] if rosters[-1].has_groups else rosters[0]
+    sizes = Counter(person.group for person in listing.people if person.group)
     by_key = defaultdict(list)
     for name in sizes:
         by_key[group_key(name)].append(name)
@@ -75,11 +76,6 @@ def _words(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", name.casefold())
 
 
-def listing_groups(rosters: Sequence[Roster]) -> Roster:
-    """Returns the list to take groups from: the platform's download if it has any."""
-    return next((roster for roster in reversed(rosters) if roster.has_groups), rosters[0])
-
-
 def sharing_files(collection: Collection) -> dict[str, str]:
     """Names the group of each submission whose files Canvas repeats under several members."""
     owners = defaultdict(set)
@@ -89,7 +85,7 @@ def sharing_files(collection: Collection) -> dict[str, str]:
     return {member: " + ".join(sorted(ids)) for ids in shared for member in ids}
 
 
-def unknown_groups(handins: Sequence[StudentFiles], lists: Sequence[ClassList]) -> list[str]:
+def unknown_groups(handins: Sequence[StudentFiles], lists: Sequence[Matching]) -> list[str]:
     """Returns the names of submissions that seem to be a group's, whose members no list gives."""
     others, renamed = [], []
     for handin in handins:
@@ -103,10 +99,8 @@ def unknown_groups(handins: Sequence[StudentFiles], lists: Sequence[ClassList]) 
     if is_canvas and 2 * len({handin.name for handin in renamed}) > len(handins):
         return list(map(_label, renamed))
     listed = {group_key(p.group) for each in lists for p in each.roster.people if p.group}
-    found = [
-        h for h in others + renamed if looks_like_group_work(h) or group_key(_label(h)) in listed
-    ]
-    return list(map(_label, found))
+    named = {h.id for h in handins if looks_like_group_work(h) or group_key(_label(h)) in listed}
+    return [_label(handin) for handin in others + renamed if handin.id in named]
 
 
 def looks_like_group_work(handin: StudentFiles) -> bool:

@@ -6,20 +6,12 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from lemmata.checker.assignment.model import Assignment
-from lemmata.checker.course import lost_characters
+from lemmata.checker.course import lost_characters, sheets
 from lemmata.checker.course.decision_store import UNDECIDED, DecisionStore, Key, score_of
 from lemmata.checker.course.policy import DAYS_LATE, TOTAL, WhyOpen, open_if_unreadable
 from lemmata.checker.course.published_marks import PublishedMarks
 from lemmata.checker.course.sheet_reading import SheetReader
-from lemmata.checker.course.sheets import (
-    COLUMNS,
-    NAME,
-    RowRef,
-    Subject,
-    read_sheets,
-    subject_of,
-    tag,
-)
+from lemmata.checker.course.sheets import COLUMNS, NAME, RowRef, Subject, subject_of, tag
 from lemmata.checker.course.tables import as_csv
 from lemmata.checker.errors import CannotRun
 from lemmata.reports.exports.grades_csv import inert
@@ -35,7 +27,7 @@ def check_before_grading(
     out: Path, assignment: Assignment, store: DecisionStore, published: PublishedMarks
 ) -> None:
     """Raises CannotRun now, and not after the grading, if the marks could not be read."""
-    read_sheets(out)
+    sheets.read_sheets(out)
     exercises = {entry.id for entry in assignment.entries}
     before = {name for student in published.students.values() for name in student.marks}
     is_renamed = published.title != assignment.settings.title
@@ -56,11 +48,11 @@ class MarkingSheet:
             student.id: replace(student, exercises=[*map(open_if_unreadable, student.exercises)])
             for student in automatic.students
         }
-        sheets = read_sheets(out)
-        self.as_read, own = sheets.get(NAME, (b"", None))
+        found = sheets.read_sheets(out)
+        self.as_read, own = found.get(NAME, (b"", None))
         self._delimiter = ";" if own and own.delimiter == ";" else ","
         self._reader = SheetReader(self._store, self._students, published)
-        for name, (raw, table) in sheets.items():
+        for name, (raw, table) in found.items():
             self._reader.read(name, table, is_unicode=lost_characters.is_unicode(raw))
         for key in self._store.histories:
             if subject := subject_of(key, self._students):
@@ -86,16 +78,15 @@ class MarkingSheet:
         rows += self._reader.unplaced
         headings = list(dict.fromkeys([*COLUMNS, *(heading for row in rows for heading in row)]))
         cells = [headings, *([row.get(heading, "") for heading in headings] for row in rows)]
-        return as_csv((map(inert, row) for row in cells), self._delimiter).encode("utf-8-sig")
+        return as_csv((map(inert, row) for row in cells), self._delimiter)
 
     def _row(self, key: Key, settled: StudentResult | None) -> dict[str, str]:
         now, subject = self._store.latest(key), subject_of(key, self._students)
         out_of = subject.out_of if subject and now.mark in ("", UNDECIDED) else now.out_of
         work = subject.work if subject else now.work or "0"
         marked = now.work if now.mark and not now.for_earlier_work else work
-        ref = RowRef(
-            tag(key.student), tag(*key[1:]), work, marked, self._store.revisions(key), out_of
-        )
+        revision = self._store.revisions(key)
+        ref = RowRef(tag(key.student), tag(*key[1:]), work, marked, revision, out_of)
         problem = self._problem(key, subject)
         if key.exercise == DAYS_LATE and settled and not settled.due:
             problem = "No deadline applies, so the row is kept but not used."

@@ -23,19 +23,12 @@ class Identity(NamedTuple):
     known_as: Person | None = None  # on another list
 
 
-class ClassList(NamedTuple):
+@dataclass
+class Matching:
     """A roster or a gradebook, with each student's entry in it."""
 
     roster: Roster
-    people: dict[str, Person]  # by the student's id in the results
-
-
-@dataclass
-class Matching:
-    """The outcome of matching submissions to one roster."""
-
-    roster: Roster
-    people: dict[str, Person] = field(default_factory=dict)  # by the id of their submission
+    people: dict[str, Person] = field(default_factory=dict)  # by the student's id in the results
     doubts: dict[str, list[str]] = field(default_factory=dict)  # by person: what may be theirs
     notes: list[str] = field(default_factory=list)
 
@@ -62,7 +55,7 @@ def match(
         if len(found) == 1:
             matching.people[who.id] = found[0]
         elif found:
-            lines = " and ".join(str(person.line) for person in found)
+            lines = " and ".join(str(person.row.line) for person in found)
             matching.notes.append(f"{_called(who)} could be lines {lines} of {file}: not matched.")
         elif who.id in handed_in:
             unlisted.append(who)
@@ -80,8 +73,8 @@ def match(
             for who in certain:
                 del matching.people[who.id]
             if certain:
-                names = " and ".join(map(_called, fitting))
-                matching.notes.append(f"{names} all fit line {person.line} of {file}: not matched.")
+                names, line = " and ".join(map(_called, fitting)), person.row.line
+                matching.notes.append(f"{names} all fit line {line} of {file}: not matched.")
         matching.doubts[person.id] = [who.id for who in fitting]
     _note_unlisted(matching, unlisted)
     return matching

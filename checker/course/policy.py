@@ -3,7 +3,6 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from datetime import datetime
 from enum import StrEnum
 
 from msgspec import Struct
@@ -11,16 +10,9 @@ from msgspec.structs import replace
 
 from lemmata.checker.assignment.deadlines import Deadline, moment
 from lemmata.checker.assignment.model import Policy
+from lemmata.reports import record
 from lemmata.reports.markup import text
-from lemmata.reports.record import (
-    Adjustment,
-    Automatic,
-    ExerciseResult,
-    PartResult,
-    Results,
-    Status,
-    StudentResult,
-)
+from lemmata.reports.record import ExerciseResult, PartResult, Results, Status, StudentResult
 
 TOTAL, DAYS_LATE = "total", "days late"  # in place of an exercise's id
 
@@ -79,7 +71,7 @@ def _student(automatic: StudentResult, policy: Policy, decisions: Decisions) -> 
         if result.id not in policy.dropped
     ]
     student = replace(automatic.with_exercises(exercises), adjustments=[])
-    if not student.absent:
+    if policy.deadline and not student.absent:
         _charge_lateness(student, policy.deadline, decisions.get((DAYS_LATE, "")))
     if whole := decisions.get((TOTAL, "")):
         student.comment = whole.comment
@@ -103,7 +95,7 @@ def open_if_unreadable(result: ExerciseResult) -> ExerciseResult:
 
 
 def _adjust(marked: StudentResult | ExerciseResult, kind: str, score: float, reason: str) -> None:
-    step = Adjustment(kind, round(score - marked.score, 6), reason)
+    step = record.Adjustment(kind, round(score - marked.score, 6), reason)
     marked.adjustments = [*marked.adjustments, step]
     marked.score = round(score, 6)
 
@@ -137,7 +129,8 @@ def _exercise(automatic: ExerciseResult, given: bool, decisions: Decisions) -> E
     if result.status == "correct":
         result.score = result.max_score  # the parts' shares are rounded
     if result.adjustments or result.status != automatic.status:
-        result.automatic, result.our_fault = Automatic(automatic.status, automatic.score), False
+        result.automatic = record.Automatic(automatic.status, automatic.score)
+        result.our_fault = False
     return result
 
 
@@ -167,13 +160,9 @@ def _part(result: ExerciseResult, part: PartResult, decisions: Decisions) -> Par
     return replace(part, status=status, score=score, message=message)
 
 
-def _charge_lateness(
-    student: StudentResult, deadline: Deadline | None, decided: HumanMark | None
-) -> None:
-    if not deadline:
-        return
+def _charge_lateness(student: StudentResult, deadline: Deadline, decided: HumanMark | None) -> None:
     student.due = deadline.due_for(student.id).isoformat()
-    submitted: datetime | None = None
+    submitted = None
     if student.submitted_at:
         submitted = moment(student.submitted_at, deadline.due.tzinfo)
         student.submitted_at = submitted.isoformat()

@@ -1,6 +1,5 @@
 """Decides what students may be shown, alike under `grade`, under `serve` and on Gradescope."""
 
-import dataclasses
 from collections.abc import Mapping
 from datetime import datetime
 from enum import IntEnum
@@ -31,8 +30,10 @@ def released(
     and so do the graded inputs, even where answers are shown at once.
     """
     marks, answers = when_shown(settings)
-    is_past = closed or is_past_for_all(deadline, now)
-    if answers != "never" and is_past and (closed or not late_work_counts(deadline, now)):
+    days = fewest_days_late(deadline, now)
+    is_past = closed or days > 0
+    late_work_counts = deadline and deadline.per_day and deadline.penalty(days) < 100
+    if answers != "never" and is_past and (closed or not late_work_counts):
         return Release.EVERYTHING
     if answers == "at once":
         return Release.ANSWERS
@@ -49,18 +50,9 @@ def when_shown(settings: Settings) -> tuple[When, When]:
     return answers if answers == "at once" else settings.show_marks, answers
 
 
-def late_work_counts(deadline: Deadline | None, now: datetime) -> bool:
-    if not deadline or not deadline.per_day:
-        return False
-    return deadline.penalty(_fewest_days_late(deadline, now)) < 100
-
-
-def is_past_for_all(deadline: Deadline | None, now: datetime) -> bool:
-    return deadline is not None and _fewest_days_late(deadline, now) > 0
-
-
-def _fewest_days_late(deadline: Deadline, now: datetime) -> int:
-    return min(deadline.days_late(student, now) for student in ["", *deadline.extensions])
+def fewest_days_late(deadline: Deadline | None, now: datetime) -> int:
+    """Returns how late work would be `now` with the longest extension: 0 until it has run out."""
+    return min(deadline.days_late(s, now) for s in ["", *deadline.extensions]) if deadline else 0
 
 
 def for_written_pages(
@@ -84,14 +76,6 @@ def for_written_pages(
         "late work" if deadline.per_day else "deadline",
         max([deadline.due, *deadline.extensions.values()]).isoformat(),
     )
-
-
-def with_every_extension(written: Deadline | None, matched: Deadline | None) -> Deadline | None:
-    """Adds the extensions that fit no student back to a deadline: their work may yet come."""
-    if not (written and matched):
-        return matched
-    dues = [*written.extensions.values(), *matched.extensions.values()]
-    return dataclasses.replace(matched, extensions={due.isoformat(): due for due in dues})
 
 
 def as_shown(

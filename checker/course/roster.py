@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -40,7 +40,7 @@ class Person:
     email: str = ""
     aliases: tuple[str, ...] = ()  # their other ids
     submitted: str = ""  # when they handed in, as written, where the roster says
-    line: int = 0
+    row: Row = field(default=Row(0, []), compare=False)
     group: str = ""
     status: str = ""  # of their submission on Moodle, as `plain` spells it
 
@@ -59,20 +59,12 @@ class Roster:
     @cached_property
     def anonymous_name(self) -> str:
         """What Moodle calls everyone under anonymous marking, as `plain` spells it."""
-        rows = self.table.rows if self.platform == "moodle" else []
-        found = (worksheets.IDENTIFIER.fullmatch(row.text(self.id_column)) for row in rows)
-        return next((plain(identifier[1]) for identifier in found if identifier), "")
-
-    def row_of(self, person: Person) -> Row:
-        return self._rows_by_line[person.line]
-
-    @cached_property
-    def _rows_by_line(self) -> dict[int, Row]:
-        return {row.line: row for row in self.table.rows}
+        identifier = worksheets.IDENTIFIER.fullmatch(self.people[0].row.text(self.id_column))
+        return plain(identifier[1]) if identifier and self.platform == "moodle" else ""
 
     def has_ids_of(self, platform: Platform) -> bool:
         """Whether a platform knows these people by the ids that they have here."""
-        heading = plain(self.table.header[self.id_column or 0])
+        heading = self.table.plain_header[self.id_column or 0]
         named = {"canvasuserid": "canvas", "username": "blackboard"}.get(heading)
         return platform in (self.platform, named)
 
@@ -157,13 +149,13 @@ def parse_roster(raw: bytes, name: str = "The roster") -> Roster:
             email=row.text(email),
             aliases=tuple(filter(None, (row.text(column) for column in others if column != own))),
             submitted=row.text(time) if re.search(r"\d.*\d", row.text(time)) else "",
-            line=row.line,
+            row=row,
             group=_group(row.text(group), groups),
-            status=worksheets.status_of(row, status),
+            status=plain(row.text(status).partition(" - ")[0]),  # how late it was may follow
         )
         earlier = people.setdefault(person.id, person)
         if (earlier.name, earlier.email) != (person.name, person.email):
-            table.refuse(row, f"The id {person.id} is also on line {earlier.line}.")
+            table.refuse(row, f"The id {person.id} is also on line {earlier.row.line}.")
     if not people:
         raise CannotRun(f"{name} lists nobody.")
     return Roster(list(people.values()), platform, table, own)
@@ -185,18 +177,16 @@ def _is_header(cells: list[str], below: list[str]) -> bool:
 
 
 def _platform(table: Table) -> Platform:
-    headings = list(map(plain, table.header))
+    headings = set(table.plain_header)
     first = [row.text(0) for row in table.rows[:1]]
     # Anyone's own list may have a last name, an id and a section too.
     has_marks = any(re.search(r" \(\d+\)\s*$", heading) for heading in table.header)
-    has_names = "student" in headings or (
-        "lastname" in headings and (has_marks or "sisloginid" in headings)
-    )
-    if has_names and {"id", "section"} <= {*headings}:
+    has_split_names = "lastname" in headings and (has_marks or "sisloginid" in headings)
+    if ("student" in headings or has_split_names) and {"id", "section"} <= headings:
         return "canvas"
     if "username" in headings and any(re.search(r"\|\s*\d+\s*$", h) for h in table.header):
         return "blackboard"
-    if {"identifier", "grade"} <= {*headings}:
+    if {"identifier", "grade"} <= headings:
         return "moodle"
     if worksheets.is_reordered(table.header, [row.cells for row in table.rows]):
         raise CannotRun(

@@ -6,15 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
-from lemmata.checker.course import lost_characters, published_marks
-from lemmata.checker.course.decision_store import (
-    ROUNDING,
-    CopiedRow,
-    DecisionStore,
-    Key,
-    Revision,
-    as_number,
-)
+from lemmata.checker.course import decision_store, lost_characters, published_marks
+from lemmata.checker.course.decision_store import CopiedRow, DecisionStore, Key, Revision
 from lemmata.checker.course.directory import Directory
 from lemmata.checker.course.matching import Identity
 from lemmata.checker.course.policy import DAYS_LATE, TOTAL
@@ -52,9 +45,8 @@ class SheetReader:
         self._items = {tag(*item): item for item in items}
         self._rows_about: Counter[tuple[str, Key]] = Counter()
         self._is_lossy = False  # whether the sheet in hand may have lost characters
-        self._directory = Directory(
-            [Identity(s.id, s.name, known_as=Person(s.id, email=s.email)) for s in present]
-        )
+        everyone = [Identity(s.id, s.name, known_as=Person(s.id, email=s.email)) for s in present]
+        self._directory = Directory(everyone)
 
     def read(self, name: str, table: Table, *, is_unicode: bool = True) -> None:
         self._is_lossy = not is_unicode
@@ -109,7 +101,7 @@ class SheetReader:
             comment = unchanged[0]
         elif self._is_lossy:
             comment = lost_characters.restored(comment, earlier[0])
-        row = Revision(as_number(cells["mark"], ref.out_of), comment, ref.out_of, work, source)
+        row = Revision(_as_number(cells["mark"], ref.out_of), comment, ref.out_of, work, source)
         news = self.store.enter(key, row, ref.revision, is_copy=sheet != NAME)
         if self._is_lossy and comment not in earlier and lost_characters.shows_a_loss(comment):
             news = f"{news} {LOST}".strip()
@@ -170,7 +162,7 @@ class SheetReader:
         subject = subject_of(key, self.students)
         assert subject
         stated = number(cells["out of"])
-        if stated and subject.out_of and abs(stated - subject.out_of) > ROUNDING:
+        if stated and subject.out_of and abs(stated - subject.out_of) > decision_store.ROUNDING:
             raise LookupError(f"This is out of {marks(subject.out_of)}, not {cells['out of']}.")
         # The marker saw what the last run published, which may not be what is here now.
         seen = self.published.students.get(student.id)
@@ -191,6 +183,17 @@ class SheetReader:
         if named and student not in named:
             raise LookupError(f"The id {text} is not {cells['name']}'s.")
         return student
+
+
+def _as_number(mark: str, out_of: float) -> str:
+    """Turns a fraction or percentage into a mark, since a spreadsheet would reopen 1/2 as a date.
+
+    >>> _as_number("3/4", 2), _as_number("50 %", 3), _as_number("1,5", 2), _as_number("1/0", 2)
+    ('1.5', '1.5', '1,5', '1/0')
+    """
+    above, _, below = mark.replace("%", "/100").partition("/")
+    top, bottom = number(above), number(below)
+    return marks(out_of * top / bottom, 4) if top is not None and bottom and out_of else mark
 
 
 def _one_of(text: str, names: list[str], noun: str) -> str:

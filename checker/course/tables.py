@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple, NoReturn
+from typing import Final, NamedTuple, NoReturn
 
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.submissions.text import decode
@@ -41,7 +41,7 @@ class Table:
     def column(self, *headings: str) -> int | None:
         """Returns the column of the first of `headings`, spelt as by `plain`, that is here."""
         for heading in headings:
-            columns = self._columns.get(heading, [])
+            columns = [i for i, each in enumerate(self.plain_header) if each == heading]
             if columns[1:] and len({tuple(row.text(c) for row in self.rows) for c in columns}) > 1:
                 raise CannotRun(
                     f"{self.name} has two different columns headed "
@@ -52,11 +52,8 @@ class Table:
         return None
 
     @cached_property
-    def _columns(self) -> dict[str, list[int]]:
-        columns: dict[str, list[int]] = {}
-        for index, heading in enumerate(self.header):
-            columns.setdefault(plain(heading), []).append(index)
-        return columns
+    def plain_header(self) -> list[str]:
+        return list(map(plain, self.header))
 
     def overflows(self, row: Row) -> bool:
         """Whether the row goes on past the last heading, as after a comma that is not in quotes."""
@@ -133,13 +130,12 @@ def _rows(text: str, delimiter: str, complain_of: str = "") -> Iterator[Row]:
         ) from None
 
 
-def as_csv(rows: Iterable[Iterable[str]], delimiter: str = ",", *, quoted: bool = False) -> str:
+def as_csv(rows: Iterable[Iterable[str]], delimiter: str = ",", *, quoted: bool = False) -> bytes:
+    """Writes a table, with the byte order mark by which Excel knows UTF-8."""
     sheet = io.StringIO()
-    writer = csv.writer(
-        sheet, delimiter=delimiter, quoting=csv.QUOTE_ALL if quoted else csv.QUOTE_MINIMAL
-    )
-    writer.writerows(rows)
-    return sheet.getvalue()
+    quoting: Final = csv.QUOTE_ALL if quoted else csv.QUOTE_MINIMAL
+    csv.writer(sheet, delimiter=delimiter, quoting=quoting).writerows(rows)
+    return sheet.getvalue().encode("utf-8-sig")
 
 
 def number(text: str) -> float | None:

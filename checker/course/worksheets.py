@@ -7,7 +7,7 @@ from datetime import datetime, tzinfo
 from typing import NamedTuple
 
 from lemmata.checker.assignment.deadlines import moment
-from lemmata.checker.course.tables import Row, Table, plain
+from lemmata.checker.course.tables import Table, plain
 from lemmata.checker.course.written_dates import written_time
 
 IDENTIFIER = re.compile(r"([^\W\d][^\d@]{2,30}?)(\d+)")  # "Participant 12", in any language
@@ -67,11 +67,6 @@ def columns(table: Table) -> Columns:
     seconds = {row.text(1).partition(" - ")[0] for row in table.rows}
     has_names = status != 1 and (status is not None or 2 * len(seconds) > len(table.rows))
     return Columns(1 if has_names else None, status if has_names else 1, submitted, graded)
-
-
-def status_of(row: Row, column: int | None) -> str:
-    """Returns a row's status, without what follows it, such as how late the work was."""
-    return plain(row.text(column).partition(" - ")[0])
 
 
 def extensions(table: Table) -> dict[int, str]:

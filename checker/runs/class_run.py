@@ -1,7 +1,6 @@
 """Runs `lemmata grade`: from a class's submissions to its pages and its gradebook."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -20,7 +19,6 @@ from lemmata.checker.grading import variants
 from lemmata.checker.runs import journal, output, report_files
 from lemmata.checker.runs.journal import Journal
 from lemmata.checker.runs.regrade import AutomaticMarks
-from lemmata.checker.runs.report_files import View
 from lemmata.checker.submissions import Collection, collect
 from lemmata.reference.workers import cores
 from lemmata.reports.markup.text import counted
@@ -57,22 +55,27 @@ def grade_class(
     `closed` means that no more work will be taken, which releases what waits for the deadline.
     """
     assignment = assignment_file.load(assignment_path)
-    collection = _collect(submissions, out)
-    course = Course(assignment, collection, gradebook)
+    course = Course(assignment, _collect(submissions, out), gradebook)
     only = [course.submission_of(student) for student in students]
     workers = workers or cores()
     hidden = [*assignment.private_paths, submissions, out, *filter(None, [gradebook])]
+    grading = AutomaticMarks(
+        assignment, out, hidden, workers, confined, on_progress, scheduler, afresh
+    )
 
-    with _opened(out, assignment, course) as published:
-        grading = AutomaticMarks(assignment, out, hidden, workers, confined, on_progress, scheduler)
-        automatic = grading.results(collection.handins, only, afresh)
-        shown = _decide_what_is_shown(grading, course, collection, automatic, closed, afresh)
+    output.reserve(out, feedback_zip.NAME, *filter(None, [course.gradebook_name]))
+    with output.locked(out):
+        published = _prepare_folder(out, assignment)
+        automatic = grading.results(course.collection.handins, only)
+        shown = _decide_what_is_shown(grading, course, automatic, closed)
         course.enrol(automatic)
         variants.hold_back_shared(automatic.students, grading.varying)
         results = _settle_with_markers(out, automatic, course, published)
         current = published_marks.of(results, published)
         results.moves = published_marks.changes(published, current)
-        _write_pages(out, results, course, shown, workers)
+        report_files.write_instructors_pages(out, results, Journal(out).with_figures, workers)
+        keys = report_files.write_pages(out, results, shown, workers)
+        report_files.write_feedback_zip(out, course.feedback_names(results), keys, course.platform)
         _write_gradebook(out, results, course, published)
         report_files.write_summaries(out, results, Journal(out).with_figures)
         # Last, so that a run cut short hides no change of mark from the next.
@@ -89,41 +92,30 @@ def _collect(submissions: Path, out: Path) -> Collection:
         raise CannotRun(str(error)) from None
 
 
-@contextmanager
-def _opened(out: Path, assignment: Assignment, course: Course) -> Iterator[PublishedMarks]:
-    """Checks and locks the output folder, and yields the marks that the last run published."""
-    output.reserve(out, feedback_zip.NAME, *filter(None, [course.gradebook_name]))
-    with output.locked(out):
-        published = Journal(out).published()
-        marking.check_before_grading(out, assignment, Journal(out).decision_store(), published)
-        for folder in (output.CASES, journal.FOLDER):  # as private as the seed
-            (out / folder).mkdir(0o700, exist_ok=True)
-            output.make_private(out, folder)
-        yield published
+def _prepare_folder(out: Path, assignment: Assignment) -> PublishedMarks:
+    """Checks the output folder, and returns the marks that the last run published."""
+    published = Journal(out).published()
+    marking.check_before_grading(out, assignment, Journal(out).decision_store(), published)
+    for folder in (output.CASES, journal.FOLDER):  # as private as the seed
+        (out / folder).mkdir(0o700, exist_ok=True)
+        output.make_private(out, folder)
+    return published
 
 
 def _decide_what_is_shown(
-    grading: AutomaticMarks,
-    course: Course,
-    work: Collection,
-    results: Results,
-    closed: bool,
-    afresh: bool,
-) -> View:
+    grading: AutomaticMarks, course: Course, results: Results, closed: bool
+) -> report_files.View:
     """Applies the release rule, and returns what gives each student's result as they may see it.
 
     While the graded inputs are withheld, code that failed is run again on practice inputs.
     """
-    assignment, out = grading.assignment, grading.out
-    deadline = release.with_every_extension(assignment.policy.deadline, course.policy.deadline)
-    now = datetime.now(UTC)
-    level, results.withheld = release.for_written_pages(
-        assignment.settings, deadline, now, closed=closed
-    )
+    out, settings, now = grading.out, grading.assignment.settings, datetime.now(UTC)
+    deadline = course.deadline_with_every_extension()
+    level, results.withheld = release.for_written_pages(settings, deadline, now, closed=closed)
     if results.withheld:
         output.make_private(out, *STAFF_ONLY)
     has_practice = release.Release.NOTHING < level < release.Release.EVERYTHING
-    practice = grading.practice(work.handins if has_practice else [], results, afresh)
+    practice = grading.practice(course.collection.handins if has_practice else [], results)
     return lambda s: release.as_shown(Journal(out).with_figures(s), level, practice(s))
 
 
@@ -151,15 +143,9 @@ def write_marking_sheet(out: Path, sheet: marking.MarkingSheet, results: Results
         sheet.notes.append(f"{SHEET} was saved during this run. Run again to take it in.")
     elif content != sheet.as_read:
         try:
-            output.put(out, SHEET, content, adopt=True, private=results.withheld is not None)
+            output.put(out, SHEET, content, private=results.withheld is not None)
         except PermissionError:
             sheet.notes.append(f"{SHEET} was read, but not updated. Close it, and run again.")
-
-
-def _write_pages(out: Path, results: Results, course: Course, shown: View, workers: int) -> None:
-    report_files.write_instructors_pages(out, results, Journal(out).with_figures, workers)
-    keys = report_files.write_pages(out, results, shown, workers)
-    report_files.write_feedback_zip(out, course.feedback_names(results), keys, course.platform)
 
 
 def _write_gradebook(out: Path, results: Results, course: Course, before: PublishedMarks) -> None:

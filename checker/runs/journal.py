@@ -46,12 +46,7 @@ class _MarksAndFigures(StoredMarks, kw_only=True):
     figures: dict[str, msgspec.Raw] = {}
 
 
-class _Figures(Struct):
-    figures: dict[str, msgspec.Raw]
-    format: int = FORMAT
-
-
-Kept = TypeVar("Kept", StoredAssignment, StoredMarks, _Figures)
+Kept = TypeVar("Kept", StoredAssignment, StoredMarks, _MarksAndFigures)
 
 _encode = msgspec.msgpack.Encoder(enc_hook=lambda array: array.tolist()).encode
 
@@ -78,9 +73,9 @@ class Journal:
     def keep(self, fresh: StudentResult, keys: Mapping[str, str]) -> StoredMarks:
         """Adds these results to any others that are for the very same files."""
         stored = _MarksAndFigures(student=replace(fresh, exercises=[]), keys={})
-        earlier = self.graded(fresh.id)
+        earlier = _read(self._file(fresh.id), _MarksAndFigures)
         if earlier and earlier.student.digest == fresh.digest:
-            stored.keys, stored.figures = earlier.keys, self._figures(fresh.id)
+            stored.keys, stored.figures = earlier.keys, earlier.figures
             redone = {result.id for result in fresh.exercises}
             stored.student.exercises += (r for r in earlier.student.exercises if r.id not in redone)
         for result in fresh.exercises:
@@ -89,15 +84,16 @@ class Journal:
                 stored.figures[result.id] = msgspec.Raw(_encode(result.figure))
                 result = replace(result, figure=Figure(result.figure.caption, []))
             stored.student.exercises.append(result)
-        write_atomically(self._file(fresh.id), written := _encode(stored), private=True)
+        write_atomically(self._file(fresh.id), _encode(stored), private=True)
         # As the next run will read it, where 0 is 0.0, so that no page seems to have changed.
-        return _decoded(written, StoredMarks) or stored
+        return self.graded(fresh.id) or stored
 
     def with_figures(self, student: StudentResult) -> StudentResult:
         """Returns a student's result with its figures' panels, which are stored apart."""
         if not any(result.figure for result in student.exercises):
             return student
-        figures = self._figures(student.shared_submission or student.id)
+        stored = _read(self._file(student.shared_submission or student.id), _MarksAndFigures)
+        figures = stored.figures if stored else {}
 
         def whole(result: ExerciseResult) -> ExerciseResult:
             with suppress(KeyError, msgspec.DecodeError):
@@ -124,10 +120,6 @@ class Journal:
     def keep_published(self, marks: PublishedMarks) -> None:
         write_atomically(self._folder / "published.json", msgspec.json.encode(marks))
 
-    def _figures(self, student_id: str) -> dict[str, msgspec.Raw]:
-        stored = _read(self._file(student_id), _Figures)
-        return stored.figures if stored else {}
-
     def _file(self, student_id: str) -> Path:
         return self._folder / f"{hashlib.sha256(student_id.encode()).hexdigest()[:32]}.graded"
 
@@ -138,13 +130,7 @@ def is_lasting(result: ExerciseResult) -> bool:
 
 
 def _read(file: Path, kind: type[Kept]) -> Kept | None:
-    with suppress(FileNotFoundError):
-        return _decoded(file.read_bytes(), kind)
-    return None
-
-
-def _decoded(written: bytes, kind: type[Kept]) -> Kept | None:
-    with suppress(msgspec.DecodeError, UnicodeError):
-        kept = msgspec.msgpack.decode(written, type=kind)
+    with suppress(FileNotFoundError, msgspec.DecodeError, UnicodeError):
+        kept = msgspec.msgpack.decode(file.read_bytes(), type=kind)
         return kept if kept.format == FORMAT else None
     return None

@@ -10,6 +10,7 @@ from typing import BinaryIO
 
 import msgspec
 
+from lemmata.checker.course.sheets import NAME as SHEET
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.runs import journal
 from lemmata.checker.storage import drafting, write_atomically
@@ -69,16 +70,14 @@ def locked(out: Path) -> Iterator[None]:
 
 
 @contextmanager
-def writing(
-    out: Path, name: str, *, adopt: bool = False, private: bool = False
-) -> Iterator[BinaryIO]:
+def writing(out: Path, name: str, *, private: bool = False) -> Iterator[BinaryIO]:
     """Opens a file at the top of the folder. If a person has edited it, a copy goes to `kept/`.
 
-    With `adopt`, a file that Lemmata did not write is treated as an edited one, and not refused.
+    A file that Lemmata did not write is refused, but a marking sheet counts as an edited one.
     """
     manifest, path = _manifest(out), out / name
     if name not in manifest.files:
-        if os.path.lexists(path) and not adopt:
+        if os.path.lexists(path) and name != SHEET:
             raise not_ours(out, name)
         manifest.files[name] = []
         _save(out, manifest)
@@ -93,10 +92,8 @@ def writing(
             _save(out, manifest)
 
 
-def put(
-    out: Path, name: str, content: bytes, *, adopt: bool = False, private: bool = False
-) -> None:
-    with writing(out, name, adopt=adopt, private=private) as file:
+def put(out: Path, name: str, content: bytes, *, private: bool = False) -> None:
+    with writing(out, name, private=private) as file:
         file.write(content)
 
 

@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from msgspec import structs
 
@@ -17,6 +17,7 @@ from lemmata.checker.grading.withholding import needs_practice_run
 from lemmata.checker.runs.journal import Journal, StoredAssignment, StoredExercise, StoredMarks
 from lemmata.checker.runs.output import CASES
 from lemmata.checker.submissions import StudentFiles
+from lemmata.checker.submissions.model import Submission
 from lemmata.checker.workers import pool
 from lemmata.checker.workers.backend import GradingBackend
 from lemmata.reports.markup.text import counted
@@ -25,17 +26,7 @@ from lemmata.reports.record import ExerciseResult, Results, StudentResult
 if TYPE_CHECKING:
     from lemmata.checker.grading.grader import Grader
 
-FINGERPRINTS_PER_WORKER = 200
-
-
-class _Fingerprint(NamedTuple):
-    """Enough of a submission to tell whether it has changed."""
-
-    id: str
-    digest: str
-    name: str
-    submitted_at: str
-    late: bool
+DIGESTS_PER_WORKER = 200
 
 
 @dataclass
@@ -49,6 +40,7 @@ class AutomaticMarks:
     confined: bool
     on_progress: Callable[[int, int], None]
     scheduler: str = ""  # the address of a Dask cluster, if one is to do the grading
+    afresh: bool = False  # whether to reuse no marks from the journal
     secret_cases: Path | None = None  # for a practice run: the folder of the cases to avoid
     graded: int = 0  # how many students needed any grading
 
@@ -58,12 +50,10 @@ class AutomaticMarks:
         self.varying: set[str] = set()  # the exercises whose numbers differ between students
         self._ids = [entry.id for entry in self.assignment.entries]
 
-    def results(
-        self, handins: Sequence[StudentFiles], only: Sequence[str], afresh: bool
-    ) -> Results:
+    def results(self, handins: Sequence[StudentFiles], only: Sequence[str] = ()) -> Results:
         """Everyone's marks. With `only`, those students are graded again, and nobody else."""
         chosen = [handin for handin in handins if not only or handin.id in only]
-        again = {handin.id for handin in chosen if only or afresh}
+        again = {handin.id for handin in chosen if only or self.afresh}
         for handin in handins:
             if handin.id not in again and (graded := self._journal.graded(handin.id)):
                 self._known[handin.id] = graded
@@ -91,7 +81,7 @@ class AutomaticMarks:
         return results
 
     def practice(
-        self, handins: Sequence[StudentFiles], automatic: Results, afresh: bool
+        self, handins: Sequence[StudentFiles], automatic: Results
     ) -> Callable[[StudentResult], dict[str, ExerciseResult]]:
         """Runs the code that fell short again, on inputs that may be shown at any time.
 
@@ -109,7 +99,7 @@ class AutomaticMarks:
             secret_cases=self.out / CASES,
             graded=0,
         )
-        by_work = {each.digest: each for each in again.results(handins, [], afresh).students}
+        by_work = {each.digest: each for each in again.results(handins).students}
 
         def of(student: StudentResult) -> dict[str, ExerciseResult]:
             found = by_work.get(student.digest)
@@ -119,20 +109,20 @@ class AutomaticMarks:
         return of
 
     def _keys(self) -> dict[str, str]:
-        return {
-            entry.id: digests.of_exercise(
-                entry, self.assignment, self.out / CASES / f"{entry.id}.json", self.confined
-            )
-            for entry in self.assignment.entries
-        }
+        keys = {}
+        for entry in self.assignment.entries:
+            cases = self.out / CASES / f"{entry.id}.json"
+            keys[entry.id] = digests.of_exercise(entry, self.assignment, cases, self.confined)
+        return keys
 
     def _forget_changed(self, handins: Sequence[StudentFiles]) -> None:
-        for now in pool.spread(_fingerprint, handins, self.workers, FINGERPRINTS_PER_WORKER):
+        for digest, now in pool.spread(_digested, handins, self.workers, DIGESTS_PER_WORKER):
             student = self._known[now.id].student
-            if not now.digest or now.digest != student.digest:
+            details = {"name": now.name, "submitted_at": now.submitted_at, "late": now.late}
+            if not digest or digest != student.digest:
                 del self._known[now.id]
-            elif (student.name, student.submitted_at, student.late) != now[2:]:
-                handed_in_again = structs.replace(student, **now._asdict(), exercises=[])
+            elif structs.replace(student, **details) != student:
+                handed_in_again = structs.replace(student, **details, exercises=[])
                 self._known[now.id] = self._journal.keep(handed_in_again, {})
 
     def _require_same_exercises(self) -> None:
@@ -172,8 +162,7 @@ class AutomaticMarks:
             groups = self._to_do(handins, keys)
             total = sum(map(len, groups.values()))
             for needed, group in sorted(groups.items(), key=lambda pair: len(pair[1])):
-                marking = backend.grade_all(grader, group, needed)
-                with closing(marking):
+                with closing(backend.grade_all(grader, group, needed)) as marking:
                     for student in marking:
                         self._known[student.id] = self._journal.keep(student, keys)
                         self.graded += 1
@@ -206,11 +195,10 @@ class AutomaticMarks:
         return student.with_exercises([by_id[name] for name in self._ids])
 
 
-def _fingerprint(handin: StudentFiles) -> _Fingerprint:
+def _digested(handin: StudentFiles) -> tuple[str, Submission]:
+    """Returns a submission's digest, and the submission without its files, which are large."""
     try:
         work = handin.load()
     except Exception:  # grading will meet this too, and report it
-        return _Fingerprint(handin.id, "", handin.name, "", False)
-    return _Fingerprint(
-        work.id, digests.of_submission(work), work.name, work.submitted_at, work.late
-    )
+        return "", Submission(handin.id, {})
+    return digests.of_submission(work), structs.replace(work, files={})

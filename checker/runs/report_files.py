@@ -73,7 +73,7 @@ def write_feedback_zip(
         archive.comment = key
         for name, student in owners.items():
             page = (out / page_name(student)).read_bytes()
-            archive.writestr(name, feedback_zip.for_upload(page, platform))
+            archive.writestr(name, feedback_zip.RENAME + page if platform == "canvas" else page)
 
 
 def write_instructors_pages(out: Path, results: Results, in_full: View, workers: int) -> None:

@@ -7,7 +7,7 @@ import pytest
 
 from lemmata.checker.assignment import assignment_file
 from lemmata.checker.assignment.model import Policy
-from lemmata.checker.course.directory import with_extensions
+from lemmata.checker.course.directory import Directory
 from lemmata.checker.course.matching import Identity
 from lemmata.checker.course.policy import DAYS_LATE, TOTAL, HumanMark, settle
 from lemmata.checker.errors import CannotRun
@@ -111,13 +111,13 @@ def test_late_by_an_unknown_time_is_open_unless_the_penalty_is_flat(load):
 
 def test_an_extension_must_fit_exactly_one_student(load):
     deadline = load(LATE + 'extensions = { "Ann Lee" = 1 }').policy.deadline
-    assert [*with_extensions(deadline, [Identity("1", "leeann")]).extensions] == ["1"]
+    assert [*Directory([Identity("1", "leeann")]).extensions_by_id(deadline).extensions] == ["1"]
     with pytest.raises(CannotRun, match="fits 1 and 2"):
-        with_extensions(deadline, [Identity("1", "leeann"), Identity("2", "Lee, Ann")])
+        Directory([Identity("1", "leeann"), Identity("2", "Lee, Ann")]).extensions_by_id(deadline)
     with pytest.raises(CannotRun, match="fits nobody"):
-        with_extensions(deadline, [Identity("1", "Bo Fox")])
+        Directory([Identity("1", "Bo Fox")]).extensions_by_id(deadline)
     notes = []
-    assert not with_extensions(deadline, [Identity("ann.lee2")], notes).extensions
+    assert not Directory([Identity("ann.lee2")]).extensions_by_id(deadline, notes).extensions
     assert notes == ["The extension for Ann Lee fits nobody. Did you mean 'ann.lee2'?"]
 
 

@@ -6,7 +6,6 @@ counts, since students often add only what they forgot.
 
 import posixpath
 import re
-from collections.abc import Mapping
 from enum import Enum
 from typing import NamedTuple
 
@@ -62,14 +61,16 @@ def combine(attempts: list[Submission]) -> Combined:
         kept = []
         for file in counted:
             replaced = _how_replaced(file, new)
-            if replaced is None:
-                kept.append(file)
+            when = file.time.replace("T", " ")
+            if replaced is None:  # it moves into a folder if a later file has its name
+                is_taken = file.name in attempt.files
+                kept.append(file._replace(name=f"{when}/{file.name}") if is_taken else file)
             elif file.raw not in first_seen or all(file.raw != later.raw for later in new):
-                label = f"{file.name} ({file.time.replace('T', ' ')})"
+                label = f"{file.name} ({when})"
                 unread.append(FileRecord(label, unread=replaced.value))
                 if replaced is _Replaced.PARTLY:
                     damaged.append(label)
-        counted = [_moved_aside(file, attempt.files) for file in kept] + new
+        counted = kept + new
         unread += attempt.unread
         damaged += attempt.damaged
     times = sorted({file.time for file in counted if file.is_work})
@@ -113,10 +114,3 @@ def _is_imported(module: _File, files: list[_File]) -> bool:
     stem = re.escape(kinds.stem_of(posixpath.basename(module.name)))
     statement = re.compile(rf"\b(?:from|import|run) [\w., ]{{0,200}}\b{stem}\b".encode())
     return any(statement.search(file.raw) for file in files if file.is_work)
-
-
-def _moved_aside(file: _File, taken: Mapping[str, bytes]) -> _File:
-    """Move a file into a folder named for its attempt, if a later file has its name."""
-    if file.name not in taken:
-        return file
-    return file._replace(name=f"{file.time.replace('T', ' ')}/{file.name}")

@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
@@ -100,18 +99,17 @@ def _outside(wrapper: str, entries: dict[str, Entry]) -> dict[str, str]:
 def _zip_entries(path: Path, unassigned: dict[str, str]) -> dict[str, Entry]:
     if path.exists() and not path.is_file():
         raise ValueError("it is not an ordinary file")
-    members = []
-    for index, info in enumerate(loader.open_zip(str(path.absolute())).filelist):
+    archive, members = str(path.absolute()), []
+    for index, info in enumerate(loader.open_zip(archive).filelist):
         name = loader.zip_name(info)
         if re.match(r"/|\.\./|[A-Za-z]:/", name):
             unassigned[name] = "its path leads out of the archive"
         elif name and not platforms.is_ignored(name.partition("/")[0]):
             members.append((index, name))
-    group = partial(_grouped, str(path.absolute()))
-    entries = group(members)
+    entries = _grouped(archive, members)
     while only := _only_folder(entries):
         members = [(i, n.removeprefix(f"{only}/")) for i, n in members if n.startswith(f"{only}/")]
-        inside = group(members)
+        inside = _grouped(archive, members)
         if not _wraps_class(only, inside, zipped=True):
             break
         unassigned |= _outside(only, entries)
@@ -140,9 +138,8 @@ def _grouped(archive: str, members: list[tuple[int, str]]) -> dict[str, Entry]:
 def _only_folder(entries: dict[str, Entry]) -> str:
     """Return the one folder that holds all the work, or "". A platform's folders do not count."""
     holders = [name for name, entry in entries.items() if entry.is_folder or kinds.holds_work(name)]
-    if len(holders) == 1 and entries[holders[0]].is_folder and not _is_download(entries):
-        return holders[0]
-    return ""
+    is_alone = len(holders) == 1 and entries[holders[0]].is_folder
+    return holders[0] if is_alone and not _is_download(entries) else ""
 
 
 def _is_download(entries: dict[str, Entry]) -> bool:

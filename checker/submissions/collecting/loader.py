@@ -19,15 +19,8 @@ from lemmata.checker.submissions import kinds
 from lemmata.checker.submissions.model import Submission
 from lemmata.reports.record import FileRecord
 
-UNREADABLE = (
-    OSError,
-    EOFError,
-    ValueError,
-    RuntimeError,
-    zlib.error,
-    zipfile.BadZipFile,
-    tarfile.TarError,
-)
+_DAMAGED_ARCHIVE = (EOFError, zlib.error, zipfile.BadZipFile, tarfile.TarError)
+UNREADABLE = (OSError, ValueError, RuntimeError, *_DAMAGED_ARCHIVE)
 _LINK = "it is a link, and links are not followed"
 
 
@@ -66,10 +59,9 @@ def on_disk(path: str, name: str, *, follow_links: bool = False) -> Iterator[Fil
             elif len(pending) <= kinds.MAX_LISTED:
                 inside = sorted(os.listdir(path))
                 if not name or {"pyvenv.cfg", "conda-meta"}.isdisjoint(inside):
-                    pending += (
-                        (os.path.join(path, child), posixpath.join(name, normalise_path(child)))
-                        for child in inside
-                    )
+                    for child in inside:
+                        inner = posixpath.join(name, normalise_path(child))
+                        pending.append((os.path.join(path, child), inner))
                 else:
                     yield File(name, ignored=True)
             else:
@@ -197,8 +189,8 @@ class Loader:
 
     def _keep(self, name: str, raw: bytes) -> None:
         """Store a file. If an archive holds two of one name, the second goes into a new folder."""
-        folder, base = posixpath.split(name)
         if self.files.get(name, raw) != raw:
+            folder, base = posixpath.split(name)
             name = posixpath.join(folder, f"copy {self._count}", base)
         self.files[name] = raw
 

@@ -109,9 +109,8 @@ def collect(path: str | Path) -> Collection:
         own.sort(key=lambda name: (parsed[name].attempt, parsed[name].upload, folders[name]))
         main = next((name for name in reversed(own) if "_onlinetext" not in name), own[-1])
         pairs = [(parsed[name], entries[name]) for name in own]
-        handins.append(
-            StudentFiles(id, parsed[main].name, parsed[main].prefix, folders[main], pairs)
-        )
+        student, prefix = parsed[main].name, parsed[main].prefix
+        handins.append(StudentFiles(id, student, prefix, folders[main], pairs))
     return Collection(platform, handins, unassigned)
 
 

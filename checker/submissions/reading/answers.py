@@ -174,8 +174,10 @@ class _Reader:
     def _key(self, name: str) -> str:
         """Normalise a name as `answer_key` does, but read `NeedsBias` as a known `needs-bias`."""
         key = answer_key(name)
-        is_known = key in self.known or key in self.known.get(self.section, ())
-        return key if is_known or _is_symbolic(name) else self.spellings.get(key, key)
+        return key if self._is_known(key) or _is_symbolic(name) else self.spellings.get(key, key)
+
+    def _is_known(self, key: str) -> bool:
+        return key in self.known or key in self.known.get(self.section, ())
 
     def feed(self, number: int, line: str) -> None:
         line = re.sub(r"(?<== )#(?=\d)", " ", line)  # `epoch = #3` holds no comment
@@ -202,21 +204,16 @@ class _Reader:
             self._add_row(text)
         else:
             self.finish()
+            place = f"{self.place}, line {number}"
             if re.search(r"\w", text):
-                self.unplaced.append(
-                    UnplacedLine(self.section, text, f"{self.place}, line {number}")
-                )
-            self.notes.append(
-                f"{self.place}, line {number} was not read: it is not of the form part = answer."
-            )
+                self.unplaced.append(UnplacedLine(self.section, text, place))
+            self.notes.append(f"{place} was not read: it is not of the form part = answer.")
 
     def _without_numbering(self, text: str) -> str:
         """Remove the numbering from `[2. and-gate]` or `a) epochs = 11`, if the name is known."""
         match = re.match(_NUMBERED, text)
-        if match and not _is_symbolic(match[2]):
-            name = self._key(match[2])
-            if name in self.known or name in self.known.get(self.section, ()):
-                return match[1] + text[match.start(2) :]
+        if match and not _is_symbolic(match[2]) and self._is_known(self._key(match[2])):
+            return match[1] + text[match.start(2) :]
         return text
 
     @property
@@ -234,11 +231,8 @@ class _Reader:
             return True
         if deeper and self._unfinished and (self.known or self.depth > 0):
             return False
-        return not _is_symbolic(name) or (not deeper and (self.after_gap or not self._in_table))
-
-    @property
-    def _in_table(self) -> bool:
-        return self._unfinished or self.rows[-1].startswith("[")
+        in_table = self._unfinished or self.rows[-1].startswith("[")
+        return not _is_symbolic(name) or (not deeper and (self.after_gap or not in_table))
 
     def _is_part(self, name: str, value: str, deeper: bool) -> bool:
         key, expected = self._key(name), self.known.get(self.section)
@@ -271,11 +265,10 @@ class _Reader:
     def _part_without_sign(self, text: str) -> tuple[str, str] | None:
         """Split `epochs 11` into a name and a value, if the exercise has such a part."""
         name, _, value = text.partition(" ")
-        if self._key(name) in self.known.get(self.section, ()) and not _is_symbolic(name):
-            if re.search(_PROSE, text) or self.part == self._key(name):
-                return None
-            return name, value
-        return None
+        key = self._key(name)
+        is_new_part = key in self.known.get(self.section, ()) and key != self.part
+        is_plain = not _is_symbolic(name) and not re.search(_PROSE, text)
+        return (name, value) if is_new_part and is_plain else None
 
     def _continues(self, text: str) -> bool:
         """Whether an unindented line belongs to the answer above it."""

@@ -69,7 +69,7 @@ def cells_of(raw: bytes) -> tuple[list[RawCell], bool]:
 def _salvage(text: str) -> tuple[list[RawCell], bool]:
     """Pick the cells out of JSON that is cut short or damaged, whatever its encoding."""
     decoder = json.JSONDecoder(strict=False)
-    found: dict[str, list[object]] = {"cell_type": [], "source": []}
+    found: dict[str, object] = {}  # of the cell in hand
     cells: list[RawCell] = []
     whole = text.rstrip().endswith("}") and '"nbformat"' in text
     fields = list(_FIELD.finditer(text))
@@ -78,23 +78,22 @@ def _salvage(text: str) -> tuple[list[RawCell], bool]:
             value, _ = decoder.raw_decode(text[field.end() : end])
         except (ValueError, RecursionError):
             value, whole = "", False
-        found["cell_type" if field[1] == "cell_type" else "source"].append(value)
-        if len(found["source"]) > 1 or len(found["cell_type"]) > 1:  # one cell lacks a field
-            stale = "source" if len(found["source"]) > 1 else "cell_type"
-            cells += _cell("code", found[stale].pop(0) if stale == "source" else "")
-            del found["cell_type"][:-1]
-        elif found["source"] and found["cell_type"]:
-            cells += _cell(found["cell_type"].pop(), found["source"].pop())
-    for source in found["source"]:
-        cells += _cell("code", source)
+        name = "cell_type" if field[1] == "cell_type" else "source"
+        if name in found:  # the cell before lacked a field
+            cells.append(_cell("code", found.get("source", "")))
+        found[name] = value
+        if len(found) == 2:
+            cells.append(_cell(found.pop("cell_type"), found.pop("source")))
+    if "source" in found:
+        cells.append(_cell("code", found["source"]))
     if not cells:
         raise ValueError("it is not a Jupyter notebook")
     return cells, whole
 
 
-def _cell(kind: object, source: object) -> list[RawCell]:
+def _cell(kind: object, source: object) -> RawCell:
     rows = [row for row in source if isinstance(row, str)] if isinstance(source, list) else []
-    return [RawCell(str(kind), source if isinstance(source, str) else rows)]
+    return RawCell(str(kind), source if isinstance(source, str) else rows)
 
 
 def cell_magic(text: str) -> Magic:

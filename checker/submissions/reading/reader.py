@@ -7,17 +7,8 @@ from hashlib import sha256
 
 from lemmata.checker.submissions import kinds
 from lemmata.checker.submissions.model import Cell, Submission, Work
-from lemmata.checker.submissions.reading import notebooks
-from lemmata.checker.submissions.reading.answers import (
-    Answers,
-    Parts,
-    UnplacedLine,
-    looks_like_answers,
-    merge,
-    misplaced,
-    misspelt_headings,
-    parse_answers,
-)
+from lemmata.checker.submissions.reading import answers, notebooks
+from lemmata.checker.submissions.reading.answers import Answers, Parts, looks_like_answers, merge
 from lemmata.checker.submissions.text import decode
 from lemmata.reports.record import FileRecord
 
@@ -28,30 +19,27 @@ _DATA = re.compile(r"\.(?:[ct]sv|data?|json|mat|np[yz]|pickle|pkl|txt|xlsx)$", r
 
 def read(submission: Submission, parts: Parts | None = None) -> Work:
     """Read every file, or record why it was not read. `parts` is as for `parse_answers`."""
-    reader = _Reader(parts, set(map(kinds.kind_of, submission.files)))
-    records = [reader.read(name, raw) for name, raw in sorted(submission.files.items())]
-    code = "\n".join(cell.text for cells in reader.programs.values() for cell in cells)
-    holds_work = bool(code.strip() or reader.answers)
-    documents = [
-        record.name
-        for record in records
-        if record.name in reader.data and record.name not in reader.read_as_work
-        if submission.files[record.name].strip()
+    reader = _Reader(submission, parts or {})
+    work = reader.work
+    for name, raw in sorted(submission.files.items()):
+        try:
+            unread = reader.read(name, raw)
+        except ValueError as error:
+            unread = str(error)
+            work.damaged.append(name)
+        work.files.append(FileRecord(name, sha256(raw).hexdigest(), unread))
+    work.files.extend(submission.unread)
+    work.files.sort(key=lambda record: record.name)
+    work.notes.extend(answers.misspelt_headings(work.answers, reader.parts))
+    work.misplaced.update(answers.misplaced(work.answers, reader.unplaced, reader.parts))
+    code = "\n".join(cell.text for cells in work.programs.values() for cell in cells)
+    holds_work = code.strip() or work.answers
+    for name in sorted(work.data.keys() - reader.read_as_work):
         # Beside work that was read, a file that the code names is its data or its plot.
-        if not holds_work
-        or (kinds.may_hold_answers(record.name) and not _is_named(record.name, code))
-    ]
-    return Work(
-        reader.programs,
-        reader.answers,
-        reader.data,
-        sorted([*records, *submission.unread], key=lambda record: record.name),
-        [*submission.damaged, *reader.damaged],
-        [*reader.notes, *misspelt_headings(reader.answers, parts or {})],
-        documents,
-        reader.prose,
-        misplaced=misplaced(reader.answers, reader.unplaced, parts or {}),
-    )
+        is_data = holds_work and (not kinds.may_hold_answers(name) or _is_named(name, code))
+        if submission.files.get(name, b"").strip() and not is_data:
+            work.documents.append(name)
+    return work
 
 
 def _is_named(path: str, code: str) -> bool:
@@ -61,28 +49,15 @@ def _is_named(path: str, code: str) -> bool:
 class _Reader:
     """Gathers what one submission's files hold, a file at a time."""
 
-    def __init__(self, parts: Parts | None, present: set[kinds.Kind]) -> None:
-        self.present = present
+    def __init__(self, submission: Submission, parts: Parts) -> None:
+        self.work = Work({}, {}, {}, files=[], damaged=list(submission.damaged), notes=[])
+        self.present = set(map(kinds.kind_of, submission.files))
         self.parts = parts
-        self.programs: dict[str, list[Cell]] = {}
-        self.answers: Answers = {}
-        self.data: dict[str, bytes] = {}
-        self.damaged: list[str] = []
         self.read_as_work: set[str] = set()
-        self.prose: list[Cell] = []
-        self.notes: list[str] = []
-        self.unplaced: list[UnplacedLine] = []
+        self.unplaced: list[answers.UnplacedLine] = []
         self.characters = 0
 
-    def read(self, name: str, raw: bytes) -> FileRecord:
-        try:
-            unread = self._read(name, raw)
-        except ValueError as error:
-            unread = str(error)
-            self.damaged.append(name)
-        return FileRecord(name, sha256(raw).hexdigest(), unread)
-
-    def _read(self, name: str, raw: bytes) -> str:
+    def read(self, name: str, raw: bytes) -> str:
         """Read one file, and return why it is not graded, or "". Raises ValueError if damaged."""
         kind = kinds.kind_of(name)
         if kind == "document" and "answer" in name.casefold().rpartition("/")[2]:
@@ -106,7 +81,7 @@ class _Reader:
         elif kind in kinds.WORK:
             self._text(name, decode(raw), kind)
         else:
-            self.data[name] = raw
+            self.work.data[name] = raw
             beside_code = _DATA.search(name) and self.present & {"script", "notebook"}
             if beside_code and _is_text(name) and _FUNCTION.search(raw[:9999].decode("latin-1")):
                 return "beside a script or a notebook, code counts only if its name ends in .py"
@@ -115,23 +90,22 @@ class _Reader:
 
     def _text(self, name: str, text: str, kind: kinds.Kind) -> None:
         self.read_as_work.add(name)
-        if kind == "answers" or (
-            name.casefold().endswith("answers.py") and looks_like_answers(text)
-        ):
-            merge(self.answers, self._parse(text, name))
-            self.data[name] = text.encode()  # it may be the code's own settings
+        is_misnamed = name.casefold().endswith("answers.py") and looks_like_answers(text)
+        if kind == "answers" or is_misnamed:
+            merge(self.work.answers, self._parse(text, name))
+            self.work.data[name] = text.encode()  # it may be the code's own settings
             return
         code, sections = notebooks.restore_exported(text)
         self._add_programs({name: [Cell(name, code)]})
         typed: Answers = {}
         for section in sections:
             merge(typed, self._parse(section, name), replace=True)
-        merge(self.answers, typed)
+        merge(self.work.answers, typed)
 
     def _parse(self, text: str, place: str) -> Answers:
         if len(text) > kinds.MAX_BYTES["answers"]:
             raise ValueError("its answers are longer than 1 MB")
-        return parse_answers(text, place, self.parts, self.notes, self.unplaced)
+        return answers.parse_answers(text, place, self.parts, self.work.notes, self.unplaced)
 
     def _notebook(self, name: str, raw: bytes) -> None:
         cells, whole = notebooks.cells_of(raw)
@@ -147,11 +121,11 @@ class _Reader:
                 merge(typed, self._parse(text, place), replace=True)
             elif cell.cell_type not in ("code", None):
                 if not notebooks.is_as_handed_out(cell.text):
-                    self.prose.append(Cell(place, cell.text))
+                    self.work.prose.append(Cell(place, cell.text))
             elif written:
-                path = posixpath.join(posixpath.dirname(name), written)
                 if kinds.kind_of(written) != "script":
-                    self.data.setdefault(path, magic.body.lstrip("\n").encode())
+                    path = posixpath.join(posixpath.dirname(name), written)
+                    self.work.data.setdefault(path, magic.body.lstrip("\n").encode())
                     continue
                 # Kept apart from a file of that name, which imports prefer.
                 path = f"{name}/{written}"
@@ -162,17 +136,17 @@ class _Reader:
             elif not magic.name and magic.body.strip():
                 programs[name].append(Cell(place, notebooks.to_python(magic.body)))
         self._add_programs(programs)
-        merge(self.answers, typed)
+        merge(self.work.answers, typed)
         if not whole:
-            self.damaged.append(name)
-            self.notes.append(f"{name} is damaged: only the cells that survive were read.")
+            self.work.damaged.append(name)
+            self.work.notes.append(f"{name} is damaged: only the cells that survive were read.")
 
     def _add_programs(self, programs: dict[str, list[Cell]]) -> None:
         size = sum(len(cell.text) for cells in programs.values() for cell in cells)
         if self.characters + size > kinds.MAX_CODE_CHARACTERS:
             raise ValueError("the submission holds more than 2 MB of code")
         self.characters += size
-        self.programs |= programs
+        self.work.programs.update(programs)
 
 
 def _starts_with_heading(cell: notebooks.RawCell) -> bool:

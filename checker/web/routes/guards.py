@@ -95,9 +95,8 @@ async def _read_form(context: RequestContext, size: int) -> None:
         text = f"That is too large: a file may hold {limits.UPLOAD_BYTES // 2**20} MB. Go back."
         raise HTTPException(413, text)
     context.form = await request.form(max_files=1, max_fields=200)
-    if not hmac.compare_digest(
-        context.text("token").encode(errors="replace"), context.token.encode()
-    ):
+    sent = context.text("token").encode(errors="replace")
+    if not hmac.compare_digest(sent, context.token.encode()):
         text = "This page is out of date. Go back, copy what you typed, and reload it."
         raise HTTPException(403, text)
 

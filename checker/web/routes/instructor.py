@@ -7,10 +7,10 @@ from starlette.exceptions import HTTPException
 from starlette.responses import HTMLResponse, Response
 
 from lemmata.checker.course import gradebooks
-from lemmata.checker.course.release import is_past_for_all
+from lemmata.checker.course.release import fewest_days_late
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.pages import rendering
-from lemmata.checker.web.routes.context import WEB_PACKAGE, RequestContext
+from lemmata.checker.web.routes.context import WEB_PACKAGE, RequestContext, WebApp
 from lemmata.checker.web.services import downloads
 from lemmata.checker.web.services.course_service import CourseService
 from lemmata.reports.exports.grades_csv import grades_csv
@@ -21,12 +21,9 @@ from lemmata.reports.summary.page_names import FOLDER, page_name
 REFRESH_SECONDS = 15
 
 
-def _with_bar(
-    context: RequestContext, page: str, live: bool | None = None, grading: int = 0
-) -> Response:
-    bar = rendering.render(
-        "web/class_bar.html", WEB_PACKAGE, base=context.app.base, live=live, grading=grading
-    )
+def _with_bar(app: WebApp, page: str, live: bool | None = None, grading: int = 0) -> Response:
+    values = {"base": app.base, "live": live, "grading": grading}
+    bar = rendering.render("web/class_bar.html", WEB_PACKAGE, **values)
     return HTMLResponse(page.replace("<header>", f"<header>{bar}", 1))
 
 
@@ -36,7 +33,7 @@ async def report(context: RequestContext) -> Response:
     # Counted first, so that a report with marks still missing always says so.
     grading = await to_thread(lambda: len(course.ungraded().keys() & course.latest().values()))
     results = await to_thread(course.results)
-    response = _with_bar(context, await to_thread(class_page, results), live, grading)
+    response = _with_bar(context.app, await to_thread(class_page, results), live, grading)
     if live:
         response.headers["Refresh"] = str(REFRESH_SECONDS)
     return response
@@ -48,7 +45,7 @@ async def student_report(context: RequestContext) -> Response:
     if not person:
         raise HTTPException(404)
     results = await to_thread(course.results, [person.id])
-    return _with_bar(context, await to_thread(student_page, results, results.students[0]))
+    return _with_bar(context.app, await to_thread(student_page, results, results.students[0]))
 
 
 def _progress(course: CourseService) -> dict[str, object]:
@@ -62,7 +59,7 @@ def _progress(course: CourseService) -> dict[str, object]:
 
 async def manage(context: RequestContext) -> Response:
     progress = await to_thread(_progress, context.course)
-    past = is_past_for_all(context.course.deadline, datetime.now(UTC))
+    past = fewest_days_late(context.course.deadline, datetime.now(UTC)) > 0
     return await context.render("web/manage.html", 200, past=past, page_name=page_name, **progress)
 
 

@@ -22,18 +22,14 @@ async def home(context: RequestContext) -> Response:
     checked = await to_thread(drafts.store.feedback, student)
     if not await may_mark_answers(context):
         checked = {name: each for name, each in checked.items() if name in drafts.functions}
-    shown = {name: checked[name] for name in saved if name in checked}
-    listed = {"titles": [drafts.titles[n] for n in drafts.order], "saved": saved, "checked": shown}
-    if not course:
-        return await context.render("web/practice.html", 200, **listed)
-    return await context.render(
-        "web/assignment.html",
-        200,
-        permissions=await to_thread(course.permissions, student),
-        receipts=await to_thread(drafts.store.receipts, student),
-        unsubmitted=await to_thread(course.has_unsubmitted, student),
-        **listed,
-    )
+    values: dict[str, object] = {"titles": [drafts.titles[n] for n in drafts.order], "saved": saved}
+    values["checked"] = {name: checked[name] for name in saved if name in checked}
+    if course:
+        values["permissions"] = await to_thread(course.permissions, student)
+        values["receipts"] = await to_thread(drafts.store.receipts, student)
+        values["unsubmitted"] = await to_thread(course.has_unsubmitted, student)
+    template = "web/assignment.html" if course else "web/practice.html"
+    return await context.render(template, 200, **values)
 
 
 async def submit(context: RequestContext) -> Response:

@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from msgspec import structs
 
 from lemmata.checker.course import enrolment, groups
-from lemmata.checker.course.directory import with_extensions
+from lemmata.checker.course.directory import Directory
 from lemmata.checker.course.matching import Identity, Matching
 from lemmata.checker.course.policy import settle
 from lemmata.checker.course.release import when_shown
@@ -49,7 +49,7 @@ class CourseService:
         self._groups = {person.id: person.group for person in roster.people if person.group}
         if self.policy.deadline:
             everyone = [Identity(p.id, p.name, roster.platform, p) for p in roster.people]
-            deadline = with_extensions(self.policy.deadline, everyone, groups=self._groups)
+            deadline = Directory(everyone, self._groups).extensions_by_id(self.policy.deadline)
             self.policy = replace(self.policy, deadline=deadline)
         self.deadline = self.policy.deadline
         self.show_marks, self.show_answers = when_shown(self.settings)
@@ -164,16 +164,15 @@ class CourseService:
         teams = self._groups
         # Whether groups hand in together shows only in the whole class.
         wanted = only if only and not teams else self.people
-        roster = replace(self.roster, people=[self.people[name] for name in wanted])
-        present = {person.id: person for person in roster.people if person.id in latest}
+        people = {name: self.people[name] for name in wanted}
         shown = {teams.get(name, name) for name in only}
         students = [
             self._automatic(latest[name], figures=teams.get(name, name) in shown)
-            for name in sorted(present)
+            for name in sorted(people.keys() & latest.keys())
         ]
         results = structs.replace(self.header, students=students, notes=[], graded_at=now)
-        enrolment.enrol(results, Matching(roster, present), set(present))
-        groups.Groups(teams, groups.declared(roster, self.settings.groups)).share(results)
+        enrolment.enrol(results, Matching(self.roster, people), latest)
+        groups.Groups(teams, groups.declared(self.roster, self.settings.groups)).share(results)
         deadline = self.deadline and groups.with_shared_extensions(self.deadline, results.students)
         if deadline:
             enrolment.await_extensions(results, deadline)

@@ -5,7 +5,6 @@ import re
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from lemmata.checker.course import gradebooks
-from lemmata.checker.course.roster import Person
 from lemmata.checker.web.services.course_service import CourseService
 from lemmata.reports.markup.text import one_line
 
@@ -16,20 +15,14 @@ def submissions_zip(course: CourseService) -> bytes:
     with ZipFile(content, "w", ZIP_DEFLATED) as archive:
         for student, receipt in course.latest().items():
             person = course.people[student]
-            user = _user(person, course)
+            # Moodle's ids mean nothing elsewhere.
+            user = person.email if course.roster.platform == "moodle" and person.email else student
+            user = re.sub(r"[/\\\x00-\x1f]", lambda found: f"%{ord(found[0]):02X}", user)
             stem = f"Lemmata_{user}_attempt_{course.local(receipt.received):%Y-%m-%d-%H-%M-%S}"
-            archive.writestr(
-                f"{stem}.txt", f"Name: {one_line(person.name or person.id)} ({user})\n"
-            )
+            archive.writestr(f"{stem}.txt", f"Name: {one_line(person.name or student)} ({user})\n")
             for name, text in course.store.files(receipt).items():
                 archive.writestr(f"{stem}_{name}", text)
     return content.getvalue()
-
-
-def _user(person: Person, course: CourseService) -> str:
-    """Names a student in the zip: by email for Moodle, whose ids mean nothing elsewhere."""
-    known_by = person.email if course.roster.platform == "moodle" and person.email else person.id
-    return re.sub(r"[/\\\x00-\x1f]", lambda found: f"%{ord(found[0]):02X}", known_by)
 
 
 def platform_gradebook(course: CourseService) -> bytes:

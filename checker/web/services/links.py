@@ -75,6 +75,6 @@ class Links:
             for who in self._people.values()
             if who.id in links
         ]
-        table = as_csv([["id", "name", "email", "link"], *rows]).encode("utf-8-sig")
+        table = as_csv([["id", "name", "email", "link"], *rows])
         write_atomically(self._file, table, durable=True, private=True)
         return links

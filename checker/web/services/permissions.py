@@ -5,7 +5,7 @@ from datetime import datetime
 
 from lemmata.checker.assignment.deadlines import Deadline
 from lemmata.checker.assignment.model import Settings
-from lemmata.checker.course.release import Release, is_past_for_all, released
+from lemmata.checker.course.release import Release, fewest_days_late, released
 from lemmata.checker.web import limits
 
 
@@ -40,6 +40,6 @@ def permissions_of(
         refusal = "The deadline has passed."
     elif submitted >= (settings.attempts or limits.SUBMISSIONS):
         refusal = "You have used all your attempts."
-    is_over = bool(refusal) and (closed or is_past_for_all(deadline, now))
+    is_over = bool(refusal) and (closed or fewest_days_late(deadline, now) > 0)
     release = released(settings, deadline, now, closed=closed)
     return Permissions(refusal, late, release if submitted or is_over else Release.NOTHING)
