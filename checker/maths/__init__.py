@@ -1,9 +1,10 @@
 """Reads maths as students type it, and judges what it means."""
 
 from lemmata.checker.maths.comparison import compare
-from lemmata.checker.maths.core.limits import Unreadable
-from lemmata.checker.maths.derivations import CheckedDerivation, Step, check_derivation
-from lemmata.checker.maths.judgement.findings import Comparison
+from lemmata.checker.maths.core import Unreadable
+from lemmata.checker.maths.derivations import check_derivation
+from lemmata.checker.maths.derivations.steps import CheckedDerivation, Step
+from lemmata.checker.maths.judgement import Comparison
 from lemmata.checker.maths.reading import Reading, read
 from lemmata.checker.maths.traces.marking import RowMark, TraceMarks, mark_trace
 

@@ -9,10 +9,8 @@ from typing import Any, Literal
 import sympy as sp
 
 from lemmata.checker.maths.arithmetic.exact import RELATION_SIGNS, from_sympy
-from lemmata.checker.maths.judgement.relations import Condition
-from lemmata.checker.maths.notation.labels import Wanted
-from lemmata.checker.maths.notation.names import key, names_of
-from lemmata.checker.maths.shapes import Table
+from lemmata.checker.maths.notation import Wanted, key, names_of
+from lemmata.checker.maths.shapes import Condition, Table
 
 
 @dataclass(frozen=True)
@@ -90,17 +88,15 @@ def _answer_key(
 
 
 def _target(expected: Any, variables: tuple[str, ...], signs: list[int]) -> Target:
-    names = names_of(variables)
-    members = (
-        expected.args if isinstance(expected, sp.Tuple | sp.FiniteSet | sp.And) else [expected]
-    )
+    is_collection = isinstance(expected, sp.Tuple | sp.FiniteSet | sp.And)
+    members = expected.args if is_collection else [expected]
     is_system = members and all(isinstance(member, sp.Rel) for member in members)
 
     def table(value: Any) -> Table:
         matrix = sp.Matrix(value if isinstance(value, sp.MatrixBase | sp.Tuple) else [value])
         if -1 in signs and not is_system and len(signs) == len(matrix):
             matrix = sp.Matrix([sign * entry for sign, entry in zip(signs, matrix)])
-        return Table(tuple(tuple(from_sympy(x, names) for x in row) for row in matrix.tolist()))
+        return Table(tuple(tuple(from_sympy(x, variables) for x in r) for r in matrix.tolist()))
 
     if is_system:
         found = [

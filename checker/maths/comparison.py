@@ -11,21 +11,15 @@ import sympy as sp
 
 from lemmata.checker.maths import shapes
 from lemmata.checker.maths.answer_key import AnswerKey, Target, answer_key_of
-from lemmata.checker.maths.arithmetic.exact import differentiated, from_sympy
+from lemmata.checker.maths.arithmetic import differentiated, from_sympy
 from lemmata.checker.maths.arithmetic.intervals import Budget, Exhausted, TooLarge
-from lemmata.checker.maths.core.limits import Unreadable
-from lemmata.checker.maths.core.tree import Kind, Node, TokenKind, call, number
-from lemmata.checker.maths.judgement.evaluator import Evaluator
+from lemmata.checker.maths.core import Kind, Node, TokenKind, Unreadable, call, number
+from lemmata.checker.maths.judgement import Diagnosis, Evaluator, Rounding
 from lemmata.checker.maths.judgement.findings import UNDECIDED, Comparison, different
-from lemmata.checker.maths.judgement.messages import Diagnosis
-from lemmata.checker.maths.judgement.points import domain_of
-from lemmata.checker.maths.judgement.rounding import Rounding
 from lemmata.checker.maths.judgement.systems import same_system
 from lemmata.checker.maths.judgement.values import ValueComparer
 from lemmata.checker.maths.judgement.working import BrokenChain, without_working
-from lemmata.checker.maths.notation.names import key, names_of
-from lemmata.checker.maths.notation.parser import Parse, has_tight_comma, parse
-from lemmata.checker.maths.notation.typeset import latex
+from lemmata.checker.maths.notation import Parse, has_tight_comma, key, latex, names_of, parse
 
 _MAX_UNDECLARED = 2
 _WRONG_MEMBER: tuple[Diagnosis, ...] = ("wrong-solution", "wrong-condition")
@@ -79,8 +73,7 @@ def compare(
     """
     answer_key = answer_key_of(expected, variables, either_sign, components)
     rounding = Rounding(significant_figures, decimal_places)
-    names = names_of(tuple(answer_key.variables))
-    meanings = {name: from_sympy(sp.S(value), names) for name, value in defines.items()}
+    meanings = {name: from_sympy(sp.S(x), answer_key.variables) for name, x in defines.items()}
     options = Options(rounding, up_to_scale, components, explain, abbreviations=meanings)
     return compare_with(answer, answer_key, options, Budget())
 
@@ -97,7 +90,7 @@ def compare_with(
         if reading.undeclared and len(unknowns) > _MAX_UNDECLARED:
             raise reading.undeclared
         variables = answer_key.variables | dict.fromkeys(unknowns, "real")
-        evaluator = Evaluator(domain_of(tuple(variables.items())), budget, options.explain)
+        evaluator = Evaluator(variables, budget, options.explain)
         finding = _judged(reading.tree, answer_key, options, evaluator)
         # A doubt about the reading matters unless the answer is wrong either way.
         if reading.other and reading.doubt:

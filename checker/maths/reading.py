@@ -11,17 +11,11 @@ from typing import Any
 import sympy as sp
 
 from lemmata.checker.maths import shapes
-from lemmata.checker.maths.arithmetic.exact import RELATIONS, to_sympy
-from lemmata.checker.maths.arithmetic.intervals import Exhausted
+from lemmata.checker.maths.arithmetic import Exhausted, relations_of, to_sympy
+from lemmata.checker.maths.core import Kind, Node
 from lemmata.checker.maths.core.limits import TOO_LARGE, Unreadable
-from lemmata.checker.maths.core.tree import Kind, Node
-from lemmata.checker.maths.judgement.evaluator import Evaluator
-from lemmata.checker.maths.judgement.points import domain_of
-from lemmata.checker.maths.judgement.relations import links
-from lemmata.checker.maths.judgement.working import without_working
-from lemmata.checker.maths.notation.names import Names, key, names_of
-from lemmata.checker.maths.notation.parser import parse
-from lemmata.checker.maths.notation.typeset import latex
+from lemmata.checker.maths.judgement import Evaluator, without_working
+from lemmata.checker.maths.notation import Names, key, latex, names_of, parse
 
 # These commas must be decimal, since no list holds −0 or a whole number written 05.
 _ONLY_DECIMAL = re.compile(r"[-−]0,\d+(?![\d.]|,\d)|(?<![\d.])\d+,0\d")
@@ -52,25 +46,18 @@ def read(
     """
     names = names_of(tuple(variables))
     if system := _system(answer, names, components):
-        chains = shapes.conditions(system)
-        relations = [
-            RELATIONS[link.sign](*(to_sympy(side, variables) for side in sides), evaluate=False)
-            for chain in chains
-            for link, sides in zip(links(chain), zip(chain.children, chain.children[1:]))
-        ]
-        return Reading(latex(system), relations[0] if len(relations) == 1 else sp.Tuple(*relations))
+        return Reading(latex(system), relations_of(shapes.conditions(system), variables))
     tree = values_in(answer, names, components)
     try:
-        plain = without_working(tree, Evaluator(domain_of(tuple(variables.items()))))
+        plain = without_working(tree, Evaluator(variables))
     except Exhausted:
         raise Unreadable(TOO_LARGE, 0) from None
     if any(node.kind == Kind.SIGNS or shapes.is_set(node) for node in plain.walk()):
         has_tuples = any(node.text[0] in "([m" for node in plain.find(Kind.LIST))
         found = shapes.solutions(plain, len(components) or (2 if has_tuples else 1), components)
         members = [[to_sympy(entry, variables) for entry in member] for member in found]
-        return Reading(
-            latex(tree), sp.FiniteSet(*(m[0] if len(m) == 1 else tuple(m) for m in members))
-        )
+        value = sp.FiniteSet(*(m[0] if len(m) == 1 else tuple(m) for m in members))
+        return Reading(latex(tree), value)
     rows = shapes.table(plain, components).rows
     matrix = sp.Matrix([[to_sympy(entry, variables) for entry in row] for row in rows])
     return Reading(latex(tree), matrix[0] if matrix.shape == (1, 1) else matrix)
@@ -101,10 +88,10 @@ def values_in(text: str, names: Names, components: Sequence[str] = (), width: in
         if not pair:
             raise
         return attempt(decimal_comma=True).certain()
-    if not pair or (_width(plain, components) == width and not _ONLY_DECIMAL.search(text)):
-        return plain
-    if _ONLY_DECIMAL.search(text):
+    if pair and _ONLY_DECIMAL.search(text):
         return attempt(decimal_comma=True).certain()
+    if not pair or _width(plain, components) == width:
+        return plain
     if width:
         with suppress(Unreadable):
             decimal = attempt(decimal_comma=True).certain()

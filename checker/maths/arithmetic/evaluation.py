@@ -4,11 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import cache, reduce
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
-from lemmata.checker.maths.core.tree import Kind, Node
-from lemmata.checker.maths.notation.names import names_of
-from lemmata.checker.maths.notation.parser import parse
+from lemmata.checker.maths.core import Kind, Node
+from lemmata.checker.maths.notation import names_of, parse
 
 T = TypeVar("T")
 
@@ -92,12 +91,6 @@ class Arithmetic(ABC, Generic[T]):
     @abstractmethod
     def constant(self, name: str) -> T: ...
     @abstractmethod
-    def add(self, x: T, y: T) -> T: ...
-    @abstractmethod
-    def negate(self, x: T) -> T: ...
-    @abstractmethod
-    def multiply(self, x: T, y: T) -> T: ...
-    @abstractmethod
     def divide(self, x: T, y: T) -> T: ...
     @abstractmethod
     def power(self, x: T, y: T) -> T: ...
@@ -110,6 +103,15 @@ class Arithmetic(ABC, Generic[T]):
 
     @abstractmethod
     def choose(self, condition: T, value: Callable[[], T], otherwise: Callable[[], T]) -> T: ...
+
+    def add(self, x: Any, y: Any) -> T:
+        return cast(T, x + y)
+
+    def negate(self, x: Any) -> T:
+        return cast(T, -x)
+
+    def multiply(self, x: Any, y: Any) -> T:
+        return cast(T, x * y)
 
     def noted(self, value: T) -> T:
         """Pass on an intermediate value. A subclass may check or record it here."""

@@ -3,19 +3,19 @@
 SymPy evaluates as it builds, so sizes are checked before each step.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
-from functools import reduce
+from itertools import pairwise
 from typing import Any
 
 import sympy as sp
 
 from lemmata.checker.maths.arithmetic.evaluation import DEFINITIONS, Arithmetic
+from lemmata.checker.maths.core import Kind, Node, call, number
 from lemmata.checker.maths.core.limits import MAX_EXACT_BITS, TOO_LARGE, Unreadable
-from lemmata.checker.maths.core.tree import Kind, Node, call, number
-from lemmata.checker.maths.notation.names import Names, names_of
+from lemmata.checker.maths.notation import names_of
 from lemmata.checker.maths.notation.vocabulary import ARITY
-from lemmata.checker.maths.shapes import is_plain
+from lemmata.checker.maths.shapes import is_plain, links
 
 _RENAMED = {"abs": sp.Abs, "max": sp.Max, "min": sp.Min}
 _FUNCTIONS = _RENAMED | {
@@ -27,8 +27,8 @@ _FUNCTION_NAMES = {function: name for name, function in _FUNCTIONS.items()}
 _FUNCTION_NAMES |= {sp.binomial: "binomial"}
 _CONSTANTS = {"π": sp.pi, "e": sp.E, "i": sp.I}
 _CONSTANT_NAMES = {value: name for name, value in _CONSTANTS.items()} | {sp.true: "true"}
-RELATIONS = {"=": sp.Eq, "≠": sp.Ne, "<": sp.Lt, "≤": sp.Le, ">": sp.Gt, "≥": sp.Ge}
-RELATION_SIGNS = {relation: sign for sign, relation in RELATIONS.items()}
+_RELATIONS = {"=": sp.Eq, "≠": sp.Ne, "<": sp.Lt, "≤": sp.Le, ">": sp.Gt, "≥": sp.Ge}
+RELATION_SIGNS = {relation: sign for sign, relation in _RELATIONS.items()}
 
 _UNEVALUATED = (sp.Derivative, sp.Sum, sp.Product, sp.Integral, sp.Subs)
 
@@ -71,9 +71,6 @@ class _Symbolic(Arithmetic[Any]):
 
     def add(self, x: Any, y: Any) -> Any:
         return self.noted(x + y)
-
-    def negate(self, x: Any) -> Any:
-        return -x
 
     def multiply(self, x: Any, y: Any) -> Any:
         if _bits(x) + _bits(y) > (MAX_EXACT_BITS if x.is_Rational or y.is_Rational else 1000):
@@ -144,8 +141,19 @@ def to_sympy(node: Node, variables: Mapping[str, str]) -> Any:
     return value
 
 
-def from_sympy(expression: Any, names: Names) -> Node:
+def relations_of(chains: Iterable[Node], variables: Mapping[str, str]) -> Any:
+    """Convert chains such as `0 < x < 1` to one SymPy relation, or to a Tuple of several."""
+    relations = [
+        _RELATIONS[link.sign](*(to_sympy(side, variables) for side in sides), evaluate=False)
+        for chain in chains
+        for link, sides in zip(links(chain), pairwise(chain.children))
+    ]
+    return relations[0] if len(relations) == 1 else sp.Tuple(*relations)
+
+
+def from_sympy(expression: Any, variables: Iterable[str]) -> Node:
     """Convert a SymPy scalar to a tree. Raises `ValueError` for one that we cannot evaluate."""
+    names = names_of(tuple(variables))
 
     def tree(x: Any) -> Node:
         if x.is_Symbol:
@@ -166,7 +174,7 @@ def from_sympy(expression: Any, names: Names) -> Node:
         if x.is_Mul or isinstance(x, sp.And):
             return Node(Kind.PRODUCT, parts)
         if x.is_Pow:
-            return reduce(Node.__pow__, parts)
+            return Node(Kind.POWER, parts)
         if x.func in RELATION_SIGNS:
             return Node(Kind.RELATION, parts, RELATION_SIGNS[x.func])
         if x.func in _FUNCTION_NAMES:
@@ -187,8 +195,7 @@ def differentiated(tree: Node, variables: Mapping[str, str]) -> Node:
         value = to_sympy(node.children[0], variables)
         slope = sum(value.diff(x) for x in value.free_symbols if x.name == node.text)
         try:
-            result = from_sympy(slope, names_of(tuple(variables)))
-            return Node(Kind.GROUP, [result], "(", node.first)
+            return Node(Kind.GROUP, [from_sympy(slope, variables)], "(", node.first)
         except ValueError:
             raise Unreadable("Work out this derivative.", node.position) from None
 

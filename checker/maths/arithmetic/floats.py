@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lemmata.checker.maths.arithmetic.evaluation import SIGNS_THAT_HOLD, Arithmetic
-from lemmata.checker.maths.core.tree import Node
-from lemmata.checker.maths.notation.vocabulary import words
+from lemmata.checker.maths.core import Node
+from lemmata.checker.maths.notation import words
 
 Array = NDArray[np.float64]
 
@@ -55,15 +55,6 @@ class Floats(Arithmetic[Any]):
 
     def constant(self, name: str) -> Any:
         return np.float64({"π": np.pi, "e": np.e}.get(name, np.nan))
-
-    def add(self, x: Any, y: Any) -> Any:
-        return x + y
-
-    def negate(self, x: Any) -> Any:
-        return -x
-
-    def multiply(self, x: Any, y: Any) -> Any:
-        return x * y
 
     def divide(self, x: Any, y: Any) -> Any:
         return x / self._switch(y, smooth=True)

@@ -5,6 +5,7 @@ Two values whose enclosures are apart are certainly different, whatever cancelle
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -48,11 +49,11 @@ class Exhausted(Exception):
     """The work allowed for one verdict is spent."""
 
 
+@dataclass
 class Budget:
     """Counts down the arithmetic that one verdict may use."""
 
-    def __init__(self) -> None:
-        self.left = WORK
+    left: int = WORK
 
     def spend(self, work: int) -> None:
         self.left -= work
@@ -255,14 +256,9 @@ class Intervals(Arithmetic[Real]):
 
     def binomial(self, n: Real, k: Real) -> Real:
         # Choosing more than there are is at a pole of the definition's factorials.
-        if (
-            isinstance(n, Fraction)
-            and isinstance(k, Fraction)
-            and 0 <= n < k
-            and n % 1 == k % 1 == 0
-        ):
-            return Fraction(0)
-        return self.as_defined("binomial", n, k)
+        if isinstance(n, tuple) or isinstance(k, tuple) or n % 1 or k % 1 or not 0 <= n < k:
+            return self.as_defined("binomial", n, k)
+        return Fraction(0)
 
     def erf(self, x: Real) -> Real:
         # erf differs from ±1 by about exp(−x²): a size that the precision must allow for.

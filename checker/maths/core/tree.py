@@ -1,7 +1,7 @@
 """The tokens of an answer, and the tree that holds it, whether typed or expected."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
 
@@ -54,11 +54,11 @@ class Token:
     position: int
     spaced: bool = False
     """Whether white space precedes it."""
-    type: str = field(init=False)
-    """The name of the terminal, which Lark looks for in this attribute."""
 
-    def __post_init__(self) -> None:
-        self.type = self.kind._name_
+    @property
+    def type(self) -> str:
+        """The name of the terminal, which Lark looks for in this attribute."""
+        return self.kind._name_
 
 
 class Kind(Enum):
@@ -113,15 +113,11 @@ class Node:
         self.value = value
         self.first: Token | None = first or (self.children[0].first if self.children else None)
         self._names: set[str] | None = None
-        size, depth = 1, 0
-        for child in self.children:
-            size += child.size
-            depth = max(depth, child.depth)
-        self.size: int = size
-        self.depth: int = depth + 1
-        if depth >= limits.MAX_DEPTH:
+        self.size: int = 1 + sum([child.size for child in self.children])
+        self.depth: int = 1 + max([child.depth for child in self.children], default=0)
+        if self.depth > limits.MAX_DEPTH:
             raise limits.Unreadable(limits.TOO_DEEP, self.position)
-        if size > limits.MAX_NODES:
+        if self.size > limits.MAX_NODES:
             raise limits.Unreadable(limits.TOO_MANY_PARTS, self.position)
 
     @property
@@ -134,8 +130,7 @@ class Node:
         while stack:
             node = stack.pop()
             yield node
-            if node.children:
-                stack += node.children[::-1]
+            stack += node.children[::-1]
 
     def find(self, kind: Kind) -> list["Node"]:
         """Every node of one kind, in the order of `walk`."""

@@ -15,9 +15,8 @@ from typing import Any
 import sympy as sp
 
 from lemmata.checker.maths.answer_key import answer_key_of
-from lemmata.checker.maths.arithmetic.exact import from_sympy
-from lemmata.checker.maths.core.limits import MAX_CHARACTERS, Unreadable
-from lemmata.checker.maths.core.tree import Kind, Node, TokenKind
+from lemmata.checker.maths.arithmetic import from_sympy
+from lemmata.checker.maths.core import MAX_CHARACTERS, Kind, Node, TokenKind, Unreadable
 from lemmata.checker.maths.derivations.checker import StepChecker
 from lemmata.checker.maths.derivations.equations import EquationChecker
 from lemmata.checker.maths.derivations.expressions import ExpressionChecker
@@ -25,9 +24,8 @@ from lemmata.checker.maths.derivations.formulas import FormulaReader, Unread
 from lemmata.checker.maths.derivations.lines import Chain, Piece, chains_of, interruptions
 from lemmata.checker.maths.derivations.remarks import first_false_remark
 from lemmata.checker.maths.derivations.steps import CheckedDerivation, Step
-from lemmata.checker.maths.judgement.findings import Comparison
-from lemmata.checker.maths.notation.names import names_of
-from lemmata.checker.maths.notation.spelling import respelt
+from lemmata.checker.maths.judgement import Comparison
+from lemmata.checker.maths.notation import names_of, respelt
 
 __all__ = ["CheckedDerivation", "Step", "check_derivation"]
 
@@ -57,7 +55,7 @@ def check_derivation(
     names = names_of(tuple(answer_key.variables))
 
     def tree(value: Any) -> Node:
-        return Node(Kind.GROUP, [from_sympy(value, names)], "(")
+        return Node(Kind.GROUP, [from_sympy(value, answer_key.variables)], "(")
 
     given = {name: tree(value) for name, value in defines.items()}
     slopes = start.atoms(sp.Derivative) if isinstance(start, sp.Basic) else ()

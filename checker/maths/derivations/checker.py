@@ -9,22 +9,16 @@ import sympy as sp
 
 from lemmata.checker.maths import shapes
 from lemmata.checker.maths.answer_key import AnswerKey, Target
-from lemmata.checker.maths.arithmetic.exact import to_sympy
-from lemmata.checker.maths.arithmetic.intervals import Budget, Exhausted
+from lemmata.checker.maths.arithmetic import Budget, Exhausted, to_sympy
 from lemmata.checker.maths.comparison import Options, compare_with
+from lemmata.checker.maths.core import WORK, Kind, Node, Unreadable
 from lemmata.checker.maths.core.forms import can_cancel, form, spread_form
-from lemmata.checker.maths.core.limits import WORK, Unreadable
-from lemmata.checker.maths.core.tree import Kind, Node
 from lemmata.checker.maths.derivations.formulas import Line, ParsedFormula, Unread
 from lemmata.checker.maths.derivations.lines import Piece
 from lemmata.checker.maths.derivations.steps import Doubt, Step
 from lemmata.checker.maths.derivations.terms import Sampler, as_one
-from lemmata.checker.maths.judgement.evaluator import Evaluator
-from lemmata.checker.maths.judgement.findings import Comparison
-from lemmata.checker.maths.judgement.points import domain_of
-from lemmata.checker.maths.judgement.rounding import Figure
-from lemmata.checker.maths.judgement.scalars import same_scalar
-from lemmata.checker.maths.notation.typeset import latex
+from lemmata.checker.maths.judgement import Comparison, Evaluator, Figure, same_scalar
+from lemmata.checker.maths.notation import latex
 
 _ROUNDED = "This is rounded. Give the exact value, such as a fraction."
 
@@ -49,12 +43,8 @@ class StepChecker:
     def __init__(self, start: Any, answer_key: AnswerKey) -> None:
         self.answer_key, self.variables = answer_key, answer_key.variables
         self.asked = None if is_worked_out(start) else _spelling(answer_key.targets[0], spread_form)
-        self.budget = Budget()
-        self.budget.left = _BUDGETS * WORK
-        self.evaluator = Evaluator(
-            domain_of(tuple(self.variables.items())), self.budget, explain=False
-        )
-        self.sampler = Sampler(self.evaluator.domain)
+        self.evaluator = Evaluator(self.variables, Budget(_BUDGETS * WORK), explain=False)
+        self.sampler = Sampler(self.variables)
         self.lines: Sequence[Line] = ()
         self.steps: list[Step] = []
         self.skipped: list[Step] = []
@@ -93,7 +83,7 @@ class StepChecker:
         is_first = not target and all(step.is_aside for step in self.steps)
         before = "what the question starts from" if is_first else "the step before"
         options = Options(calculus=True, abbreviations=abbreviations, expected_name=before)
-        comparison = compare_with(text, answer_key, options, self.budget)
+        comparison = compare_with(text, answer_key, options, self.evaluator.budget)
         offset = (comparison.position or 0) if text == piece.text else 0
         where = piece.position + offset if comparison.message else None
         return replace(comparison, position=where)

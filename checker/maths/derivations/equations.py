@@ -12,20 +12,16 @@ import sympy as sp
 
 from lemmata.checker.maths import shapes
 from lemmata.checker.maths.answer_key import Target
-from lemmata.checker.maths.arithmetic.exact import RELATIONS, differentiated, to_sympy
-from lemmata.checker.maths.core.limits import Unreadable
-from lemmata.checker.maths.core.tree import Kind, Node, number
+from lemmata.checker.maths.arithmetic import differentiated, relations_of
+from lemmata.checker.maths.core import Kind, Node, Unreadable, number
 from lemmata.checker.maths.derivations.checker import StepChecker, tree_of
 from lemmata.checker.maths.derivations.formulas import Line, ParsedFormula
 from lemmata.checker.maths.derivations.lines import Piece
 from lemmata.checker.maths.derivations.steps import Doubt, Step
 from lemmata.checker.maths.derivations.terms import combinations, is_among, kind_of
-from lemmata.checker.maths.judgement.findings import Comparison
-from lemmata.checker.maths.judgement.relations import links
-from lemmata.checker.maths.judgement.rounding import Figure
-from lemmata.checker.maths.notation.names import names_of
-from lemmata.checker.maths.notation.parser import parse
-from lemmata.checker.maths.notation.typeset import latex
+from lemmata.checker.maths.judgement import Comparison, Figure
+from lemmata.checker.maths.notation import latex, names_of, parse
+from lemmata.checker.maths.shapes import links
 
 _MAX_JOINED = 4
 
@@ -177,16 +173,8 @@ class EquationChecker(StepChecker):
 
     def _value(self, options: Sequence[Node], chains: list[Node]) -> Any:
         if not options:
-            return self._relations(chains)
-        return sp.FiniteSet(*(self._relations(shapes.conditions(each)) for each in options))
-
-    def _relations(self, chains: list[Node]) -> Any:
-        relations = [
-            RELATIONS[link.sign](*(to_sympy(s, self.variables) for s in sides), evaluate=False)
-            for chain in chains
-            for link, sides in zip(links(chain), zip(chain.children, chain.children[1:]))
-        ]
-        return relations[0] if len(relations) == 1 else sp.Tuple(*relations)
+            return relations_of(chains, self.variables)
+        return sp.FiniteSet(*(relations_of(shapes.conditions(o), self.variables) for o in options))
 
     def _is_rounded_solution(self, formula: ParsedFormula) -> bool:
         figure, conditions = Figure.of(formula.typed), self.answer_key.targets[0].conditions

@@ -9,14 +9,13 @@ from typing import Any
 import numpy as np
 
 from lemmata.checker.maths.answer_key import AnswerKey, Target
-from lemmata.checker.maths.core.tree import Kind, Node, number
+from lemmata.checker.maths.core import Kind, Node, number
 from lemmata.checker.maths.derivations.checker import StepChecker, tree_of
 from lemmata.checker.maths.derivations.formulas import Line, ParsedFormula
 from lemmata.checker.maths.derivations.steps import Doubt, Step
 from lemmata.checker.maths.derivations.terms import as_one, is_among, kind_of
-from lemmata.checker.maths.judgement.findings import Comparison
-from lemmata.checker.maths.judgement.rounding import Figure
-from lemmata.checker.maths.notation.typeset import latex
+from lemmata.checker.maths.judgement import Comparison, Figure
+from lemmata.checker.maths.notation import latex
 from lemmata.checker.maths.shapes import Table
 
 _MAX_CASES = 4

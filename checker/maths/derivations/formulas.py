@@ -7,13 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from lemmata.checker.maths import shapes
-from lemmata.checker.maths.arithmetic.exact import differentiated
-from lemmata.checker.maths.core.limits import MAX_CHARACTERS, Unreadable
-from lemmata.checker.maths.core.tree import Kind, Node, TokenKind
+from lemmata.checker.maths.arithmetic import differentiated
+from lemmata.checker.maths.core import MAX_CHARACTERS, Kind, Node, TokenKind, Unreadable
 from lemmata.checker.maths.derivations.lines import Chain, Piece
-from lemmata.checker.maths.notation.labels import Wanted
-from lemmata.checker.maths.notation.names import Names, key, names_of
-from lemmata.checker.maths.notation.parser import has_tight_comma, parse
+from lemmata.checker.maths.notation import Names, Wanted, has_tight_comma, key, names_of, parse
 from lemmata.checker.maths.notation.spelling import BOUNDARY, respelt
 from lemmata.checker.maths.notation.tokens import tokens_of
 from lemmata.checker.maths.notation.vocabulary import FUNCTIONS, GREEK_NAMES

@@ -4,12 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+from lemmata.checker.maths.core import TokenKind
 from lemmata.checker.maths.core.limits import MAX_CHARACTERS, MAX_STEPS, Unreadable
-from lemmata.checker.maths.core.tree import TokenKind
 from lemmata.checker.maths.derivations.markup import without_markup
-from lemmata.checker.maths.notation.names import Names, names_of
-from lemmata.checker.maths.notation.remarks import as_spaces
-from lemmata.checker.maths.notation.vocabulary import words
+from lemmata.checker.maths.notation import Names, as_spaces, names_of, word_set
 
 _MINUS = re.compile(r"[ \t]*[-−] ")
 _LEFT_OPEN = re.compile(r"[+*/^·×(\[]|[-−][ \t\r]*\n")
@@ -36,23 +34,19 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 # English that would otherwise be read as a product of letters, or as a function.
-_ENGLISH = frozenset(
-    words(
-        "a i am an as at be by do go ie if in is it me my no of ok on or so to up us we "
-        "add and for when else otherwise where true none about approx approximately roughly "
-        "subtract multiply divide square power sign step negative fraction identity outer choose "
-        "max min maximum minimum root dot sigmoid logistic absolute"
-    )
+_ENGLISH = word_set(
+    "a i am an as at be by do go ie if in is it me my no of ok on or so to up us we "
+    "add and for when else otherwise where true none about approx approximately roughly "
+    "subtract multiply divide square power sign step negative fraction identity outer choose "
+    "max min maximum minimum root dot sigmoid logistic absolute"
 )
 # After these words a formula is stated. After others it may be only a part of a phrase.
-_STATING = frozenset(
-    words(
-        "is are was get gets got give gives giving becomes have has leaves leaving yields obtain "
-        "so then hence thus therefore now and finally i.e i.e. ie let with where to that"
-    )
+_STATING = word_set(
+    "is are was get gets got give gives giving becomes have has leaves leaving yields obtain "
+    "so then hence thus therefore now and finally i.e i.e. ie let with where to that"
 )
-_LINKING = frozenset(words("so then hence thus therefore and which gives giving finally i.e. ie"))
-_EXPLAINING = frozenset(words("since because as where using with by after when if for note"))
+_LINKING = word_set("so then hence thus therefore and which gives giving finally i.e. ie")
+_EXPLAINING = word_set("since because as where using with by after when if for note")
 
 
 @dataclass(frozen=True)

@@ -12,13 +12,11 @@ from typing import Any
 import numpy as np
 
 from lemmata.checker.maths.answer_key import answer_key_of
-from lemmata.checker.maths.arithmetic.exact import to_sympy
-from lemmata.checker.maths.core.limits import Unreadable
-from lemmata.checker.maths.core.tree import Kind, Node
+from lemmata.checker.maths.arithmetic import to_sympy
+from lemmata.checker.maths.core import Kind, Node, Unreadable
 from lemmata.checker.maths.derivations.checker import is_worked_out, tree_of
 from lemmata.checker.maths.derivations.steps import Step
 from lemmata.checker.maths.derivations.terms import Sampler, Terms, combinations, is_among, kind_of
-from lemmata.checker.maths.judgement.points import domain_of
 
 
 class Origin:
@@ -36,7 +34,7 @@ class Origin:
     ) -> None:
         answer_key = answer_key_of(start, variables, (), ())
         self.variables = answer_key.variables
-        self.sampler = Sampler(domain_of(tuple(self.variables.items())))
+        self.sampler = Sampler(self.variables)
         self.terms = self.sampler.terms
         self.start = tree_of(answer_key.targets[0])
         self.whole = self.sampler.value(self.start)

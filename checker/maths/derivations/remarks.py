@@ -9,8 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import pairwise
 
-from lemmata.checker.maths.core.limits import Unreadable
-from lemmata.checker.maths.core.tree import Kind, Node
+from lemmata.checker.maths.core import Kind, Node, Unreadable
 from lemmata.checker.maths.derivations.checker import StepChecker
 from lemmata.checker.maths.derivations.formulas import FormulaReader, Line, ParsedFormula, Unread
 from lemmata.checker.maths.derivations.lines import Piece, chains_of

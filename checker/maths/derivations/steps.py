@@ -4,9 +4,9 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from lemmata.checker.maths.core.tree import Node
+from lemmata.checker.maths.core import Node
 from lemmata.checker.maths.derivations.lines import Piece
-from lemmata.checker.maths.judgement.findings import Comparison
+from lemmata.checker.maths.judgement import Comparison
 
 Doubt = Literal["reading", "purpose", "rounding"] | None
 

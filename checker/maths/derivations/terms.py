@@ -5,13 +5,13 @@ and −yx are, when their values are in the same ratio at every point.
 """
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 
 import numpy as np
 
-from lemmata.checker.maths.arithmetic.floats import Array, Floats
-from lemmata.checker.maths.core.tree import Kind, Node, number
-from lemmata.checker.maths.judgement.points import Domain
+from lemmata.checker.maths.arithmetic import Array, Floats
+from lemmata.checker.maths.core import Kind, Node, number
+from lemmata.checker.maths.judgement.points import domain_of
 
 _POINTS = 3
 _MAX_TERMS = 600
@@ -93,7 +93,8 @@ class Terms:
 class Sampler:
     """Evaluates formulas, and their terms and parts, at a few fixed points."""
 
-    def __init__(self, domain: Domain) -> None:
+    def __init__(self, variables: Mapping[str, str]) -> None:
+        domain = domain_of(tuple(variables.items()))
         shrunk = np.cos(np.outer(np.arange(_POINTS), np.arange(1, len(domain.names) + 1))) / 5 + 0.8
         self.at = domain.columns(shrunk * np.array(domain.arbitrary[0], dtype=float))
 

@@ -5,15 +5,10 @@ from fractions import Fraction
 
 import sympy as sp
 
-from lemmata.checker.maths.arithmetic import intervals
-from lemmata.checker.maths.arithmetic.exact import from_sympy, to_sympy
-from lemmata.checker.maths.arithmetic.floats import Array
-from lemmata.checker.maths.arithmetic.intervals import Intervals, Real
-from lemmata.checker.maths.core.limits import Unreadable
-from lemmata.checker.maths.core.tree import Kind, Node
+from lemmata.checker.maths.arithmetic import Array, Intervals, Real, from_sympy, intervals, to_sympy
+from lemmata.checker.maths.core import Kind, Node, Unreadable
 from lemmata.checker.maths.judgement.evaluator import Evaluator, Place
 from lemmata.checker.maths.judgement.points import Crossing, exact_point
-from lemmata.checker.maths.notation.names import names_of
 from lemmata.reference.prover import is_small
 
 _MAX_ROOTS = 32
@@ -128,4 +123,4 @@ def unshared_factors(
         len(f.free_symbols) == 1 or any(sp.degree(f, x) == 1 for x in f.free_symbols)
         for f in unshared
     )
-    return [from_sympy(f, names_of(evaluator.domain.names)) for f in unshared], is_complete
+    return [from_sympy(f, evaluator.domain.names) for f in unshared], is_complete

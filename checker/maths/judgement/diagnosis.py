@@ -6,8 +6,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from lemmata.checker.maths.arithmetic.floats import Array, Floats
-from lemmata.checker.maths.core.tree import Kind, Node
+from lemmata.checker.maths.arithmetic import Array, Floats
+from lemmata.checker.maths.core import Kind, Node
 from lemmata.checker.maths.judgement.evaluator import Evaluator
 from lemmata.checker.maths.judgement.findings import Comparison
 from lemmata.checker.maths.judgement.messages import Diagnosis

@@ -6,9 +6,8 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Literal
 
-from lemmata.checker.maths.arithmetic.exact import to_sympy
-from lemmata.checker.maths.core.limits import Unreadable
-from lemmata.checker.maths.core.tree import Node
+from lemmata.checker.maths.arithmetic import to_sympy
+from lemmata.checker.maths.core import Node, Unreadable
 from lemmata.checker.maths.judgement.messages import Diagnosis, counterexample
 from lemmata.reference.prover import proves_equal_quickly
 
@@ -52,6 +51,12 @@ class Comparison:
     def refusing(cls, problem: Unreadable) -> "Comparison":
         return cls("unreadable", message=problem.message, position=problem.position)
 
+    @staticmethod
+    def all_of(agreements: Iterable["Comparison"]) -> "Comparison":
+        """Combine parts that agree. The whole can be proved only if every part can."""
+        parts = [agreement._identities for agreement in agreements]
+        return equivalent(None if None in parts else tuple(p for part in parts for p in part or ()))
+
     @cached_property
     def proved(self) -> bool:
         """Whether algebra also proves the equivalence. It is worked out when first asked for."""
@@ -76,9 +81,3 @@ def equivalent(identities: Identities | None) -> Comparison:
 
 def different(diagnosis: Diagnosis, message: str = "", position: int | None = None) -> Comparison:
     return Comparison("different", "", message, position, diagnosis)
-
-
-def all_of(agreements: Iterable[Comparison]) -> Comparison:
-    """Combine parts that agree. The whole can be proved only if every part can."""
-    parts = [agreement._identities for agreement in agreements]
-    return equivalent(None if None in parts else tuple(p for part in parts for p in part or ()))

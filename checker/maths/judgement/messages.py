@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Literal
 
 from lemmata.checker.maths.judgement.rounding import Rounding
-from lemmata.checker.maths.notation.names import plain_name
+from lemmata.checker.maths.notation import plain_name
 from lemmata.reports.markup.text import counted
 
 # fmt: off

@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from lemmata.checker.maths.arithmetic.floats import Array
+from lemmata.checker.maths.arithmetic import Array
 
 Point = tuple[Fraction, ...]
 Indices = NDArray[np.intp]

@@ -1,38 +1,18 @@
 """Compares equations and inequalities: two are the same when the same points satisfy them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 
-from lemmata.checker.maths.arithmetic import intervals
-from lemmata.checker.maths.arithmetic.evaluation import SIGNS_THAT_HOLD
-from lemmata.checker.maths.arithmetic.intervals import Real
-from lemmata.checker.maths.core.limits import MAX_PRECISION
-from lemmata.checker.maths.core.tree import Node
+from lemmata.checker.maths.arithmetic import SIGNS_THAT_HOLD, Real, intervals
+from lemmata.checker.maths.core import MAX_PRECISION
 from lemmata.checker.maths.judgement.boundaries import places_to_compare, unshared_factors, zeros
 from lemmata.checker.maths.judgement.evaluator import Evaluator, Place, precision_for
 from lemmata.checker.maths.judgement.findings import UNDECIDED, Comparison, different, equivalent
 from lemmata.checker.maths.judgement.scalars import same_scalar
+from lemmata.checker.maths.shapes import Condition
 
 _MIRRORED = {"<": ">", "≤": "≥", ">": "<", "≥": "≤", "=": "=", "≠": "≠"}
-
-
-@dataclass(frozen=True)
-class Condition:
-    """An equation or inequality, held as left − right: `x < 1` has the gap x − 1 and sign "<"."""
-
-    gap: Node
-    sign: str
-
-    @staticmethod
-    def between(left: Node, sign: str, right: Node) -> "Condition":
-        return Condition(left - right, sign if sign in _MIRRORED else "=")
-
-
-def links(chain: Node) -> list[Condition]:
-    """Split a chain such as `0 < x < 1` into one condition for each sign."""
-    sides = chain.children
-    return [Condition.between(*link) for link in zip(sides, chain.text, sides[1:])]
 
 
 def same_condition(mine: Condition, expected: Condition, evaluator: Evaluator) -> Comparison:

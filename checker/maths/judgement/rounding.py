@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 
-from lemmata.checker.maths.core.tree import Kind, Node
+from lemmata.checker.maths.core import Kind, Node
 
 # A pasted float is right to about this many figures, and noise after them.
 _FLOAT_FIGURES = 12

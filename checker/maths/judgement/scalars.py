@@ -13,27 +13,21 @@ from typing import Literal
 import numpy as np
 import sympy as sp
 
-from lemmata.checker.maths.arithmetic import intervals
-from lemmata.checker.maths.arithmetic.exact import from_sympy, to_sympy
-from lemmata.checker.maths.arithmetic.floats import Array
+from lemmata.checker.maths.arithmetic import Array, from_sympy, intervals, to_sympy
 from lemmata.checker.maths.arithmetic.intervals import PRECISION, Intervals
+from lemmata.checker.maths.core import MAX_PRECISION, Kind, Node, number
 from lemmata.checker.maths.core.forms import form
-from lemmata.checker.maths.core.limits import MAX_PRECISION
-from lemmata.checker.maths.core.tree import Kind, Node, number
 from lemmata.checker.maths.judgement.evaluator import Evaluator, precision_for
-from lemmata.checker.maths.judgement.findings import UNDECIDED, Comparison, all_of, equivalent
+from lemmata.checker.maths.judgement.findings import UNDECIDED, Comparison, equivalent
 from lemmata.checker.maths.judgement.messages import Diagnosis
 from lemmata.checker.maths.judgement.points import Point, exact_point
-from lemmata.checker.maths.notation.names import names_of
-from lemmata.checker.maths.notation.vocabulary import words
+from lemmata.checker.maths.notation import word_set
 
 Outcome = Literal["agree", "differ", "undefined", "singular", "unclear", "outside"]
 
-_SMOOTH = frozenset(
-    words(
-        "exp expm1 sin cos tan sec csc cot sinh cosh tanh sech csch coth sigmoid softplus square "
-        "percent degrees erf erfc"
-    )
+_SMOOTH = word_set(
+    "exp expm1 sin cos tan sec csc cot sinh cosh tanh sech csch coth sigmoid softplus square "
+    "percent degrees erf erfc"
 )
 _MAX_REGIONS = 40
 _MAX_SUSPECTS = 6
@@ -57,7 +51,7 @@ def same_scalar(answer: Node, expected: Node, evaluator: Evaluator) -> Compariso
         gap = to_sympy(answer - expected, evaluator.domain.variables)
         if gap == 0 and evaluator.value(answer) is not None:
             return equivalent(((answer, expected),))
-        tree = from_sympy(gap, names_of(evaluator.domain.names))
+        tree = from_sympy(gap, evaluator.domain.names)
         finding = _Search(tree, number(0), evaluator).finding()
     except ValueError:
         return UNDECIDED
@@ -70,18 +64,18 @@ def _is_complex(node: Node) -> bool:
 
 def _same_parts(answer: Node, expected: Node, evaluator: Evaluator) -> Comparison:
     """Compares the real parts, and the imaginary ones."""
-    names = names_of(evaluator.domain.names)
+    variables = evaluator.domain.variables
     try:
-        sides = [to_sympy(side, evaluator.domain.variables) for side in (answer, expected)]
+        sides = [to_sympy(side, variables) for side in (answer, expected)]
         powers = [abs(p.exp) for p in sides[0].atoms(sp.Pow) if p.exp.is_Rational]
         if answer.size > _MAX_COMPLEX_PARTS or max(powers, default=1) > _MAX_COMPLEX_POWER:
             return UNDECIDED
-        parts = [[from_sympy(part, names) for part in side.as_real_imag()] for side in sides]
+        parts = [[from_sympy(part, variables) for part in side.as_real_imag()] for side in sides]
     except ValueError:
         return UNDECIDED
     findings = [_Search(mine, right, evaluator).finding() for mine, right in zip(*parts)]
     wrong = [replace(finding, diagnosis="") for finding in findings if not finding.agrees]
-    return wrong[0] if wrong else all_of(findings)
+    return wrong[0] if wrong else Comparison.all_of(findings)
 
 
 def is_smooth(node: Node) -> bool:

@@ -5,13 +5,11 @@ from fractions import Fraction
 
 import numpy as np
 
-from lemmata.checker.maths.arithmetic import intervals
-from lemmata.checker.maths.arithmetic.evaluation import SIGNS_THAT_HOLD
-from lemmata.checker.maths.arithmetic.floats import Array
-from lemmata.checker.maths.core.tree import Node
+from lemmata.checker.maths.arithmetic import SIGNS_THAT_HOLD, Array, intervals
+from lemmata.checker.maths.core import Node
 from lemmata.checker.maths.judgement.evaluator import Evaluator
 from lemmata.checker.maths.judgement.points import Point
-from lemmata.checker.maths.judgement.relations import Condition
+from lemmata.checker.maths.shapes import Condition
 
 _STARTS = 48
 _STEPS = 40

@@ -6,21 +6,12 @@ from itertools import combinations
 import sympy as sp
 from sympy.polys.matrices import DomainMatrix
 
-from lemmata.checker.maths.arithmetic.exact import to_sympy
-from lemmata.checker.maths.core.limits import Unreadable
-from lemmata.checker.maths.core.tree import Kind, Node
+from lemmata.checker.maths.arithmetic import to_sympy
+from lemmata.checker.maths.core import Kind, Node, Unreadable
 from lemmata.checker.maths.judgement.evaluator import Evaluator
-from lemmata.checker.maths.judgement.findings import (
-    UNDECIDED,
-    Comparison,
-    all_of,
-    different,
-    equivalent,
-)
+from lemmata.checker.maths.judgement.findings import UNDECIDED, Comparison, different, equivalent
 from lemmata.checker.maths.judgement.messages import missing_items
 from lemmata.checker.maths.judgement.relations import (
-    Condition,
-    links,
     same_condition,
     same_solutions,
     same_up_to_scale,
@@ -28,6 +19,7 @@ from lemmata.checker.maths.judgement.relations import (
 from lemmata.checker.maths.judgement.rounding import Figure
 from lemmata.checker.maths.judgement.scalars import is_smooth, same_scalar
 from lemmata.checker.maths.judgement.solving import solves_only
+from lemmata.checker.maths.shapes import Condition, links
 from lemmata.reference.prover import is_small
 
 _MAX_COMBINED = 12
@@ -93,7 +85,7 @@ def _matched(mine: list[Condition], expected: list[Condition], evaluator: Evalua
     wrong, missing = unmatched(mine), unmatched(expected)
     wrong = [c for c in wrong if c.sign == "=" or not same_solutions([c], [], evaluator).agrees]
     if not wrong and not missing:
-        return all_of(found.values())
+        return Comparison.all_of(found.values())
     if is_unsure and len(wrong) >= len(missing):
         return UNDECIDED
     if not wrong:

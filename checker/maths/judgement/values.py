@@ -3,20 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from lemmata.checker.maths.core.tree import Node, norm, number
+from lemmata.checker.maths.core import Node, norm, number
 from lemmata.checker.maths.judgement.diagnosis import diagnose
 from lemmata.checker.maths.judgement.evaluator import Evaluator
-from lemmata.checker.maths.judgement.findings import (
-    UNDECIDED,
-    Comparison,
-    all_of,
-    different,
-    equivalent,
-)
+from lemmata.checker.maths.judgement.findings import UNDECIDED, Comparison, different, equivalent
 from lemmata.checker.maths.judgement.messages import Diagnosis, describe, listed, missing_items
 from lemmata.checker.maths.judgement.rounding import Figure, Rounding
 from lemmata.checker.maths.judgement.scalars import same_scalar
-from lemmata.checker.maths.notation.names import plain_name
+from lemmata.checker.maths.notation import plain_name
 from lemmata.checker.maths.shapes import Table
 
 Entries = Sequence[Node]
@@ -51,7 +45,7 @@ class ValueComparer:
             findings.append(self.entry(mine, right))
             if findings[-1].verdict == "different":
                 return findings[-1]
-        return all_of(findings) if all(f.agrees for f in findings) else UNDECIDED
+        return Comparison.all_of(findings) if all(f.agrees for f in findings) else UNDECIDED
 
     def entries(self, answer: Entries, expected: Entries) -> Comparison:
         """Compare two lists of scalars, without a diagnosis."""
@@ -152,7 +146,7 @@ class ValueComparer:
         if not wrong and not missing:
             # Rounding may blur two solutions into one, which then counts once.
             if len(answer) >= len(expected) or not self.rounding:
-                return all_of(f for row in grid for f in row if f.agrees)
+                return Comparison.all_of(f for row in grid for f in row if f.agrees)
             missing = list(range(len(expected) - len(answer)))
         if wrong and all(any(f.verdict == "undecided" for f in grid[at]) for at in wrong):
             return UNDECIDED

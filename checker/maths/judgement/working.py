@@ -1,6 +1,6 @@
 """Checks and removes the working in an answer such as `0.054/0.144 = 3/8 ≈ 0.38`."""
 
-from lemmata.checker.maths.core.tree import Kind, Node
+from lemmata.checker.maths.core import Kind, Node
 from lemmata.checker.maths.judgement.evaluator import Evaluator
 from lemmata.checker.maths.judgement.rounding import Figure
 from lemmata.checker.maths.judgement.scalars import same_scalar

@@ -6,8 +6,8 @@ from typing import Any
 
 from lark import Transformer, v_args
 
+from lemmata.checker.maths.core import Kind, Node, Token, TokenKind, call, number
 from lemmata.checker.maths.core.limits import MAX_DIGITS, Unreadable
-from lemmata.checker.maths.core.tree import Kind, Node, Token, TokenKind, call, number
 from lemmata.checker.maths.notation.spelling import recurring
 from lemmata.checker.maths.notation.vocabulary import ARITY, INVERSES
 from lemmata.reports.markup.text import counted
@@ -166,7 +166,8 @@ class Builder(Transformer[Any, Node]):
         least, most = ARITY[name]
         if not least <= len(arguments) <= most:
             raise Unreadable(f"{name} takes {counted(least, 'argument')}.", function.position)
-        if power and _is_minus_one(power.ungrouped()):
+        is_negative = power and power.ungrouped().kind == Kind.NEGATIVE
+        if power and is_negative and power.ungrouped().children[0].text == "1":
             if name not in INVERSES:
                 raise Unreadable(f"Write 1/{name}(…), or name the inverse.", power.position)
             name, power = INVERSES[name], None
@@ -219,10 +220,6 @@ class Builder(Transformer[Any, Node]):
         return Node(kind, (), token.text, token)
 
 
-def _is_minus_one(node: Node) -> bool:
-    return node.kind == Kind.NEGATIVE and node.children[0].text == "1"
-
-
 def _is_plus_minus(sign: Token, operand: Node) -> bool:
     """Whether it is `+-` with no space between, which is how ± is typed."""
     return sign.text == "+" and operand.kind == Kind.NEGATIVE and _touches(operand)
@@ -239,8 +236,6 @@ def _term(sign: Token, operand: Node) -> Node:
 
 
 def _value(figure: str) -> Fraction:
-    if figure.isdigit():
-        return Fraction(int(figure))
     if match := _RECURRING.fullmatch(figure):
         whole, fixed, repeated = match.groups()
         if len(repeated) > 1 or repeated * 3 in figure:  # 0.144… need not go on in fours

@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
-from lemmata.checker.maths.core.tree import Token
-from lemmata.checker.maths.core.tree import TokenKind as T
+from lemmata.checker.maths.core import Token
+from lemmata.checker.maths.core import TokenKind as T
 from lemmata.checker.maths.notation.names import Names
 
 _ANGLES = {"<": T.OPEN, ">": T.CLOSE}

@@ -3,8 +3,8 @@
 import re
 from typing import Literal
 
-from lemmata.checker.maths.core.tree import Token
-from lemmata.checker.maths.core.tree import TokenKind as T
+from lemmata.checker.maths.core import Token
+from lemmata.checker.maths.core import TokenKind as T
 from lemmata.checker.maths.notation.spelling import BOUNDARY, respelt
 
 Wanted = Literal["scalar", "several", "equations"]

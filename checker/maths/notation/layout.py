@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from lemmata.checker.maths.core import Token
+from lemmata.checker.maths.core import TokenKind as T
 from lemmata.checker.maths.core.limits import MAX_DEPTH, TOO_DEEP, Unreadable
-from lemmata.checker.maths.core.tree import Token
-from lemmata.checker.maths.core.tree import TokenKind as T
 from lemmata.checker.maths.notation.vocabulary import ARITY
 
 _ENDS = frozenset([T.NUMBER, T.NAME, T.UNKNOWN, T.CONSTANT, T.CLOSE, T.POSTFIX, T.BRACKETS])
@@ -102,16 +102,10 @@ def _with_conditions_joined(level: list[Token], bracket: str) -> list[Token]:
     kept: list[Token] = []
     for is_edge, group in groupby(level, _is_edge):
         run = list(group)
-        is_condition = kept and (
-            kept[-1].kind == T.IF or (bracket, kept[-1].text) == ("cases", "&")
-        )
+        before = kept[-1] if kept and not is_edge else None
+        is_condition = before and (before.kind == T.IF or (bracket, before.text) == ("cases", "&"))
         parts = [list(part) for _, part in groupby(run, lambda token: token.text in _JOINS)]
-        if (
-            not is_edge
-            and is_condition
-            and parts[1:]
-            and all(_has(p, T.RELATION) for p in parts[::2])
-        ):
+        if is_condition and parts[1:] and all(_has(part, T.RELATION) for part in parts[::2]):
             run = [
                 Token(*_JOINS[part[0].text], part[0].position)
                 if at % 2
@@ -138,10 +132,8 @@ def _with_cases_in_words(level: list[Token]) -> list[Token]:
         else token
         for token, after in zip(level, [*kinds[1:], None])
     ]
-    table = _Brackets(
-        T.BRACKETS, "cases", level[0].position, False, inside[labels:], level[-1].position
-    )
-    return [*level[:labels], table]
+    start, end = level[0].position, level[-1].position
+    return [*level[:labels], _Brackets(T.BRACKETS, "cases", start, False, inside[labels:], end)]
 
 
 def _without_idle_breaks(level: list[Token], bracket: str, several: bool) -> list[Token]:
@@ -214,9 +206,8 @@ def with_commas_read(text: str, position: int) -> str | None:
 
 
 def _is_row(token: Token) -> bool:
-    return isinstance(token, _Brackets) and (
-        token.text == "[" or (token.text == "(" and _has(token.inside, T.COMMA))
-    )
+    has_commas = isinstance(token, _Brackets) and _has(token.inside, T.COMMA)
+    return token.text == "[" or (token.text == "(" and has_commas)
 
 
 def _with_spaces_as_commas(level: list[Token], *, is_row: bool) -> list[Token]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import lru_cache
 
-from lemmata.checker.maths.core.tree import TokenKind as T
+from lemmata.checker.maths.core import TokenKind as T
 from lemmata.checker.maths.notation.vocabulary import (
     FUNCTIONS,
     GREEK,
@@ -14,7 +14,7 @@ from lemmata.checker.maths.notation.vocabulary import (
     NICKNAMES,
     UNEVALUATED,
     WORDS,
-    words,
+    word_set,
 )
 
 Piece = tuple[T, str, int]
@@ -24,7 +24,7 @@ RESTATED = "Work this out: an unevaluated derivative, sum or other operation is 
 
 _LONGEST_WORD = 24
 _LETTER = re.compile(r"[A-Za-zα-ωΑ-Ω](?:_?\d+|_[A-Za-z]+)?")
-_PROSE = frozenset(words("no yes is it be by so to of as at in on we my me an the ok na nan"))
+_PROSE = word_set("no yes is it be by so to of as at in on we my me an the ok na nan")
 
 
 @lru_cache(maxsize=4096)

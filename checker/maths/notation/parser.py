@@ -1,26 +1,18 @@
 """Parses typed text. Nothing typed is ever executed."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
 from lark import Lark, UnexpectedToken
-from lark.lexer import Lexer
 
-from lemmata.checker.maths.core.limits import Unreadable
-from lemmata.checker.maths.core.tree import Kind, Node, Token
-from lemmata.checker.maths.core.tree import TokenKind as T
+from lemmata.checker.maths.core import Kind, Node, Token, Unreadable
+from lemmata.checker.maths.core import TokenKind as T
+from lemmata.checker.maths.notation import idioms
 from lemmata.checker.maths.notation.builder import Builder
-from lemmata.checker.maths.notation.idioms import (
-    with_arrow_as_equals,
-    with_estimates_as_variables,
-    with_intervals_as_inequalities,
-    with_intervals_spelt_out,
-    without_idioms,
-)
 from lemmata.checker.maths.notation.labels import Wanted, with_labels
 from lemmata.checker.maths.notation.layout import laid_out
 from lemmata.checker.maths.notation.names import RESTATED, Names
@@ -47,20 +39,11 @@ class Parse:
         return self.tree
 
 
-class _Tokenised(Lexer):
-    """Hands Lark our own tokens, which depend on the declared variables."""
-
-    def __init__(self, configuration: object) -> None:
-        pass
-
-    def lex(self, tokens: Any) -> Iterator[Any]:  # type: ignore[override]
-        yield from tokens
-
-
 @cache
 def _parser() -> Any:
+    """The parser alone. It is fed our own tokens, which depend on the declared variables."""
     grammar = files(__package__).joinpath("grammar.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", lexer=_Tokenised, transformer=Builder())
+    return Lark(grammar, parser="lalr", lexer="basic", transformer=Builder())
 
 
 def has_tight_comma(text: str) -> bool:
@@ -87,11 +70,13 @@ def parse(
         if token.kind == T.DERIVATIVE and not calculus:
             tokens[at] = Token(T.ERROR, RESTATED, token.position)
     if wanted == "equations":
-        tokens = with_intervals_spelt_out(tokens, text, list(subjects))
-        tokens = with_intervals_as_inequalities(with_estimates_as_variables(tokens, names))
+        tokens = idioms.with_intervals_spelt_out(tokens, text, list(subjects))
+        tokens = idioms.with_estimates_as_variables(tokens, names)
+        tokens = idioms.with_intervals_as_inequalities(tokens)
     else:
-        tokens = with_arrow_as_equals(tokens)
-    tokens = without_idioms(with_labels(tokens, text, wanted), scalar=wanted != "several")
+        tokens = idioms.with_arrow_as_equals(tokens)
+    tokens = with_labels(tokens, text, wanted)
+    tokens = idioms.without_idioms(tokens, scalar=wanted != "several")
     undeclared = None
     for token in tokens:
         if token.kind == T.ERROR:
@@ -103,8 +88,6 @@ def parse(
         raise Unreadable("There is no answer here.", 0)
     tree = _tree(tokens)
     doubts = tree.find(Kind.DOUBT)
-    if not doubts:
-        return Parse(tree, undeclared=undeclared)
 
     def reading(choice: int) -> Node:
         def choose(node: Node) -> Node:
@@ -118,25 +101,22 @@ def parse(
 
     if doubt := next((node for node in doubts if node.text != "±"), None):
         return Parse(reading(0), reading(1), Unreadable(doubt.text, doubt.position), undeclared)
-    return Parse(reading(0), undeclared=undeclared)
+    return Parse(reading(0) if doubts else tree, undeclared=undeclared)
 
 
 def _tree(tokens: list[Token]) -> Node:
-    parser = _parser().parse_interactive([])
+    parser = _parser().parse_interactive("")
     try:
         for token in tokens:
             parser.feed_token(token)
     except UnexpectedToken:
-        raise Unreadable(_complaint(token), token.position) from None
+        message = f"“{token.text}” cannot stand here." if token.text else "This cannot stand here."
+        if token.kind in (T.CLOSE, T.COMMA, T.BREAK):
+            message = "Something is missing before this."
+        raise Unreadable(message, token.position) from None
     try:
         tree: Node = parser.feed_eof()
     except UnexpectedToken:
         message = "The answer stops short: something is missing after this."
         raise Unreadable(message, token.position) from None
     return tree
-
-
-def _complaint(token: Token) -> str:
-    if token.kind in (T.CLOSE, T.COMMA, T.BREAK):
-        return "Something is missing before this."
-    return f"“{token.text}” cannot stand here." if token.text else "This cannot stand here."

@@ -31,15 +31,12 @@ _SIZES = r"left|right|middle|[bB]igg?[lrm]?|(?:display|text)style|limits"
 _ELLIPSIS = r"(?:\.\.\.|\\l?dots\b)"
 _INVISIBLE = r"[hv]?phantom|hspace\*?|label|tag|(?:text)?color"
 
-_Rule = tuple[re.Pattern[str], Callable[[re.Match[str]], str]]
+Rule = tuple[str, str | Callable[[re.Match[str]], str]]
+"""A pattern, and the text that replaces it or a function that gives that text."""
 
 
 def _plain(text: str) -> str:
     return unicodedata.normalize("NFKC", text.translate(_LOOKALIKES)).translate(_LOOKALIKES)
-
-
-def _rule(pattern: str, replacement: str | Callable[[re.Match[str]], str]) -> _Rule:
-    return re.compile(pattern), replacement if callable(replacement) else lambda _: replacement
 
 
 def recurring(whole: str, fixed: str, repeated: str) -> tuple[int, int]:
@@ -52,65 +49,62 @@ def recurring(whole: str, fixed: str, repeated: str) -> tuple[int, int]:
     return top, int("9" * len(repeated) + "0" * len(fixed))
 
 
-def _overlined(match: re.Match[str]) -> str:
-    return r"\frac{{{}}}{{{}}}".format(*recurring(*match.groups()))
-
-
 def _word_table(match: re.Match[str]) -> str:
     name = "matrix" if match[1] == "■" else "aligned"
     return rf"\begin{{{name}}}" + match[2].replace("@", r"\cr ") + rf"\end{{{name}}}"
 
 
-_UNICODE = [
-    _rule("⎢ *⎥", ""),
-    _rule("[⎡⎢⎣⎤⎥⎦]", lambda m: _TALL_BRACKETS[m[0]]),
-    _rule(r"([■█])\(((?:[^()]|\((?:[^()]|\([^()]*\))*\))*)\)", _word_table),
-    _rule(
+_UNICODE: list[Rule] = [
+    ("⎢ *⎥", ""),
+    ("[⎡⎢⎣⎤⎥⎦]", lambda m: _TALL_BRACKETS[m[0]]),
+    (r"([■█])\(((?:[^()]|\((?:[^()]|\([^()]*\))*\))*)\)", _word_table),
+    (
         r"(?<![\w)\]])([⁰¹²³⁴-⁹]+)[⁄/]([₀-₉]+)",
         lambda m: rf"\vulgar{{{_plain(m[1])}}}{{{_plain(m[2])}}}",
     ),
-    _rule(r"(?<=[)\]])[₊⁺](?![⁰¹²³⁴-⁹])", "_+"),
-    _rule(f"[{_SUPERSCRIPTS}]+", lambda m: f"^{{{_plain(m[0])}}}"),
-    _rule("[₀-₉ₐ-ₜᵢⱼ]+(?:,[₀-₉]+)?", lambda m: f"_{{{_plain(m[0])}}}"),
-    _rule("[¼-¾⅐-⅞]", lambda m: r"\vulgar{%s}{%s}" % tuple(_plain(m[0]).split("⁄"))),  # noqa: UP031
-    _rule("[\u0302\u0304]", lambda m: ("_hat" if m[0] == "\u0302" else "_bar") + BOUNDARY),
-    _rule(r"[^\x00-\x7f]", lambda m: _plain(m[0])),
+    (r"(?<=[)\]])[₊⁺](?![⁰¹²³⁴-⁹])", "_+"),
+    (f"[{_SUPERSCRIPTS}]+", lambda m: f"^{{{_plain(m[0])}}}"),
+    ("[₀-₉ₐ-ₜᵢⱼ]+(?:,[₀-₉]+)?", lambda m: f"_{{{_plain(m[0])}}}"),
+    ("[¼-¾⅐-⅞]", lambda m: r"\vulgar{%s}{%s}" % tuple(_plain(m[0]).split("⁄"))),  # noqa: UP031
+    ("[\u0302\u0304]", lambda m: ("_hat" if m[0] == "\u0302" else "_bar") + BOUNDARY),
+    (r"[^\x00-\x7f]", lambda m: _plain(m[0])),
 ]
-_DOTS = [
-    _rule(rf"(?<=[0-9])(\.[0-9]+){_ELLIPSIS}", lambda m: m[1] + "…"),
-    _rule(rf"(?<=[0-9]){_ELLIPSIS}(?!\s*[0-9.])", " "),
+_DOTS: list[Rule] = [
+    (rf"(?<=[0-9])(\.[0-9]+){_ELLIPSIS}", lambda m: m[1] + "…"),
+    (rf"(?<=[0-9]){_ELLIPSIS}(?!\s*[0-9.])", " "),
 ]
-_LATEX = [
+_LATEX: list[Rule] = [
     # A row break is hidden first, so that its second backslash starts no command.
-    _rule(r"\\\\(?:\[\d+(?:pt|em|ex|mm)\])?", "\\cr "),
-    _rule(rf"\\(?:{_INVISIBLE})\{{[^{{}}]*\}}|\\(?:nonumber|notag|(?:en|thin)space)\b", " "),
-    _rule(r"\\[,;:> ]|\\q?quad|\\hline|~(?=.*\\)|(?<=\w)~(?=\w)", " "),
-    _rule(r"\\[!()\[\]]|(?<=\w)\{\}|\\(?:left|right)\.", BOUNDARY),
-    _rule(
-        r"(?<![0-9])([0-9]{1,9})\.([0-9]{0,9})\\(?:overline|bar|dot)\{([0-9]{1,20})\}", _overlined
+    (r"\\\\(?:\[\d+(?:pt|em|ex|mm)\])?", "\\cr "),
+    (rf"\\(?:{_INVISIBLE})\{{[^{{}}]*\}}|\\(?:nonumber|notag|(?:en|thin)space)\b", " "),
+    (r"\\[,;:> ]|\\q?quad|\\hline|~(?=.*\\)|(?<=\w)~(?=\w)", " "),
+    (r"\\[!()\[\]]|(?<=\w)\{\}|\\(?:left|right)\.", BOUNDARY),
+    (
+        r"(?<![0-9])([0-9]{1,9})\.([0-9]{0,9})\\(?:overline|bar|dot)\{([0-9]{1,20})\}",
+        lambda m: r"\frac{{{}}}{{{}}}".format(*recurring(*m.groups())),
     ),
-    _rule(r"\\([A-Za-z]+)", lambda m: BOUNDARY + GREEK[m[1]] if m[1] in GREEK else m[0]),
-    _rule(rf"_\{{?\\(?:{_FONTS})\s*\{{(\w+)\}}", lambda m: m[0][: m[0].index("\\")] + m[1]),
-    _rule(rf"\\(?:{_FONTS})\s*\{{([^{{}}]*)\}}", lambda m: BOUNDARY + m[1] + BOUNDARY),
-    _rule(rf"\\(?:{_FONTS}|rm|bf|sf|it)(?![A-Za-z]) *", BOUNDARY),
-    _rule(rf"\\(?!left\||right\|)(?:{_SIZES})(?![A-Za-z])", BOUNDARY),
-    _rule(
+    (r"\\([A-Za-z]+)", lambda m: BOUNDARY + GREEK[m[1]] if m[1] in GREEK else m[0]),
+    (rf"_\{{?\\(?:{_FONTS})\s*\{{(\w+)\}}", lambda m: m[0][: m[0].index("\\")] + m[1]),
+    (rf"\\(?:{_FONTS})\s*\{{([^{{}}]*)\}}", lambda m: BOUNDARY + m[1] + BOUNDARY),
+    (rf"\\(?:{_FONTS}|rm|bf|sf|it)(?![A-Za-z]) *", BOUNDARY),
+    (rf"\\(?!left\||right\|)(?:{_SIZES})(?![A-Za-z])", BOUNDARY),
+    (
         rf"\\(?:wide)?(hat|bar|tilde|overline)\s*(?:\{{{BOUNDARY}?(\w+)\}}|{BOUNDARY}?(\w))",
         lambda m: f"{BOUNDARY}{m[2] or m[3]}_{m[1].replace('overline', 'bar')}{BOUNDARY}",
     ),
-    _rule(r"\^\{?(?:\\top|\\intercal)\b(?:(?<=\{\\top)\}|(?<=\{\\intercal)\})?", "⊤"),
-    _rule(r"\\sqrt ?([0-9])(?=[A-Za-z\u200b])", lambda m: rf"\sqrt{{{m[1]}}}"),
-    _rule(r"\\pmatrix\{([^{}]*)\}", lambda m: rf"\begin{{matrix}}{m[1]}\end{{matrix}}"),
-    _rule(r"\^(?:\\circ|\{\\circ\})", "°"),
+    (r"\^\{?(?:\\top|\\intercal)\b(?:(?<=\{\\top)\}|(?<=\{\\intercal)\})?", "⊤"),
+    (r"\\sqrt ?([0-9])(?=[A-Za-z\u200b])", lambda m: rf"\sqrt{{{m[1]}}}"),
+    (r"\\pmatrix\{([^{}]*)\}", lambda m: rf"\begin{{matrix}}{m[1]}\end{{matrix}}"),
+    (r"\^(?:\\circ|\{\\circ\})", "°"),
 ]
-_SUBSCRIPTS = [
-    _rule(
+_SUBSCRIPTS: list[Rule] = [
+    (
         rf"{BOUNDARY}?_\{{\s*{BOUNDARY}?(\w+)(?:, ?(\w+))?\s*\}}",
         lambda m: f"_{m[1]}{m[2] or ''}{BOUNDARY}",
     ),
-    _rule(rf"{BOUNDARY}_|_{BOUNDARY}", "_"),
-    _rule(r"(\^[0-9]|\^\{[0-9]+\})(_[0-9]+)", lambda m: m[2] + m[1] + BOUNDARY),
-    _rule(rf"(?:(?<=[|‖])|(?<=Vert))_2(?![0-9]){BOUNDARY}?", ""),
+    (rf"{BOUNDARY}_|_{BOUNDARY}", "_"),
+    (r"(\^[0-9]|\^\{[0-9]+\})(_[0-9]+)", lambda m: m[2] + m[1] + BOUNDARY),
+    (rf"(?:(?<=[|‖])|(?<=Vert))_2(?![0-9]){BOUNDARY}?", ""),
 ]
 
 
@@ -132,8 +126,8 @@ def respelt(typed: str) -> tuple[str, Sequence[int]]:
         pieces: list[str] = []
         moved: list[int] = []
         done = 0
-        for match in pattern.finditer(text):
-            new = replacement(match)
+        for match in re.finditer(pattern, text):
+            new = replacement(match) if callable(replacement) else replacement
             if new != match[0]:
                 pieces += text[done : match.start()], new
                 moved += [*origins[done : match.start()], *[origins[match.start()]] * len(new)]

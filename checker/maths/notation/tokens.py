@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from lemmata.checker.maths.core.limits import MAX_CHARACTERS, Unreadable
-from lemmata.checker.maths.core.tree import Token
-from lemmata.checker.maths.core.tree import TokenKind as T
+from lemmata.checker.maths.core import MAX_CHARACTERS, Token, Unreadable
+from lemmata.checker.maths.core import TokenKind as T
 from lemmata.checker.maths.notation.layout import with_commas_read
 from lemmata.checker.maths.notation.names import RESTATED, Names, Piece
 from lemmata.checker.maths.notation.remarks import REMARK

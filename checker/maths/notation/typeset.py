@@ -2,19 +2,12 @@
 
 import re
 
-from lemmata.checker.maths.core.tree import Kind, Node
+from lemmata.checker.maths.core import Kind, Node
 from lemmata.checker.maths.notation.names import key
-from lemmata.checker.maths.notation.vocabulary import GREEK, GREEK_NAMES
+from lemmata.checker.maths.notation.vocabulary import GREEK, GREEK_NAMES, SIGNS
 
-_SIGNS = {
-    "±": r"\pm",
-    "∓": r"\mp",
-    "≤": r"\le",
-    "≥": r"\ge",
-    "≠": r"\ne",
-    "≈": r"\approx",
-    "∈": r"\in",
-}
+# The first LaTeX command that the vocabulary has for each sign, such as \le for ≤.
+_COMMANDS = {sign: word for word, (_, sign) in reversed(SIGNS.items()) if word.startswith("\\")}
 _CONSTANTS = {"π": r"\pi", "true": r"\text{otherwise}"}
 _FENCES = {
     "[": ("[", "]"),
@@ -68,7 +61,7 @@ def latex(node: Node) -> str:
         case Kind.NEGATIVE:
             return "-" + _operand(parts[0])
         case Kind.SIGNS:
-            return f"{_SIGNS[node.text]} {_operand(parts[0])}"
+            return f"{_COMMANDS[node.text]} {_operand(parts[0])}"
         case Kind.PRODUCT:
             return _product(node)
         case Kind.QUOTIENT:
@@ -80,16 +73,14 @@ def latex(node: Node) -> str:
             return rf"\frac{{\partial}}{{\partial {variable}}} {_fenced(_bare(parts[0]))}"
         case Kind.TRANSPOSED:
             return rf"{_tight(parts[0])}^{{\top}}"
-        case Kind.GROUP if node.text in ("{", "lines", "cases"):
-            return latex(parts[0])
-        case Kind.GROUP if parts[0].kind == Kind.LIST and parts[0].text.startswith("matrix"):
-            return latex(parts[0])
         case Kind.GROUP:
-            return _fenced(latex(parts[0]), node.text)
+            is_matrix = parts[0].kind == Kind.LIST and parts[0].text.startswith("matrix")
+            is_hidden = is_matrix or node.text in ("{", "lines", "cases")
+            return latex(parts[0]) if is_hidden else _fenced(latex(parts[0]), node.text)
         case Kind.CALL:
             return _call(node)
         case Kind.RELATION:
-            signs = [f" {_SIGNS.get(sign, sign)} " for sign in node.text]
+            signs = [f" {sign if sign.isascii() else _COMMANDS[sign]} " for sign in node.text]
             return "".join(sign + latex(side) for sign, side in zip(["", *signs], parts))
         case Kind.LABELLED:
             return f"{_label(node.text)} = {latex(parts[0])}" if node.text else latex(parts[0])

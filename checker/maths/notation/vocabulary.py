@@ -1,26 +1,30 @@
 """The words and signs of the notation."""
 
-from lemmata.checker.maths.core.tree import TokenKind as T
+from typing import TypeVar
+
+from lemmata.checker.maths.core import TokenKind as T
+
+_Meaning = TypeVar("_Meaning")
 
 
 def words(text: str) -> list[str]:
     return text.split()
 
 
-def _meanings(table: dict[str, str]) -> dict[str, str]:
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def by_spelling(table: dict[_Meaning, str]) -> dict[str, _Meaning]:
+    """Turn a table of the spellings of each meaning into one of the meaning of each spelling."""
     return {word: meaning for meaning, text in table.items() for word in words(text)}
 
 
-GREEK = dict(
-    zip(
-        words(
-            "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho "
-            "sigma tau upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
-        ),
-        "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ",
-        strict=True,
-    )
+_GREEK_WORDS = words(
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho "
+    "sigma tau upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
 )
+GREEK = dict(zip(_GREEK_WORDS, "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ", strict=True))
 GREEK_NAMES = {letter: name for name, letter in GREEK.items()}
 GREEK |= {"lamda": "λ", "varepsilon": "ε", "varphi": "φ", "vartheta": "θ"}
 NICKNAMES = {"λ": ("lam", "lmbda", "lambd"), "ε": ("eps",)}
@@ -28,50 +32,40 @@ NICKNAMES = {"λ": ("lam", "lmbda", "lambd"), "ε": ("eps",)}
 _CIRCULAR = ("sin", "cos", "tan", "sec", "csc", "cot")
 INVERSES = {name + h: f"a{name}{h}" for name in _CIRCULAR for h in ("", "h")} | {"sigmoid": "logit"}
 
-ARITY = {
-    **dict.fromkeys([*INVERSES, *INVERSES.values()], (1, 1)),
-    **dict.fromkeys(
-        words(
-            "exp expm1 log2 log10 log1p cbrt abs sign floor ceiling factorial gamma erf erfc relu "
-            "softplus square reciprocal negative norm transpose array eye"
-        ),
-        (1, 1),
-    ),
-    **dict.fromkeys(["log", "heaviside"], (1, 2)),
-    **dict.fromkeys(
-        words("pow root binomial atan2 hypot logaddexp divide multiply add subtract Eq outer dot"),
-        (2, 2),
-    ),
-    **dict.fromkeys(["clip", "where"], (3, 3)),
-    **dict.fromkeys(["max", "min", "diag", "Piecewise", "FiniteSet"], (1, 64)),
-}
+ARITY = dict.fromkeys([*INVERSES, *INVERSES.values()], (1, 1)) | by_spelling(
+    {
+        (1, 1): "exp expm1 log2 log10 log1p cbrt abs sign floor ceiling factorial gamma erf erfc "
+        "relu softplus square reciprocal negative norm transpose array eye",
+        (1, 2): "log heaviside",
+        (2, 2): "pow root binomial atan2 hypot logaddexp divide multiply add subtract Eq outer dot",
+        (3, 3): "clip where",
+        (1, 64): "max min diag Piecewise FiniteSet",
+    }
+)
 """Each function's least and greatest number of arguments."""
 
-FUNCTIONS = (
-    {name.lower(): name for name in ARITY}
-    | {prefix + name: f"a{name}" for name in INVERSES for prefix in ("arc", "ar")}
-    | _meanings(
-        {
-            "log": "ln",
-            "csc": "cosec",
-            "csch": "cosech",
-            "abs": "fabs absolute",
-            "sign": "sgn signum",
-            "ceiling": "ceil",
-            "sigmoid": "σ sigma expit logistic sig sigm",
-            "heaviside": "step",
-            "max": "maximum fmax",
-            "min": "minimum fmin",
-            "pow": "power",
-            "binomial": "comb binom choose ncr",
-            "atan2": "arctan2",
-            "divide": "fraction rational",
-            "dot": "matmul",
-            "eye": "identity",
-            "array": "asarray matrix tensor float float32 float64 int32 int64",
-        }
-    )
-)
+_OTHER_NAMES = {
+    "log": "ln",
+    "csc": "cosec",
+    "csch": "cosech",
+    "abs": "fabs absolute",
+    "sign": "sgn signum",
+    "ceiling": "ceil",
+    "sigmoid": "σ sigma expit logistic sig sigm",
+    "heaviside": "step",
+    "max": "maximum fmax",
+    "min": "minimum fmin",
+    "pow": "power",
+    "binomial": "comb binom choose ncr",
+    "atan2": "arctan2",
+    "divide": "fraction rational",
+    "dot": "matmul",
+    "eye": "identity",
+    "array": "asarray matrix tensor float float32 float64 int32 int64",
+}
+FUNCTIONS = {name.lower(): name for name in ARITY}
+FUNCTIONS |= {prefix + name: f"a{name}" for name in INVERSES for prefix in ("arc", "ar")}
+FUNCTIONS |= by_spelling(_OTHER_NAMES)
 del FUNCTIONS["arcsigmoid"], FUNCTIONS["arsigmoid"]
 
 WORDS = {
@@ -87,11 +81,8 @@ WORDS = {
 KEYWORDS = {
     "or": (T.BREAK, "or"),
     "and": (T.COMMA, "and"),
-    "if": (T.IF, "if"),
-    "for": (T.IF, "if"),
-    "when": (T.IF, "if"),
-    "else": (T.ELSE, "else"),
-    "otherwise": (T.ELSE, "else"),
+    **dict.fromkeys(["if", "for", "when"], (T.IF, "if")),
+    **dict.fromkeys(["else", "otherwise"], (T.ELSE, "else")),
     "true": (T.CONSTANT, "true"),
     "none": (T.CONSTANT, "∅"),
     "percent": (T.POSTFIX, "%"),
@@ -110,12 +101,10 @@ UNITS = frozenset(
 )
 """What a number may be said to count, at the end of an answer."""
 
-UNEVALUATED = frozenset(
-    words(
-        "diff derivative grad gradient jacobian hessian partial nabla sum summation prod "
-        "product int integrate integral lim limit solve simplify expand det inv inverse eig "
-        "eigvals eigenvals argmax argmin softmax ∂ ∇ ∑ ∏ ∫ ' Σ dots ldots cdots ⋯"
-    )
+UNEVALUATED = word_set(
+    "diff derivative grad gradient jacobian hessian partial nabla sum summation prod "
+    "product int integrate integral lim limit solve simplify expand det inv inverse eig "
+    "eigvals eigenvals argmax argmin softmax ∂ ∇ ∑ ∏ ∫ ' Σ dots ldots cdots ⋯"
 )
 
 _SIGNS = {
@@ -175,11 +164,10 @@ _SIGNS = {
     (T.INFINITY, "∞"): r"∞ \infty",
     (T.SUBSCRIPT, "_"): "_",
 }
-SIGNS = {sign: token for token, signs in _SIGNS.items() for sign in signs.split()}
+SIGNS: dict[str, tuple[T, str]] = by_spelling(_SIGNS) | {"\n": (T.BREAK, "\n")}
 """Signs and LaTeX commands, as a token's kind and text. A closing bracket's text is its opener."""
-SIGNS["\n"] = (T.BREAK, "\n")
 
-ENVIRONMENTS = _meanings(
+ENVIRONMENTS = by_spelling(
     {
         "matrix": "matrix pmatrix bmatrix Bmatrix smallmatrix psmallmatrix bsmallmatrix array",
         "cases": "cases dcases",

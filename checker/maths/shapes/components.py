@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from lemmata.checker.maths.core.tree import Kind, Node
-from lemmata.checker.maths.notation.names import key
+from lemmata.checker.maths.core import Kind, Node
+from lemmata.checker.maths.notation import key
 
 _SYMBOLS = {"weights": "w", "bias": "b", "threshold": "θ"}
 
@@ -55,3 +55,8 @@ def _label(item: Node) -> str:
 
 def _stem(name: str) -> str:
     return name.rstrip("0123456789")
+
+
+def labelled_names(label: Node) -> list[str]:
+    """The components that a label names: x for `∂f/∂x`, and x and y for `(x, y)`."""
+    return [key(name) for name in label.text.rpartition("∂")[2].split(",")]

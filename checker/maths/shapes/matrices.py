@@ -4,10 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
+from lemmata.checker.maths.core import Kind, Node, TokenKind, norm, number
 from lemmata.checker.maths.core.limits import MAX_ITEMS, MAX_NODES, TOO_MANY_PARTS, Unreadable
-from lemmata.checker.maths.core.tree import Kind, Node, TokenKind, norm, number
 from lemmata.checker.maths.notation.names import RESTATED, key
-from lemmata.checker.maths.shapes.components import gathered_order, without_multipliers
+from lemmata.checker.maths.shapes.components import (
+    gathered_order,
+    labelled_names,
+    without_multipliers,
+)
 
 _NOT_SCALAR = (Kind.LIST, Kind.TRANSPOSED, Kind.LABELLED, Kind.SIGNS)
 _OF_TABLES = frozenset(["diag", "eye", "outer"])
@@ -109,13 +113,8 @@ def _operated(node: Node, parts: list[Table]) -> Table:
     """An operation with a vector or matrix among its operands."""
     if node.kind == Kind.PRODUCT or node.text == "dot":
         return reduce(lambda left, right: _product(left, right, node), parts)
-    is_length = (
-        node.text == "abs"
-        and node.first
-        and node.first.kind == TokenKind.OPEN
-        and parts[0].is_vector
-    )
-    if node.text == "norm" or is_length:
+    has_bars = node.text == "abs" and node.first and node.first.kind == TokenKind.OPEN
+    if node.text == "norm" or (has_bars and parts[0].is_vector):
         return Table(((norm(parts[0].entries),),))
     if node.kind == Kind.CALL and parts[0].is_vector and node.text not in ("max", "min"):
         return _entrywise(node, parts)
@@ -205,11 +204,6 @@ def _gathered(items: Sequence[Node], components: Sequence[str]) -> Table | None:
     entries = [entry for part in parts for entry in part.entries]
     is_flat = all(part.is_vector for part in parts)
     return Table.column([entries[at] for at in order]) if order and is_flat else None
-
-
-def labelled_names(label: Node) -> list[str]:
-    """The components that a label names: x for `∂f/∂x`, and x and y for `(x, y)`."""
-    return [key(name) for name in label.text.rpartition("∂")[2].split(",")]
 
 
 def _named(node: Node) -> Iterator[tuple[str, Node]]:

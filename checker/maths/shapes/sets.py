@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from itertools import product
 
+from lemmata.checker.maths.core import Kind, Node
 from lemmata.checker.maths.core.limits import MAX_ITEMS, MAX_PLUS_MINUS, Unreadable
-from lemmata.checker.maths.core.tree import Kind, Node
-from lemmata.checker.maths.notation.names import key
+from lemmata.checker.maths.notation import key
 from lemmata.checker.maths.shapes.components import without_multipliers
 from lemmata.checker.maths.shapes.matrices import is_set, table, unwrapped
 
@@ -17,9 +17,8 @@ def with_signs_chosen(node: Node, *, together: bool) -> list[Node]:
         return [node]
     together = together or any(n.text == "∓" for n in signs)
     if len(signs) > MAX_PLUS_MINUS and not together:
-        raise Unreadable(
-            f"A solution may have at most {MAX_PLUS_MINUS} ± signs.", signs[-1].position
-        )
+        message = f"A solution may have at most {MAX_PLUS_MINUS} ± signs."
+        raise Unreadable(message, signs[-1].position)
 
     def chosen(uppers: Sequence[bool]) -> Node:
         upper = iter(uppers)
@@ -54,9 +53,8 @@ def solutions(
                     part = label.over([part])
                 collect(part, outermost and inner.text in (";", "or"))
         else:
-            found.extend(
-                table(c, components).entries for c in with_signs_chosen(item, together=together)
-            )
+            choices = with_signs_chosen(item, together=together)
+            found.extend(table(choice, components).entries for choice in choices)
         if len(found) > MAX_ITEMS:
             raise Unreadable(f"A set may have at most {MAX_ITEMS} members.", item.position)
 

@@ -1,11 +1,29 @@
 """Reads a tree as equations and inequalities, alone or in a system."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from lemmata.checker.maths.core.limits import MAX_ITEMS, Unreadable
-from lemmata.checker.maths.core.tree import Kind, Node, number
+from lemmata.checker.maths.core import MAX_ITEMS, Kind, Node, Unreadable, number
 from lemmata.checker.maths.shapes.matrices import WrongShape, table, unwrapped
 from lemmata.checker.maths.shapes.sets import with_signs_chosen
+
+
+@dataclass(frozen=True)
+class Condition:
+    """An equation or inequality, held as left − right: `x < 1` has the gap x − 1 and sign "<"."""
+
+    gap: Node
+    sign: str
+
+    @staticmethod
+    def between(left: Node, sign: str, right: Node) -> "Condition":
+        return Condition(left - right, "=" if sign in "≈∈" else sign)
+
+
+def links(chain: Node) -> list[Condition]:
+    """Split a chain such as `0 < x < 1` into one condition for each sign."""
+    sides = chain.children
+    return [Condition.between(*link) for link in zip(sides, chain.text, sides[1:])]
 
 
 def conditions(node: Node) -> list[Node]:
@@ -25,9 +43,8 @@ def conditions(node: Node) -> list[Node]:
             raise Unreadable("The two sides differ in size.", node.position)
         found = [node.over(entries) for entries in zip(*sides)]
     else:
-        raise WrongShape(
-            "An equation or inequality is wanted here, with both sides.", node.position
-        )
+        message = "An equation or inequality is wanted here, with both sides."
+        raise WrongShape(message, node.position)
     if sum(len(relation.text) for relation in found) > MAX_ITEMS:
         raise Unreadable(f"A system may have at most {MAX_ITEMS} conditions.", node.position)
     return found

@@ -7,14 +7,11 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from lemmata.checker.maths import shapes
-from lemmata.checker.maths.arithmetic.intervals import Exhausted
+from lemmata.checker.maths.arithmetic import Exhausted
+from lemmata.checker.maths.core import Kind, Node
 from lemmata.checker.maths.core.limits import MAX_TRACE_CHARACTERS, MAX_TRACE_LINES, Unreadable
-from lemmata.checker.maths.core.tree import Kind, Node
-from lemmata.checker.maths.judgement.evaluator import Evaluator
-from lemmata.checker.maths.judgement.points import domain_of
-from lemmata.checker.maths.judgement.working import without_working
-from lemmata.checker.maths.notation.names import key, names_of
-from lemmata.checker.maths.notation.remarks import as_line_break, as_spaces
+from lemmata.checker.maths.judgement import Evaluator, without_working
+from lemmata.checker.maths.notation import as_line_break, as_spaces, key, names_of
 from lemmata.checker.maths.reading import values_in
 
 _RULE = re.compile(r"[\s|,;:=+\-–—]*|\s*(?:```.*|\\hline\s*|\\(?:begin|end)\{\w+\}[{}lcr| ]*)")
@@ -48,7 +45,7 @@ def lines_of(text: str, width: int, rows: int, columns: Sequence[str] = ()) -> l
     """Read the rows in `text`, of which there should be `rows`, each `width` long."""
     if len(text) > MAX_TRACE_CHARACTERS or text.count("\n") > MAX_TRACE_LINES:
         raise Unreadable("This table is too long.", 0)
-    evaluator, text = Evaluator(domain_of(())), _without_decoration(text)
+    evaluator, text = Evaluator({}), _without_decoration(text)
     with suppress(Unreadable, Exhausted):
         tree = values_in(text, names_of(()), width=width)
         whole = shapes.table(_in_order(tree, columns, evaluator))

@@ -8,8 +8,8 @@ from typing import Any, Literal
 
 import sympy as sp
 
-from lemmata.checker.maths.judgement.rounding import Figure
-from lemmata.checker.maths.notation.typeset import latex
+from lemmata.checker.maths.judgement import Figure
+from lemmata.checker.maths.notation import latex
 from lemmata.checker.maths.traces.lines import Line, lines_of
 
 Row = tuple[Any, ...]

@@ -7,7 +7,7 @@ from typing import Literal
 from lemmata.checker.grading.typed.informal import words
 from lemmata.checker.grading.typed.informal.phrases import INEQUALITY
 from lemmata.checker.grading.typed.informal.tokens import OPERATOR_FIRST, Token, outline, tokenise
-from lemmata.checker.maths.notation.names import Names, key
+from lemmata.checker.maths.notation import Names, key
 
 Role = Literal["main", "conclusion", "alternative", "aside", "denied"]
 

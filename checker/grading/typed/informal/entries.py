@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from lemmata.checker.grading.typed.informal import words
 from lemmata.checker.grading.typed.informal.clauses import Clause
 from lemmata.checker.grading.typed.informal.tokens import outline, split_outside_brackets
-from lemmata.checker.maths.notation.names import key
+from lemmata.checker.maths.notation import key
 
 _NUMBERS = re.compile(r"[-+−]?[\d./]+%?(?:\s+[-+−]?[\d./]+%?)+")
 _DERIVATIVE = re.compile(r"[d∂]\w+ ?/ ?[d∂](\w+)")

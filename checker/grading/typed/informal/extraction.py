@@ -20,7 +20,7 @@ from lemmata.checker.grading.typed.informal.phrases import (
 )
 from lemmata.checker.grading.typed.informal.selection import Found, choose, segment_around
 from lemmata.checker.grading.typed.informal.wanted import ValuePart, Wanted
-from lemmata.checker.maths.core.limits import MAX_CHARACTERS, MAX_ITEMS
+from lemmata.checker.maths.core import MAX_CHARACTERS, MAX_ITEMS
 from lemmata.exercises.kit import Number, Question, Witness
 
 HEDGED = "Give one answer that you stand by, without doubts or alternatives."

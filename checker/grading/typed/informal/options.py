@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from lemmata.checker.grading.typed.informal import words
 from lemmata.checker.maths import Unreadable, read
-from lemmata.checker.maths.core.limits import MAX_CHARACTERS
+from lemmata.checker.maths.core import MAX_CHARACTERS
 from lemmata.checker.submissions import answer_key
 from lemmata.exercises.kit import Choice
 

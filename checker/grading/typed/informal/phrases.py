@@ -1,11 +1,11 @@
 """Rewrites phrases as plain maths: numbers in words, units, bounds and the sides of squares."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from lemmata.checker.maths.notation.names import names_of
+from lemmata.checker.maths.notation import names_of, words
 from lemmata.checker.maths.notation.remarks import ACCURACY, as_spaces
-from lemmata.checker.maths.notation.vocabulary import words
+from lemmata.checker.maths.notation.spelling import Rule
 from lemmata.exercises.kit import Formula, Number
 
 _CARDINALS = words(
@@ -20,69 +20,59 @@ _DIGIT = "|".join(_CARDINALS[1:10])
 _SHARE = "|".join(["half", "quarter", *_ORDINALS[3:]])
 _UNIT_NAMES = {"m": "metres?|meters?", "cm": "centimet(?:re|er)s?", "kg": "kilos?|kilograms?|kgs"}
 
-_Rule = tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]
-
-
-def _rule(pattern: str, replacement: str | Callable[[re.Match[str]], str]) -> _Rule:
-    return re.compile(pattern, re.IGNORECASE), replacement
-
 
 def _figure(word: str | None) -> int:
     return _FIGURES.get((word or "").lower(), 0)
 
 
-_TYPESETTING = [
-    _rule(r"\\(?:text|textrm|textbf|mbox)\s*\{([^{}]*)\}", r" \1 "),
-    _rule(r"[$`\"“”✓✔]|(?<!\\)\\(?:[()\[\],;: ]|q?quad\b)|(?<![\w)])\*\*|\*\*(?![\w(.-])", " "),
-    _rule(r"[^\S\n]+", " "),
-    _rule("’", "'"),
-    _rule(rf"(?x)\(?(?:(?:rounded\ )?to\ )?(?<![\w.])(?:{ACCURACY})(?:(?<=\S)\)(?!\S))?", " "),
-    _rule(r"\s*\n\s*(?=[=≈]|\+ )|(?<=[-+*/=])\s*\n\s*", " "),
-    _rule(r"(?m)^ ?[*•] ", ""),
-    _rule(r"(?<=[\d)\]])(?=\([a-z]{3,}[ )]|\(by )", " "),
+_TYPESETTING: list[Rule] = [
+    (r"\\(?:text|textrm|textbf|mbox)\s*\{([^{}]*)\}", r" \1 "),
+    (r"[$`\"“”✓✔]|(?<!\\)\\(?:[()\[\],;: ]|q?quad\b)|(?<![\w)])\*\*|\*\*(?![\w(.-])", " "),
+    (r"[^\S\n]+", " "),
+    ("’", "'"),
+    (rf"(?x)\(?(?:(?:rounded\ )?to\ )?(?<![\w.])(?:{ACCURACY})(?:(?<=\S)\)(?!\S))?", " "),
+    (r"\s*\n\s*(?=[=≈]|\+ )|(?<=[-+*/=])\s*\n\s*", " "),
+    (r"(?m)^ ?[*•] ", ""),
+    (r"(?<=[\d)\]])(?=\([a-z]{3,}[ )]|\(by )", " "),
 ]
-_CONNECTIVES = [
-    _rule(r"\b(?:for (?:example|instance)|such as|that is|e\.?g|i\.?e)\b\.?", " so "),
-    _rule(r"\b(?:(?:any|every)\w*(?: \w+)? but|(?:rather|other) than|instead of)\b", " not "),
-    _rule(r"\bw\.?r\.?t\b\.?|\bs\.t\.|\bw/(?= )|\bso that\b|\bsuch that\b", " with "),
-    _rule(r"\b(approx|vs|const|max|min|prob)\.", r"\1"),
-    _rule(r"\bor so\b", ""),
-    _rule(r"\b(?:at most|up to|no more than|(?:less|smaller) than or equal to)\b", "<="),
-    _rule(r"\b(?:at least|no less than|(?:greater|more) than or equal to)\b", ">="),
-    _rule(r"\b(?:(?:less|smaller|fewer|lower) than|below|under)(?= [-\d(])", "<"),
-    _rule(r"\b(?:(?:more|greater|bigger|larger) than|above)(?= [-\d(])", ">"),
+_CONNECTIVES: list[Rule] = [
+    (r"\b(?:for (?:example|instance)|such as|that is|e\.?g|i\.?e)\b\.?", " so "),
+    (r"\b(?:(?:any|every)\w*(?: \w+)? but|(?:rather|other) than|instead of)\b", " not "),
+    (r"\bw\.?r\.?t\b\.?|\bs\.t\.|\bw/(?= )|\bso that\b|\bsuch that\b", " with "),
+    (r"\b(approx|vs|const|max|min|prob)\.", r"\1"),
+    (r"\bor so\b", ""),
+    (r"\b(?:at most|up to|no more than|(?:less|smaller) than or equal to)\b", "<="),
+    (r"\b(?:at least|no less than|(?:greater|more) than or equal to)\b", ">="),
+    (r"\b(?:(?:less|smaller|fewer|lower) than|below|under)(?= [-\d(])", "<"),
+    (r"\b(?:(?:more|greater|bigger|larger) than|above)(?= [-\d(])", ">"),
 ]
-_NUMBER_WORDS = [
-    _rule(
+_NUMBER_WORDS: list[Rule] = [
+    (
         rf"\b(?:({_DIGIT})[ -]|a )({_SHARE})s?\b(?! (?!the\b)[a-z])",
         lambda m: f"{_figure(m[1]) or 1}/{_figure(m[2])}",
     ),
-    _rule(
-        rf"\b({'|'.join(_TENS)})(?:[ -]({_DIGIT}))?\b", lambda m: str(_figure(m[1]) + _figure(m[2]))
-    ),
+    (rf"\b({'|'.join(_TENS)})(?:[ -]({_DIGIT}))?\b", lambda m: str(_figure(m[1]) + _figure(m[2]))),
     # `one` is more often a pronoun, and `the two` or `all three` counts something else.
-    _rule(
+    (
         rf"(?<!the )(?<!all )(?<!-)\b(?!one\b)({'|'.join(_CARDINALS)})\b(?!-)",
         lambda m: str(_figure(m[1])),
     ),
-    _rule(r"\b(?:(?<=minus )one\b|(?<=or )one\b|one(?= (?:chance )?(?:in|out of) \d))", "1"),
-    _rule(r"(?<![\w./])([\d.]+) (?:chances? )?(?:in|out of) (\d+(?:,\d{3})*(?:\.\d+)?)", r"\1/\2"),
-    _rule(r"^point (?=\d+$)", "0."),
-    _rule(r"(?<=\d)(?:st|nd|rd|th)\b|(?<=\d)-?ish\b", ""),
+    (r"\b(?:(?<=minus )one\b|(?<=or )one\b|one(?= (?:chance )?(?:in|out of) \d))", "1"),
+    (r"(?<![\w./])([\d.]+) (?:chances? )?(?:in|out of) (\d+(?:,\d{3})*(?:\.\d+)?)", r"\1/\2"),
+    (r"^point (?=\d+$)", "0."),
+    (r"(?<=\d)(?:st|nd|rd|th)\b|(?<=\d)-?ish\b", ""),
 ]
-_ONLY_NUMBER = _rule(
-    rf"\b({'|'.join(_CARDINALS + _ORDINALS)})(?: one)?\b", lambda m: str(_figure(m[1]))
-)
-_OPERATIONS = [
-    _rule(r"(?<=[\w)]) squared\b(?! (?!over|plus|minus|times)[a-z]{4})", "^2"),
-    _rule(r"(\d+) choose (\d+)", r"binomial(\1, \2)"),
-    _rule(r"(?<=\b[a-z]) minus (?=[a-z]\b)", " - "),
-    _rule(r"\b(?:the )?(?:square root|sqrt|root)(?: of)? ?(?=\d)", "√"),
-    _rule(r"\b(?:minus|negative) (?=[\d.(√])", "-"),
-    _rule(r"\bplus (?=[\d.(√])", "+ "),
-    _rule(r"(?<=[\w)]) times (?=[\d.(√])", " * "),
-    _rule(r"(?<=[\d)]) (?:over|divided by) (?=[\d.(√])", "/"),
-    _rule(r" ?\bper ?cent\b", "%"),
+_ONLY_NUMBER = rf"\b({'|'.join(_CARDINALS + _ORDINALS)})(?: one)?\b"
+_OPERATIONS: list[Rule] = [
+    (r"(?<=[\w)]) squared\b(?! (?!over|plus|minus|times)[a-z]{4})", "^2"),
+    (r"(\d+) choose (\d+)", r"binomial(\1, \2)"),
+    (r"(?<=\b[a-z]) minus (?=[a-z]\b)", " - "),
+    (r"\b(?:the )?(?:square root|sqrt|root)(?: of)? ?(?=\d)", "√"),
+    (r"\b(?:minus|negative) (?=[\d.(√])", "-"),
+    (r"\bplus (?=[\d.(√])", "+ "),
+    (r"(?<=[\w)]) times (?=[\d.(√])", " * "),
+    (r"(?<=[\d)]) (?:over|divided by) (?=[\d.(√])", "/"),
+    (r" ?\bper ?cent\b", "%"),
 ]
 
 _SQUARE = re.compile(r"(?<![\w.*×])(\d+) ?(?:[x×]|by|\\times) ?\1(?![\d.]\d|\d| ?[x×*] ?\d)")
@@ -106,13 +96,13 @@ def in_symbols(text: str, *, numeric: bool) -> str:
     if numeric:
         text = _rewritten(text, *_NUMBER_WORDS)
         if not re.search(r"\d", text):
-            text = _rewritten(text, _ONLY_NUMBER)
+            text = _rewritten(text, (_ONLY_NUMBER, lambda m: str(_figure(m[1]))))
     return _rewritten(text, *_OPERATIONS)
 
 
-def _rewritten(text: str, *rules: _Rule) -> str:
+def _rewritten(text: str, *rules: Rule) -> str:
     for pattern, replacement in rules:
-        text = pattern.sub(replacement, text)
+        text = re.sub(pattern, replacement, text, flags=re.IGNORECASE)
     return text
 
 

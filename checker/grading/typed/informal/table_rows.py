@@ -9,7 +9,7 @@ from lemmata.checker.grading.typed.informal.clauses import Clause, clauses_of
 from lemmata.checker.grading.typed.informal.entries import entries_of, gathered, places_named
 from lemmata.checker.grading.typed.informal.phrases import in_symbols, with_squares_as_sides
 from lemmata.checker.grading.typed.informal.tokens import outline, split_outside_brackets
-from lemmata.checker.maths.notation.names import names_of
+from lemmata.checker.maths.notation import names_of
 from lemmata.exercises.kit import Trace
 
 _ROW_ENDS = [r"\n", r"[\n;]", r"\n|\.\s", r"\n| / | \| ", r"\n|\bthen\b|[-=]+>|→", r"\n|(?<=\)),"]

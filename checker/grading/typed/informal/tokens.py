@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from lemmata.checker.grading.typed.informal import words
-from lemmata.checker.maths.core.tree import TokenKind
-from lemmata.checker.maths.notation.names import Names
+from lemmata.checker.maths.core import TokenKind
+from lemmata.checker.maths.notation import Names
 from lemmata.checker.maths.notation.vocabulary import GREEK
 
 _SIGNS = r"""

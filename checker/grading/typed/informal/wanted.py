@@ -12,8 +12,7 @@ from lemmata.checker.grading.typed.informal.clauses import Clause
 from lemmata.checker.grading.typed.informal.entries import places_named
 from lemmata.checker.grading.typed.informal.tokens import outline
 from lemmata.checker.maths import Unreadable, read, shapes
-from lemmata.checker.maths.notation.names import key, names_of
-from lemmata.checker.maths.notation.parser import parse
+from lemmata.checker.maths.notation import key, names_of, parse
 from lemmata.checker.maths.reading import values_in
 from lemmata.exercises.kit import Formula, Number, Question, Witness
 

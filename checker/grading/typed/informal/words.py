@@ -2,38 +2,35 @@
 
 import re
 
-from lemmata.checker.maths.notation.vocabulary import UNITS, words
+from lemmata.checker.maths.notation.vocabulary import UNITS, by_spelling, word_set
 
-
-def _set(text: str) -> frozenset[str]:
-    return frozenset(words(text))
-
-
-CONCLUSIONS = _set(
+CONCLUSIONS = word_set(
     "so therefore thus hence then gives give giving means meaning implies yields leaves leaving "
     "making makes say try take pick choose like namely finally"
 )
 """What follows is the result of what came before."""
 
-ALTERNATIVES = _set("or also vs versus aka equivalently")
+ALTERNATIVES = word_set("or also vs versus aka equivalently")
 """What follows is offered as the same answer, or as another."""
 
-COPULAS = _set("is are was were be equals equal being becomes become")
+COPULAS = word_set("is are was were be equals equal being becomes become")
 """What came before names the value that follows."""
 
-REASONS = _set("because since as cos cause bc coz cuz")
-CIRCUMSTANCES = _set(
+REASONS = word_set("because since as cos cause bc coz cuz")
+CIRCUMSTANCES = word_set(
     "at when whenever where with for from by using if after before via given which while "
     "including counting assuming once until through along subject provided"
 )
 ASIDE_OPENERS = REASONS | CIRCUMSTANCES
 """After a value, these begin an aside."""
 
-APPROXIMATELY = _set("about approx approximately roughly around")
+APPROXIMATELY = word_set("about approx approximately roughly around")
 
-NEGATIONS = _set("not never except excluding neither nor unlike cannot isnt cant wont doesnt dont")
+NEGATIONS = word_set(
+    "not never except excluding neither nor unlike cannot isnt cant wont doesnt dont"
+)
 
-ARITHMETIC = _set(
+ARITHMETIC = word_set(
     "plus minus times divided multiplied half halved halve twice double doubled triple tripled "
     "thrice squared cubed root sqrt log ln exp factorial reciprocal inverse negated negate "
     "subtract add hundred thousand million billion dozen tenths hundredths thousandths thirds "
@@ -41,7 +38,7 @@ ARITHMETIC = _set(
 )
 """A value beside one of these is not the value that is meant."""
 
-QUALIFIERS = ARITHMETIC | _set(
+QUALIFIERS = ARITHMETIC | word_set(
     "more less fewer than over under above below between beyond within exceeds no "
     "negative opposite off extra ish power mod modulo complement upwards onwards "
     "mm cm km m g kg mg ms metres meters centimetres centimeters grams kilograms kilos feet "
@@ -49,10 +46,10 @@ QUALIFIERS = ARITHMETIC | _set(
 )
 """A value beside one of these may not be the value that is meant."""
 
-CONCLUDING = _set("answer ans result final total overall altogether")
+CONCLUDING = word_set("answer ans result final total overall altogether")
 """A value that one of these describes is the answer, and not a step on the way."""
 
-_COMMON = _set(
+_COMMON = word_set(
     "a an the it its it's itself this that that's these those there there's they they're them i "
     "i'm i'd we you my our your me of in on to into per out up do does did has have had get gets "
     "got gotten will would should must can need needs needed takes took go goes went come comes "
@@ -64,7 +61,7 @@ _COMMON = _set(
 FILLERS = _COMMON | APPROXIMATELY | CONCLUDING
 """Words that say nothing of which answer is meant."""
 
-_LEAD_INS = _set(
+_LEAD_INS = word_set(
     "max maximum min minimum best optimal optimum largest smallest biggest least most prob "
     "probability chance length width size distance dist area cost loss mse variance var mean "
     "sum slope gradient grad derivative rate limit bound vector matrix line new next label "
@@ -74,9 +71,8 @@ _LEAD_INS = _set(
 FAMILIAR = FILLERS | UNITS | ASIDE_OPENERS | _LEAD_INS
 """Words that may lead straight up to a value, besides the question's own."""
 
-SYMBOLS = {
-    word: symbol
-    for symbol, spellings in {
+SYMBOLS = by_spelling(
+    {
         "b": "bias intercept w0",
         "w": "weight weights",
         "θ": "threshold thresh",
@@ -94,9 +90,8 @@ SYMBOLS = {
         "gradient": "dw",
         "spacing": "jump stride",
         "input": "h net field",
-    }.items()
-    for word in words(spellings)
-}
+    }
+)
 """The entry of a vector, or column of a table, that a word usually stands for."""
 
 HEDGE = re.compile(
