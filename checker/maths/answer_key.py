@@ -1,6 +1,6 @@
 """Turns the expected answer into trees, once for all the answers that are compared with it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations
@@ -9,6 +9,7 @@ from typing import Any, Literal
 import sympy as sp
 
 from lemmata.checker.maths.arithmetic.exact import RELATION_SIGNS, from_sympy
+from lemmata.checker.maths.core import Variables
 from lemmata.checker.maths.notation import Wanted, key, names_of
 from lemmata.checker.maths.shapes import Condition, Table
 
@@ -49,10 +50,7 @@ class AnswerKey:
 
 
 def answer_key_of(
-    expected: Any,
-    variables: Mapping[str, str],
-    either_sign: Sequence[str],
-    components: Sequence[str],
+    expected: Any, variables: Variables, either_sign: Sequence[str], components: Sequence[str]
 ) -> AnswerKey:
     """Build the key for a SymPy value. Raises `ValueError` for one that cannot be judged."""
     if isinstance(expected, list | tuple):

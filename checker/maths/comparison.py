@@ -13,13 +13,14 @@ from lemmata.checker.maths import shapes
 from lemmata.checker.maths.answer_key import AnswerKey, Target, answer_key_of
 from lemmata.checker.maths.arithmetic import differentiated, from_sympy
 from lemmata.checker.maths.arithmetic.intervals import Budget, Exhausted, TooLarge
-from lemmata.checker.maths.core import Kind, Node, TokenKind, Unreadable, call, number
+from lemmata.checker.maths.core import Kind, Node, TokenKind, Unreadable, Variables, call, number
 from lemmata.checker.maths.judgement import Diagnosis, Evaluator, Rounding
 from lemmata.checker.maths.judgement.findings import UNDECIDED, Comparison, different
 from lemmata.checker.maths.judgement.systems import same_system
 from lemmata.checker.maths.judgement.values import ValueComparer
 from lemmata.checker.maths.judgement.working import BrokenChain, without_working
 from lemmata.checker.maths.notation import Parse, has_tight_comma, key, latex, names_of, parse
+from lemmata.checker.maths.shapes.matrices import WrongShape, labelled_names
 
 _MAX_UNDECLARED = 2
 _WRONG_MEMBER: tuple[Diagnosis, ...] = ("wrong-solution", "wrong-condition")
@@ -44,7 +45,7 @@ class Options:
 def compare(
     answer: str,
     expected: Any,
-    variables: Mapping[str, str],
+    variables: Variables,
     *,
     significant_figures: int | None = None,
     decimal_places: int | None = None,
@@ -192,7 +193,7 @@ def _judged(
                 return UNDECIDED
         if all(finding.verdict == "undecided" for finding in findings):
             _refuse_if_too_large(tree, evaluator)
-    except shapes.WrongShape as problem:
+    except WrongShape as problem:
         diagnosis: Diagnosis = "broken-chain" if isinstance(problem, BrokenChain) else "shape"
         return different(diagnosis, problem.message, problem.position)
     except Exhausted:
@@ -203,7 +204,7 @@ def _judged(
 
 def _labelled_variables(tree: Node, answer_key: AnswerKey) -> list[str]:
     """The variables that label the entries, as in `y = 2, x = 1`, in their declared order."""
-    labels = {name for node in tree.find(Kind.LABELLED) for name in shapes.labelled_names(node)}
+    labels = {name for node in tree.find(Kind.LABELLED) for name in labelled_names(node)}
     names = [name for name in answer_key.variables if key(name) in labels]
     return names if len(names) == answer_key.targets[0].length else []
 

@@ -1,7 +1,7 @@
 """Reads a typed answer that has no single expected value, such as any weights that compute AND."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -11,8 +11,9 @@ from typing import Any
 import sympy as sp
 
 from lemmata.checker.maths import shapes
-from lemmata.checker.maths.arithmetic import Exhausted, relations_of, to_sympy
-from lemmata.checker.maths.core import Kind, Node
+from lemmata.checker.maths.arithmetic import Exhausted
+from lemmata.checker.maths.arithmetic.exact import relations_of, to_sympy
+from lemmata.checker.maths.core import Kind, Node, Variables
 from lemmata.checker.maths.core.limits import TOO_LARGE, Unreadable
 from lemmata.checker.maths.judgement import Evaluator, without_working
 from lemmata.checker.maths.notation import Names, key, latex, names_of, parse
@@ -33,7 +34,7 @@ class Reading:
 
 def read(
     answer: str,
-    variables: Mapping[str, str] = MappingProxyType({}),
+    variables: Variables = MappingProxyType({}),
     *,
     components: Sequence[str] = (),
 ) -> Reading:

@@ -10,13 +10,13 @@ import sympy as sp
 
 from lemmata.checker import maths
 from lemmata.checker.grading.typed.marks import Mark, stacked
-from lemmata.checker.maths import Step, Unreadable, compare, read
+from lemmata.checker.maths import CheckedDerivation, Step, Unreadable
 from lemmata.checker.maths.derivations.origin import Origin
 from lemmata.exercises.kit import Derivation
 
 
 @lru_cache(256)  # each student meets the model chain, and every mistaken one
-def checked(part: Derivation, text: str) -> maths.CheckedDerivation:
+def checked(part: Derivation, text: str) -> CheckedDerivation:
     return maths.check_derivation(
         text, part.start, part.variables, defines=part.defines, values=part.values
     )
@@ -27,12 +27,11 @@ def mark_derivation(part: Derivation, text: str) -> Mark:
     chain = checked(part, text)
     shown = stacked([step.latex for step in chain.steps if step.latex])
     mark, remark = _mark(part, chain), chain.false_remark
+    is_fragmented = chain.is_interrupted and not any(step.is_false for step in chain.steps)
     if mark.status == "correct" and remark:
         message = f"“{remark.text[:60]}” does not seem to be true. A person will look at it."
         mark = Mark("review", message=message, position=remark.position)
-    elif (
-        mark.status == "wrong" and chain.is_interrupted and not any(s.is_false for s in chain.steps)
-    ):
+    elif mark.status == "wrong" and is_fragmented:
         mark = Mark("review", message="Words may have split a formula. A person will look at it.")
     return mark._replace(read_as=shown)
 
@@ -44,7 +43,7 @@ def check_derivation_readable(part: Derivation, text: str) -> Mark:
     return next((mark for mark in marks if mark.status == "unreadable"), whole)
 
 
-def _mark(part: Derivation, chain: maths.CheckedDerivation) -> Mark:
+def _mark(part: Derivation, chain: CheckedDerivation) -> Mark:
     if not chain.steps:
         return Mark("unreadable", message="No formula was found here. Write the steps as maths.")
     model = checked(part, part.expected).steps
@@ -64,7 +63,7 @@ def _mark(part: Derivation, chain: maths.CheckedDerivation) -> Mark:
     return _working(part, chain, model, results)
 
 
-def _at_fault(chain: maths.CheckedDerivation, step: Step) -> Mark:
+def _at_fault(chain: CheckedDerivation, step: Step) -> Mark:
     mark = Mark.of(step.comparison)
     number = next((at for at, each in enumerate(chain.steps, 1) if each is step), None)
     return mark._replace(message=f"Step {number}: {mark.message}") if number else mark
@@ -81,7 +80,7 @@ def _unfinished(steps: Sequence[Step], goal: Step, part: Derivation) -> Mark:
 
 
 def _working(
-    part: Derivation, chain: maths.CheckedDerivation, model: Sequence[Step], results: list[Step]
+    part: Derivation, chain: CheckedDerivation, model: Sequence[Step], results: list[Step]
 ) -> Mark:
     """The mark for sound steps that reach the result."""
     # Steps are told apart as written: SymPy would make "expand, then cancel" a single one.
@@ -116,8 +115,8 @@ def mark_slip(part: Derivation, text: str, mistaken: str) -> Mark:
     theirs, ours = checked(part, text).broken, checked(part, mistaken).broken
     with suppress(Unreadable):
         if theirs and ours:
-            slip = read(ours.text, part.variables).value
-            return Mark.of(compare(theirs.text, slip, part.variables))
+            slip = maths.read(ours.text, part.variables).value
+            return Mark.of(maths.compare(theirs.text, slip, part.variables))
     return Mark("wrong")
 
 

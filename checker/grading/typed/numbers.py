@@ -1,10 +1,11 @@
 """Reads typed numbers into exact SymPy, which is how an author's own checks receive them."""
 
+from collections.abc import Iterator
 from typing import Any
 
+import mpmath
 import sympy as sp
 
-from lemmata.checker.grading.typed.cancellation import in_common_terms
 from lemmata.checker.maths import Reading, Unreadable, read
 from lemmata.exercises.kit import Witness
 from lemmata.exercises.kit.parts import Part
@@ -12,6 +13,9 @@ from lemmata.exercises.kit.parts import Part
 FLOAT_NOISE = sp.Rational(1, 10**13)  # what a short program's rounding adds, relative to the value
 FLOAT_ZERO = sp.Rational(1, 10**15)  # and what it leaves of a sum that should be 0
 MOST_ROWS = 50
+MOST_UNITS = 6  # the search for a relation slows with each, and no answer needs as many
+DIGITS = 60
+LARGEST_COEFFICIENT = 10**6
 
 
 def read_numbers(part: Part, text: str) -> Reading | Unreadable:
@@ -51,3 +55,46 @@ def _shaped(value: Any, part: Part) -> Any:
     rows = f"up to {MOST_ROWS}" if any_rows else wanted.rows
     shape = f"{rows} numbers" if wanted.cols == 1 else f"{rows} rows of {wanted.cols} numbers"
     raise Unreadable(f"Give {shape}.")
+
+
+def in_common_terms(table: sp.ImmutableMatrix) -> sp.ImmutableMatrix:
+    """Write each entry as a rational combination of 1 and the entries before it, if it is one.
+
+    So ln 6 − ln 2 − ln 3, whose sign SymPy cannot tell, reaches an author's check as 0.
+
+    >>> a, b = sp.log(6), sp.log(2) + sp.log(3)
+    >>> in_common_terms(sp.ImmutableMatrix([a, 1 - b / 2, a - b])).T
+    Matrix([[log(6), 1 - log(6)/2, 0]])
+    """
+    units = [sp.S.One]
+
+    def respelt(number: Any) -> Any:
+        if number.is_Rational:
+            return number
+        for guess in _guesses(number, units[:MOST_UNITS]):
+            if _is_zero(number - guess):
+                return guess
+        units.append(number)
+        return number
+
+    return sp.ImmutableMatrix(*table.shape, list(map(respelt, table)))
+
+
+def _guesses(number: Any, units: list[Any]) -> Iterator[Any]:
+    rough = number.evalf()
+    yield sp.Integer(rough.round() if abs(rough) < 10**9 else 0)
+    with mpmath.workdps(DIGITS):
+        values = [mpmath.mpf(sp.re(each.evalf(DIGITS))) for each in [number, *units]]
+        if not all(1e-12 < abs(value) < 1e12 for value in values):
+            return
+        relation = mpmath.pslq(values, maxcoeff=LARGEST_COEFFICIENT, maxsteps=1000)
+    if relation and relation[0]:
+        yield sp.Add(*(sp.Rational(-c, relation[0]) * u for c, u in zip(relation[1:], units)))
+
+
+def _is_zero(value: Any) -> bool:
+    """Whether it is exactly 0. `signs.sign` would take ln 6 − ln 2 − ln 3 + 10⁻¹⁶⁰ for 0."""
+    try:
+        return bool(value.evalf(strict=True) == 0)
+    except sp.PrecisionExhausted:
+        return True

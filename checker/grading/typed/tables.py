@@ -1,6 +1,7 @@
 """Marks a table filled in by hand."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import sympy as sp
@@ -16,17 +17,12 @@ from lemmata.reports.record import Status
 def mark_table(part: Trace, text: str, table: Any) -> Mark:
     """Mark `text` against `table`: with follow-through, unless that is a mistake's table."""
     step = part.step if table is part.expected else lambda index, _: table[index]
-
-    def marked(rows: str) -> TraceMarks:
-        places = part.decimal_places
-        return mark_trace(
-            rows, part.start, step, part.rows, decimal_places=places, columns=part.columns
-        )
+    marked = partial(mark_trace, decimal_places=part.decimal_places, columns=part.columns)
 
     try:
-        marks = marked(text)
+        marks = marked(text, part.start, step, part.rows)
         if marks.earned < part.rows and (rows := plain_rows(part, text)):
-            reread = marked(rows)
+            reread = marked(rows, part.start, step, part.rows)
             if _are_read(reread) and (not _are_read(marks) or reread.earned > marks.earned):
                 unplaced = tuple(replace(row, position=None) for row in reread.rows)
                 marks = replace(reread, rows=unplaced)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import sympy as sp
@@ -90,9 +91,9 @@ def _mark_maths(
 ) -> Mark:
     """Mark plain maths, first without the names that the part defines and then with them."""
     comparison = _compared(part, text, expected, explain, defines)
-    if comparison.verdict != "equivalent" and part.defines:
+    if not comparison.agrees and part.defines:
         other = _compared(part, text, expected, explain, {**part.defines, **defines})
-        if other.verdict == "equivalent" or _is_doubtful(comparison, text, expected):
+        if other.agrees or _is_doubtful(comparison, text, expected):
             comparison = other
     if _is_doubtful(comparison, text, expected):
         return Mark.of(comparison)._replace(status="unreadable")
@@ -122,14 +123,12 @@ def _mark_witness(part: Witness, text: str, expected: Any, answers: StudentAnswe
 def _compared(
     part: Formula | Number, text: str, expected: Any, explain: bool, defines: Mapping[str, Any]
 ) -> Comparison:
-    common: dict[str, Any] = {"components": part.components, "defines": defines, "explain": explain}
+    judge = partial(compare, text, expected, components=part.components, defines=defines)
     if isinstance(part, Number):
         figures, places = part.significant_figures, part.decimal_places
-        return compare(
-            text, expected, {}, significant_figures=figures, decimal_places=places, **common
-        )
+        return judge({}, significant_figures=figures, decimal_places=places, explain=explain)
     scale, signs = part.up_to_scale, part.either_sign
-    return compare(text, expected, part.variables, up_to_scale=scale, either_sign=signs, **common)
+    return judge(part.variables, up_to_scale=scale, either_sign=signs, explain=explain)
 
 
 def _is_doubtful(comparison: Comparison, text: str, expected: Any) -> bool:
@@ -153,8 +152,7 @@ def _is_rough(part: ValuePart, answer: str, text: str, expected: Any) -> bool:
     """Whether it only rounds the right value further, as in `1/112, or about 1%`."""
     if not isinstance(part, Number) or not _ROUGH.search(text):
         return False
-    found = compare(answer, expected, {}, significant_figures=1, explain=False)
-    return found.verdict == "equivalent"
+    return compare(answer, expected, {}, significant_figures=1, explain=False).agrees
 
 
 def _failure(plain: Mark, marks: list[Mark], found: Found) -> Mark:

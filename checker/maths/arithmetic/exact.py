@@ -3,7 +3,7 @@
 SymPy evaluates as it builds, so sizes are checked before each step.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from itertools import pairwise
 from typing import Any
@@ -11,7 +11,7 @@ from typing import Any
 import sympy as sp
 
 from lemmata.checker.maths.arithmetic.evaluation import DEFINITIONS, Arithmetic
-from lemmata.checker.maths.core import Kind, Node, call, number
+from lemmata.checker.maths.core import Kind, Node, Variables, call, number
 from lemmata.checker.maths.core.limits import MAX_EXACT_BITS, TOO_LARGE, Unreadable
 from lemmata.checker.maths.notation import names_of
 from lemmata.checker.maths.notation.vocabulary import ARITY
@@ -118,16 +118,13 @@ class _Symbolic(Arithmetic[Any]):
         return self.test(condition, "≠")
 
 
-def to_sympy(node: Node, variables: Mapping[str, str]) -> Any:
+def to_sympy(node: Node, variables: Variables) -> Any:
     """Convert a scalar. Raises `Unreadable` if the result would be too large or has no value."""
     if node.size > _MAX_PARTS or _nesting(node) > _MAX_NESTED_FUNCTIONS:
         raise _too_large()
-    symbols = {
-        name: sp.Symbol(name, real=True)
-        if variables.get(name) == "real"
-        else sp.Symbol(name, positive=True)
-        for name in node.names()
-    }
+    real = {name for name, kind in variables.items() if kind == "real"}
+    symbols = {name: sp.Symbol(name, real=True) for name in node.names() & real}
+    symbols |= {name: sp.Symbol(name, positive=True) for name in node.names() - real}
     try:
         value = _Symbolic().evaluate(node, symbols)
     except Unreadable:
@@ -141,7 +138,7 @@ def to_sympy(node: Node, variables: Mapping[str, str]) -> Any:
     return value
 
 
-def relations_of(chains: Iterable[Node], variables: Mapping[str, str]) -> Any:
+def relations_of(chains: Iterable[Node], variables: Variables) -> Any:
     """Convert chains such as `0 < x < 1` to one SymPy relation, or to a Tuple of several."""
     relations = [
         _RELATIONS[link.sign](*(to_sympy(side, variables) for side in sides), evaluate=False)
@@ -184,7 +181,7 @@ def from_sympy(expression: Any, variables: Iterable[str]) -> Node:
     return tree(sp.sympify(expression, strict=True))
 
 
-def differentiated(tree: Node, variables: Mapping[str, str]) -> Node:
+def differentiated(tree: Node, variables: Variables) -> Node:
     """Carry out each d/dx in `tree`."""
 
     def carried_out(node: Node) -> Node:

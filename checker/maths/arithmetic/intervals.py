@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from mpmath import libmp
 from mpmath.libmp import libmpi
@@ -205,8 +205,7 @@ class Intervals(Arithmetic[Real]):
 
     def function(self, name: str) -> Callable[..., Real] | None:
         if name in ("exp", "log", "abs", "floor", "gamma", "binomial", "erf"):
-            method: Callable[..., Real] = getattr(self, name)
-            return method
+            return cast(Callable[..., Real], getattr(self, name))
         if name in ("sin", "cos", "atan"):
             return lambda x: self._elementary(name, x, largest=200)
         return (lambda x: Fraction(self._certain_sign(x))) if name == "sign" else None

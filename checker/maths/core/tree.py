@@ -9,6 +9,9 @@ from lemmata.checker.maths.core import limits
 
 ZERO = Fraction(0)
 
+Variables = Mapping[str, str]
+"""Says of each variable whether it is "real", "positive" or "unit"."""
+
 
 class TokenKind(Enum):
     """What a token is. The names are those of the terminals in `grammar.lark`."""
@@ -149,6 +152,9 @@ class Node:
         if not values:
             return self
         return self.rewritten(lambda n: values.get(n.text, n) if n.kind == Kind.NAME else n)
+
+    def grouped(self) -> "Node":
+        return Node(Kind.GROUP, [self], "(")
 
     def ungrouped(self) -> "Node":
         """The node inside any brackets around it."""

@@ -16,8 +16,7 @@ import sympy as sp
 
 from lemmata.checker.maths.answer_key import answer_key_of
 from lemmata.checker.maths.arithmetic import from_sympy
-from lemmata.checker.maths.core import MAX_CHARACTERS, Kind, Node, TokenKind, Unreadable
-from lemmata.checker.maths.derivations.checker import StepChecker
+from lemmata.checker.maths.core import MAX_CHARACTERS, Kind, Node, TokenKind, Unreadable, Variables
 from lemmata.checker.maths.derivations.equations import EquationChecker
 from lemmata.checker.maths.derivations.expressions import ExpressionChecker
 from lemmata.checker.maths.derivations.formulas import FormulaReader, Unread
@@ -25,7 +24,7 @@ from lemmata.checker.maths.derivations.lines import Chain, Piece, chains_of, int
 from lemmata.checker.maths.derivations.remarks import first_false_remark
 from lemmata.checker.maths.derivations.steps import CheckedDerivation, Step
 from lemmata.checker.maths.judgement import Comparison
-from lemmata.checker.maths.notation import names_of, respelt
+from lemmata.checker.maths.notation import Names, names_of, respelt
 
 __all__ = ["CheckedDerivation", "Step", "check_derivation"]
 
@@ -36,7 +35,7 @@ _ESTIMATES = ("hat", "star", "MAP", "map", "opt")
 def check_derivation(
     text: str,
     start: Any,
-    variables: Mapping[str, str],
+    variables: Variables,
     *,
     defines: Mapping[str, Any] = MappingProxyType({}),
     values: Mapping[str, Sequence[Any]] = MappingProxyType({}),
@@ -52,35 +51,38 @@ def check_derivation(
     2
     """
     answer_key = answer_key_of(start, variables, (), ())
-    names = names_of(tuple(answer_key.variables))
+    variables, target = answer_key.variables, answer_key.targets[0]
+    names = names_of(tuple(variables))
 
     def tree(value: Any) -> Node:
-        return Node(Kind.GROUP, [from_sympy(value, answer_key.variables)], "(")
+        return from_sympy(value, variables).grouped()
 
     given = {name: tree(value) for name, value in defines.items()}
     slopes = start.atoms(sp.Derivative) if isinstance(start, sp.Basic) else ()
     functions = [tree(slope.expr) for slope in slopes]
     cases = {name: list(map(tree, each)) for name, each in values.items()}
-    checker: StepChecker
+    checker: EquationChecker | ExpressionChecker
     try:
-        if answer_key.targets[0].kind == "conditions":
-            checker = _equations(text, EquationChecker(start, answer_key), given, functions)
+        if target.kind == "conditions":
+            checker = EquationChecker(start, answer_key, cases)
+            reader = FormulaReader(variables, _estimates(text, names) | given, "equations")
+            inequalities = any(each.sign != "=" for each in target.conditions)
+            chains = chains_of(text, reader.names, inequalities=inequalities)
+            checker.follow(reader.lines(chains), functions)
         else:
-            sources = [*given.values(), *functions]
-            checker = _expressions(
-                text, ExpressionChecker(start, answer_key, sources, cases), given
-            )
+            checker = ExpressionChecker(start, answer_key, cases, [*given.values(), *functions])
+            reader = FormulaReader(variables, given, target.wanted)
+            if chains := chains_of(text, reader.names, lists=target.wanted == "several"):
+                checker.follow(reader.lines(_unwrapped(chains, reader, checker)))
     except Unreadable as problem:
         return CheckedDerivation((Step(text, 0, Comparison.refusing(problem)),))
     steps = sorted(checker.steps or checker.skipped[:1], key=lambda step: step.position)
-    false_remark = first_false_remark(text, checker, cases)
+    false_remark = first_false_remark(text, checker)
     gaps = interruptions(text, names)
-    steps = [_doubted_if_interrupted(step, gaps) for step in steps]
     words = re.findall("[a-z]{4,}", text)
     has_words = any(names.split(word, called=False)[0][0] == TokenKind.ERROR for word in words)
-    return CheckedDerivation(
-        tuple(steps), tuple(checker.skipped), has_words, bool(gaps), false_remark
-    )
+    checked = tuple(_doubted_if_interrupted(step, gaps) for step in steps)
+    return CheckedDerivation(checked, tuple(checker.skipped), has_words, bool(gaps), false_remark)
 
 
 def _doubted_if_interrupted(step: Step, gaps: Sequence[range]) -> Step:
@@ -90,31 +92,15 @@ def _doubted_if_interrupted(step: Step, gaps: Sequence[range]) -> Step:
     return replace(step, doubt="reading") if is_near and not step.holds else step
 
 
-def _equations(
-    text: str, checker: EquationChecker, given: Mapping[str, Node], functions: Sequence[Node]
-) -> StepChecker:
-    """Check successive equations. The names of estimates, such as θ_MAP and θ̂, are read as θ."""
-    names, spelt = names_of(tuple(checker.variables)), respelt(text[:MAX_CHARACTERS])[0]
-    estimates = {
+def _estimates(text: str, names: Names) -> dict[str, Node]:
+    """Define the names of estimates, such as θ_MAP and θ̂, as θ."""
+    spelt = respelt(text[:MAX_CHARACTERS])[0]
+    return {
         f"{name}_{suffix}": Node(Kind.NAME, text=name)
-        for name in checker.variables
+        for name in names.variables
         for suffix in _ESTIMATES
         if suffix in spelt and not names.find(f"{name}_{suffix}")
     }
-    reader = FormulaReader(checker.variables, {**estimates, **given}, "equations")
-    inequalities = any(each.sign != "=" for each in checker.answer_key.targets[0].conditions)
-    checker.follow(
-        reader.lines(chains_of(text, reader.names, inequalities=inequalities)), functions
-    )
-    return checker
-
-
-def _expressions(text: str, checker: ExpressionChecker, given: Mapping[str, Node]) -> StepChecker:
-    wanted = checker.answer_key.targets[0].wanted
-    reader = FormulaReader(checker.variables, given, wanted)
-    if chains := chains_of(text, reader.names, lists=wanted == "several"):
-        checker.follow(reader.lines(_unwrapped(chains, reader, checker)))
-    return checker
 
 
 def _unwrapped(
@@ -134,9 +120,8 @@ def _unwrapped(
             first, *rest = following.pieces
             if not first.text.startswith(("-", "−")) or is_right(last):
                 break
-            whole = Piece(
-                last.position, whole.text.ljust(first.position - last.position) + first.text
-            )
+            padded = whole.text.ljust(first.position - last.position)
+            whole = Piece(last.position, padded + first.text)
             if is_right(whole):
                 chain.pieces[-1:] = [whole, *rest]
                 chains = chains[count:]

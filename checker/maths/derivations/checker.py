@@ -7,7 +7,6 @@ from typing import Any
 
 import sympy as sp
 
-from lemmata.checker.maths import shapes
 from lemmata.checker.maths.answer_key import AnswerKey, Target
 from lemmata.checker.maths.arithmetic import Budget, Exhausted, to_sympy
 from lemmata.checker.maths.comparison import Options, compare_with
@@ -19,10 +18,13 @@ from lemmata.checker.maths.derivations.steps import Doubt, Step
 from lemmata.checker.maths.derivations.terms import Sampler, as_one
 from lemmata.checker.maths.judgement import Comparison, Evaluator, Figure, same_scalar
 from lemmata.checker.maths.notation import latex
+from lemmata.checker.maths.shapes import Table, unwrapped
 
 _ROUNDED = "This is rounded. Give the exact value, such as a fraction."
-
 _BUDGETS = 4  # a step is compared with the start and with its neighbours
+
+Values = Mapping[str, Sequence[Node]]
+"""All that some variables can be, such as ±1."""
 
 
 def is_worked_out(start: Any) -> bool:
@@ -40,7 +42,8 @@ def tree_of(target: Target) -> Node:
 class StepChecker:
     """Collects the steps of one derivation."""
 
-    def __init__(self, start: Any, answer_key: AnswerKey) -> None:
+    def __init__(self, start: Any, answer_key: AnswerKey, values: Values) -> None:
+        self.values = values
         self.answer_key, self.variables = answer_key, answer_key.variables
         self.asked = None if is_worked_out(start) else _spelling(answer_key.targets[0], spread_form)
         self.evaluator = Evaluator(self.variables, Budget(_BUDGETS * WORK), explain=False)
@@ -49,22 +52,19 @@ class StepChecker:
         self.steps: list[Step] = []
         self.skipped: list[Step] = []
 
-    def agree(self, one: shapes.Table, other: shapes.Table) -> bool:
-        both_vectors = one.is_vector and other.is_vector and len(one.entries) == len(other.entries)
+    def agree(self, one: Table, other: Table) -> bool:
         with suppress(Exhausted, Unreadable):
             pairs = zip(one.entries, other.entries)
-            fits = both_vectors or one.shape == other.shape
-            return fits and all(same_scalar(a, b, self.evaluator).agrees for a, b in pairs)
+            return one.fits(other) and all(same_scalar(*p, self.evaluator).agrees for p in pairs)
         return False
 
-    def agree_at(self, one: shapes.Table, other: shapes.Table, name: str, value: Node) -> bool:
-        """Whether they agree once the variable `name` is given `value`."""
+    def agree_at(self, one: Table, other: Table, name: str, values: Sequence[Node]) -> bool:
+        """Whether they agree for each of the `values` of the variable `name`."""
 
-        def at(table: shapes.Table) -> shapes.Table:
-            rows = (tuple(e.substituted({name: value}) for e in row) for row in table.rows)
-            return shapes.Table(tuple(rows))
+        def at(table: Table, x: Node) -> Table:
+            return Table(tuple(tuple(e.substituted({name: x}) for e in row) for row in table.rows))
 
-        return self.agree(at(one), at(other))
+        return all(self.agree(at(one, value), at(other, value)) for value in values)
 
     def rounds(self, formula: ParsedFormula, before: ParsedFormula) -> bool:
         """Whether it is the decimal for the number before it, as in `4/7 ≈ 0.571`."""
@@ -88,25 +88,26 @@ class StepChecker:
         where = piece.position + offset if comparison.message else None
         return replace(comparison, position=where)
 
-    def described(self, step: Step, formula: ParsedFormula) -> Step:
+    def step_of(self, formula: ParsedFormula, comparison: Comparison | None = None) -> Step:
+        """The step that `formula` is. It holds, unless a `comparison` says otherwise."""
+
         def value() -> Any:
             rows = [[to_sympy(e, self.variables) for e in row] for row in formula.table.rows]
             return rows[0][0] if formula.table.shape == (1, 1) else sp.ImmutableMatrix(rows)
 
+        comparison = comparison or Comparison("equivalent", latex(formula.typed))
+        step = Step(formula.piece.text, formula.piece.position, comparison)
         tree = formula.typed.substituted(formula.abbreviations)
         return self.with_form(step, tree, Target("table", [formula.table]), value)
 
     def with_form(self, step: Step, tree: Node, target: Target, value: Callable[[], Any]) -> Step:
         """Add its form and value to `step`. `tree` is as typed, with names written out."""
-        restates = shapes.unwrapped(tree).kind == Kind.DERIVATIVE
+        restates = unwrapped(tree).kind == Kind.DERIVATIVE
         with suppress(Unreadable):
-            step = replace(
-                step,
-                restates=restates or _spelling(target, spread_form) == self.asked,
-                spelling=_spelling(target, form),
-                tree=tree_of(target),
-            )
-            if not any(node.kind == Kind.DERIVATIVE for node in tree.walk()):
+            restates = restates or _spelling(target, spread_form) == self.asked
+            spelling = _spelling(target, form)
+            step = replace(step, restates=restates, spelling=spelling, tree=tree_of(target))
+            if not tree.find(Kind.DERIVATIVE):
                 exact = value()
                 step = replace(step, value=exact, is_tidy=_is_tidy(tree, exact))
         return step
@@ -130,16 +131,14 @@ class StepChecker:
 def _spelling(target: Target, form_of: Callable[[Node], Hashable]) -> Hashable:
     entries = [form_of(entry) for table in target.tables for entry in table.entries]
     # An equation reads the same from right to left.
-    sides = [
-        frozenset(map(form_of, (c.gap.children[0], c.gap.children[1].children[0])))
-        for c in target.conditions
-    ]
+    gaps = [condition.gap.children for condition in target.conditions]
+    sides = [frozenset([form_of(left), form_of(minus.children[0])]) for left, minus in gaps]
     return *entries, *sides
 
 
 def _is_tidy(typed: Node, value: Any) -> bool:
     """Whether nothing is left to collect or cancel. If terms were, SymPy's `value` has fewer."""
-    typed = shapes.unwrapped(typed)
+    typed = unwrapped(typed)
     ends = (typed.children[0], typed.children[-1]) if typed.kind == Kind.RELATION else (typed,)
     sums = [n for end in ends for n in end.walk() if n.kind == Kind.SUM]
     written = sum(len(n.children) - 1 for n in sums if n.children[-1].text != "vulgar")  # not 1½

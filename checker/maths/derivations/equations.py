@@ -10,9 +10,8 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from lemmata.checker.maths import shapes
 from lemmata.checker.maths.answer_key import Target
-from lemmata.checker.maths.arithmetic import differentiated, relations_of
+from lemmata.checker.maths.arithmetic.exact import differentiated, relations_of
 from lemmata.checker.maths.core import Kind, Node, Unreadable, number
 from lemmata.checker.maths.derivations.checker import StepChecker, tree_of
 from lemmata.checker.maths.derivations.formulas import Line, ParsedFormula
@@ -20,8 +19,8 @@ from lemmata.checker.maths.derivations.lines import Piece
 from lemmata.checker.maths.derivations.steps import Doubt, Step
 from lemmata.checker.maths.derivations.terms import combinations, is_among, kind_of
 from lemmata.checker.maths.judgement import Comparison, Figure
-from lemmata.checker.maths.notation import latex, names_of, parse
-from lemmata.checker.maths.shapes import links
+from lemmata.checker.maths.notation import names_of, parse
+from lemmata.checker.maths.shapes import conditions, links, with_signs_chosen
 
 _MAX_JOINED = 4
 
@@ -90,9 +89,8 @@ class EquationChecker(StepChecker):
         if others:
             pieces = sorted([*others, *(f.piece for f in formulas)], key=lambda p: p.position)
             text = " = ".join(piece.text for piece in pieces)
-            return [
-                _Equation(pieces[0], text, formulas[0].abbreviations if formulas else {}, doubt)
-            ]
+            abbreviations = formulas[0].abbreviations if formulas else {}
+            return [_Equation(pieces[0], text, abbreviations, doubt)]
         if not formulas:
             return []
         pairs = enumerate(zip(formulas, formulas[1:]))
@@ -118,35 +116,29 @@ class EquationChecker(StepChecker):
             ]
         for formula in formulas:
             if formula.names and not formula.is_variable:
-                piece, comparison = formula.piece, Comparison("equivalent", latex(formula.typed))
-                step = Step(piece.text, piece.position, comparison, is_aside=True)
-                self.steps.append(self.described(step, formula))
+                self.steps.append(replace(self.step_of(formula), is_aside=True))
         return []
 
     def _joined(self, equations: list[_Equation]) -> tuple[_Equation, int]:
         """Join to the first equation as many as it needs: `x = 2 or x = −2` is one step."""
         first = equations[0]
         is_system = len(self.answer_key.targets[0].conditions) > 1
-        joinable = list(
-            takewhile(lambda equation: is_system or equation.value, equations[:_MAX_JOINED])
-        )
-        if joinable[1:] and not (first.is_guessed or self._holds(first)):
+        joinable = list(takewhile(lambda each: is_system or each.value, equations[:_MAX_JOINED]))
+        if joinable[1:] and not (first.is_guessed or self._compared(first).agrees):
             for count in range(2, len(joinable) + 1):
                 text = (", " if is_system else " or ").join(c.text for c in equations[:count])
-                if self._holds(whole := replace(first, text=text, value=None)):
+                whole = replace(first, text=text, value=None)
+                if self._compared(whole).agrees:
                     return whole, count
         # One equation of a system may follow from it, without saying all that it says.
         return replace(first, doubt="reading") if is_system else first, 1
 
-    def _compared(self, equation: _Equation, target: Target | None) -> Comparison:
+    def _compared(self, equation: _Equation, target: Target | None = None) -> Comparison:
         return self.compare(equation.piece, equation.text, equation.abbreviations, target)
 
-    def _holds(self, equation: _Equation) -> bool:
-        return self._compared(equation, None).verdict == "equivalent"
-
     def _add(self, equation: _Equation) -> None:
-        comparison = self._compared(equation, None)
-        is_right = comparison.verdict == "equivalent"
+        comparison = self._compared(equation)
+        is_right = comparison.agrees
         if not is_right and equation.value:
             if self._is_rounded_solution(equation.value):
                 return self.skip(equation.value, is_rounded=True)
@@ -163,7 +155,7 @@ class EquationChecker(StepChecker):
             names = names_of((*self.variables, *equation.abbreviations))
             parsed = parse(equation.text, names, "equations", calculus=True)
             tree = parsed.certain().substituted(equation.abbreviations)
-            chains = shapes.conditions(differentiated(tree, self.variables))
+            chains = conditions(differentiated(tree, self.variables))
             options = _options(tree)
             target = Target("conditions", conditions=[c for chain in chains for c in links(chain)])
             step = self.with_form(step, tree, target, lambda: self._value(options, chains))
@@ -174,17 +166,15 @@ class EquationChecker(StepChecker):
     def _value(self, options: Sequence[Node], chains: list[Node]) -> Any:
         if not options:
             return relations_of(chains, self.variables)
-        return sp.FiniteSet(*(relations_of(shapes.conditions(o), self.variables) for o in options))
+        return sp.FiniteSet(*(relations_of(conditions(o), self.variables) for o in options))
 
     def _is_rounded_solution(self, formula: ParsedFormula) -> bool:
-        figure, conditions = Figure.of(formula.typed), self.answer_key.targets[0].conditions
+        figure, gap = Figure.of(formula.typed), self.answer_key.targets[0].conditions[0].gap
         if not figure or figure.places < 1 or len(self.unknowns) != 1:
             return False
         name, half = self.unknowns[0], Fraction(1, 2 * 10**figure.places)
-        low, high = (
-            self.sampler.value(conditions[0].gap.substituted({name: number(figure.value + step)}))
-            for step in (-half, half)
-        )
+        ends = (gap.substituted({name: number(figure.value + step)}) for step in (-half, half))
+        low, high = map(self.sampler.value, ends)
         return bool(low[0] * high[0] < 0)
 
 
@@ -192,5 +182,4 @@ def _options(tree: Node) -> Sequence[Node]:
     """The equations of `x = 2 or x = −2`, or of `x = ±2`: a step on from (x − 2)(x + 2) = 0."""
     if tree.kind == Kind.LIST and tree.text.endswith("or"):
         return tree.children
-    has_signs = any(node.kind == Kind.SIGNS for node in tree.walk())
-    return shapes.with_signs_chosen(tree, together=False) if has_signs else ()
+    return with_signs_chosen(tree, together=False) if tree.find(Kind.SIGNS) else ()

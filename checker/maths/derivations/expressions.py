@@ -1,7 +1,7 @@
 """Checks a chain of equal expressions, and tells its steps from the side working around them."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
@@ -10,12 +10,11 @@ import numpy as np
 
 from lemmata.checker.maths.answer_key import AnswerKey, Target
 from lemmata.checker.maths.core import Kind, Node, number
-from lemmata.checker.maths.derivations.checker import StepChecker, tree_of
+from lemmata.checker.maths.derivations.checker import StepChecker, Values, tree_of
 from lemmata.checker.maths.derivations.formulas import Line, ParsedFormula
 from lemmata.checker.maths.derivations.steps import Doubt, Step
 from lemmata.checker.maths.derivations.terms import as_one, is_among, kind_of
-from lemmata.checker.maths.judgement import Comparison, Figure
-from lemmata.checker.maths.notation import latex
+from lemmata.checker.maths.judgement import Figure
 from lemmata.checker.maths.shapes import Table
 
 _MAX_CASES = 4
@@ -42,16 +41,11 @@ class _Row:
 
 
 class ExpressionChecker(StepChecker):
-    def __init__(
-        self,
-        start: Any,
-        answer_key: AnswerKey,
-        sources: Sequence[Node],
-        values: Mapping[str, Sequence[Node]],
-    ) -> None:
+    def __init__(self, start: Any, key: AnswerKey, values: Values, sources: Sequence[Node]) -> None:
         """`sources` are the question's other formulas, such as the one that it differentiates."""
-        super().__init__(start, answer_key)
-        self.start = answer_key.targets[0].tables[0]
+        super().__init__(start, key, values)
+        self.start = key.targets[0].tables[0]
+        self.whole = self.sampler.value(as_one(self.start.entries))
         self.sources = sources
         self.cases = list(values.items())
         self.last_wrong: Table | None = None  # the last step, while it differs from the start
@@ -62,7 +56,6 @@ class ExpressionChecker(StepChecker):
         main = [row for row in rows if row.is_main]
         known = [*self.sources, tree_of(self.answer_key.targets[0])]
         known += [as_one(f.table.entries) for row in main for f in row.formulas]
-        self.whole = self.sampler.value(as_one(self.start.entries))
         others = [as_one(r.formulas[0].table.entries) for r in rows if r.formulas and not r.is_main]
         # Two lines that add up to the start are parts of it too.
         rests = [self.whole - self.sampler.value(tree) for tree in others]
@@ -146,7 +139,7 @@ class ExpressionChecker(StepChecker):
         if self.slopes == {line.label} and not self.labels:
             is_step = is_part = False  # dL/dy names the whole, if nothing else does
         is_mention = line.chain.is_remark or first.piece.is_in_phrase
-        is_slope = any(node.kind == Kind.DERIVATIVE for node in first.typed.walk())
+        is_slope = bool(first.typed.find(Kind.DERIVATIVE))
         is_side_working = is_part and (is_identity or not (is_step and has_begun))
         if is_mention or is_slope or is_side_working or (is_identity and not has_begun):
             self._add(row.formulas, None, is_aside=True)
@@ -164,7 +157,7 @@ class ExpressionChecker(StepChecker):
             agrees = [self.agree(formula.table, table) for table in references]
             if not any(agrees) and self._is_excused(formula):
                 continue
-            step = self._step(formula, None if any(agrees) else references[0])
+            step = self.step_of(formula) if any(agrees) else self._step(formula, references[0])
             if not step.holds:
                 is_read = formula.is_sure and (before is None or before.is_sure)
                 # An equation such as `1 − 2μx² = 0` is not meant as an identity.
@@ -176,24 +169,18 @@ class ExpressionChecker(StepChecker):
                 self.last_wrong = None if agrees[-1] else formula.table
             before, doubt = formula, None
 
-    def _step(self, formula: ParsedFormula, unlike: Table | None) -> Step:
-        piece = formula.piece
-        comparison = Comparison("equivalent", latex(formula.typed))
-        if unlike:
-            target = None if unlike is self.start else Target("table", [unlike])
-            comparison = self.compare(piece, formula.text, formula.abbreviations, target)
-        return self.described(Step(piece.text, piece.position, comparison), formula)
+    def _step(self, formula: ParsedFormula, unlike: Table) -> Step:
+        target = None if unlike is self.start else Target("table", [unlike])
+        comparison = self.compare(formula.piece, formula.text, formula.abbreviations, target)
+        return self.step_of(formula, comparison)
 
     def _is_excused(self, formula: ParsedFormula) -> bool:
         """Skip it, and return True, if it is the start rounded or with a known value put in."""
-        if self._is_rounded_start(formula):
-            self.skip(formula, is_rounded=True)
-            return True
-        for name, values in self.cases[:_MAX_CASES]:
-            if all(self.agree_at(formula.table, self.start, name, value) for value in values):
-                self.skip(formula)
-                return True
-        return False
+        is_rounded = self._is_rounded_start(formula)
+        cases = (self.agree_at(formula.table, self.start, *c) for c in self.cases[:_MAX_CASES])
+        if is_excused := is_rounded or any(cases):
+            self.skip(formula, is_rounded=is_rounded)
+        return is_excused
 
     def _is_rounded_start(self, formula: ParsedFormula) -> bool:
         """Whether the start lies within the rounding of its decimals, as for `2r − 1.33r²`."""
@@ -206,8 +193,7 @@ class ExpressionChecker(StepChecker):
                 nudged = number(node.value + Fraction(1, 10**figure.places) * 3 / 4)
                 moved = tree.rewritten(lambda n: nudged if n is node else n)  # noqa: B023
                 slack += abs(self.sampler.value(moved) - value)
-        gap = abs(value - self.sampler.value(as_one(self.start.entries)))
-        return bool((gap < slack).all())
+        return bool((abs(value - self.whole) < slack).all())
 
 
 def _values_set_by(left: Node, right: Node) -> tuple[str, Sequence[Node]]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from lemmata.checker.maths import shapes
 from lemmata.checker.maths.arithmetic import differentiated
-from lemmata.checker.maths.core import MAX_CHARACTERS, Kind, Node, TokenKind, Unreadable
+from lemmata.checker.maths.core import MAX_CHARACTERS, Kind, Node, TokenKind, Unreadable, Variables
 from lemmata.checker.maths.derivations.lines import Chain, Piece
 from lemmata.checker.maths.notation import Names, Wanted, has_tight_comma, key, names_of, parse
 from lemmata.checker.maths.notation.spelling import BOUNDARY, respelt
@@ -72,9 +72,7 @@ class Line:
 class FormulaReader:
     """Reads pieces as formulas, and remembers the names that earlier lines defined."""
 
-    def __init__(
-        self, variables: Mapping[str, str], given: Mapping[str, Node], wanted: Wanted
-    ) -> None:
+    def __init__(self, variables: Variables, given: Mapping[str, Node], wanted: Wanted) -> None:
         self.variables, self.wanted = variables, wanted
         self.abbreviations = dict(given)
         self.phrases: dict[str, str] = {}  # names that are more than a word, and their formulas
@@ -127,11 +125,8 @@ class FormulaReader:
 
     def _is_label(self, piece: Piece, found: list[ParsedFormula] | Unread) -> bool:
         if isinstance(found, Unread):
-            return (
-                found.is_foreign
-                or not found.has_variable
-                or bool(re.search(r"['′’|‖]|[+*]$", piece.text))
-            )
+            is_marked = re.search(r"['′’|‖]|[+*]$", piece.text) is not None
+            return found.is_foreign or not found.has_variable or is_marked
         if any(map(_is_open_derivative, found[0].typed.walk())):
             return True
         if self.wanted == "equations" and found[0].table.entries[0].ungrouped().kind == Kind.NAME:
@@ -154,7 +149,7 @@ class FormulaReader:
             if word in self.labels or not formula.is_sure:
                 self.doubtful.add(word)
             self.labels.add(word)
-            self.abbreviations = self.abbreviations | {word: _bracketed(formula.table.entries[0])}
+            self.abbreviations = self.abbreviations | {word: formula.table.entries[0].grouped()}
         elif not name[0].isdigit():
             self.phrases[name] = f"({formula.text})"
 
@@ -223,10 +218,6 @@ def _word(name: str) -> str:
 def _is_open_derivative(node: Node) -> bool:
     """Whether no bracket shows how far it reaches, as in `d/dx 2 ln x + 1`."""
     return node.kind == Kind.DERIVATIVE and node.children[0].kind != Kind.GROUP
-
-
-def _bracketed(node: Node) -> Node:
-    return Node(Kind.GROUP, [node], "(")
 
 
 def _unexplained_letter(tree: Node) -> Node | None:

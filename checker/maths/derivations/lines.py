@@ -91,7 +91,8 @@ def chains_of(
     own = re.findall(r"\b([^\W\d_])\s*:?=|=\s*([^\W\d_])\b", text)
     names = names_of((*names.variables, *sorted({a or b for a, b in own})))
     kept = {"comma"} if lists else set()
-    chains = _Cutter(text, names, kept | {"unequal"} if inequalities else kept).chains()
+    found = _Cutter(text, names, kept | {"unequal"} if inequalities else kept).found
+    chains = sorted((c for c in found if c.pieces), key=lambda c: c.pieces[0].position)
     pieces = [piece for chain in chains for piece in chain.pieces]
     if len(pieces) > MAX_STEPS:
         message = f"A derivation may have at most {MAX_STEPS} steps."
@@ -111,7 +112,6 @@ def interruptions(typed: str, names: Names) -> list[range]:
     """
     text = without_markup(typed)
     cutter = _Cutter(text, names, set())
-    cutter.chains()
     text = re.sub(r"\n\s*(?=[-+*/])", as_spaces, text)  # such a line goes on from the one before
     return [
         range(text.rfind("\n", 0, start) + 1, f"{text}\n".index("\n", end))
@@ -125,10 +125,7 @@ class _Cutter:
         self.closers = _closers(text)
         self.found: list[Chain] = []
         self.interruptions: list[tuple[int, int]] = []
-
-    def chains(self) -> list[Chain]:
-        self._cut(0, len(self.text), is_remark=False)
-        return sorted((c for c in self.found if c.pieces), key=lambda c: c.pieces[0].position)
+        self._cut(0, len(text), is_remark=False)
 
     def _cut(self, start: int, end: int, *, is_remark: bool) -> None:
         tokens = list(self._tokens(start, end))

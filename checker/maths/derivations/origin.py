@@ -5,7 +5,7 @@ step that could not have been written from the result alone: one that still hold
 are about to cancel, or brackets of the question that the result has lost.
 """
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -13,7 +13,7 @@ import numpy as np
 
 from lemmata.checker.maths.answer_key import answer_key_of
 from lemmata.checker.maths.arithmetic import to_sympy
-from lemmata.checker.maths.core import Kind, Node, Unreadable
+from lemmata.checker.maths.core import Kind, Node, Unreadable, Variables
 from lemmata.checker.maths.derivations.checker import is_worked_out, tree_of
 from lemmata.checker.maths.derivations.steps import Step
 from lemmata.checker.maths.derivations.terms import Sampler, Terms, combinations, is_among, kind_of
@@ -26,11 +26,7 @@ class Origin:
     """
 
     def __init__(
-        self,
-        start: Any,
-        variables: Mapping[str, str],
-        model: Sequence[Step],
-        results: Sequence[Step],
+        self, start: Any, variables: Variables, model: Sequence[Step], results: Sequence[Step]
     ) -> None:
         answer_key = answer_key_of(start, variables, (), ())
         self.variables = answer_key.variables
@@ -59,9 +55,8 @@ class Origin:
                 # Where the question is a derivative, it has first to be worked out.
                 has_question |= not (self.is_worked_out or step.is_aside)
                 continue
-            if self._is_first_step(step) or self._opens(step.tree):
-                return True
-            if has_question and self._goes_on(step.tree):
+            is_opening = self._is_first_step(step) or self._opens(step.tree)
+            if is_opening or (has_question and self._goes_on(step.tree)):
                 return True
         return self._are_pieces([s for s in steps if s.is_aside and s.value is not None])
 
@@ -118,7 +113,8 @@ class Origin:
         if mine.without_opposites() == theirs.without_opposites():
             # Only what cancels is left out. A mere sum of such terms may be the result, split up.
             is_longer = all(len(mine.values) > len(result.values) for result in results)
-            return is_longer and any(map(_subtracts_a_bracket, tree.walk()))
+            subtracted = [node.children[0].ungrouped() for node in tree.find(Kind.NEGATIVE)]
+            return is_longer and any(node.kind == Kind.SUM for node in subtracted)
         # Some kind of term is still both added and taken away, just as in the source.
         return mine.is_collected_from(theirs) and any(
             all(totals[kind, sign] == all_totals[kind, sign] for sign in (True, False))
@@ -208,7 +204,3 @@ def _is_padded(mine: Terms, results: list[Terms]) -> bool:
     """Whether it is the result, and terms that are added and taken away again."""
     rest = mine.without_opposites()
     return rest != mine.counted and any(rest == result.without_opposites() for result in results)
-
-
-def _subtracts_a_bracket(node: Node) -> bool:
-    return node.kind == Kind.NEGATIVE and node.children[0].ungrouped().kind == Kind.SUM

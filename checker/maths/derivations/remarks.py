@@ -5,17 +5,15 @@ as in `when y = t` or `w = w + 2μex`, and then it need not be true.
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import pairwise
 
-from lemmata.checker.maths.core import Kind, Node, Unreadable
+from lemmata.checker.maths.core import Kind, Unreadable
 from lemmata.checker.maths.derivations.checker import StepChecker
 from lemmata.checker.maths.derivations.formulas import FormulaReader, Line, ParsedFormula, Unread
 from lemmata.checker.maths.derivations.lines import Piece, chains_of
 from lemmata.checker.maths.derivations.markup import COMMENT
-
-Values = Mapping[str, Sequence[Node]]
 
 _NOT_STATED = re.compile(
     r"(?i)\b(?:when\w*|iff?|unless|set\w*|put\w*|subs?|substitut\w*|plug\w*|replac\w*|solv\w*"
@@ -25,8 +23,8 @@ _CONCLUDED = re.compile(r"(?i)\b(?:so|hence|thus|therefore)\b\W*$")
 _OPEN_DERIVATIVE = re.compile(r"([d∂] ?/ ?[d∂]\w+) +(.+)")
 
 
-def first_false_remark(text: str, checker: StepChecker, values: Values) -> Piece | None:
-    """`checker` has followed the steps of `text`. `values` lists all that some variables can be."""
+def first_false_remark(text: str, checker: StepChecker) -> Piece | None:
+    """`checker` has followed the steps of `text`."""
     reader = FormulaReader(checker.variables, {}, "scalar")
     steps = {step.position for step in checker.steps if not step.is_aside}
     for line in [*checker.lines, *_comments(text, reader)]:
@@ -36,9 +34,9 @@ def first_false_remark(text: str, checker: StepChecker, values: Values) -> Piece
             left, right = lefts[0], rights[0]
             if steps & {left.piece.position, right.piece.position}:
                 continue
-            if any(_is_true(a, b, checker, values) for a in lefts for b in rights):
+            if any(_is_true(a, b, checker) for a in lefts for b in rights):
                 continue
-            if not _NOT_STATED.search(lead) and _is_stated(left, right, lead, checker, values):
+            if not _NOT_STATED.search(lead) and _is_stated(left, right, lead, checker):
                 start = left.piece.position
                 return Piece(start, " ".join(text[start : right.piece.end].split()))
     return None
@@ -63,28 +61,21 @@ def _derivative_label(line: Line, reader: FormulaReader) -> Iterator[list[Parsed
             yield readings
 
 
-def _is_true(
-    left: ParsedFormula, right: ParsedFormula, checker: StepChecker, values: Values
-) -> bool:
+def _is_true(left: ParsedFormula, right: ParsedFormula, checker: StepChecker) -> bool:
     """Whether it is an identity, a rounding, or so for every value of a variable that has few."""
     if checker.agree(left.table, right.table) or checker.rounds(right, left):
         return True
-    return any(
-        all(checker.agree_at(left.table, right.table, name, value) for value in possible)
-        for name, possible in values.items()
-    )
+    return any(checker.agree_at(left.table, right.table, *case) for case in checker.values.items())
 
 
-def _is_stated(
-    left: ParsedFormula, right: ParsedFormula, lead: str, checker: StepChecker, values: Values
-) -> bool:
+def _is_stated(left: ParsedFormula, right: ParsedFormula, lead: str, checker: StepChecker) -> bool:
     """Whether an equation that is not always true claims to be, rather than setting a variable."""
     if not (left.names or right.names):
         return False
     if left.is_variable and not right.names:
         (name,) = left.names
-        if possible := values.get(name):
-            return not any(checker.agree_at(left.table, right.table, name, v) for v in possible)
+        if possible := checker.values.get(name):
+            return not any(checker.agree_at(left.table, right.table, name, [v]) for v in possible)
         rounded = {step.position for step in checker.skipped if step.doubt == "rounding"}
         is_rounded = right.piece.position in rounded
         is_unknown = checker.answer_key.targets[0].kind == "conditions"

@@ -4,13 +4,13 @@ This says how a formula is built, and never whether it is right. Two terms are o
 and −yx are, when their values are in the same ratio at every point.
 """
 
-from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 
 from lemmata.checker.maths.arithmetic import Array, Floats
-from lemmata.checker.maths.core import Kind, Node, number
+from lemmata.checker.maths.core import Kind, Node, Variables, number
 from lemmata.checker.maths.judgement.points import domain_of
 
 _POINTS = 3
@@ -64,10 +64,9 @@ class Terms:
 
     def totals(self) -> dict[tuple[Hashable, bool], float]:
         """The sum of the positive terms of each kind, and of the negative ones."""
-        totals: dict[tuple[Hashable, bool], float] = {}
+        totals = defaultdict[tuple[Hashable, bool], float](float)
         for value in self.values[self.values[:, 0] != 0]:
-            side = kind_of(value), bool(value[0] > 0)
-            totals[side] = totals.get(side, 0) + abs(value[0])
+            totals[kind_of(value), bool(value[0] > 0)] += abs(value[0])
         return {side: _rounded(total) for side, total in totals.items()}
 
     def opposed(self) -> set[Hashable]:
@@ -93,7 +92,7 @@ class Terms:
 class Sampler:
     """Evaluates formulas, and their terms and parts, at a few fixed points."""
 
-    def __init__(self, variables: Mapping[str, str]) -> None:
+    def __init__(self, variables: Variables) -> None:
         domain = domain_of(tuple(variables.items()))
         shrunk = np.cos(np.outer(np.arange(_POINTS), np.arange(1, len(domain.names) + 1))) / 5 + 0.8
         self.at = domain.columns(shrunk * np.array(domain.arbitrary[0], dtype=float))

@@ -1,7 +1,7 @@
 """Decides whether an answer means what the expected one does, and if not, how it differs."""
 
 from lemmata.checker.maths.judgement.evaluator import Evaluator
-from lemmata.checker.maths.judgement.findings import Comparison
+from lemmata.checker.maths.judgement.findings import UNDECIDED, Comparison, different
 from lemmata.checker.maths.judgement.messages import Diagnosis
 from lemmata.checker.maths.judgement.rounding import Figure, Rounding
 from lemmata.checker.maths.judgement.scalars import same_scalar

@@ -1,6 +1,7 @@
-"""Finds the points at which to compare two relations, above all those on their boundaries."""
+"""Finds the points on the boundaries of two relations, at which to compare them."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 
 import sympy as sp
@@ -8,21 +9,12 @@ import sympy as sp
 from lemmata.checker.maths.arithmetic import Array, Intervals, Real, from_sympy, intervals, to_sympy
 from lemmata.checker.maths.core import Kind, Node, Unreadable
 from lemmata.checker.maths.judgement.evaluator import Evaluator, Place
-from lemmata.checker.maths.judgement.points import Crossing, exact_point
+from lemmata.checker.maths.judgement.points import Crossing
 from lemmata.reference.prover import is_small
 
 _MAX_ROOTS = 32
 _MAX_FACTORS = 6
 _MAX_FACTORED_TERMS = 40
-
-
-def places_to_compare(gaps: list[Node], evaluator: Evaluator, precision: int) -> Iterator[Place]:
-    """Yield round values, then boundaries, then points all over the domain."""
-    domain = evaluator.domain
-    simple = len(domain.simple_rows)
-    yield from map(exact_point, domain.simple_rows[:16])
-    yield from zeros(gaps, evaluator, precision)
-    yield from map(exact_point, domain.survey_rows[16 : simple + 96 : 4])
 
 
 def zeros(gaps: list[Node], evaluator: Evaluator, precision: int) -> Iterator[Place]:
@@ -72,7 +64,7 @@ def _refined(
 
     size = abs(point[axis]) or Fraction(1)
     width = size / 2 ** (precision - 48)
-    try:
+    with suppress(intervals.NoValue):
         x, y = point[axis], value(point[axis])
         older = x + size / 2**40
         older_y = value(older)
@@ -87,8 +79,6 @@ def _refined(
             yield place(Intervals(evaluator.budget, precision).between(x - width, x + width))
         elif is_inside:
             yield place(x)
-    except intervals.NoValue:
-        return
 
 
 def unshared_factors(
@@ -119,8 +109,6 @@ def unshared_factors(
     except sp.BasePolynomialError:  # A coefficient such as exp(-sin(1)) is beyond it.
         return [], True
     unshared = sorted((f for f in first ^ second if f.is_zero is not False), key=str)
-    is_complete = all(
-        len(f.free_symbols) == 1 or any(sp.degree(f, x) == 1 for x in f.free_symbols)
-        for f in unshared
-    )
+    curves = [f for f in unshared if len(f.free_symbols) != 1]
+    is_complete = all(any(sp.degree(f, x) == 1 for x in f.free_symbols) for f in curves)
     return [from_sympy(f, evaluator.domain.names) for f in unshared], is_complete

@@ -100,21 +100,16 @@ def _inner_slopes(expected: Node, domain: Domain, constant: bool) -> list[Array]
 
     A constant one counts only inside a function: a lost 2 is more often the power rule's.
     """
-    inner = [
-        n.children[0]
-        for n in expected.walk()
-        if n.kind == Kind.CALL or (n.kind == Kind.POWER and not constant)
-    ]
+    outer = [Kind.CALL] if constant else [Kind.CALL, Kind.POWER]
+    inner = [node.children[0] for node in expected.walk() if node.kind in outer]
     if not constant:
         inner += [n for n in expected.find(Kind.SUM) if n is not expected]
     at, step, slopes = _columns(domain), 1e-5, []
     for node in inner:
         for name in sorted(node.names()) if node.kind != Kind.NAME else ():
-            up, down = (
-                Floats().values(node, at | {name: at[name] + h}, _COUNT) for h in (step, -step)
-            )
-            slope = (up - down) / (2 * step)
-            slopes += [slope, -slope]
+            up = Floats().values(node, at | {name: at[name] + step}, _COUNT)
+            down = Floats().values(node, at | {name: at[name] - step}, _COUNT)
+            slopes += [(up - down) / (2 * step), (down - up) / (2 * step)]
     return slopes
 
 

@@ -1,14 +1,13 @@
 """Evaluates formulas for one verdict, and charges each evaluation to its budget."""
 
 import threading
-from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 
 from lemmata.checker.maths.arithmetic import Array, Floats, intervals
 from lemmata.checker.maths.arithmetic.intervals import PRECISION, Budget, Intervals, NoValue, Real
-from lemmata.checker.maths.core import WORK, Node, number
+from lemmata.checker.maths.core import WORK, Node, Variables, number
 from lemmata.checker.maths.judgement.points import domain_of
 
 Place = tuple[Real, ...]
@@ -59,7 +58,7 @@ class Evaluator:
     """Evaluates formulas over one domain, and charges the work to one budget."""
 
     def __init__(
-        self, variables: Mapping[str, str], budget: Budget | None = None, explain: bool = True
+        self, variables: Variables, budget: Budget | None = None, explain: bool = True
     ) -> None:
         self.domain = domain_of(tuple(variables.items()))
         self.explain = explain  # if not, all that matters is whether the two agree

@@ -1,13 +1,13 @@
 """The result of comparing an answer, or a part of one, with what is expected."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Literal
 
 from lemmata.checker.maths.arithmetic import to_sympy
-from lemmata.checker.maths.core import Node, Unreadable
+from lemmata.checker.maths.core import Node, Unreadable, Variables
 from lemmata.checker.maths.judgement.messages import Diagnosis, counterexample
 from lemmata.reference.prover import proves_equal_quickly
 
@@ -33,7 +33,7 @@ class Comparison:
     """Values of the variables at which the two differ."""
     _identities: Identities | None = field(default=None, repr=False, compare=False)
     """The pairs that a proof must show to be equal, or None if no such proof would do."""
-    _variables: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
+    _variables: Variables = field(default_factory=dict, repr=False, compare=False)
 
     @property
     def agrees(self) -> bool:
@@ -42,7 +42,7 @@ class Comparison:
     def explained(self, diagnosis: Diagnosis, message: str) -> "Comparison":
         return replace(self, diagnosis=diagnosis, message=message)
 
-    def completed(self, latex: str, variables: Mapping[str, str]) -> "Comparison":
+    def completed(self, latex: str, variables: Variables) -> "Comparison":
         """Add what only a whole answer has: its LaTeX, its variables and its counterexample."""
         message = f"{self.message} {counterexample(self.point)}" if self.point else self.message
         return replace(self, latex=latex, message=message, _variables=variables)
@@ -64,10 +64,8 @@ class Comparison:
         if pairs is None or sum(a.size + b.size for a, b in pairs) > _MAX_PROVED_PARTS:
             return False
         try:
-            return all(
-                proves_equal_quickly(to_sympy(a, self._variables), to_sympy(b, self._variables))
-                for a, b in pairs
-            )
+            sides = ([to_sympy(side, self._variables) for side in pair] for pair in pairs)
+            return all(proves_equal_quickly(a, b) for a, b in sides)
         except Unreadable:
             return False
 

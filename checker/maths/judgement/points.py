@@ -15,6 +15,7 @@ Point = tuple[Fraction, ...]
 Indices = NDArray[np.intp]
 Functions = Callable[[dict[str, Array], int], list[Array]]
 """Gives some functions' values at a number of points."""
+Narrowing = Callable[[Array], tuple[Indices, Indices]]
 
 _PRIME = 1_000_003
 _SIMPLE = {
@@ -66,9 +67,8 @@ class Domain:
         return tuple(point)
 
     def holds(self, point: Point) -> bool:
-        return all(
-            k == "real" or (x > 0 and (k != "unit" or x < 1)) for x, k in zip(point, self.kinds)
-        )
+        bounded = ((x, kind) for x, kind in zip(point, self.kinds) if kind != "real")
+        return all(x > 0 and (kind != "unit" or x < 1) for x, kind in bounded)
 
     def nudged(self, point: Point, direction: int) -> Point:
         """A point very close to `point`. The sign of `direction` says on which side."""
@@ -165,12 +165,7 @@ class Domain:
         return self._narrowed(functions, which, where, 2, around_least)
 
     def _narrowed(
-        self,
-        functions: Functions,
-        which: Indices,
-        where: Indices,
-        span: int,
-        choose: Callable[[Array], tuple[Indices, Indices]],
+        self, functions: Functions, which: Indices, where: Indices, span: int, choose: Narrowing
     ) -> Iterator[Crossing]:
         """Closes in on a point of each function `which`, in the `span` steps after `where`."""
         if not len(which):

@@ -6,26 +6,16 @@ from fractions import Fraction
 
 from lemmata.checker.maths.arithmetic import SIGNS_THAT_HOLD, Real, intervals
 from lemmata.checker.maths.core import MAX_PRECISION
-from lemmata.checker.maths.judgement.boundaries import places_to_compare, unshared_factors, zeros
+from lemmata.checker.maths.judgement.boundaries import unshared_factors, zeros
 from lemmata.checker.maths.judgement.evaluator import Evaluator, Place, precision_for
 from lemmata.checker.maths.judgement.findings import UNDECIDED, Comparison, different, equivalent
+from lemmata.checker.maths.judgement.points import exact_point
 from lemmata.checker.maths.judgement.scalars import same_scalar
 from lemmata.checker.maths.shapes import Condition
 
 _MIRRORED = {"<": ">", "≤": "≥", ">": "<", "≥": "≤", "=": "=", "≠": "≠"}
-
-
-def same_condition(mine: Condition, expected: Condition, evaluator: Evaluator) -> Comparison:
-    """Compare two conditions: as multiples of each other, or else by their solutions."""
-    multiple = same_up_to_scale(mine, expected, evaluator)
-    if multiple.agrees:
-        return multiple
-    finding = same_solutions([mine], [expected], evaluator)
-    if multiple.diagnosis and not finding.agrees:
-        point = None if multiple.diagnosis == "relation" else finding.point
-        finding = replace(finding, verdict="different", point=point)
-        return finding.explained(multiple.diagnosis, multiple.message)
-    return finding
+_HOLDS_TOO_OFTEN = different("extra-solutions", "This holds where it should not.")
+_FAILS_TOO_OFTEN = different("lost-solutions", "This fails where it should hold.")
 
 
 def same_up_to_scale(mine: Condition, expected: Condition, evaluator: Evaluator) -> Comparison:
@@ -58,8 +48,12 @@ def same_solutions(
     both_held, is_sure = False, precision < MAX_PRECISION
 
     def places() -> Iterator[Place]:
+        """Round values, then boundaries, then points all over the domain."""
         nonlocal is_sure
-        yield from places_to_compare(gaps, evaluator, precision) if used else [domain.simple]
+        yield from map(exact_point, domain.simple_rows[:16]) if used else [domain.simple]
+        if used:
+            yield from zeros(gaps, evaluator, precision)
+            yield from map(exact_point, domain.survey_rows[16 : len(domain.simple_rows) + 96 : 4])
         factors, is_complete = unshared_factors(gaps[: len(mine)], gaps[len(mine) :], evaluator)
         is_sure = is_sure and is_complete
         yield from zeros(factors, evaluator, precision) if used and factors else ()
@@ -76,10 +70,7 @@ def same_solutions(
         both_held = both_held or bool(right and holds)
         if holds is not None and holds != right:
             point = {n: _rounded(x) for n, x in zip(domain.names, place) if n in used}
-            finding = Comparison("different", point=point or None)
-            if holds:
-                return finding.explained("extra-solutions", "This holds where it should not.")
-            return finding.explained("lost-solutions", "This fails where it should hold.")
+            return replace(_HOLDS_TOO_OFTEN if holds else _FAILS_TOO_OFTEN, point=point or None)
     return equivalent(None) if both_held and is_sure else UNDECIDED
 
 

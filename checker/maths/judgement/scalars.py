@@ -39,7 +39,7 @@ _MAX_COMPLEX_POWER = 8
 
 def same_scalar(answer: Node, expected: Node, evaluator: Evaluator) -> Comparison:
     """Compare two scalars. A difference comes with a point that shows it, but no message."""
-    if _is_complex(answer) or _is_complex(expected):
+    if any(c.text == "i" for side in (answer, expected) for c in side.find(Kind.CONSTANT)):
         return _same_parts(answer, expected, evaluator)
     finding = _Search(answer, expected, evaluator).finding()
     if finding.verdict != "undecided":
@@ -56,10 +56,6 @@ def same_scalar(answer: Node, expected: Node, evaluator: Evaluator) -> Compariso
     except ValueError:
         return UNDECIDED
     return finding if finding.verdict == "different" else UNDECIDED
-
-
-def _is_complex(node: Node) -> bool:
-    return any(constant.text == "i" for constant in node.find(Kind.CONSTANT))
 
 
 def _same_parts(answer: Node, expected: Node, evaluator: Evaluator) -> Comparison:
@@ -116,13 +112,10 @@ class _Search:
                 diagnosis: Diagnosis = "undefined" if outcome == "undefined" else ""
                 return Comparison("different", diagnosis=diagnosis, point=where or None)
             agreements += outcome == "agree"
-        is_too_fine = self._needed() > MAX_PRECISION and not self._is_smooth()
+        is_too_fine = self._needed() > MAX_PRECISION and not all(map(is_smooth, self.sides))
         if agreements < (3 if self.used else 1) or is_too_fine:
             return UNDECIDED
         return equivalent(((self.answer, self.expected),))
-
-    def _is_smooth(self) -> bool:
-        return is_smooth(self.answer) and is_smooth(self.expected)
 
     def _needed(self) -> int:
         """The precision that the two formulas need at a point of ordinary size."""
@@ -182,8 +175,7 @@ class _Search:
         for point in (*domain.arbitrary, domain.arbitrary_point(seed)):
             yield point, MAX_PRECISION
         values = (self.evaluator.value(self.expected, point) for point in domain.arbitrary)
-        is_defined = all(value is not None for value in values)
-        if is_defined and self._is_smooth():
+        if None not in values and all(map(is_smooth, self.sides)):
             return
         ceiling = min(self._needed() + 3 * PRECISION, MAX_PRECISION)
         for point in dict.fromkeys(self._survey()):

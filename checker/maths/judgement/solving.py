@@ -67,9 +67,8 @@ def _rough_roots(gaps: list[Node], evaluator: Evaluator) -> Iterator[tuple[Array
             found = evaluator.floats(gaps, domain.columns(near), len(near))[: len(gaps)]
             values = np.array(found).reshape(len(gaps), _STARTS, -1).transpose(1, 0, 2)
             values = np.where(abs(values) < 1e100, values, np.nan)
-            slopes = np.nan_to_num(values[..., 1 : size + 1] - values[..., size + 1 :]) / (
-                2 * widths
-            )
+            rises = np.nan_to_num(values[..., 1 : size + 1] - values[..., size + 1 :])
+            slopes = rises / (2 * widths)
             # Each equation counts alike, whatever constant it has been multiplied by.
             scales = abs(slopes).max(axis=2, keepdims=True) + 1e-100
             inverses = np.linalg.pinv(slopes / scales, rcond=1e-8) / scales.transpose(0, 2, 1)

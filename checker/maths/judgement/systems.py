@@ -1,5 +1,6 @@
 """Compares systems of equations and inequalities."""
 
+from dataclasses import replace
 from functools import partial
 from itertools import combinations
 
@@ -11,11 +12,7 @@ from lemmata.checker.maths.core import Kind, Node, Unreadable
 from lemmata.checker.maths.judgement.evaluator import Evaluator
 from lemmata.checker.maths.judgement.findings import UNDECIDED, Comparison, different, equivalent
 from lemmata.checker.maths.judgement.messages import missing_items
-from lemmata.checker.maths.judgement.relations import (
-    same_condition,
-    same_solutions,
-    same_up_to_scale,
-)
+from lemmata.checker.maths.judgement.relations import same_solutions, same_up_to_scale
 from lemmata.checker.maths.judgement.rounding import Figure
 from lemmata.checker.maths.judgement.scalars import is_smooth, same_scalar
 from lemmata.checker.maths.judgement.solving import solves_only
@@ -34,7 +31,7 @@ def same_system(chains: list[Node], expected: list[Condition], evaluator: Evalua
     chains = [_without_rounding(chain, evaluator) for chain in chains]
     mine = [link for chain in chains for link in _fitting_links(chain, expected, evaluator)]
     if len(mine) == len(expected) == 1:
-        return same_condition(mine[0], expected[0], evaluator)
+        return _same_condition(mine[0], expected[0], evaluator)
     matched = _matched(mine, expected, evaluator)
     both = mine + expected
     if matched.agrees:
@@ -52,6 +49,18 @@ def same_system(chains: list[Node], expected: list[Condition], evaluator: Evalua
         if whole.verdict != "undecided":
             return whole
     return _confirmed(matched, mine, expected, evaluator)
+
+
+def _same_condition(mine: Condition, expected: Condition, evaluator: Evaluator) -> Comparison:
+    """Compare two conditions: as multiples of each other, or else by their solutions."""
+    multiple = same_up_to_scale(mine, expected, evaluator)
+    if multiple.agrees:
+        return multiple
+    finding = same_solutions([mine], [expected], evaluator)
+    if multiple.diagnosis and not finding.agrees:
+        point = None if multiple.diagnosis == "relation" else finding.point
+        return replace(multiple, point=point)
+    return finding
 
 
 def _confirmed(

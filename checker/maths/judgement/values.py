@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from lemmata.checker.maths.core import Node, norm, number
+from lemmata.checker.maths.core.tree import Node, norm, number
 from lemmata.checker.maths.judgement.diagnosis import diagnose
 from lemmata.checker.maths.judgement.evaluator import Evaluator
 from lemmata.checker.maths.judgement.findings import UNDECIDED, Comparison, different, equivalent
@@ -66,15 +66,15 @@ class ValueComparer:
     def _scales(self, answer: Entries, expected: Entries) -> Iterator[Node]:
         """The constants by which `answer` may be a multiple of `expected`."""
         evaluator = self.evaluator
-        sign = evaluator.sign
-        pairs = [(a, e) for a, e in zip(answer, expected) if sign(a) and sign(e)]
+        pairs = [
+            (a, e) for a, e in zip(answer, expected) if evaluator.sign(a) and evaluator.sign(e)
+        ]
         for a, e in pairs if self.rounding else pairs[:1]:
             scale, figure = evaluator.as_constant(a / e), Figure.of(a)
             # A rounded entry cannot set the scale: many small vectors round to (0.01, 0.01).
             is_firm = figure is None or figure.value.denominator == 1
-            if is_firm or all(
-                same_scalar(x, scale * y, evaluator).agrees for x, y in zip(answer, expected)
-            ):
+            exact = (same_scalar(x, scale * y, evaluator) for x, y in zip(answer, expected))
+            if is_firm or all(finding.agrees for finding in exact):
                 yield scale
         if pairs and self.rounding and not any(e.names() for e in expected):
             length = norm(expected)
@@ -83,9 +83,7 @@ class ValueComparer:
     def table(self, answer: Table, expected: Table) -> Comparison:
         """Compare two scalars, vectors or matrices, and say how they differ."""
         mine, right = answer.entries, expected.entries
-        fits = answer.shape == expected.shape or (
-            answer.is_vector and answer.shape == expected.shape[::-1]
-        )
+        fits = answer.fits(expected)
         finding = self.entries(mine, right) if fits else different("shape")
         if finding.verdict != "different":
             return finding

@@ -4,7 +4,8 @@ from lemmata.checker.maths.core import Kind, Node
 from lemmata.checker.maths.judgement.evaluator import Evaluator
 from lemmata.checker.maths.judgement.rounding import Figure
 from lemmata.checker.maths.judgement.scalars import same_scalar
-from lemmata.checker.maths.shapes import WrongShape, table, with_signs_chosen
+from lemmata.checker.maths.shapes import with_signs_chosen
+from lemmata.checker.maths.shapes.matrices import WrongShape, table
 
 _DRIFT = 0.02
 

@@ -1,6 +1,7 @@
 """Builds the tree: a method for each rule of the grammar."""
 
 import re
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -62,7 +63,7 @@ def _continued(last: Node, new: Node) -> Node | None:
     if _is_whole(last) and new.text == "percent" and new.children[0].text == "vulgar":
         return new.over([last + new.children[0]])
     if _is_whole(last) and new.kind == Kind.QUOTIENT and all(map(_is_whole, new.children)):
-        mixed = Node(Kind.GROUP, [last + new], "(")
+        mixed = (last + new).grouped()
         if new.text == "vulgar":
             return mixed
         if new.children[0].value < new.children[1].value:
@@ -203,7 +204,8 @@ class Builder(Transformer[Any, Node]):
             return Node(Kind.CALL, [inside], _ENCLOSING[bracket], opener)
         if inside.kind != Kind.LIST or inside.text not in (",", ";", "or"):
             return Node(Kind.GROUP, [inside], bracket, opener)
-        if bracket == "cases" and (branches := _branches(inside)):
+        rows = inside.children if inside.text == ";" else [inside]
+        if bracket == "cases" and (branches := _branches(rows)):
             return Node(Kind.CASES, branches, first=opener)
         return Node(Kind.LIST, inside.children, bracket + inside.text, opener)
 
@@ -243,9 +245,8 @@ def _value(figure: str) -> Fraction:
     return Fraction(figure.removesuffix("…"))
 
 
-def _branches(table: Node) -> list[Node] | None:
-    """Value, condition, value, condition…, if that is what the rows of `table` hold."""
-    rows = table.children if table.text.endswith(";") else [table]
+def _branches(rows: Sequence[Node]) -> list[Node] | None:
+    """Value, condition, value, condition…, if that is what the rows hold."""
     are_pairs = all(row.kind == Kind.LIST and len(row.children) == 2 for row in rows)
     if are_pairs and all(row.children[0].kind != Kind.RELATION for row in rows):
         return [part for row in rows for part in row.children]
@@ -262,7 +263,7 @@ def _call(name: str, arguments: list[Node], function: Token) -> Node:
         case "where":
             condition, value, otherwise = arguments
             return Node(Kind.CASES, [value, condition, otherwise, _TRUE], first=function)
-        case "Piecewise" if pairs := _branches(Node(Kind.LIST, arguments, ";")):
+        case "Piecewise" if pairs := _branches(arguments):
             return Node(Kind.CASES, pairs, first=function)
         case "Piecewise":
             raise Unreadable("Piecewise takes pairs: (value, condition).", function.position)

@@ -12,6 +12,7 @@ from lemmata.checker.maths.notation.vocabulary import ARITY
 _ENDS = frozenset([T.NUMBER, T.NAME, T.UNKNOWN, T.CONSTANT, T.CLOSE, T.POSTFIX, T.BRACKETS])
 _STARTS = _ENDS - {T.CLOSE, T.POSTFIX} | {T.OPEN, T.FUNCTION, T.ROOT, T.FRACTION, T.INDEXED}
 _JOINS = {"and": (T.TIMES, "*"), "or": (T.SIGN, "+")}
+_EDGES = (T.IF, T.ELSE, T.COMMA, T.BREAK)
 _NUMERIC = frozenset([T.NUMBER, T.SIGN, T.DIVIDE, T.POSTFIX, T.BREAK])
 
 
@@ -100,7 +101,7 @@ def _with_conditions_joined(level: list[Token], bracket: str) -> list[Token]:
     if not any(token.text in _JOINS for token in level):
         return level
     kept: list[Token] = []
-    for is_edge, group in groupby(level, _is_edge):
+    for is_edge, group in groupby(level, lambda t: t.kind in _EDGES and t.text not in _JOINS):
         run = list(group)
         before = kept[-1] if kept and not is_edge else None
         is_condition = before and (before.kind == T.IF or (bracket, before.text) == ("cases", "&"))
@@ -114,10 +115,6 @@ def _with_conditions_joined(level: list[Token], bracket: str) -> list[Token]:
             ]
         kept += run
     return kept
-
-
-def _is_edge(token: Token) -> bool:
-    return token.kind in (T.IF, T.ELSE, T.COMMA, T.BREAK) and token.text not in _JOINS
 
 
 def _with_cases_in_words(level: list[Token]) -> list[Token]:
@@ -150,9 +147,8 @@ def _without_idle_breaks(level: list[Token], bracket: str, several: bool) -> lis
         if kept and kept[-1].text == "," and token.text in ("and", "or", ";"):
             kept.pop()
         kept.append(token)
-    while len(kept) > 1 and kept[-1].text in (";", "\n", ",") and kept[-1].kind != T.LABEL:
-        if kept[-1].text == "," and not bracket:
-            break
+    separators = (";", "\n", ",") if bracket else (";", "\n")
+    while len(kept) > 1 and kept[-1].text in separators and kept[-1].kind != T.LABEL:
         kept.pop()
     return kept
 

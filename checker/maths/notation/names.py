@@ -6,16 +6,8 @@ from difflib import get_close_matches
 from functools import lru_cache
 
 from lemmata.checker.maths.core import TokenKind as T
-from lemmata.checker.maths.notation.vocabulary import (
-    FUNCTIONS,
-    GREEK,
-    GREEK_NAMES,
-    KEYWORDS,
-    NICKNAMES,
-    UNEVALUATED,
-    WORDS,
-    word_set,
-)
+from lemmata.checker.maths.notation import vocabulary
+from lemmata.checker.maths.notation.vocabulary import GREEK, KEYWORDS, UNEVALUATED, WORDS
 
 Piece = tuple[T, str, int]
 """A token's kind and text, and its offset in the word."""
@@ -24,7 +16,7 @@ RESTATED = "Work this out: an unevaluated derivative, sum or other operation is 
 
 _LONGEST_WORD = 24
 _LETTER = re.compile(r"[A-Za-zα-ωΑ-Ω](?:_?\d+|_[A-Za-z]+)?")
-_PROSE = word_set("no yes is it be by so to of as at in on we my me an the ok na nan")
+_PROSE = vocabulary.word_set("no yes is it be by so to of as at in on we my me an the ok na nan")
 
 
 @lru_cache(maxsize=4096)
@@ -41,7 +33,7 @@ def key(name: str) -> str:
 def _spellings(name: str) -> list[str]:
     first, rest = key(name)[:1], key(name)[1:]
     spelt = [word for word, letter in GREEK.items() if letter == first]
-    return [start + rest for start in (first, *spelt, *NICKNAMES.get(first, ()))]
+    return [start + rest for start in (first, *spelt, *vocabulary.NICKNAMES.get(first, ()))]
 
 
 class Names:
@@ -126,9 +118,8 @@ class Names:
 
     def complaint(self, word: str, called: bool = False) -> str:
         """Say that `word` means nothing here, and suggest what may have been meant."""
-        known = {spelling.lower(): name for spelling, name in self.spellings.items()}
-        functions = {name: name for name in (*FUNCTIONS, "sqrt")} if called else {}
-        known = functions | known
+        known = {name: name for name in (*vocabulary.FUNCTIONS, "sqrt")} if called else {}
+        known |= {spelling.lower(): name for spelling, name in self.spellings.items()}
         shown = word if len(word) <= _LONGEST_WORD else word[:_LONGEST_WORD] + "…"
         what = "function or variable" if called else "variable"
         message = f"“{shown}” is not a {what} of this question."
@@ -143,7 +134,7 @@ class Names:
 
 def plain_name(name: str) -> str:
     """The name as messages show it, with a Greek letter in place of its spelling."""
-    return key(name) if key(name)[:1] in GREEK_NAMES else name
+    return key(name) if key(name)[:1] in vocabulary.GREEK_NAMES else name
 
 
 @lru_cache(maxsize=256)

@@ -45,6 +45,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
+_SPELLINGS = {"cross": SIGNS["*"], "positive": (T.POSTFIX, "₊"), "subject_to": (T.COMMA, "and")}
 _WORD = re.compile(r"(?P<word>\w+)")
 _INDEX = re.compile(r"\[([0-9]+)\]")
 _END = re.compile(rf"[\s.$}}{BOUNDARY}]*\Z")
@@ -141,29 +142,22 @@ def _meaning(match: re.Match[str], names: Names) -> Iterator[Piece]:
             yield _with_braced_commas(text)
         case "number":
             yield T.NUMBER, text.replace("_", ""), 0
-        case "cross":
-            yield T.TIMES, "*", 0
-        case "positive":
-            yield T.POSTFIX, "₊", 0
+        case group if group in _SPELLINGS:
+            yield *_SPELLINGS[group], 0
         case "choose":
             yield (T.NAME, "C", 0) if names.find("C") else (T.FUNCTION, "binomial", 0)
         case "indicator":  # A condition in brackets is already worth 1 or 0.
             yield from [(T.NAME, "I", 0)] if text[0] == "I" and names.find("I") else []
-        case "subject_to":
-            yield T.COMMA, "and", 0
-        case "dots":
-            yield T.ERROR, RESTATED, 0
         case "derivative":
             by = re.findall(rf"(?:d|∂|\\partial)[\s{BOUNDARY}]*(\w+)\W*$", text)[0]
             variable = names.find(by)
             yield (T.DERIVATIVE, variable, 0) if variable else (T.ERROR, RESTATED, 0)
-        case "transpose" if text == "'":
-            yield T.POSTFIX, text, 0
         case "word":
             yield from names.split(text, called=bool(_BRACKET.match(match.string, match.end())))
+        case "transpose" if text[0] == "^" and "T" in names.spellings:
+            yield from [(T.POWER, "^", 0), (T.NAME, "T", 0)]
         case "transpose":
-            is_power = "T" in names.spellings and text != ".T"
-            yield from [(T.POWER, "^", 0), (T.NAME, "T", 0)] if is_power else [(T.POSTFIX, "T", 0)]
+            yield T.POSTFIX, "'" if text == "'" else "T", 0
         case "index":
             yield from [(T.INDEXED, "", 0), (T.OPEN, "[", len(text) - 1)]
         case "begin":
@@ -174,8 +168,6 @@ def _meaning(match: re.Match[str], names: Names) -> Iterator[Piece]:
                 yield T.ERROR, RESTATED if name == "vmatrix" else f"“{name}” is not known.", 0
         case _ if text in SIGNS:
             yield *SIGNS[text], 0
-        case _ if text == r"\vulgar":
-            yield T.FRACTION, "vulgar", 0
         case _ if text.lstrip("\\") in UNEVALUATED:
             yield T.ERROR, RESTATED, 0
         case "command" if text[1:] in WORDS:

@@ -104,7 +104,7 @@ UNITS = frozenset(
 UNEVALUATED = word_set(
     "diff derivative grad gradient jacobian hessian partial nabla sum summation prod "
     "product int integrate integral lim limit solve simplify expand det inv inverse eig "
-    "eigvals eigenvals argmax argmin softmax ∂ ∇ ∑ ∏ ∫ ' Σ dots ldots cdots ⋯"
+    "eigvals eigenvals argmax argmin softmax ∂ ∇ ∑ ∏ ∫ ' Σ dots ldots cdots ⋯ ..."
 )
 
 _SIGNS = {
@@ -159,6 +159,7 @@ _SIGNS = {
     (T.ROOT, "4"): "∜",
     (T.FUNCTION, "array"): r"\boxed \fbox",
     (T.FRACTION, "frac"): r"\frac \dfrac \tfrac \cfrac \nicefrac",
+    (T.FRACTION, "vulgar"): r"\vulgar",  # as `spelling` writes ½
     (T.FRACTION, "binomial"): r"\binom \dbinom \tbinom",
     (T.CONSTANT, "∅"): r"∅ \emptyset \varnothing",
     (T.INFINITY, "∞"): r"∞ \infty",

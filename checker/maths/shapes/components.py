@@ -33,11 +33,8 @@ def gathered_order(
         if length == 1:
             given_by_item.append([label] if label else [])
             continue
-        fitting = [
-            names
-            for stem, names in families.items()
-            if len(names) == length and label in ("", stem)
-        ]
+        stems = [stem for stem in families if label in ("", stem)]
+        fitting = [families[stem] for stem in stems if len(families[stem]) == length]
         if len(fitting) != 1:
             return None
         given_by_item += fitting
@@ -55,8 +52,3 @@ def _label(item: Node) -> str:
 
 def _stem(name: str) -> str:
     return name.rstrip("0123456789")
-
-
-def labelled_names(label: Node) -> list[str]:
-    """The components that a label names: x for `∂f/∂x`, and x and y for `(x, y)`."""
-    return [key(name) for name in label.text.rpartition("∂")[2].split(",")]

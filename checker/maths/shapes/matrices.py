@@ -4,14 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
-from lemmata.checker.maths.core import Kind, Node, TokenKind, norm, number
 from lemmata.checker.maths.core.limits import MAX_ITEMS, MAX_NODES, TOO_MANY_PARTS, Unreadable
+from lemmata.checker.maths.core.tree import Kind, Node, TokenKind, norm, number
 from lemmata.checker.maths.notation.names import RESTATED, key
-from lemmata.checker.maths.shapes.components import (
-    gathered_order,
-    labelled_names,
-    without_multipliers,
-)
+from lemmata.checker.maths.shapes.components import gathered_order, without_multipliers
 
 _NOT_SCALAR = (Kind.LIST, Kind.TRANSPOSED, Kind.LABELLED, Kind.SIGNS)
 _OF_TABLES = frozenset(["diag", "eye", "outer"])
@@ -47,6 +43,10 @@ class Table:
     @property
     def is_vector(self) -> bool:
         return 1 in self.shape
+
+    def fits(self, other: "Table") -> bool:
+        """Whether the two have one shape. A row will do for a column."""
+        return self.shape == other.shape or (self.is_vector and self.shape == other.shape[::-1])
 
     def transposed(self) -> "Table":
         return Table(tuple(zip(*self.rows)))
@@ -133,7 +133,7 @@ def _entrywise(node: Node, parts: list[Table]) -> Table:
     for part in parts:
         if part.shape == (1, 1) and node.kind != Kind.SUM:
             columns.append(part.entries * count)
-        elif part.shape == model.shape or (part.is_vector and part.shape == model.shape[::-1]):
+        elif part.fits(model):
             columns.append(part.entries)
         else:
             raise Unreadable("The sizes of these parts do not match.", node.position)
@@ -204,6 +204,11 @@ def _gathered(items: Sequence[Node], components: Sequence[str]) -> Table | None:
     entries = [entry for part in parts for entry in part.entries]
     is_flat = all(part.is_vector for part in parts)
     return Table.column([entries[at] for at in order]) if order and is_flat else None
+
+
+def labelled_names(label: Node) -> list[str]:
+    """The components that a label names: x for `∂f/∂x`, and x and y for `(x, y)`."""
+    return [key(name) for name in label.text.rpartition("∂")[2].split(",")]
 
 
 def _named(node: Node) -> Iterator[tuple[str, Node]]:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from lemmata.checker.maths.core import MAX_ITEMS, Kind, Node, Unreadable, number
+from lemmata.checker.maths.core import Kind, Node, number
+from lemmata.checker.maths.core.limits import MAX_ITEMS, Unreadable
 from lemmata.checker.maths.shapes.matrices import WrongShape, table, unwrapped
 from lemmata.checker.maths.shapes.sets import with_signs_chosen
 

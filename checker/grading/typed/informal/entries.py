@@ -59,11 +59,8 @@ def _places(label: str, components: Sequence[str]) -> list[int]:
             return exact or family
     # `delta3` in a row about unit 3
     for wanted in (stem, words.SYMBOLS.get(stem, stem)):
-        alike = [
-            at
-            for at, name in enumerate(names)
-            if not name[-1].isdigit() and (words.are_alike(wanted, name) or wanted == name[0])
-        ]
+        unnumbered = [(at, name) for at, name in enumerate(names) if not name[-1].isdigit()]
+        alike = [at for at, n in unnumbered if words.are_alike(wanted, n) or wanted == n[0]]
         if len(alike) == 1:
             return alike
     return []

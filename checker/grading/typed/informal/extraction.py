@@ -9,22 +9,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from lemmata.checker.grading.typed.informal import words
+from lemmata.checker.grading.typed.informal import phrases, words
 from lemmata.checker.grading.typed.informal.clauses import Clause, clauses_of
 from lemmata.checker.grading.typed.informal.entries import entries_of, gathered, places_named
-from lemmata.checker.grading.typed.informal.phrases import (
-    INEQUALITY,
-    in_symbols,
-    with_squares_as_sides,
-    without_bound,
-)
 from lemmata.checker.grading.typed.informal.selection import Found, choose, segment_around
 from lemmata.checker.grading.typed.informal.wanted import ValuePart, Wanted
-from lemmata.checker.maths.core import MAX_CHARACTERS, MAX_ITEMS
+from lemmata.checker.maths.core.limits import MAX_CHARACTERS, MAX_ITEMS
 from lemmata.exercises.kit import Number, Question, Witness
 
 HEDGED = "Give one answer that you stand by, without doubts or alternatives."
 
+# A dash or `!` may be punctuation, and `<` a bound.
+_PUNCTUATION = re.compile(rf"(?:^| )[-–—] | (?=\()|!$|{phrases.INEQUALITY.pattern}")
 _RETRACTED = re.compile(r"\bno\b\s*(?:[,!.]|-?\d|it\b)", re.IGNORECASE)
 
 
@@ -34,9 +30,9 @@ def find_answer(typed: str, part: ValuePart, question: Question) -> Found:
     if len(typed) > MAX_CHARACTERS:
         return Found()
     wanted = Wanted(part, question)
-    text = in_symbols(typed, numeric=not wanted.variables)
+    text = phrases.in_symbols(typed, numeric=not wanted.variables)
     if isinstance(part, Number) and part.side:
-        text = with_squares_as_sides(text)
+        text = phrases.with_squares_as_sides(text)
     if isinstance(part, Witness):  # what an example gives is its check, not the answer
         text = re.sub(r"\b(?:gives|giving|makes|making)\b", "since", text)
     is_single = wanted.size == 1 and not wanted.is_set
@@ -45,7 +41,7 @@ def find_answer(typed: str, part: ValuePart, question: Question) -> Found:
         return Found()
     if not isinstance(part, Witness) and not wanted.relations:
         for clause in clauses:
-            clause.members = [without_bound(part, member) for member in clause.members]
+            clause.members = [phrases.without_bound(part, member) for member in clause.members]
     if wanted.relations:
         found = _system(wanted, clauses)
     elif wanted.is_set or wanted.width > 1:
@@ -62,8 +58,8 @@ def _mentioned(wanted: Wanted, clauses: list[Clause]) -> Iterator[str]:
     for clause in clauses:
         for member in [*clause.members, *clause.context]:
             yield member
-            if not wanted.variables:  # a dash or `!` may be punctuation, and `<` a bound
-                yield from re.split(rf"(?:^| )[-–—] | (?=\()|!$|{INEQUALITY.pattern}", member)
+            if not wanted.variables:
+                yield from _PUNCTUATION.split(member)
 
 
 def _value(wanted: Wanted, clauses: list[Clause]) -> Found:

@@ -126,17 +126,13 @@ def _reworded(part: Choice, text: str, statement: str) -> Picked:
     if len(found) != 1 or "or" in spoken.split():
         return _UNREAD
     (key,) = found
-    is_negated = _is_negative(spoken)
-    negates = _is_negative(part.options[key])
+    is_negated = words.has_negation(spoken) or "no" in words.words_in(spoken)
+    negates = words.has_negation(part.options[key]) or "no" in words.words_in(part.options[key])
     strange = stems - wording[key] - _stems(f"{statement} {part.prompt}")
     foreign = stems & set().union(*wording.values()) - wording[key]
     if (is_negated and not negates) or len(strange) > matches + 1 or foreign:
         return _UNREAD
     return Picked(found, is_sure=not strange and is_negated == negates)
-
-
-def _is_negative(text: str) -> bool:
-    return words.has_negation(text) or "no" in words.words_in(text)
 
 
 def _stems(text: str) -> set[str]:
@@ -178,12 +174,9 @@ def _several(part: Choice, text: str) -> Picked:
         if (added and not is_denial) or is_mislabelled or taken & picked:
             return _UNREAD
     mentioned = {_labelled(part, w) for remark in remarks for w in words.words_in(remark)}
-    return Picked(picked, is_sure=mentioned <= {None, *picked} and not _has_more(remarks))
-
-
-def _has_more(remarks: list[str]) -> bool:
-    """Whether a remark may name another option in the student's own words."""
-    return any(re.match(r"(?i)\W*(?:and|also|plus)\b", remark) for remark in remarks)
+    # A remark may also name another option in the student's own words.
+    has_more = any(re.match(r"(?i)\W*(?:and|also|plus)\b", remark) for remark in remarks)
+    return Picked(picked, is_sure=mentioned <= {None, *picked} and not has_more)
 
 
 def _list_with_reasons(part: Choice, sentence: str) -> tuple[set[str], str]:
@@ -231,11 +224,8 @@ def _labels(part: Choice) -> dict[str, str]:
 def _described(part: Choice, text: str) -> str | None:
     """The option whose wording is `text`, whole or up to a colon, as in `OR: (0, 1, 1, 1)`."""
     gist = _gist(text)
-    return _only(
-        key
-        for key, wording in part.options.items()
-        if gist and gist in (_gist(wording), _gist(wording.partition(":")[0]))
-    )
+    gists = {key: (_gist(w), _gist(w.partition(":")[0])) for key, w in part.options.items()}
+    return _only(key for key in gists if gist and gist in gists[key])
 
 
 def _gist(wording: str) -> str:

@@ -63,7 +63,8 @@ def choose(
     if is_open or wanted.is_altered([answer, *rivals]) or answer.value in denied:
         return Found()
     earlier = [c.value for c in fitting if c is not answer]
-    if earlier and _is_rough(answer):  # `1/112, so about 1%`
+    is_rough = words.APPROXIMATELY & {*answer.before} and len(answer.members) == 1
+    if earlier and is_rough and answer.role == "conclusion":  # `1/112, so about 1%`
         answers.append(earlier[-1])
     is_last = not any(c.members and c.is_asserted and not fits(c) for c in later)
     if not all(answers):
@@ -81,9 +82,7 @@ def _is_rival(wanted: Wanted, clause: Clause, answer: Clause, later: list[Clause
     if clause in later:
         return is_bare
     is_alike = description == (answer.names, answer.telling_words)
-    is_result = len(clause.members) == 1 and (
-        wanted.variables or bool(_NUMERAL.fullmatch(clause.members[0]))
-    )
+    is_result = len(clause.members) == 1 and (wanted.variables or _NUMERAL.fullmatch(clause.value))
     return bool((is_bare or is_alike) and is_result)
 
 
@@ -91,11 +90,6 @@ def _is_another(wanted: Wanted, clause: Clause) -> bool:
     """Whether a clause after `or` may be a second answer, though it has the wrong shape."""
     is_point = clause.members and wanted.size == 1 and (wanted.count(clause.value) or 0) > 1
     return not is_point and bool(clause.members or words.QUALIFIERS & {*clause.words})
-
-
-def _is_rough(clause: Clause) -> bool:
-    is_said = words.APPROXIMATELY & {*clause.before}
-    return clause.role == "conclusion" and bool(is_said) and len(clause.members) == 1
 
 
 def segment_around(clauses: list[Clause], clause: Clause) -> list[Clause]:

@@ -75,9 +75,8 @@ def _by_column(part: Trace, lines: list[str]) -> str:
 def _row(part: Trace, line: str) -> list[str] | None:
     for text in _without_name(line):
         clauses = [clause for clause in _clauses(text) if clause.members]
-        if any(
-            c.role == "alternative" or words.ARITHMETIC & {*c.before, *c.after} for c in clauses
-        ):
+        spoken = {word for clause in clauses for word in (*clause.before, *clause.after)}
+        if words.ARITHMETIC & spoken or any(clause.role == "alternative" for clause in clauses):
             continue
         mains = [clause for clause in clauses if clause.role in ("main", "conclusion")]
         named = [clause for clause in mains if places_named(clause, part.columns)]

@@ -95,20 +95,17 @@ def _kind(last: Token, text: str, following: Token, names: Names, single: bool) 
     if re.fullmatch(r"\(#+\)|\[#+\]", outline(text)):
         inside = re.findall(r"(?<![\w\\])[A-Za-z']+(?![\w(])", text)
         is_remark = "=" in text or any(_is_prose(word, names) for word in inside)
-        is_last = following.kind in ("stop", "comma")
-        if (is_remark and (ends_value or not goes_on)) or (
-            ends_value and is_last and not names.variables and last.text not in _FUNCTIONS
-        ):
+        is_last = ends_value and following.kind in ("stop", "comma")
+        is_afterthought = is_last and not (names.variables or last.text in _FUNCTIONS)
+        if is_afterthought or (is_remark and (ends_value or not goes_on)):
             return "remark"
-    is_symbol = (
-        _NAME.fullmatch(text) and text not in (*_FUNCTIONS, "pi", "π") and text.isprintable()
-    )
-    if is_symbol and not goes_on:
+    is_symbol = _NAME.fullmatch(text) and text not in (*_FUNCTIONS, "pi", "π")
+    if is_symbol and text.isprintable() and not goes_on:
         spelt = names.split(text.lstrip("\\"), called=False)
         is_known = all(kind not in (TokenKind.UNKNOWN, TokenKind.ERROR) for kind, _, _ in spelt)
         is_label = following.kind == "equals" and (not names.variables or not is_known)
         if is_label and not (ends_value and single and not last.text[-1].isdigit()):
             return "name"
-        if not is_known and not ends_value and not re.fullmatch(r"\d+[^\W\d]\w*", text):
+        if not is_known and not ends_value:
             return "name"
     return "maths"
