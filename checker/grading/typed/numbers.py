@@ -27,10 +27,8 @@ def read_numbers(part: Part, text: str) -> Reading | Unreadable:
 
 
 def differs_only_by_noise(got: Any, expected: Any) -> bool:
-    return all(
-        abs(mine - right) <= (FLOAT_NOISE * abs(right) if right else FLOAT_ZERO)
-        for mine, right in zip(_table(got), _table(expected))
-    )
+    pairs = zip(_table(got), _table(expected))
+    return all(abs(x - y) <= (FLOAT_NOISE * abs(y) if y else FLOAT_ZERO) for x, y in pairs)
 
 
 def _table(value: Any) -> Any:

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from typing import Any, Generic, TypeVar, cast
 
 from lemmata.checker.maths.core import Kind, Node
@@ -167,11 +167,8 @@ class Arithmetic(ABC, Generic[T]):
     def _cases(self, parts: tuple[Node, ...], at: Mapping[str, T]) -> T:
         if not parts:
             return self.constant("undefined")
-        return self.choose(
-            self.evaluate(parts[1], at),
-            lambda: self.evaluate(parts[0], at),
-            lambda: self._cases(parts[2:], at),
-        )
+        condition, otherwise = self.evaluate(parts[1], at), partial(self._cases, parts[2:], at)
+        return self.choose(condition, partial(self.evaluate, parts[0], at), otherwise)
 
 
 SIGNS_THAT_HOLD = {

@@ -146,9 +146,8 @@ class EquationChecker(StepChecker):
                 return self.skip(equation.value)
         if not is_right and self.last_wrong:
             comparison = self._compared(equation, self.last_wrong)
-        step = Step(
-            equation.text, equation.piece.position, comparison, differs_from_start=not is_right
-        )
+        position = equation.piece.position
+        step = Step(equation.text, position, comparison, differs_from_start=not is_right)
         is_read = comparison.diagnosis not in ("unknown-variable", "shape")
         step = step if step.holds else replace(step, doubt=equation.doubt if is_read else "reading")
         with suppress(Unreadable):

@@ -39,6 +39,11 @@ class _Row:
         is_letter = len(self.formulas) == 1 and self.formulas[0].typed.size <= 2
         return not self.is_main and (is_letter or not any(f.names for f in self.formulas))
 
+    @property
+    def is_substantial(self) -> bool:
+        is_minor = self.is_trivial or self.is_setting or self.line.chain.is_remark
+        return not is_minor or any(unread.has_variable for unread in self.line.unread)
+
 
 class ExpressionChecker(StepChecker):
     def __init__(self, start: Any, key: AnswerKey, values: Values, sources: Sequence[Node]) -> None:
@@ -63,13 +68,7 @@ class ExpressionChecker(StepChecker):
         self.kinds = {kind for tree in known for kind in self.sampler.terms(tree).kinds}
         self.labels = {row.line.label for row in main} - {""}
         self.slopes = {row.line.label for row in rows if _SLOPE.fullmatch(row.line.label)}
-        substantial = [
-            row
-            for row in rows
-            if not (row.is_trivial or row.is_setting or row.line.chain.is_remark)
-            or any(unread.has_variable for unread in row.line.unread)
-        ]
-        last = (substantial or rows)[-1]
+        last = ([row for row in rows if row.is_substantial] or rows)[-1]
         for at, row in enumerate(rows):
             is_before_main = any(later.is_main for later in rows[at + 1 :])
             self._follow(row, is_last=row is last, is_before_main=is_before_main)

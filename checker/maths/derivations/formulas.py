@@ -202,11 +202,11 @@ class FormulaReader:
         """Whether it may be misread: `E(−s)` may be a function, and `i` an index."""
         if _is_open_derivative(node) or (node.kind, node.text) == (Kind.CONSTANT, "i"):
             return True
+        if node.kind == Kind.NAME:
+            return node.text in self.doubtful | self.guessed
         pairs = zip(node.children, node.children[1:]) if node.kind == Kind.PRODUCT else ()
-        return (node.kind == Kind.NAME and node.text in self.doubtful | self.guessed) or any(
-            a.text in self.labels and b.kind == Kind.GROUP and b.ungrouped().kind != Kind.SUM
-            for a, b in pairs
-        )
+        following = [b for a, b in pairs if a.text in self.labels]
+        return any(b.kind == Kind.GROUP and b.ungrouped().kind != Kind.SUM for b in following)
 
 
 def _word(name: str) -> str:

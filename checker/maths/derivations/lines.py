@@ -189,11 +189,9 @@ class _Cutter:
         is_led = before.kind == "word" and self._said(before)[-1] not in _STATING
         is_followed = after.kind == "word" and "  " not in self.text[token.end : after.start]
         is_followed = is_followed and self._said(after)[0] not in (_LINKING | _EXPLAINING) - {"and"}
-        is_in_phrase = is_led or is_followed or "unequal" in (before.kind, after.kind)
         # A line that opens with "- " may be the rest of the one before.
-        is_in_phrase |= any(
-            edge.kind == "line" and _MINUS.match(self.text, edge.end) for edge in (before, after)
-        )
+        is_cut = any(e.kind == "line" and _MINUS.match(self.text, e.end) for e in (before, after))
+        is_in_phrase = is_led or is_followed or is_cut or "unequal" in (before.kind, after.kind)
         return Piece(token.start, self.text[token.start : token.end], is_in_phrase)
 
     def _tokens(self, at: int, end: int) -> Iterator[_Token]:

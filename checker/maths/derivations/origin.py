@@ -116,10 +116,9 @@ class Origin:
             subtracted = [node.children[0].ungrouped() for node in tree.find(Kind.NEGATIVE)]
             return is_longer and any(node.kind == Kind.SUM for node in subtracted)
         # Some kind of term is still both added and taken away, just as in the source.
-        return mine.is_collected_from(theirs) and any(
-            all(totals[kind, sign] == all_totals[kind, sign] for sign in (True, False))
-            for kind in mine.opposed().difference(*(result.opposed() for result in results))
-        )
+        opposed = mine.opposed().difference(*(result.opposed() for result in results))
+        kept = (all(totals[k, s] == all_totals[k, s] for s in (True, False)) for k in opposed)
+        return mine.is_collected_from(theirs) and any(kept)
 
     def _has_brackets_of(self, tree: Node, source: Node) -> bool:
         """Whether it has all the brackets of the source that the result has lost."""

@@ -57,9 +57,7 @@ class Terms:
 
     def __init__(self, values: Array) -> None:
         self.values = values
-        self.counted: Counter[Term] = Counter(
-            (kind_of(value), _rounded(value[0])) for value in values if value[0]
-        )
+        self.counted = Counter[Term]((kind_of(v), _rounded(v[0])) for v in values if v[0])
         self.kinds = {kind for kind, _ in self.counted}
 
     def totals(self) -> dict[tuple[Hashable, bool], float]:
@@ -82,10 +80,8 @@ class Terms:
         most = source.totals()
         if any(total > most.get(side, 0) for side, total in self.totals().items()):
             return False
-        sums = {
-            kind: combinations(np.array([v for v in source.values if kind_of(v) == kind]))
-            for kind in self.kinds
-        }
+        alike = {kind: [v for v in source.values if kind_of(v) == kind] for kind in self.kinds}
+        sums = {kind: combinations(np.array(values)) for kind, values in alike.items()}
         return all(is_among(v, sums[kind_of(v)]) for v in self.values if v[0])
 
 

@@ -102,12 +102,10 @@ def unshared_factors(
     evaluator.budget.spend(5000)
     try:
         tops = [sp.cancel(gap).as_numer_denom()[0] for gap in gaps]
-        first, second = (
-            {factor for top in side for factor, _ in sp.factor_list(top)[1]}
-            for side in (tops[: len(mine)], tops[len(mine) :])
-        )
+        factors = [{factor for factor, _ in sp.factor_list(top)[1]} for top in tops]
     except sp.BasePolynomialError:  # A coefficient such as exp(-sin(1)) is beyond it.
         return [], True
+    first, second = set().union(*factors[: len(mine)]), set().union(*factors[len(mine) :])
     unshared = sorted((f for f in first ^ second if f.is_zero is not False), key=str)
     curves = [f for f in unshared if len(f.free_symbols) != 1]
     is_complete = all(any(sp.degree(f, x) == 1 for x in f.free_symbols) for f in curves)

@@ -71,11 +71,9 @@ def describe(
 
 
 def _advice(rounding: Rounding) -> str:
-    allowed = {
-        "significant figure": rounding.significant_figures,
-        "decimal place": rounding.decimal_places,
-    }
-    if least := " or ".join(counted(n, unit) for unit, n in allowed.items() if n is not None):
+    figures, places = rounding.significant_figures, rounding.decimal_places
+    allowed = (figures, "significant figure"), (places, "decimal place")
+    if least := " or ".join(counted(n, unit) for n, unit in allowed if n is not None):
         return f"Give it exactly, or correctly rounded to at least {least}."
     return "Give the exact value, such as a fraction."
 

@@ -89,10 +89,8 @@ class Domain:
     def simple_rows(self) -> Array:
         """Small round values, at which formulas have their kinks and special cases."""
         generator = np.random.default_rng(0)
-        columns = [
-            np.concatenate([[0.0 if k == "real" else 0.5], generator.choice(_SIMPLE[k], 60)])
-            for k in self.kinds
-        ]
+        middle = [0.0 if kind == "real" else 0.5 for kind in self.kinds]
+        columns = [[x, *generator.choice(_SIMPLE[kind], 60)] for x, kind in zip(middle, self.kinds)]
         rows = np.unique(np.array(columns, dtype=float).T, axis=0)
         return rows[np.argsort(abs(rows).sum(axis=1), kind="stable")]
 

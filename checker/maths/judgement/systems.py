@@ -34,9 +34,7 @@ def same_system(chains: list[Node], expected: list[Condition], evaluator: Evalua
         return _same_condition(mine[0], expected[0], evaluator)
     matched = _matched(mine, expected, evaluator)
     both = mine + expected
-    if matched.agrees:
-        return matched
-    if len(both) > _MAX_COMBINED:
+    if matched.agrees or len(both) > _MAX_COMBINED:
         return _confirmed(matched, mine, expected, evaluator)
     if all(c.sign == "=" for c in both) and _are_combinations(mine, expected, evaluator):
         return equivalent(None)

@@ -65,10 +65,8 @@ class ValueComparer:
 
     def _scales(self, answer: Entries, expected: Entries) -> Iterator[Node]:
         """The constants by which `answer` may be a multiple of `expected`."""
-        evaluator = self.evaluator
-        pairs = [
-            (a, e) for a, e in zip(answer, expected) if evaluator.sign(a) and evaluator.sign(e)
-        ]
+        evaluator, sign = self.evaluator, self.evaluator.sign
+        pairs = [(a, e) for a, e in zip(answer, expected) if sign(a) and sign(e)]
         for a, e in pairs if self.rounding else pairs[:1]:
             scale, figure = evaluator.as_constant(a / e), Figure.of(a)
             # A rounded entry cannot set the scale: many small vectors round to (0.01, 0.01).
@@ -172,13 +170,11 @@ class ValueComparer:
         return different("wrong-solution", message, first[0].position)
 
     def _is_rounded(self, answer: Entries, expected: Entries) -> bool:
-        def is_near(mine: Node, right: Node) -> bool:
-            figure, exact = Figure.of(mine), self.evaluator.constant(right)
-            return bool(
-                figure and exact is not None and (figure.value == exact or figure.is_near(exact))
-            )
+        return len(answer) == len(expected) and all(map(self._is_near, answer, expected))
 
-        return len(answer) == len(expected) and all(map(is_near, answer, expected))
+    def _is_near(self, mine: Node, right: Node) -> bool:
+        figure, x = Figure.of(mine), self.evaluator.constant(right)
+        return figure is not None and x is not None and (figure.value == x or figure.is_near(x))
 
     def _hint(self, missing: list[Entries], answer: Sequence[Entries]) -> str:
         """Where to look for a missing solution."""

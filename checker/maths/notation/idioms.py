@@ -119,7 +119,7 @@ def with_intervals_spelt_out(tokens: list[Token], typed: str, subjects: list[str
 
 def with_intervals_as_inequalities(tokens: list[Token]) -> list[Token]:
     """Rewrite `x ∈ A ∪ B` as the inequalities for A, `or` those for B."""
-    if len(tokens) < 2 or tokens[1].text != "∈":
+    if len(tokens) < 3 or tokens[1].text != "∈" or tokens[2].kind not in _BRACKETS:
         return tokens
     ends = [at for at, token in enumerate(tokens) if token.text == "or"]
     result: list[Token] = []
@@ -127,7 +127,7 @@ def with_intervals_as_inequalities(tokens: list[Token]) -> list[Token]:
         part = tokens[start + 1 : end]
         is_bare = part and part[0].kind in _BRACKETS
         result += _inequalities(tokens[:2] + part if is_bare else part) + tokens[end : end + 1]
-    return result if len(tokens) > 2 and tokens[2].kind in _BRACKETS else tokens
+    return result
 
 
 def _inequalities(tokens: list[Token]) -> list[Token]:

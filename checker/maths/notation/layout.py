@@ -123,12 +123,10 @@ def _with_cases_in_words(level: list[Token]) -> list[Token]:
     if T.IF not in kinds or not (kinds[-1] == T.ELSE or T.ELSE not in kinds):
         return level
     labels = kinds.count(T.LABEL)
-    inside = [
-        Token(T.BREAK, ";", token.position)
-        if token.kind in (T.COMMA, T.BREAK) and after not in (T.IF, T.ELSE)
-        else token
-        for token, after in zip(level, [*kinds[1:], None])
-    ]
+    inside = level.copy()
+    for at, (token, after) in enumerate(zip(level, [*kinds[1:], None])):
+        if token.kind in (T.COMMA, T.BREAK) and after not in (T.IF, T.ELSE):
+            inside[at] = Token(T.BREAK, ";", token.position)
     start, end = level[0].position, level[-1].position
     return [*level[:labels], _Brackets(T.BRACKETS, "cases", start, False, inside[labels:], end)]
 

@@ -116,12 +116,10 @@ def respelt(typed: str) -> tuple[str, Sequence[int]]:
     """
     text = f"  {typed[2:-2]}" if typed.startswith("**") and typed.endswith("**") else typed
     origins: Sequence[int] = range(len(text) + 1)
-    rules = (
-        ([] if text.isascii() else _UNICODE)
-        + (_DOTS if "..." in text or "…" in text or "dots" in text else [])
-        + (_LATEX if "\\" in text else [])
-        + (_SUBSCRIPTS if "_" in text or not text.isascii() else [])
-    )
+    rules = [] if text.isascii() else [*_UNICODE]
+    rules += _DOTS if "..." in text or "…" in text or "dots" in text else []
+    rules += _LATEX if "\\" in text else []
+    rules += _SUBSCRIPTS if "_" in text or not text.isascii() else []
     for pattern, replacement in rules:
         pieces: list[str] = []
         moved: list[int] = []

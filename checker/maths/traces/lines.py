@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import pairwise
 
 from lemmata.checker.maths import shapes
 from lemmata.checker.maths.arithmetic import Exhausted
@@ -152,10 +153,7 @@ def _without_counter(lines: list[Line], width: int) -> list[Line]:
     """Drop a first column that only counts the rows."""
     readable = [line.values for line in lines if line.values]
     counts = [values[0] for values in readable]
-    is_counted = all(len(values) == width + 1 for values in readable) and all(
-        later > earlier and later.denominator == 1
-        for earlier, later in zip([Fraction(-1), *counts], counts)
-    )
-    if not is_counted or not counts or counts[0] > 1:
+    rises = all(a < b and b.denominator == 1 for a, b in pairwise([Fraction(-1), *counts]))
+    if {len(values) for values in readable} != {width + 1} or counts[0] > 1 or not rises:
         return lines
     return [replace(line, entries=line.entries[1:], values=line.values[1:]) for line in lines]

@@ -60,9 +60,8 @@ def has_other_role(answer: Clause, later: Sequence[Clause], part: Part, question
     known = asked | _vocabulary(question.statement) | {"mean"}  # many an estimate is a mean
     operations = said & _OPERATIONS | _COMPARING & {*answer.after}
     operations |= {*_FUNCTION_OF.findall(" ".join(answer.before))}
-    is_other_part = any(
-        {*label} - words.FILLERS == {other.name} and len(other.name) > 2 for other in question.parts
-    )
+    telling = {*label} - words.FILLERS
+    is_other_part = any(telling == {p.name} and len(p.name) > 2 for p in question.parts)
     return (
         (is_other_part and not said & asked - words.FILLERS)
         or bool(operations - known)

@@ -67,10 +67,8 @@ def choose(
     if earlier and is_rough and answer.role == "conclusion":  # `1/112, so about 1%`
         answers.append(earlier[-1])
     is_last = not any(c.members and c.is_asserted and not fits(c) for c in later)
-    if not all(answers):
-        return Found()
     is_other = has_other_role(answer, later, wanted.part, wanted.question)
-    return Found(answers, is_sure=is_last, has_other_role=is_other)
+    return Found(answers, is_sure=is_last, has_other_role=is_other) if all(answers) else Found()
 
 
 def _is_rival(wanted: Wanted, clause: Clause, answer: Clause, later: list[Clause]) -> bool:

@@ -67,10 +67,8 @@ def _is_prose(text: str, names: Names) -> bool:
 
 
 def tokenise(text: str, names: Names, single: bool) -> Iterator[Token]:
-    found = [
-        Token(match.lastgroup or "", text[match.start() : match.end()])
-        for match in _TOKEN.finditer(outline(text))
-    ]
+    matches = _TOKEN.finditer(outline(text))
+    found = [Token(match.lastgroup or "", text[match.start() : match.end()]) for match in matches]
     last = edge = Token("stop", "")
     for token, following in zip(found, [*found[1:], edge]):
         kind = _kind(last, token.text, following, names, single) if token.kind == "maths" else ""
