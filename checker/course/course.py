@@ -37,7 +37,6 @@ class Course:
         if rosters and self._settings.groups is not False:
             self._group_uploads = group_uploads.named_for_groups(collection, rosters)
         self._handins = {h.id: h for h in collection.handins if h.id not in self._group_uploads}
-        self._handed_in = set(self._handins)
         self._everyone = [Identity(h.id, h.name, self.platform) for h in self._handins.values()]
         if len(rosters) == 2 and rosters[1].platform == self.platform:
             self._take_names_from(rosters[1])
@@ -47,7 +46,7 @@ class Course:
         for roster in rosters:
             self._add_list(roster)
         self._directory = Directory(self._everyone, self._groups)
-        self._group_of_submission = {s: self._groups.get(s, "") for s in self._handed_in}
+        self._group_of_submission = {s: self._groups.get(s, "") for s in self._handins}
         self._group_of_submission |= self._group_uploads
         self._gradebook = self._find_gradebook(is_required=bool(download))
         platform = self._gradebook.roster.platform if self._gradebook else self.platform
@@ -61,8 +60,7 @@ class Course:
                 raise CannotRun(f"{assignment.path}: {problem}") from None
 
     def _match(self, roster: Roster) -> Matching:
-        fits = bool(self._group_uploads)
-        return match(roster, self._everyone, self._handed_in, known_to_fit=fits)
+        return match(roster, self._everyone, self._handins, known_to_fit=bool(self._group_uploads))
 
     def _take_names_from(self, download: Roster) -> None:
         """Adds the names and emails that the platform's own list has, and its zip may lack."""
@@ -78,7 +76,7 @@ class Course:
         if not self._lists:
             self._everyone = [who._replace(known_as=people.get(who.id)) for who in self._everyone]
             for person in matching.absent:
-                id = f"{person.id} (roster)" if person.id in self._handed_in else person.id
+                id = f"{person.id} (roster)" if person.id in self._handins else person.id
                 people[id] = person
                 self._everyone.append(Identity(id, person.name, roster.platform, person))
         if roster.has_groups:  # the platform's download comes last, so its groups count
@@ -102,10 +100,8 @@ class Course:
         # Without a list, an extension that fits nobody may be for work that has yet to come.
         notes = None if self._lists else self._notes
         deadline = self._directory.extensions_by_id(deadline, notes)
-        for each in self._lists:
-            granted = enrolment.extensions_granted(each, deadline)
-            deadline = replace(deadline, extensions=granted | deadline.extensions)
-        return deadline
+        granted = enrolment.extensions_granted(self._lists, deadline)
+        return replace(deadline, extensions=granted | deadline.extensions)
 
     def deadline_with_every_extension(self) -> Deadline | None:
         """Returns the deadline with even the extensions that fit nobody: work may yet come."""
@@ -119,12 +115,12 @@ class Course:
         students = self._directory.find(text) or self._directory.members(text)
         wanted = {self._groups[student] for student in students if student in self._groups}
         of_their_group = {s for s, group in self._group_of_submission.items() if group in wanted}
-        found = students & self._handed_in or of_their_group
+        found = students & self._handins.keys() or of_their_group
         if len(found) == 1:
             return found.pop()
         if found:
             raise CannotRun(f"{text} could be {' or '.join(sorted(found))}.")
-        advice = suggestion(text, sorted(self._handed_in))
+        advice = suggestion(text, sorted(self._handins))
         raise CannotRun(f"There is no submission from {text}.{advice}")
 
     def enrol(self, results: Results) -> None:
@@ -132,7 +128,7 @@ class Course:
         graded = {student.id: student for student in results.students}
         results.students = [s for s in results.students if s.id not in self._group_uploads]
         if self._lists:
-            enrolment.enrol(results, self._lists[0], self._handed_in)
+            enrolment.enrol(results, self._lists[0], self._handins)
             self._leave_doubtful_absences_open(results)
         if self._groups:
             groups.Groups(
@@ -143,10 +139,9 @@ class Course:
                 times=self._times,
             ).share(results)
         if deadline := self.policy.deadline:
-            deadline = groups.with_shared_extensions(deadline, results.students)
+            deadline = enrolment.apply_extensions(results, deadline)
             self.policy = replace(self.policy, deadline=deadline)
             self._add_times(results.students, deadline)
-            enrolment.await_extensions(results, deadline)
             enrolment.note_unknown_times(results, deadline, self.platform)
         shared_files = group_uploads.sharing_files(self.collection)
         for student in results.students:
@@ -154,7 +149,7 @@ class Course:
         results.notes += [*self._notes, *self.collection.notes]
 
     def _leave_doubtful_absences_open(self, results: Results) -> None:
-        recorded = {s for each in self._lists for s in enrolment.on_record(each, self._handed_in)}
+        recorded = {s for each in self._lists for s in enrolment.on_record(each, self._handins)}
         if self._gradebook:
             people = self._lists[-1].people
             recorded |= {s for s in people if self._gradebook.awaits_mark(people[s])}
@@ -197,13 +192,13 @@ class Course:
         """Returns whose page goes under each name in the feedback zip, and notes any left out."""
         lists = [each for each in self._lists if each.roster.platform == self.platform]
         ids = {student: person.id for each in lists for student, person in each.people.items()}
-        names, left_out = feedback_zip.names(self.collection, results.students, ids)
-        if left_out:
+        names = feedback_zip.names(self.collection, results.students, ids)
+        if left_out := [student for student, name in names.items() if not name]:
             results.notes.append(
                 f"{self.platform.title()} cannot take {counted(len(left_out), 'page')} "
                 f"from {feedback_zip.NAME}. Send them from students/ yourself: {_some(left_out)}."
             )
-        return names
+        return {name: student for student, name in names.items() if name}
 
     def gradebook(self, results: Results, earlier: gradebooks.Shares) -> bytes:
         """Returns the contents of the file `gradebook_name`, and notes what to check in it."""
@@ -217,13 +212,13 @@ class Course:
 
     def _gradebook_from_scratch(self, results: Results) -> bytes:
         """Lists only students whose id is the platform's own: any other could be someone else's."""
-        known = self._handed_in
+        known = set(self._handins)
         # On Moodle either every folder is a group's or none is, whatever some groups are called.
         like_groups = sum(map(group_uploads.looks_like_group_work, self._handins.values()))
         if self.platform == "moodle" and 4 * like_groups > len(known):
             known = set()
         if self._lists and self._lists[0].roster.has_ids_of(self.platform):
-            known = known | (self._lists[0].people.keys() - self._handed_in)
+            known |= self._lists[0].people.keys() - self._handins.keys()
         present = [student for student in results.students if not student.absent]
         students = [student for student in present if student.id in known]
         content, note = gradebooks.from_scratch(self.platform, results, students, self._settings)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Container, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 
 from lemmata.checker.assignment.deadlines import Deadline, moment
@@ -49,17 +50,18 @@ def times(lists: Sequence[Matching], deadline: Deadline, download: Platform) -> 
     return found
 
 
-def extensions_granted(listed: Matching, deadline: Deadline) -> dict[str, datetime]:
-    """Returns the later deadlines that Moodle's worksheet shows, by student."""
-    if listed.roster.platform != "moodle":
-        return {}
-    cells, zone = worksheets.extensions(listed.roster.table), deadline.due.tzinfo
-    written = {s: cells[p.row.line] for s, p in listed.people.items() if p.row.line in cells}
-    dates = {student: worksheets.time_in(cell, zone) for student, cell in written.items()}
-    return {student: date for student, date in dates.items() if date and date > deadline.due}
+def extensions_granted(lists: Sequence[Matching], deadline: Deadline) -> dict[str, datetime]:
+    """Returns the later deadlines that Moodle's worksheet shows, by the first list that says."""
+    found: dict[str, datetime] = {}
+    for each in (each for each in lists if each.roster.platform == "moodle"):
+        dates = worksheets.extensions(each.roster.table, deadline.due.tzinfo)
+        for student, person in each.people.items():
+            if (date := dates.get(person.row.line)) and date > deadline.due:
+                found.setdefault(student, date)
+    return found
 
 
-def on_record(listed: Matching, handed_in: set[str]) -> set[str]:
+def on_record(listed: Matching, handed_in: Container[str]) -> set[str]:
     """Returns those whom a list shows as having handed in, by a time or by their status."""
     statuses = Counter(p.status for student, p in listed.people.items() if student in handed_in)
     # In another language, the status that means "submitted" is the usual one of those who did.
@@ -91,22 +93,28 @@ def weigh_attempts(student: StudentResult, handin: StudentFiles, deadline: Deadl
         student.notes = [*student.notes, note]
 
 
-def await_extensions(results: Results, deadline: Deadline) -> None:
-    """Leaves open the total of anyone absent who may yet hand in on time."""
+def apply_extensions(results: Results, deadline: Deadline) -> Deadline:
+    """Returns the deadline with each group's longest extension given to all its members.
+
+    The total of anyone absent who may yet hand in on time is left open.
+    """
+    longest, extensions, now = {}, dict(deadline.extensions), datetime.now(UTC)
+    for student in sorted(results.students, key=lambda student: deadline.due_for(student.id)):
+        if student.group and student.id in extensions:
+            longest[student.group] = extensions[student.id]
+    extensions |= {s.id: longest[s.group] for s in results.students if s.group in longest}
     for student in results.students:
-        extension = deadline.extensions.get(student.id)
-        if student.absent and extension and extension > datetime.now(UTC):
+        if student.absent and extensions.get(student.id, now) > now:
             student.pending = student.pending or WhyOpen.EXTENDED
+    return replace(deadline, extensions=extensions)
 
 
 def note_unknown_times(results: Results, deadline: Deadline, platform: Platform) -> None:
     unknown = sum(not (s.absent or s.submitted_at or s.late_unknown) for s in results.students)
     if unknown and deadline.per_day and platform != "canvas":  # Canvas's zip says who was late
-        advice = (
-            "Give Moodle's grading worksheet with --gradebook."
-            if platform == "moodle"
-            else "Give the times in a roster column called “submitted”."
-        )
+        advice = "Give the times in a roster column called “submitted”."
+        if platform == "moodle":
+            advice = "Give Moodle's grading worksheet with --gradebook."
         results.notes.append(
             f"No time is known for {counted(unknown, 'submission')}, so no late penalty was "
             f"applied there. {advice}"

@@ -18,36 +18,34 @@ RENAME = b"<!-- This is your feedback. Rename this file to feedback.html, and th
 
 def names(
     collection: Collection, students: Sequence[StudentResult], platform_ids: Mapping[str, str]
-) -> tuple[dict[str, str], list[str]]:
-    """Returns whose page goes under each name, and the students whose page cannot be sent.
+) -> dict[str, str]:
+    """Returns the name of each student's page, which is empty if the page cannot be sent.
 
     `platform_ids` are by student, for members of a group who uploaded nothing themselves.
     """
     platform, handins = collection.platform, {h.id: h for h in collection.handins}
-    owners, groups = {}, defaultdict(list)
+    found, groups = {}, defaultdict(list)
     for student in (student for student in students if not student.absent):
         if student.shared_submission:
             groups[student.shared_submission].append(student)
         else:
-            owners[student.id] = _name(handins[student.id], platform)
+            found[student.id] = _name(handins[student.id], platform)
     for submission, members in groups.items():
         handin = handins[submission]
-        if platform in ("canvas", "moodle") and all(
-            group_key(member.group) == group_key(handin.name) for member in members
-        ):
+        as_group = all(group_key(member.group) == group_key(handin.name) for member in members)
+        if as_group and platform in ("canvas", "moodle"):
             # The platform sends one page to them all, so it must hold nothing personal.
             common = [s.id for s in members if not (s.comment or s.total_is_set)]
             name = _name(handin, platform) if common else ""
-            owners |= {s.id: "" for s in members if s.id not in common or not name}
-            owners |= dict.fromkeys(common[:1], name)
+            found |= {s.id: "" for s in members if s.id not in common or not name}
+            found |= dict.fromkeys(common[:1], name)
             continue
         for member in members:
             if member.id in handins:
-                owners[member.id] = _name(handins[member.id], platform)
+                found[member.id] = _name(handins[member.id], platform)
             else:
-                owners[member.id] = _partners_name(member, platform, platform_ids.get(member.id))
-    left_out = [student for student, name in owners.items() if not name]
-    return {name: student for student, name in owners.items() if name}, left_out
+                found[member.id] = _partners_name(member, platform, platform_ids.get(member.id))
+    return found
 
 
 def _name(handin: StudentFiles, platform: Platform) -> str:

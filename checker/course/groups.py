@@ -1,13 +1,12 @@
-"""Shares a group's submission, extensions and markers' decisions among its members."""
+"""Shares a group's submission and markers' decisions among its members."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
-from msgspec import structs
+from msgspec.structs import replace
 
-from lemmata.checker.assignment.deadlines import Deadline
 from lemmata.checker.course.policy import DAYS_LATE, TOTAL, HumanMark, WhyOpen
 from lemmata.checker.course.roster import TEAMS, Roster
 from lemmata.reports.markup.text import counted
@@ -100,44 +99,24 @@ def _are_teams(groups: Mapping[str, Sequence[StudentResult]]) -> bool | None:
 
 
 def _share_of(upload: StudentResult, member: StudentResult) -> StudentResult:
-    marked = upload if member.absent else member
-    return structs.replace(
-        marked,
-        id=member.id,
-        name=member.name,
-        email=member.email,
-        group=member.group,
-        shared_submission=upload.id,
-        submitted_at=upload.submitted_at,
-        late=upload.late,
-    )
+    """Gives a member the upload's time and, if they handed in nothing, its marks."""
+    share = replace(upload if member.absent else member, shared_submission=upload.id)
+    share.id, share.name, share.email = member.id, member.name, member.email
+    share.group, share.submitted_at, share.late = member.group, upload.submitted_at, upload.late
+    return share
 
 
 def _hold_divided_work(group: Sequence[StudentResult], uploads: Sequence[StudentResult]) -> None:
     """Leaves open a member who lacks what another has: they may have handed in a part each."""
-    done = {
-        result.id for each in uploads for result in each.exercises if result.status != "missing"
-    }
+    done = {r.id for each in uploads for r in each.exercises if r.status != "missing"}
     for student in group:
         if any(result.status == "missing" and result.id in done for result in student.exercises):
             student.pending = WhyOpen.MAY_SHARE
 
 
-def with_shared_extensions(deadline: Deadline, students: Sequence[StudentResult]) -> Deadline:
-    """Gives every member the longest extension of any, since a group hands in once."""
-    longest = {}
-    for student in sorted(students, key=lambda student: deadline.due_for(student.id)):
-        if student.group and student.id in deadline.extensions:
-            longest[student.group] = deadline.extensions[student.id]
-    shared = {s.id: longest[s.group] for s in students if s.group in longest}
-    return replace(deadline, extensions=deadline.extensions | shared)
-
-
-def with_shared_marks(
-    marks: Iterable[HumanMark], students: Sequence[StudentResult]
-) -> list[HumanMark]:
+def with_shared_marks(marks: Iterable[HumanMark], results: Results) -> list[HumanMark]:
     """Copies a mark for one member's exercise to each member who has none of their own."""
-    submissions = {student.id: student.shared_submission for student in students}
+    submissions = {student.id: student.shared_submission for student in results.students}
     members = defaultdict(list)
     for student, submission in submissions.items():
         members[submission].append(student)
@@ -157,8 +136,8 @@ def _mark_for(student: str, entered: Mapping[str, HumanMark]) -> HumanMark:
     decided = {who: m for who, m in entered.items() if m.score is not None or m.unclear}
     mark = decided.get(student) or next(iter((decided or entered).values()))
     if student not in decided and len({each.score for each in decided.values()}) > 1:
-        mark = structs.replace(mark, score=None, unclear=True)
+        mark = replace(mark, score=None, unclear=True)
     # Why one student was excused is not the others' business.
     remarks = [each.comment for each in entered.values() if each.exercise != DAYS_LATE]
     own = entered[student].comment if student in entered else ""
-    return structs.replace(mark, student=student, comment=own or next(filter(None, remarks), ""))
+    return replace(mark, student=student, comment=own or next(filter(None, remarks), ""))

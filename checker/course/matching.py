@@ -1,7 +1,7 @@
 """Matches submissions to a roster. In doubt nobody is matched, and the doubt is listed."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import NamedTuple
@@ -39,7 +39,7 @@ class Matching:
 
 
 def match(
-    roster: Roster, everyone: Sequence[Identity], handed_in: set[str], *, known_to_fit: bool = False
+    roster: Roster, everyone: list[Identity], handed_in: Container[str], known_to_fit: bool = False
 ) -> Matching:
     """Finds each student's entry in a roster.
 
@@ -49,7 +49,9 @@ def match(
     fitting_by_person: dict[Person, list[Identity]] = defaultdict(list)
     unlisted = []
     for who in everyone:
-        found = _candidates(roster, who)
+        found = _by_id(roster, who)
+        if not found and (who.source != roster.platform or who.source == "plain"):
+            found = roster.named(who.name or who.id)
         for person in found:
             fitting_by_person[person].append(who)
         if len(found) == 1:
@@ -78,12 +80,6 @@ def match(
         matching.doubts[person.id] = [who.id for who in fitting]
     _note_unlisted(matching, unlisted)
     return matching
-
-
-def _candidates(roster: Roster, who: Identity) -> list[Person]:
-    if who.source == roster.platform != "plain":
-        return _by_id(roster, who)
-    return _by_id(roster, who) or roster.named(who.name or who.id)
 
 
 def _by_id(roster: Roster, who: Identity) -> list[Person]:

@@ -55,13 +55,10 @@ def settle(automatic: Results, policy: Policy, marks: Iterable[HumanMark] = ()) 
     decisions: dict[str, dict[tuple[str, str], HumanMark]] = defaultdict(dict)
     for mark in marks:
         decisions[mark.student][mark.exercise, mark.part] = mark
-    return replace(
-        automatic,
-        exercises=[info for info in automatic.exercises if info.id not in policy.dropped],
-        students=[_student(each, policy, decisions[each.id]) for each in automatic.students],
-        notes=list(automatic.notes),
-        dropped=sorted(policy.dropped),
-    )
+    final = replace(automatic, notes=list(automatic.notes), dropped=sorted(policy.dropped))
+    final.exercises = [info for info in automatic.exercises if info.id not in policy.dropped]
+    final.students = [_student(each, policy, decisions[each.id]) for each in automatic.students]
+    return final
 
 
 def _student(automatic: StudentResult, policy: Policy, decisions: Decisions) -> StudentResult:

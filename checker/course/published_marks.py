@@ -42,19 +42,14 @@ def has_changed(then: str, now: str) -> bool:
 
 def of(results: Results, before: PublishedMarks) -> PublishedMarks:
     """Returns what the next run needs to know of these results."""
-    students = {
-        s.id: PublishedStudent(
-            None if is_open(s) else s.score,
-            s.max_score,
-            {r.id: None if r.status == "review" else r.score for r in s.exercises},
-            {TOTAL: work_of(s), **{r.id: work_of(s, r) for r in s.exercises}},
-        )
-        for s in results.students
-    }
-    given = dict(before.given_while_absent)
+    students, given = {}, dict(before.given_while_absent)
     for s in results.students:
-        if s.absent and s.score and not is_open(s):
-            given[s.id] = sorted({*given.get(s.id, []), s.score / s.max_score})
+        total = None if is_open(s) else s.score
+        marks = {r.id: None if r.status == "review" else r.score for r in s.exercises}
+        work = {TOTAL: work_of(s), **{r.id: work_of(s, r) for r in s.exercises}}
+        students[s.id] = PublishedStudent(total, s.max_score, marks, work)
+        if s.absent and total:
+            given[s.id] = sorted({*given.get(s.id, []), total / s.max_score})
     return PublishedMarks(title=results.title, students=students, given_while_absent=given)
 
 

@@ -84,10 +84,8 @@ def as_shown(
     """Returns what a student may see. `practice` is their code's result on the practice inputs."""
     if release == Release.NOTHING:
         return replace(student, score=0, exercises=[], adjustments=[], pending="")
-    exercises = [
-        result
-        if release >= (Release.ANSWERS if result.parts else Release.EVERYTHING)
-        else marks_only(result, practice.get(result.id))
-        for result in student.exercises
-    ]
+    exercises = []
+    for result in student.exercises:
+        in_full = release >= (Release.ANSWERS if result.parts else Release.EVERYTHING)
+        exercises.append(result if in_full else marks_only(result, practice.get(result.id)))
     return replace(student, exercises=exercises)

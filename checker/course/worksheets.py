@@ -7,7 +7,7 @@ from datetime import datetime, tzinfo
 from typing import NamedTuple
 
 from lemmata.checker.assignment.deadlines import moment
-from lemmata.checker.course.tables import Table, plain
+from lemmata.checker.course.tables import Table
 from lemmata.checker.course.written_dates import written_time
 
 IDENTIFIER = re.compile(r"([^\W\d][^\d@]{2,30}?)(\d+)")  # "Participant 12", in any language
@@ -58,7 +58,7 @@ def _bracketed(header: list[str]) -> list[int]:
 
 
 def columns(table: Table) -> Columns:
-    status = next((i for i, h in enumerate(table.header) if _STATUS.match(plain(h))), None)
+    status = next((i for i, h in enumerate(table.plain_header) if _STATUS.match(h)), None)
     if table.column("identifier") is not None:
         times = map(table.column, ("lastmodifiedsubmission", "lastmodifiedgrade"))
         return Columns(table.column("fullname", "name"), status, *times)
@@ -69,7 +69,7 @@ def columns(table: Table) -> Columns:
     return Columns(1 if has_names else None, status if has_names else 1, submitted, graded)
 
 
-def extensions(table: Table) -> dict[int, str]:
+def extensions(table: Table, zone: tzinfo | None) -> dict[int, datetime | None]:
     """Returns by line the date of an extension, which ends the status, or of an override."""
     status, due = columns(table).status, table.column("duedate")
     usual = Counter(row.text(due) for row in table.rows).most_common(1)[0][0]
@@ -77,7 +77,7 @@ def extensions(table: Table) -> dict[int, str]:
     for row in table.rows:
         if written_time(last := row.text(status).rpartition(" - ")[2]):
             found[row.line] = last
-    return found
+    return {line: time_in(cell, zone) for line, cell in found.items()}
 
 
 def time_in(cell: str, zone: tzinfo | None) -> datetime | None:

@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from datetime import datetime
-from functools import cache
 from pathlib import Path
 
+_MONTH_FILE = Path(__file__).with_name("months.txt").read_text("utf-8").partition("\n")[2]
+_MONTHS = [set(each.split()) for each in unicodedata.normalize("NFKC", _MONTH_FILE).split("\n\n")]
 _CLOCK = re.compile(r"(?<![\d.])(\d\d?)(?:[:.h]|[時时시] ?)(\d\d)(?::\d\d)?(?!\d|\.\d)")
 _YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
 _NUMBERED_MONTH = re.compile(r"(\d\d?) ?[月월]|tháng (\d\d?)(?!\d)")
@@ -57,13 +58,7 @@ def _named_month(date: str) -> int | None:
 
 
 def _months_among(words: set[str]) -> set[int]:
-    return {number for number, names in enumerate(_month_names(), 1) if names & words}
-
-
-@cache
-def _month_names() -> list[set[str]]:
-    _, text = Path(__file__).with_name("months.txt").read_text("utf-8").split("\n", 1)
-    return [set(unicodedata.normalize("NFKC", names).split()) for names in text.split("\n\n")]
+    return {number for number, names in enumerate(_MONTHS, 1) if names & words}
 
 
 def _hour(digits: str, before: list[str], after: list[str]) -> int | None:

@@ -6,17 +6,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lemmata.checker.assignment import assignment_file
-from lemmata.checker.assignment.model import Assignment
 from lemmata.checker.course import feedback_zip, gradebooks, marking, published_marks, release
 from lemmata.checker.course.course import Course
+from lemmata.checker.course.gradebooks import Shares
 from lemmata.checker.course.groups import with_shared_marks
 from lemmata.checker.course.policy import settle
-from lemmata.checker.course.published_marks import PublishedMarks
 from lemmata.checker.course.sheets import NAME as SHEET
 from lemmata.checker.course.tables import contents
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.grading import variants
-from lemmata.checker.runs import journal, output, report_files
+from lemmata.checker.runs import output, report_files
 from lemmata.checker.runs.journal import Journal
 from lemmata.checker.runs.regrade import AutomaticMarks
 from lemmata.checker.submissions import Collection, collect
@@ -62,24 +61,33 @@ def grade_class(
     grading = AutomaticMarks(
         assignment, out, hidden, workers, confined, on_progress, scheduler, afresh
     )
+    journal = Journal(out)
 
     output.reserve(out, feedback_zip.NAME, *filter(None, [course.gradebook_name]))
     with output.locked(out):
-        published = _prepare_folder(out, assignment)
+        published, store = journal.published(), journal.decision_store()
+        marking.check_before_grading(out, assignment, store, published)
+        output.create_private_folders(out)
+
         automatic = grading.results(course.collection.handins, only)
         shown = _decide_what_is_shown(grading, course, automatic, closed)
         course.enrol(automatic)
         variants.hold_back_shared(automatic.students, grading.varying)
-        results = _settle_with_markers(out, automatic, course, published)
+
+        sheet = marking.MarkingSheet(out, automatic, store, published)
+        results = settle(automatic, course.policy, with_shared_marks(store.decisions(), automatic))
+        write_marking_sheet(out, sheet, results)
+        results.notes = [*sheet.notes, *results.notes, *_notes_on_faults(results)]
         current = published_marks.of(results, published)
         results.moves = published_marks.changes(published, current)
-        report_files.write_instructors_pages(out, results, Journal(out).with_figures, workers)
+
+        report_files.write_instructors_pages(out, results, journal.with_figures, workers)
         keys = report_files.write_pages(out, results, shown, workers)
         report_files.write_feedback_zip(out, course.feedback_names(results), keys, course.platform)
-        _write_gradebook(out, results, course, published)
-        report_files.write_summaries(out, results, Journal(out).with_figures)
+        _write_gradebook(out, results, course, published.given_while_absent)
+        report_files.write_summaries(out, results, journal.with_figures)
         # Last, so that a run cut short hides no change of mark from the next.
-        Journal(out).keep_published(current)
+        journal.keep_published(current)
     return ClassRun(results, grading.graded, course.gradebook_name)
 
 
@@ -90,16 +98,6 @@ def _collect(submissions: Path, out: Path) -> Collection:
         return collect(submissions)
     except ValueError as error:
         raise CannotRun(str(error)) from None
-
-
-def _prepare_folder(out: Path, assignment: Assignment) -> PublishedMarks:
-    """Checks the output folder, and returns the marks that the last run published."""
-    published = Journal(out).published()
-    marking.check_before_grading(out, assignment, Journal(out).decision_store(), published)
-    for folder in (output.CASES, journal.FOLDER):  # as private as the seed
-        (out / folder).mkdir(0o700, exist_ok=True)
-        output.make_private(out, folder)
-    return published
 
 
 def _decide_what_is_shown(
@@ -119,20 +117,9 @@ def _decide_what_is_shown(
     return lambda s: release.as_shown(Journal(out).with_figures(s), level, practice(s))
 
 
-def _settle_with_markers(
-    out: Path, automatic: Results, course: Course, published: PublishedMarks
-) -> Results:
-    """Reads the marking sheets, works out the final marks, and issues the sheet again."""
-    store = Journal(out).decision_store()
-    sheet = marking.MarkingSheet(out, automatic, store, published)
-    decisions = with_shared_marks(store.decisions(), automatic.students)
-    results = settle(automatic, course.policy, decisions)
-    write_marking_sheet(out, sheet, results)
-    results.notes = sheet.notes + results.notes
-    unsettled = (r for s in results.students if not s.total_is_set for r in s.exercises)
-    if faults := sum(result.our_fault for result in unsettled):
-        results.notes.append(f"The checker itself failed on {counted(faults, 'open mark')}.")
-    return results
+def _notes_on_faults(results: Results) -> list[str]:
+    faults = sum(r.our_fault for s in results.students if not s.total_is_set for r in s.exercises)
+    return [f"The checker itself failed on {counted(faults, 'open mark')}."] if faults else []
 
 
 def write_marking_sheet(out: Path, sheet: marking.MarkingSheet, results: Results) -> None:
@@ -148,10 +135,10 @@ def write_marking_sheet(out: Path, sheet: marking.MarkingSheet, results: Results
             sheet.notes.append(f"{SHEET} was read, but not updated. Close it, and run again.")
 
 
-def _write_gradebook(out: Path, results: Results, course: Course, before: PublishedMarks) -> None:
+def _write_gradebook(out: Path, results: Results, course: Course, earlier: Shares) -> None:
     """Writes the file that the course's platform imports, and removes any other platform's."""
     for name in map(gradebooks.file_name, gradebooks.PLATFORMS):
         if name == course.gradebook_name:
-            output.put(out, name, course.gradebook(results, before.given_while_absent))
+            output.put(out, name, course.gradebook(results, earlier))
         else:
             output.remove(out, name)

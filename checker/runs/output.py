@@ -39,6 +39,13 @@ def reserve(out: Path, *more: str) -> None:
     (out / MANIFEST).touch()
 
 
+def create_private_folders(out: Path) -> None:
+    """Creates the folders of the cases and the journal, which are as private as the seed."""
+    for folder in (CASES, journal.FOLDER):
+        (out / folder).mkdir(0o700, exist_ok=True)
+        make_private(out, folder)
+
+
 def make_private(out: Path, *names: str) -> None:
     """Lets only the owner read those of these files and folders that exist."""
     for name in names:

@@ -8,6 +8,8 @@ from lemmata.checker.submissions import kinds
 from lemmata.checker.submissions.collecting import loader
 from lemmata.checker.submissions.model import Submission
 
+_ASKED = re.compile(rb"\b(?:from|import|run) +\.?(\w+(?: *, *\w+)*)|['\"]([\w./-]+\.\w+)\\?['\"]")
+
 
 def collect_one(path: str | Path) -> Submission:
     """Load a folder, an archive, or one file with the modules and data that it names."""
@@ -30,13 +32,10 @@ def collect_one(path: str | Path) -> Submission:
 
 def _add_neighbours(loaded: loader.Loader, folder: Path) -> None:
     """Add the modules that the loaded file imports and the data that it names, from `folder`."""
-    asked = re.compile(
-        rb"\b(?:from|import|run) +\.?(\w+(?: *, *\w+)*)|['\"]([\w./-]+\.\w+)\\?['\"]"
-    )
     seen = set(loaded.files)
     pending = list(seen)
     for name in pending:
-        for modules, data in asked.findall(loaded.files.get(name, b"")):
+        for modules, data in _ASKED.findall(loaded.files.get(name, b"")):
             words = re.findall(r"\w+", modules.decode())
             wanted = [*words, *(f"{word}.py" for word in words), data.decode()]
             for other in wanted:

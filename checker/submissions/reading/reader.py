@@ -14,6 +14,8 @@ from lemmata.reports.record import FileRecord
 
 _NOTEBOOK = re.compile(rb'(?:\xef\xbb\xbf)?\s*+\{\s*+"(?:cells|metadata|nbformat)"')
 _FUNCTION = re.compile(r"^def \w++\(.*:", re.M)
+# A cell that starts like `[and-gate]`. Students delete `%%answers` when it fails.
+_HEADING = re.compile(r"(?:\s*+#.*+)*+\s*+\[\w++[-_][\w-]++\]")
 _DATA = re.compile(r"\.(?:[ct]sv|data?|json|mat|np[yz]|pickle|pkl|txt|xlsx)$", re.I)
 
 
@@ -131,7 +133,7 @@ class _Reader:
                 path = f"{name}/{written}"
                 earlier = programs.get(path, []) if {"-a", "--append"} & {*magic.arguments} else []
                 programs[path] = [*earlier, Cell(place, magic.body)]
-            elif not magic.name and looks_like_answers(magic.body) and _starts_with_heading(cell):
+            elif not magic.name and looks_like_answers(magic.body) and _HEADING.match(cell.text):
                 merge(typed, self._parse(magic.body, place), replace=True)
             elif not magic.name and magic.body.strip():
                 programs[name].append(Cell(place, notebooks.to_python(magic.body)))
@@ -147,11 +149,6 @@ class _Reader:
             raise ValueError("the submission holds more than 2 MB of code")
         self.characters += size
         self.work.programs.update(programs)
-
-
-def _starts_with_heading(cell: notebooks.RawCell) -> bool:
-    """Whether a cell starts like `[and-gate]`. Students delete `%%answers` when it fails."""
-    return re.match(r"(?:\s*+#.*+)*+\s*+\[\w++[-_][\w-]++\]", cell.text) is not None
 
 
 def _is_text(name: str) -> bool:

@@ -9,11 +9,9 @@ from datetime import UTC, datetime
 
 from msgspec import structs
 
-from lemmata.checker.course import enrolment, groups
+from lemmata.checker.course import enrolment, groups, policy, release
 from lemmata.checker.course.directory import Directory
 from lemmata.checker.course.matching import Identity, Matching
-from lemmata.checker.course.policy import settle
-from lemmata.checker.course.release import when_shown
 from lemmata.checker.course.roster import Roster
 from lemmata.checker.errors import CannotRun
 from lemmata.checker.pages import draft_files
@@ -52,7 +50,7 @@ class CourseService:
             deadline = Directory(everyone, self._groups).extensions_by_id(self.policy.deadline)
             self.policy = replace(self.policy, deadline=deadline)
         self.deadline = self.policy.deadline
-        self.show_marks, self.show_answers = when_shown(self.settings)
+        self.show_marks, self.show_answers = release.when_shown(self.settings)
 
     async def open(self, url: str) -> None:
         """Gives out links, and starts grading whatever has no current mark.
@@ -78,21 +76,15 @@ class CourseService:
         """One student's or everyone's submissions that lack marks, with the exercises concerned."""
         marked, found = self.store.marked(student), {}
         for receipt in self.store.receipts(student):
-            exercises = [name for name in self.drafts.titles if (*receipt[:2], name) not in marked]
-            if exercises:
-                found[receipt] = exercises
+            if lacking := [id for id in self.drafts.titles if (*receipt[:2], id) not in marked]:
+                found[receipt] = lacking
         return found
 
     def permissions(self, student: str, now: datetime | None = None) -> Permissions:
         """Whether a student may submit, and what they may see."""
-        return permissions_of(
-            self.settings,
-            self.deadline,
-            student,
-            submitted=len(self.store.receipts(student)),
-            closed=bool(self.store.fact("closed")),
-            now=now or datetime.now(UTC),
-        )
+        submitted, closed = len(self.store.receipts(student)), bool(self.store.fact("closed"))
+        now = now or datetime.now(UTC)
+        return permissions_of(self.settings, self.deadline, student, submitted, closed, now)
 
     def has_unsubmitted(self, student: str) -> bool:
         """Whether a student's drafts differ from what they last submitted."""
@@ -153,7 +145,7 @@ class CourseService:
     def result(self, receipt: Receipt) -> StudentResult:
         """One submission's marks, after the policy on lateness and dropped exercises."""
         alone = structs.replace(self.header, students=[self._automatic(receipt, figures=True)])
-        return settle(alone, self.policy).students[0]
+        return policy.settle(alone, self.policy).students[0]
 
     def results(self, only: Sequence[str] = ()) -> Results:
         """The class's results, as `grade` would give them. With `only`, those students' alone.
@@ -173,14 +165,12 @@ class CourseService:
         results = structs.replace(self.header, students=students, notes=[], graded_at=now)
         enrolment.enrol(results, Matching(self.roster, people), latest)
         groups.Groups(teams, groups.declared(self.roster, self.settings.groups)).share(results)
-        deadline = self.deadline and groups.with_shared_extensions(self.deadline, results.students)
-        if deadline:
-            enrolment.await_extensions(results, deadline)
+        deadline = self.deadline and enrolment.apply_extensions(results, self.deadline)
         results.students = [s for s in results.students if not only or s.id in only]
         if gone := sorted({each.student for each in self.store.receipts()} - self.people.keys()):
             who = f"{counted(len(gone), 'student')} no longer on the roster"
             results.notes.append(f"Kept but not shown: the work of {who} ({', '.join(gone)}).")
-        return settle(results, replace(self.policy, deadline=deadline))
+        return policy.settle(results, replace(self.policy, deadline=deadline))
 
     def _automatic(self, receipt: Receipt, *, figures: bool) -> StudentResult:
         marks = self.store.marks(receipt, figures=figures)

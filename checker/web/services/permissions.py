@@ -22,7 +22,6 @@ def permissions_of(
     settings: Settings,
     deadline: Deadline | None,
     student: str,
-    *,
     submitted: int,
     closed: bool,
     now: datetime,

@@ -127,8 +127,7 @@ class Store:
         return {row[0] for row in self._rows("SELECT id FROM people WHERE link IS NULL")}
 
     def save_draft(self, student: str, exercise: str, fields: Fields) -> None:
-        row = student, exercise, _json(fields)
-        self._rows("REPLACE INTO drafts VALUES (?, ?, ?, NULL)", *row)
+        self._rows("REPLACE INTO drafts VALUES (?, ?, ?, NULL)", student, exercise, _json(fields))
 
     def drafts(self, student: str) -> dict[str, Fields]:
         rows = self._rows("SELECT exercise, fields FROM drafts WHERE student = ?", student)
@@ -146,10 +145,8 @@ class Store:
 
     def feedback(self, student: str) -> dict[str, ExerciseResult]:
         query = "SELECT exercise, feedback FROM drafts WHERE student = ? AND feedback IS NOT NULL"
-        return {
-            exercise: msgspec.msgpack.decode(raw, type=ExerciseResult)
-            for exercise, raw in self._rows(query, student)
-        }
+        rows = self._rows(query, student)
+        return {name: msgspec.msgpack.decode(raw, type=ExerciseResult) for name, raw in rows}
 
     def add_submission(self, receipt: Receipt, files: Mapping[str, str]) -> None:
         row = receipt.student, receipt.number, receipt.received.isoformat(), _json(files)
