@@ -1,7 +1,7 @@
 """Matches submissions to a roster. In doubt nobody is matched, and the doubt is listed."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import NamedTuple
@@ -23,19 +23,12 @@ class Identity(NamedTuple):
     known_as: Person | None = None  # on another list
 
 
-class ClassList(NamedTuple):
+@dataclass
+class Matching:
     """A roster or a gradebook, with each student's entry in it."""
 
     roster: Roster
-    people: dict[str, Person]  # by the student's id in the results
-
-
-@dataclass
-class Matching:
-    """The outcome of matching submissions to one roster."""
-
-    roster: Roster
-    people: dict[str, Person] = field(default_factory=dict)  # by the id of their submission
+    people: dict[str, Person] = field(default_factory=dict)  # by the student's id in the results
     doubts: dict[str, list[str]] = field(default_factory=dict)  # by person: what may be theirs
     notes: list[str] = field(default_factory=list)
 
@@ -46,7 +39,7 @@ class Matching:
 
 
 def match(
-    roster: Roster, everyone: Sequence[Identity], handed_in: set[str], *, known_to_fit: bool = False
+    roster: Roster, everyone: list[Identity], handed_in: Container[str], known_to_fit: bool = False
 ) -> Matching:
     """Finds each student's entry in a roster.
 
@@ -56,13 +49,15 @@ def match(
     fitting_by_person: dict[Person, list[Identity]] = defaultdict(list)
     unlisted = []
     for who in everyone:
-        found = _candidates(roster, who)
+        found = _by_id(roster, who)
+        if not found and (who.source != roster.platform or who.source == "plain"):
+            found = roster.named(who.name or who.id)
         for person in found:
             fitting_by_person[person].append(who)
         if len(found) == 1:
             matching.people[who.id] = found[0]
         elif found:
-            lines = " and ".join(str(person.line) for person in found)
+            lines = " and ".join(str(person.row.line) for person in found)
             matching.notes.append(f"{_called(who)} could be lines {lines} of {file}: not matched.")
         elif who.id in handed_in:
             unlisted.append(who)
@@ -80,17 +75,11 @@ def match(
             for who in certain:
                 del matching.people[who.id]
             if certain:
-                names = " and ".join(map(_called, fitting))
-                matching.notes.append(f"{names} all fit line {person.line} of {file}: not matched.")
+                names, line = " and ".join(map(_called, fitting)), person.row.line
+                matching.notes.append(f"{names} all fit line {line} of {file}: not matched.")
         matching.doubts[person.id] = [who.id for who in fitting]
     _note_unlisted(matching, unlisted)
     return matching
-
-
-def _candidates(roster: Roster, who: Identity) -> list[Person]:
-    if who.source == roster.platform != "plain":
-        return _by_id(roster, who)
-    return _by_id(roster, who) or roster.named(who.name or who.id)
 
 
 def _by_id(roster: Roster, who: Identity) -> list[Person]:

@@ -3,7 +3,6 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from datetime import datetime
 from enum import StrEnum
 
 from msgspec import Struct
@@ -11,16 +10,9 @@ from msgspec.structs import replace
 
 from lemmata.checker.assignment.deadlines import Deadline, moment
 from lemmata.checker.assignment.model import Policy
+from lemmata.reports import record
 from lemmata.reports.markup import text
-from lemmata.reports.record import (
-    Adjustment,
-    Automatic,
-    ExerciseResult,
-    PartResult,
-    Results,
-    Status,
-    StudentResult,
-)
+from lemmata.reports.record import ExerciseResult, PartResult, Results, Status, StudentResult
 from lemmata.reports.summary.failing_alike import failing_alike
 
 TOTAL, DAYS_LATE = "total", "days late"  # in place of an exercise's id
@@ -64,13 +56,9 @@ def settle(automatic: Results, policy: Policy, marks: Iterable[HumanMark] = ()) 
     decisions: dict[str, dict[tuple[str, str], HumanMark]] = defaultdict(dict)
     for mark in marks:
         decisions[mark.student][mark.exercise, mark.part] = mark
-    final = replace(
-        automatic,
-        exercises=[info for info in automatic.exercises if info.id not in policy.dropped],
-        students=[_student(each, policy, decisions[each.id]) for each in automatic.students],
-        notes=list(automatic.notes),
-        dropped=sorted(policy.dropped),
-    )
+    final = replace(automatic, notes=list(automatic.notes), dropped=sorted(policy.dropped))
+    final.exercises = [info for info in automatic.exercises if info.id not in policy.dropped]
+    final.students = [_student(each, policy, decisions[each.id]) for each in automatic.students]
     final.notes += failing_alike(final)
     return final
 
@@ -82,7 +70,7 @@ def _student(automatic: StudentResult, policy: Policy, decisions: Decisions) -> 
         if result.id not in policy.dropped
     ]
     student = replace(automatic.with_exercises(exercises), adjustments=[])
-    if not student.absent:
+    if policy.deadline and not student.absent:
         _charge_lateness(student, policy.deadline, decisions.get((DAYS_LATE, "")))
     if whole := decisions.get((TOTAL, "")):
         student.comment = whole.comment
@@ -106,7 +94,7 @@ def open_if_unreadable(result: ExerciseResult) -> ExerciseResult:
 
 
 def _adjust(marked: StudentResult | ExerciseResult, kind: str, score: float, reason: str) -> None:
-    step = Adjustment(kind, round(score - marked.score, 6), reason)
+    step = record.Adjustment(kind, round(score - marked.score, 6), reason)
     marked.adjustments = [*marked.adjustments, step]
     marked.score = round(score, 6)
 
@@ -140,7 +128,8 @@ def _exercise(automatic: ExerciseResult, given: bool, decisions: Decisions) -> E
     if result.status == "correct":
         result.score = result.max_score  # the parts' shares are rounded
     if result.adjustments or result.status != automatic.status:
-        result.automatic, result.our_fault = Automatic(automatic.status, automatic.score), False
+        result.automatic = record.Automatic(automatic.status, automatic.score)
+        result.our_fault = False
     return result
 
 
@@ -170,13 +159,9 @@ def _part(result: ExerciseResult, part: PartResult, decisions: Decisions) -> Par
     return replace(part, status=status, score=score, message=message)
 
 
-def _charge_lateness(
-    student: StudentResult, deadline: Deadline | None, decided: HumanMark | None
-) -> None:
-    if not deadline:
-        return
+def _charge_lateness(student: StudentResult, deadline: Deadline, decided: HumanMark | None) -> None:
     student.due = deadline.due_for(student.id).isoformat()
-    submitted: datetime | None = None
+    submitted = None
     if student.submitted_at:
         submitted = moment(student.submitted_at, deadline.due.tzinfo)
         student.submitted_at = submitted.isoformat()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import sympy as sp
@@ -19,6 +20,7 @@ from lemmata.exercises.kit import Formula, Number, Question, Witness
 from lemmata.exercises.kit.common import parameters
 
 _TWO_ANSWERS = "This gives two different answers. Keep one."
+_OTHER_ROLE = "The words may make this some other quantity. Give your answer alone, without them."
 _ROUGH = re.compile(rf"%|≈|~|\b(?:{'|'.join(words.APPROXIMATELY)})", re.IGNORECASE)
 _BARE_VALUES = re.compile(r"[-\d./]+(?:(?:, | or | and )[-\d./]+)+")
 
@@ -37,9 +39,16 @@ def mark_value(
         return _mark_maths(part, maths, expected, explain, defines)
 
     plain = judge(text, {})
-    if plain.status == "correct":
+    if plain.status == "correct" and not re.search(r"[^\W\d]", text):
         return plain
-    found = find_answer(text, part, answers.question.statement)
+    found = find_answer(text, part, answers.question)
+    is_other = found.has_other_role and explain  # a mistake is named whatever it is called
+
+    def accepted(mark: Mark) -> Mark:
+        return Mark("unreadable", mark.read_as, _OTHER_ROLE) if is_other else mark
+
+    if plain.status == "correct":
+        return accepted(plain)
 
     def judge_found(maths: str) -> Mark:
         if maths == text and not found.defines:
@@ -53,7 +62,7 @@ def mark_value(
     if right:
         rest = [answer for answer, mark in zip(found.answers, marks) if mark not in right]
         if all(_is_rough(part, answer, text, expected) for answer in rest):
-            return right[0]
+            return accepted(right[0])
         is_plain = _BARE_VALUES.fullmatch(text) and not _has_other_answers(part, answers.question)
         return Mark("wrong" if is_plain else "unreadable", plain.read_as, _TWO_ANSWERS)
     mark = _failure(plain, marks, found)
@@ -67,7 +76,7 @@ def check_value_readable(part: Formula | Number, text: str, question: Question) 
     """Say whether the text can be read, as it stands or as maths among words."""
     variables, any_shape = getattr(part, "variables", {}), _has_other_answers(part, question)
     marks = []
-    for maths in (text, *find_answer(text, part, question.statement).answers[:1]):
+    for maths in (text, *find_answer(text, part, question).answers[:1]):
         comparison = compare(maths, part.expected, variables, components=part.components)
         marks.append(Mark.of_reading(comparison, any_shape=any_shape))
     return next((mark for mark in marks if mark.status == "review"), marks[0])
@@ -82,9 +91,9 @@ def _mark_maths(
 ) -> Mark:
     """Mark plain maths, first without the names that the part defines and then with them."""
     comparison = _compared(part, text, expected, explain, defines)
-    if comparison.verdict != "equivalent" and part.defines:
+    if not comparison.agrees and part.defines:
         other = _compared(part, text, expected, explain, {**part.defines, **defines})
-        if other.verdict == "equivalent" or _is_doubtful(comparison, text, expected):
+        if other.agrees or _is_doubtful(comparison, text, expected):
             comparison = other
     if _is_doubtful(comparison, text, expected):
         return Mark.of(comparison)._replace(status="unreadable")
@@ -114,14 +123,12 @@ def _mark_witness(part: Witness, text: str, expected: Any, answers: StudentAnswe
 def _compared(
     part: Formula | Number, text: str, expected: Any, explain: bool, defines: Mapping[str, Any]
 ) -> Comparison:
-    common: dict[str, Any] = {"components": part.components, "defines": defines, "explain": explain}
+    judge = partial(compare, text, expected, components=part.components, defines=defines)
     if isinstance(part, Number):
         figures, places = part.significant_figures, part.decimal_places
-        return compare(
-            text, expected, {}, significant_figures=figures, decimal_places=places, **common
-        )
+        return judge({}, significant_figures=figures, decimal_places=places, explain=explain)
     scale, signs = part.up_to_scale, part.either_sign
-    return compare(text, expected, part.variables, up_to_scale=scale, either_sign=signs, **common)
+    return judge(part.variables, up_to_scale=scale, either_sign=signs, explain=explain)
 
 
 def _is_doubtful(comparison: Comparison, text: str, expected: Any) -> bool:
@@ -145,8 +152,7 @@ def _is_rough(part: ValuePart, answer: str, text: str, expected: Any) -> bool:
     """Whether it only rounds the right value further, as in `1/112, or about 1%`."""
     if not isinstance(part, Number) or not _ROUGH.search(text):
         return False
-    found = compare(answer, expected, {}, significant_figures=1, explain=False)
-    return found.verdict == "equivalent"
+    return compare(answer, expected, {}, significant_figures=1, explain=False).agrees
 
 
 def _failure(plain: Mark, marks: list[Mark], found: Found) -> Mark:

@@ -1,13 +1,16 @@
 """The tokens of an answer, and the tree that holds it, whether typed or expected."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
 
 from lemmata.checker.maths.core import limits
 
 ZERO = Fraction(0)
+
+Variables = Mapping[str, str]
+"""Says of each variable whether it is "real", "positive" or "unit"."""
 
 
 class TokenKind(Enum):
@@ -54,11 +57,11 @@ class Token:
     position: int
     spaced: bool = False
     """Whether white space precedes it."""
-    type: str = field(init=False)
-    """The name of the terminal, which Lark looks for in this attribute."""
 
-    def __post_init__(self) -> None:
-        self.type = self.kind._name_
+    @property
+    def type(self) -> str:
+        """The name of the terminal, which Lark looks for in this attribute."""
+        return self.kind._name_
 
 
 class Kind(Enum):
@@ -113,15 +116,11 @@ class Node:
         self.value = value
         self.first: Token | None = first or (self.children[0].first if self.children else None)
         self._names: set[str] | None = None
-        size, depth = 1, 0
-        for child in self.children:
-            size += child.size
-            depth = max(depth, child.depth)
-        self.size: int = size
-        self.depth: int = depth + 1
-        if depth >= limits.MAX_DEPTH:
+        self.size: int = 1 + sum([child.size for child in self.children])
+        self.depth: int = 1 + max([child.depth for child in self.children], default=0)
+        if self.depth > limits.MAX_DEPTH:
             raise limits.Unreadable(limits.TOO_DEEP, self.position)
-        if size > limits.MAX_NODES:
+        if self.size > limits.MAX_NODES:
             raise limits.Unreadable(limits.TOO_MANY_PARTS, self.position)
 
     @property
@@ -134,8 +133,7 @@ class Node:
         while stack:
             node = stack.pop()
             yield node
-            if node.children:
-                stack += node.children[::-1]
+            stack += node.children[::-1]
 
     def find(self, kind: Kind) -> list["Node"]:
         """Every node of one kind, in the order of `walk`."""
@@ -154,6 +152,9 @@ class Node:
         if not values:
             return self
         return self.rewritten(lambda n: values.get(n.text, n) if n.kind == Kind.NAME else n)
+
+    def grouped(self) -> "Node":
+        return Node(Kind.GROUP, [self], "(")
 
     def ungrouped(self) -> "Node":
         """The node inside any brackets around it."""

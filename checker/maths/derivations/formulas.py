@@ -7,13 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from lemmata.checker.maths import shapes
-from lemmata.checker.maths.arithmetic.exact import differentiated
-from lemmata.checker.maths.core.limits import MAX_CHARACTERS, Unreadable
-from lemmata.checker.maths.core.tree import Kind, Node, TokenKind
+from lemmata.checker.maths.arithmetic import differentiated
+from lemmata.checker.maths.core import MAX_CHARACTERS, Kind, Node, TokenKind, Unreadable, Variables
 from lemmata.checker.maths.derivations.lines import Chain, Piece
-from lemmata.checker.maths.notation.labels import Wanted
-from lemmata.checker.maths.notation.names import Names, key, names_of
-from lemmata.checker.maths.notation.parser import has_tight_comma, parse
+from lemmata.checker.maths.notation import Names, Wanted, has_tight_comma, key, names_of, parse
 from lemmata.checker.maths.notation.spelling import BOUNDARY, respelt
 from lemmata.checker.maths.notation.tokens import tokens_of
 from lemmata.checker.maths.notation.vocabulary import FUNCTIONS, GREEK_NAMES
@@ -75,9 +72,7 @@ class Line:
 class FormulaReader:
     """Reads pieces as formulas, and remembers the names that earlier lines defined."""
 
-    def __init__(
-        self, variables: Mapping[str, str], given: Mapping[str, Node], wanted: Wanted
-    ) -> None:
+    def __init__(self, variables: Variables, given: Mapping[str, Node], wanted: Wanted) -> None:
         self.variables, self.wanted = variables, wanted
         self.abbreviations = dict(given)
         self.phrases: dict[str, str] = {}  # names that are more than a word, and their formulas
@@ -130,11 +125,8 @@ class FormulaReader:
 
     def _is_label(self, piece: Piece, found: list[ParsedFormula] | Unread) -> bool:
         if isinstance(found, Unread):
-            return (
-                found.is_foreign
-                or not found.has_variable
-                or bool(re.search(r"['′’|‖]|[+*]$", piece.text))
-            )
+            is_marked = re.search(r"['′’|‖]|[+*]$", piece.text) is not None
+            return found.is_foreign or not found.has_variable or is_marked
         if any(map(_is_open_derivative, found[0].typed.walk())):
             return True
         if self.wanted == "equations" and found[0].table.entries[0].ungrouped().kind == Kind.NAME:
@@ -157,7 +149,7 @@ class FormulaReader:
             if word in self.labels or not formula.is_sure:
                 self.doubtful.add(word)
             self.labels.add(word)
-            self.abbreviations = self.abbreviations | {word: _bracketed(formula.table.entries[0])}
+            self.abbreviations = self.abbreviations | {word: formula.table.entries[0].grouped()}
         elif not name[0].isdigit():
             self.phrases[name] = f"({formula.text})"
 
@@ -210,11 +202,11 @@ class FormulaReader:
         """Whether it may be misread: `E(−s)` may be a function, and `i` an index."""
         if _is_open_derivative(node) or (node.kind, node.text) == (Kind.CONSTANT, "i"):
             return True
+        if node.kind == Kind.NAME:
+            return node.text in self.doubtful | self.guessed
         pairs = zip(node.children, node.children[1:]) if node.kind == Kind.PRODUCT else ()
-        return (node.kind == Kind.NAME and node.text in self.doubtful | self.guessed) or any(
-            a.text in self.labels and b.kind == Kind.GROUP and b.ungrouped().kind != Kind.SUM
-            for a, b in pairs
-        )
+        following = [b for a, b in pairs if a.text in self.labels]
+        return any(b.kind == Kind.GROUP and b.ungrouped().kind != Kind.SUM for b in following)
 
 
 def _word(name: str) -> str:
@@ -226,10 +218,6 @@ def _word(name: str) -> str:
 def _is_open_derivative(node: Node) -> bool:
     """Whether no bracket shows how far it reaches, as in `d/dx 2 ln x + 1`."""
     return node.kind == Kind.DERIVATIVE and node.children[0].kind != Kind.GROUP
-
-
-def _bracketed(node: Node) -> Node:
-    return Node(Kind.GROUP, [node], "(")
 
 
 def _unexplained_letter(tree: Node) -> Node | None:

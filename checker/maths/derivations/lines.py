@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+from lemmata.checker.maths.core import TokenKind
 from lemmata.checker.maths.core.limits import MAX_CHARACTERS, MAX_STEPS, Unreadable
-from lemmata.checker.maths.core.tree import TokenKind
 from lemmata.checker.maths.derivations.markup import without_markup
-from lemmata.checker.maths.notation.names import Names, names_of
-from lemmata.checker.maths.notation.vocabulary import words
+from lemmata.checker.maths.notation import Names, as_spaces, names_of, word_set
 
 _MINUS = re.compile(r"[ \t]*[-−] ")
+_LEFT_OPEN = re.compile(r"[+*/^·×(\[]|[-−][ \t\r]*\n")
+_GOES_ON = re.compile(r"[+*/^·×)\]]|[-−] ")
+_SPOKEN_OPERATOR = re.compile(r"(?i)\b(?:divided by|multiplied by|take away|less)[\s:]*\Z")
 _OPEN_ENDS = tuple("+-−*/^=·×")
 
 _TOKEN = re.compile(
@@ -32,23 +34,19 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 # English that would otherwise be read as a product of letters, or as a function.
-_ENGLISH = frozenset(
-    words(
-        "a i am an as at be by do go ie if in is it me my no of ok on or so to up us we "
-        "add and for when else otherwise where true none about approx approximately roughly "
-        "subtract multiply divide square power sign step negative fraction identity outer choose "
-        "max min maximum minimum root dot sigmoid logistic absolute"
-    )
+_ENGLISH = word_set(
+    "a i am an as at be by do go ie if in is it me my no of ok on or so to up us we "
+    "add and for when else otherwise where true none about approx approximately roughly "
+    "subtract multiply divide square power sign step negative fraction identity outer choose "
+    "max min maximum minimum root dot sigmoid logistic absolute"
 )
 # After these words a formula is stated. After others it may be only a part of a phrase.
-_STATING = frozenset(
-    words(
-        "is are was get gets got give gives giving becomes have has leaves leaving yields obtain "
-        "so then hence thus therefore now and finally i.e i.e. ie let with where to that"
-    )
+_STATING = word_set(
+    "is are was get gets got give gives giving becomes have has leaves leaving yields obtain "
+    "so then hence thus therefore now and finally i.e i.e. ie let with where to that"
 )
-_LINKING = frozenset(words("so then hence thus therefore and which gives giving finally i.e. ie"))
-_EXPLAINING = frozenset(words("since because as where using with by after when if for note"))
+_LINKING = word_set("so then hence thus therefore and which gives giving finally i.e. ie")
+_EXPLAINING = word_set("since because as where using with by after when if for note")
 
 
 @dataclass(frozen=True)
@@ -93,7 +91,8 @@ def chains_of(
     own = re.findall(r"\b([^\W\d_])\s*:?=|=\s*([^\W\d_])\b", text)
     names = names_of((*names.variables, *sorted({a or b for a, b in own})))
     kept = {"comma"} if lists else set()
-    chains = _Cutter(text, names, kept | {"unequal"} if inequalities else kept).chains()
+    found = _Cutter(text, names, kept | {"unequal"} if inequalities else kept).found
+    chains = sorted((c for c in found if c.pieces), key=lambda c: c.pieces[0].position)
     pieces = [piece for chain in chains for piece in chain.pieces]
     if len(pieces) > MAX_STEPS:
         message = f"A derivation may have at most {MAX_STEPS} steps."
@@ -105,18 +104,33 @@ def chains_of(
     return chains
 
 
+def interruptions(typed: str, names: Names) -> list[range]:
+    """Find where words may stand in the middle of a formula. Each range covers the lines concerned.
+
+    >>> interruptions("x +\\nand then\\n2x\\n= 3x", names_of(("x",)))
+    [range(0, 15)]
+    """
+    text = without_markup(typed)
+    cutter = _Cutter(text, names, set())
+    text = re.sub(r"\n\s*(?=[-+*/])", as_spaces, text)  # such a line goes on from the one before
+    return [
+        range(text.rfind("\n", 0, start) + 1, f"{text}\n".index("\n", end))
+        for start, end in cutter.interruptions
+    ]
+
+
 class _Cutter:
     def __init__(self, text: str, names: Names, kept: set[str]) -> None:
         self.text, self.names, self.kept = text, names, kept
         self.closers = _closers(text)
         self.found: list[Chain] = []
-
-    def chains(self) -> list[Chain]:
-        self._cut(0, len(self.text), is_remark=False)
-        return sorted((c for c in self.found if c.pieces), key=lambda c: c.pieces[0].position)
+        self.interruptions: list[tuple[int, int]] = []
+        self._cut(0, len(text), is_remark=False)
 
     def _cut(self, start: int, end: int, *, is_remark: bool) -> None:
-        tokens = self._runs(list(self._tokens(start, end)))
+        tokens = list(self._tokens(start, end))
+        self._note_interruptions(tokens)
+        tokens = self._runs(tokens)
         chain = continued = None  # `continued` is the chain that a line opening with = goes on from
         is_joined = is_introduced = False
         is_explaining = is_remark
@@ -155,6 +169,19 @@ class _Cutter:
         if chain and is_joined and len(chain.pieces) == 1:  # a label, with nothing after it
             chain.pieces.clear()
 
+    def _note_interruptions(self, tokens: list[_Token]) -> None:
+        """Note words that stand between two pieces of maths which an operator may join."""
+        last, has_words = None, False
+        for token in tokens:
+            has_words |= token.kind == "word"
+            if token.kind == "maths" and last and has_words:
+                is_open = _LEFT_OPEN.match(self.text, last.end - 1)
+                is_spoken = _SPOKEN_OPERATOR.search(self.text, last.end, token.start)
+                if is_open or is_spoken or _GOES_ON.match(self.text, token.start):
+                    self.interruptions.append((last.end - 1, token.start))
+            if token.kind in ("maths", "equals", "arrow"):
+                last, has_words = token if token.kind == "maths" else None, False
+
     def _said(self, token: _Token) -> list[str]:
         return self.text[token.start : token.end].lower().split() if token.kind == "word" else []
 
@@ -162,11 +189,9 @@ class _Cutter:
         is_led = before.kind == "word" and self._said(before)[-1] not in _STATING
         is_followed = after.kind == "word" and "  " not in self.text[token.end : after.start]
         is_followed = is_followed and self._said(after)[0] not in (_LINKING | _EXPLAINING) - {"and"}
-        is_in_phrase = is_led or is_followed or "unequal" in (before.kind, after.kind)
         # A line that opens with "- " may be the rest of the one before.
-        is_in_phrase |= any(
-            edge.kind == "line" and _MINUS.match(self.text, edge.end) for edge in (before, after)
-        )
+        is_cut = any(e.kind == "line" and _MINUS.match(self.text, e.end) for e in (before, after))
+        is_in_phrase = is_led or is_followed or is_cut or "unequal" in (before.kind, after.kind)
         return Piece(token.start, self.text[token.start : token.end], is_in_phrase)
 
     def _tokens(self, at: int, end: int) -> Iterator[_Token]:
@@ -178,6 +203,8 @@ class _Cutter:
                 if self._is_remark(at, closer):
                     self._cut(at + 1, closer, is_remark=True)
                     kind = "space"
+                elif self._has_english(at, closer) and not self.text[at - 1 : at].isalpha():
+                    self.interruptions.append((at, closer))  # but `P(error)` is a name
             elif kind in self.kept or (kind == "word" and not self._is_english(match)):
                 kind = "other"
             if kind != "space":
@@ -191,12 +218,14 @@ class _Cutter:
         after = self.text[closer + 1 :]
         if after.startswith("(") or after.lstrip(" \t").startswith((*"+*/^²·×", "- ")):
             return False
-        return any(
-            token.lastgroup in ("equals", "arrow")
-            or (token.lastgroup == "word" and self._is_english(token))
-            or (token.lastgroup == "unequal" and closer - opener > 3)
-            for token in _TOKEN.finditer(self.text, opener + 1, closer)
-        )
+        kinds = ("equals", "arrow", "unequal") if closer - opener > 3 else ("equals", "arrow")
+        return self._has_english(opener, closer) or bool(self._inside(opener, closer, *kinds))
+
+    def _has_english(self, opener: int, closer: int) -> bool:
+        return any(map(self._is_english, self._inside(opener, closer, "word")))
+
+    def _inside(self, opener: int, closer: int, *kinds: str) -> list[re.Match[str]]:
+        return [m for m in _TOKEN.finditer(self.text, opener + 1, closer) if m.lastgroup in kinds]
 
     def _is_english(self, match: re.Match[str]) -> bool:
         word, following = match[0], self.text[match.end() : match.end() + 1]

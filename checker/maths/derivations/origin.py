@@ -5,20 +5,18 @@ step that could not have been written from the result alone: one that still hold
 are about to cancel, or brackets of the question that the result has lost.
 """
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from lemmata.checker.maths.answer_key import answer_key_of
-from lemmata.checker.maths.arithmetic.exact import to_sympy
-from lemmata.checker.maths.core.limits import Unreadable
-from lemmata.checker.maths.core.tree import Kind, Node
+from lemmata.checker.maths.arithmetic import to_sympy
+from lemmata.checker.maths.core import Kind, Node, Unreadable, Variables
 from lemmata.checker.maths.derivations.checker import is_worked_out, tree_of
 from lemmata.checker.maths.derivations.steps import Step
 from lemmata.checker.maths.derivations.terms import Sampler, Terms, combinations, is_among, kind_of
-from lemmata.checker.maths.judgement.points import domain_of
 
 
 class Origin:
@@ -28,15 +26,11 @@ class Origin:
     """
 
     def __init__(
-        self,
-        start: Any,
-        variables: Mapping[str, str],
-        model: Sequence[Step],
-        results: Sequence[Step],
+        self, start: Any, variables: Variables, model: Sequence[Step], results: Sequence[Step]
     ) -> None:
         answer_key = answer_key_of(start, variables, (), ())
         self.variables = answer_key.variables
-        self.sampler = Sampler(domain_of(tuple(self.variables.items())))
+        self.sampler = Sampler(self.variables)
         self.terms = self.sampler.terms
         self.start = tree_of(answer_key.targets[0])
         self.whole = self.sampler.value(self.start)
@@ -61,9 +55,8 @@ class Origin:
                 # Where the question is a derivative, it has first to be worked out.
                 has_question |= not (self.is_worked_out or step.is_aside)
                 continue
-            if self._is_first_step(step) or self._opens(step.tree):
-                return True
-            if has_question and self._goes_on(step.tree):
+            is_opening = self._is_first_step(step) or self._opens(step.tree)
+            if is_opening or (has_question and self._goes_on(step.tree)):
                 return True
         return self._are_pieces([s for s in steps if s.is_aside and s.value is not None])
 
@@ -120,12 +113,12 @@ class Origin:
         if mine.without_opposites() == theirs.without_opposites():
             # Only what cancels is left out. A mere sum of such terms may be the result, split up.
             is_longer = all(len(mine.values) > len(result.values) for result in results)
-            return is_longer and any(map(_subtracts_a_bracket, tree.walk()))
+            subtracted = [node.children[0].ungrouped() for node in tree.find(Kind.NEGATIVE)]
+            return is_longer and any(node.kind == Kind.SUM for node in subtracted)
         # Some kind of term is still both added and taken away, just as in the source.
-        return mine.is_collected_from(theirs) and any(
-            all(totals[kind, sign] == all_totals[kind, sign] for sign in (True, False))
-            for kind in mine.opposed().difference(*(result.opposed() for result in results))
-        )
+        opposed = mine.opposed().difference(*(result.opposed() for result in results))
+        kept = (all(totals[k, s] == all_totals[k, s] for s in (True, False)) for k in opposed)
+        return mine.is_collected_from(theirs) and any(kept)
 
     def _has_brackets_of(self, tree: Node, source: Node) -> bool:
         """Whether it has all the brackets of the source that the result has lost."""
@@ -210,7 +203,3 @@ def _is_padded(mine: Terms, results: list[Terms]) -> bool:
     """Whether it is the result, and terms that are added and taken away again."""
     rest = mine.without_opposites()
     return rest != mine.counted and any(rest == result.without_opposites() for result in results)
-
-
-def _subtracts_a_bracket(node: Node) -> bool:
-    return node.kind == Kind.NEGATIVE and node.children[0].ungrouped().kind == Kind.SUM

@@ -4,14 +4,14 @@ This says how a formula is built, and never whether it is right. Two terms are o
 and −yx are, when their values are in the same ratio at every point.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 
-from lemmata.checker.maths.arithmetic.floats import Array, Floats
-from lemmata.checker.maths.core.tree import Kind, Node, number
-from lemmata.checker.maths.judgement.points import Domain
+from lemmata.checker.maths.arithmetic import Array, Floats
+from lemmata.checker.maths.core import Kind, Node, Variables, number
+from lemmata.checker.maths.judgement.points import domain_of
 
 _POINTS = 3
 _MAX_TERMS = 600
@@ -57,17 +57,14 @@ class Terms:
 
     def __init__(self, values: Array) -> None:
         self.values = values
-        self.counted: Counter[Term] = Counter(
-            (kind_of(value), _rounded(value[0])) for value in values if value[0]
-        )
+        self.counted = Counter[Term]((kind_of(v), _rounded(v[0])) for v in values if v[0])
         self.kinds = {kind for kind, _ in self.counted}
 
     def totals(self) -> dict[tuple[Hashable, bool], float]:
         """The sum of the positive terms of each kind, and of the negative ones."""
-        totals: dict[tuple[Hashable, bool], float] = {}
+        totals = defaultdict[tuple[Hashable, bool], float](float)
         for value in self.values[self.values[:, 0] != 0]:
-            side = kind_of(value), bool(value[0] > 0)
-            totals[side] = totals.get(side, 0) + abs(value[0])
+            totals[kind_of(value), bool(value[0] > 0)] += abs(value[0])
         return {side: _rounded(total) for side, total in totals.items()}
 
     def opposed(self) -> set[Hashable]:
@@ -83,17 +80,16 @@ class Terms:
         most = source.totals()
         if any(total > most.get(side, 0) for side, total in self.totals().items()):
             return False
-        sums = {
-            kind: combinations(np.array([v for v in source.values if kind_of(v) == kind]))
-            for kind in self.kinds
-        }
+        alike = {kind: [v for v in source.values if kind_of(v) == kind] for kind in self.kinds}
+        sums = {kind: combinations(np.array(values)) for kind, values in alike.items()}
         return all(is_among(v, sums[kind_of(v)]) for v in self.values if v[0])
 
 
 class Sampler:
     """Evaluates formulas, and their terms and parts, at a few fixed points."""
 
-    def __init__(self, domain: Domain) -> None:
+    def __init__(self, variables: Variables) -> None:
+        domain = domain_of(tuple(variables.items()))
         shrunk = np.cos(np.outer(np.arange(_POINTS), np.arange(1, len(domain.names) + 1))) / 5 + 0.8
         self.at = domain.columns(shrunk * np.array(domain.arbitrary[0], dtype=float))
 

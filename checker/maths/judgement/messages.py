@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Literal
 
 from lemmata.checker.maths.judgement.rounding import Rounding
-from lemmata.checker.maths.notation.names import plain_name
+from lemmata.checker.maths.notation import plain_name
 from lemmata.reports.markup.text import counted
 
 # fmt: off
@@ -71,11 +71,9 @@ def describe(
 
 
 def _advice(rounding: Rounding) -> str:
-    allowed = {
-        "significant figure": rounding.significant_figures,
-        "decimal place": rounding.decimal_places,
-    }
-    if least := " or ".join(counted(n, unit) for unit, n in allowed.items() if n is not None):
+    figures, places = rounding.significant_figures, rounding.decimal_places
+    allowed = (figures, "significant figure"), (places, "decimal place")
+    if least := " or ".join(counted(n, unit) for n, unit in allowed if n is not None):
         return f"Give it exactly, or correctly rounded to at least {least}."
     return "Give the exact value, such as a fraction."
 

@@ -13,27 +13,21 @@ from typing import Literal
 import numpy as np
 import sympy as sp
 
-from lemmata.checker.maths.arithmetic import intervals
-from lemmata.checker.maths.arithmetic.exact import from_sympy, to_sympy
-from lemmata.checker.maths.arithmetic.floats import Array
+from lemmata.checker.maths.arithmetic import Array, from_sympy, intervals, to_sympy
 from lemmata.checker.maths.arithmetic.intervals import PRECISION, Intervals
+from lemmata.checker.maths.core import MAX_PRECISION, Kind, Node, number
 from lemmata.checker.maths.core.forms import form
-from lemmata.checker.maths.core.limits import MAX_PRECISION
-from lemmata.checker.maths.core.tree import Kind, Node, number
 from lemmata.checker.maths.judgement.evaluator import Evaluator, precision_for
-from lemmata.checker.maths.judgement.findings import UNDECIDED, Comparison, all_of, equivalent
+from lemmata.checker.maths.judgement.findings import UNDECIDED, Comparison, equivalent
 from lemmata.checker.maths.judgement.messages import Diagnosis
 from lemmata.checker.maths.judgement.points import Point, exact_point
-from lemmata.checker.maths.notation.names import names_of
-from lemmata.checker.maths.notation.vocabulary import words
+from lemmata.checker.maths.notation import word_set
 
 Outcome = Literal["agree", "differ", "undefined", "singular", "unclear", "outside"]
 
-_SMOOTH = frozenset(
-    words(
-        "exp expm1 sin cos tan sec csc cot sinh cosh tanh sech csch coth sigmoid softplus square "
-        "percent degrees erf erfc"
-    )
+_SMOOTH = word_set(
+    "exp expm1 sin cos tan sec csc cot sinh cosh tanh sech csch coth sigmoid softplus square "
+    "percent degrees erf erfc"
 )
 _MAX_REGIONS = 40
 _MAX_SUSPECTS = 6
@@ -45,7 +39,7 @@ _MAX_COMPLEX_POWER = 8
 
 def same_scalar(answer: Node, expected: Node, evaluator: Evaluator) -> Comparison:
     """Compare two scalars. A difference comes with a point that shows it, but no message."""
-    if _is_complex(answer) or _is_complex(expected):
+    if any(c.text == "i" for side in (answer, expected) for c in side.find(Kind.CONSTANT)):
         return _same_parts(answer, expected, evaluator)
     finding = _Search(answer, expected, evaluator).finding()
     if finding.verdict != "undecided":
@@ -57,31 +51,27 @@ def same_scalar(answer: Node, expected: Node, evaluator: Evaluator) -> Compariso
         gap = to_sympy(answer - expected, evaluator.domain.variables)
         if gap == 0 and evaluator.value(answer) is not None:
             return equivalent(((answer, expected),))
-        tree = from_sympy(gap, names_of(evaluator.domain.names))
+        tree = from_sympy(gap, evaluator.domain.names)
         finding = _Search(tree, number(0), evaluator).finding()
     except ValueError:
         return UNDECIDED
     return finding if finding.verdict == "different" else UNDECIDED
 
 
-def _is_complex(node: Node) -> bool:
-    return any(constant.text == "i" for constant in node.find(Kind.CONSTANT))
-
-
 def _same_parts(answer: Node, expected: Node, evaluator: Evaluator) -> Comparison:
     """Compares the real parts, and the imaginary ones."""
-    names = names_of(evaluator.domain.names)
+    variables = evaluator.domain.variables
     try:
-        sides = [to_sympy(side, evaluator.domain.variables) for side in (answer, expected)]
+        sides = [to_sympy(side, variables) for side in (answer, expected)]
         powers = [abs(p.exp) for p in sides[0].atoms(sp.Pow) if p.exp.is_Rational]
         if answer.size > _MAX_COMPLEX_PARTS or max(powers, default=1) > _MAX_COMPLEX_POWER:
             return UNDECIDED
-        parts = [[from_sympy(part, names) for part in side.as_real_imag()] for side in sides]
+        parts = [[from_sympy(part, variables) for part in side.as_real_imag()] for side in sides]
     except ValueError:
         return UNDECIDED
     findings = [_Search(mine, right, evaluator).finding() for mine, right in zip(*parts)]
     wrong = [replace(finding, diagnosis="") for finding in findings if not finding.agrees]
-    return wrong[0] if wrong else all_of(findings)
+    return wrong[0] if wrong else Comparison.all_of(findings)
 
 
 def is_smooth(node: Node) -> bool:
@@ -122,13 +112,10 @@ class _Search:
                 diagnosis: Diagnosis = "undefined" if outcome == "undefined" else ""
                 return Comparison("different", diagnosis=diagnosis, point=where or None)
             agreements += outcome == "agree"
-        is_too_fine = self._needed() > MAX_PRECISION and not self._is_smooth()
+        is_too_fine = self._needed() > MAX_PRECISION and not all(map(is_smooth, self.sides))
         if agreements < (3 if self.used else 1) or is_too_fine:
             return UNDECIDED
         return equivalent(((self.answer, self.expected),))
-
-    def _is_smooth(self) -> bool:
-        return is_smooth(self.answer) and is_smooth(self.expected)
 
     def _needed(self) -> int:
         """The precision that the two formulas need at a point of ordinary size."""
@@ -188,8 +175,7 @@ class _Search:
         for point in (*domain.arbitrary, domain.arbitrary_point(seed)):
             yield point, MAX_PRECISION
         values = (self.evaluator.value(self.expected, point) for point in domain.arbitrary)
-        is_defined = all(value is not None for value in values)
-        if is_defined and self._is_smooth():
+        if None not in values and all(map(is_smooth, self.sides)):
             return
         ceiling = min(self._needed() + 3 * PRECISION, MAX_PRECISION)
         for point in dict.fromkeys(self._survey()):

@@ -1,33 +1,22 @@
 """Compares systems of equations and inequalities."""
 
+from dataclasses import replace
 from functools import partial
 from itertools import combinations
 
 import sympy as sp
 from sympy.polys.matrices import DomainMatrix
 
-from lemmata.checker.maths.arithmetic.exact import to_sympy
-from lemmata.checker.maths.core.limits import Unreadable
-from lemmata.checker.maths.core.tree import Kind, Node
+from lemmata.checker.maths.arithmetic import to_sympy
+from lemmata.checker.maths.core import Kind, Node, Unreadable
 from lemmata.checker.maths.judgement.evaluator import Evaluator
-from lemmata.checker.maths.judgement.findings import (
-    UNDECIDED,
-    Comparison,
-    all_of,
-    different,
-    equivalent,
-)
+from lemmata.checker.maths.judgement.findings import UNDECIDED, Comparison, different, equivalent
 from lemmata.checker.maths.judgement.messages import missing_items
-from lemmata.checker.maths.judgement.relations import (
-    Condition,
-    links,
-    same_condition,
-    same_solutions,
-    same_up_to_scale,
-)
+from lemmata.checker.maths.judgement.relations import same_solutions, same_up_to_scale
 from lemmata.checker.maths.judgement.rounding import Figure
 from lemmata.checker.maths.judgement.scalars import is_smooth, same_scalar
 from lemmata.checker.maths.judgement.solving import solves_only
+from lemmata.checker.maths.shapes import Condition, links
 from lemmata.reference.prover import is_small
 
 _MAX_COMBINED = 12
@@ -42,12 +31,10 @@ def same_system(chains: list[Node], expected: list[Condition], evaluator: Evalua
     chains = [_without_rounding(chain, evaluator) for chain in chains]
     mine = [link for chain in chains for link in _fitting_links(chain, expected, evaluator)]
     if len(mine) == len(expected) == 1:
-        return same_condition(mine[0], expected[0], evaluator)
+        return _same_condition(mine[0], expected[0], evaluator)
     matched = _matched(mine, expected, evaluator)
     both = mine + expected
-    if matched.agrees:
-        return matched
-    if len(both) > _MAX_COMBINED:
+    if matched.agrees or len(both) > _MAX_COMBINED:
         return _confirmed(matched, mine, expected, evaluator)
     if all(c.sign == "=" for c in both) and _are_combinations(mine, expected, evaluator):
         return equivalent(None)
@@ -60,6 +47,18 @@ def same_system(chains: list[Node], expected: list[Condition], evaluator: Evalua
         if whole.verdict != "undecided":
             return whole
     return _confirmed(matched, mine, expected, evaluator)
+
+
+def _same_condition(mine: Condition, expected: Condition, evaluator: Evaluator) -> Comparison:
+    """Compare two conditions: as multiples of each other, or else by their solutions."""
+    multiple = same_up_to_scale(mine, expected, evaluator)
+    if multiple.agrees:
+        return multiple
+    finding = same_solutions([mine], [expected], evaluator)
+    if multiple.diagnosis and not finding.agrees:
+        point = None if multiple.diagnosis == "relation" else finding.point
+        return replace(multiple, point=point)
+    return finding
 
 
 def _confirmed(
@@ -93,7 +92,7 @@ def _matched(mine: list[Condition], expected: list[Condition], evaluator: Evalua
     wrong, missing = unmatched(mine), unmatched(expected)
     wrong = [c for c in wrong if c.sign == "=" or not same_solutions([c], [], evaluator).agrees]
     if not wrong and not missing:
-        return all_of(found.values())
+        return Comparison.all_of(found.values())
     if is_unsure and len(wrong) >= len(missing):
         return UNDECIDED
     if not wrong:

@@ -6,17 +6,11 @@ from dataclasses import dataclass, replace
 from lemmata.checker.maths.core.tree import Node, norm, number
 from lemmata.checker.maths.judgement.diagnosis import diagnose
 from lemmata.checker.maths.judgement.evaluator import Evaluator
-from lemmata.checker.maths.judgement.findings import (
-    UNDECIDED,
-    Comparison,
-    all_of,
-    different,
-    equivalent,
-)
+from lemmata.checker.maths.judgement.findings import UNDECIDED, Comparison, different, equivalent
 from lemmata.checker.maths.judgement.messages import Diagnosis, describe, listed, missing_items
 from lemmata.checker.maths.judgement.rounding import Figure, Rounding
 from lemmata.checker.maths.judgement.scalars import same_scalar
-from lemmata.checker.maths.notation.names import plain_name
+from lemmata.checker.maths.notation import plain_name
 from lemmata.checker.maths.shapes import Table
 
 Entries = Sequence[Node]
@@ -51,7 +45,7 @@ class ValueComparer:
             findings.append(self.entry(mine, right))
             if findings[-1].verdict == "different":
                 return findings[-1]
-        return all_of(findings) if all(f.agrees for f in findings) else UNDECIDED
+        return Comparison.all_of(findings) if all(f.agrees for f in findings) else UNDECIDED
 
     def entries(self, answer: Entries, expected: Entries) -> Comparison:
         """Compare two lists of scalars, without a diagnosis."""
@@ -71,16 +65,14 @@ class ValueComparer:
 
     def _scales(self, answer: Entries, expected: Entries) -> Iterator[Node]:
         """The constants by which `answer` may be a multiple of `expected`."""
-        evaluator = self.evaluator
-        sign = evaluator.sign
+        evaluator, sign = self.evaluator, self.evaluator.sign
         pairs = [(a, e) for a, e in zip(answer, expected) if sign(a) and sign(e)]
         for a, e in pairs if self.rounding else pairs[:1]:
             scale, figure = evaluator.as_constant(a / e), Figure.of(a)
             # A rounded entry cannot set the scale: many small vectors round to (0.01, 0.01).
             is_firm = figure is None or figure.value.denominator == 1
-            if is_firm or all(
-                same_scalar(x, scale * y, evaluator).agrees for x, y in zip(answer, expected)
-            ):
+            exact = (same_scalar(x, scale * y, evaluator) for x, y in zip(answer, expected))
+            if is_firm or all(finding.agrees for finding in exact):
                 yield scale
         if pairs and self.rounding and not any(e.names() for e in expected):
             length = norm(expected)
@@ -89,9 +81,7 @@ class ValueComparer:
     def table(self, answer: Table, expected: Table) -> Comparison:
         """Compare two scalars, vectors or matrices, and say how they differ."""
         mine, right = answer.entries, expected.entries
-        fits = answer.shape == expected.shape or (
-            answer.is_vector and answer.shape == expected.shape[::-1]
-        )
+        fits = answer.fits(expected)
         finding = self.entries(mine, right) if fits else different("shape")
         if finding.verdict != "different":
             return finding
@@ -152,7 +142,7 @@ class ValueComparer:
         if not wrong and not missing:
             # Rounding may blur two solutions into one, which then counts once.
             if len(answer) >= len(expected) or not self.rounding:
-                return all_of(f for row in grid for f in row if f.agrees)
+                return Comparison.all_of(f for row in grid for f in row if f.agrees)
             missing = list(range(len(expected) - len(answer)))
         if wrong and all(any(f.verdict == "undecided" for f in grid[at]) for at in wrong):
             return UNDECIDED
@@ -180,13 +170,11 @@ class ValueComparer:
         return different("wrong-solution", message, first[0].position)
 
     def _is_rounded(self, answer: Entries, expected: Entries) -> bool:
-        def is_near(mine: Node, right: Node) -> bool:
-            figure, exact = Figure.of(mine), self.evaluator.constant(right)
-            return bool(
-                figure and exact is not None and (figure.value == exact or figure.is_near(exact))
-            )
+        return len(answer) == len(expected) and all(map(self._is_near, answer, expected))
 
-        return len(answer) == len(expected) and all(map(is_near, answer, expected))
+    def _is_near(self, mine: Node, right: Node) -> bool:
+        figure, x = Figure.of(mine), self.evaluator.constant(right)
+        return figure is not None and x is not None and (figure.value == x or figure.is_near(x))
 
     def _hint(self, missing: list[Entries], answer: Sequence[Entries]) -> str:
         """Where to look for a missing solution."""

@@ -4,14 +4,15 @@ import re
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from lemmata.checker.maths.core import Token
+from lemmata.checker.maths.core import TokenKind as T
 from lemmata.checker.maths.core.limits import MAX_DEPTH, TOO_DEEP, Unreadable
-from lemmata.checker.maths.core.tree import Token
-from lemmata.checker.maths.core.tree import TokenKind as T
 from lemmata.checker.maths.notation.vocabulary import ARITY
 
 _ENDS = frozenset([T.NUMBER, T.NAME, T.UNKNOWN, T.CONSTANT, T.CLOSE, T.POSTFIX, T.BRACKETS])
 _STARTS = _ENDS - {T.CLOSE, T.POSTFIX} | {T.OPEN, T.FUNCTION, T.ROOT, T.FRACTION, T.INDEXED}
 _JOINS = {"and": (T.TIMES, "*"), "or": (T.SIGN, "+")}
+_EDGES = (T.IF, T.ELSE, T.COMMA, T.BREAK)
 _NUMERIC = frozenset([T.NUMBER, T.SIGN, T.DIVIDE, T.POSTFIX, T.BREAK])
 
 
@@ -100,18 +101,12 @@ def _with_conditions_joined(level: list[Token], bracket: str) -> list[Token]:
     if not any(token.text in _JOINS for token in level):
         return level
     kept: list[Token] = []
-    for is_edge, group in groupby(level, _is_edge):
+    for is_edge, group in groupby(level, lambda t: t.kind in _EDGES and t.text not in _JOINS):
         run = list(group)
-        is_condition = kept and (
-            kept[-1].kind == T.IF or (bracket, kept[-1].text) == ("cases", "&")
-        )
+        before = kept[-1] if kept and not is_edge else None
+        is_condition = before and (before.kind == T.IF or (bracket, before.text) == ("cases", "&"))
         parts = [list(part) for _, part in groupby(run, lambda token: token.text in _JOINS)]
-        if (
-            not is_edge
-            and is_condition
-            and parts[1:]
-            and all(_has(p, T.RELATION) for p in parts[::2])
-        ):
+        if is_condition and parts[1:] and all(_has(part, T.RELATION) for part in parts[::2]):
             run = [
                 Token(*_JOINS[part[0].text], part[0].position)
                 if at % 2
@@ -122,26 +117,18 @@ def _with_conditions_joined(level: list[Token], bracket: str) -> list[Token]:
     return kept
 
 
-def _is_edge(token: Token) -> bool:
-    return token.kind in (T.IF, T.ELSE, T.COMMA, T.BREAK) and token.text not in _JOINS
-
-
 def _with_cases_in_words(level: list[Token]) -> list[Token]:
     """Rewrite `x if x > 0, 0 otherwise` as a table of cases, but leave Python's `if … else`."""
     kinds = [token.kind for token in level]
     if T.IF not in kinds or not (kinds[-1] == T.ELSE or T.ELSE not in kinds):
         return level
     labels = kinds.count(T.LABEL)
-    inside = [
-        Token(T.BREAK, ";", token.position)
-        if token.kind in (T.COMMA, T.BREAK) and after not in (T.IF, T.ELSE)
-        else token
-        for token, after in zip(level, [*kinds[1:], None])
-    ]
-    table = _Brackets(
-        T.BRACKETS, "cases", level[0].position, False, inside[labels:], level[-1].position
-    )
-    return [*level[:labels], table]
+    inside = level.copy()
+    for at, (token, after) in enumerate(zip(level, [*kinds[1:], None])):
+        if token.kind in (T.COMMA, T.BREAK) and after not in (T.IF, T.ELSE):
+            inside[at] = Token(T.BREAK, ";", token.position)
+    start, end = level[0].position, level[-1].position
+    return [*level[:labels], _Brackets(T.BRACKETS, "cases", start, False, inside[labels:], end)]
 
 
 def _without_idle_breaks(level: list[Token], bracket: str, several: bool) -> list[Token]:
@@ -158,9 +145,8 @@ def _without_idle_breaks(level: list[Token], bracket: str, several: bool) -> lis
         if kept and kept[-1].text == "," and token.text in ("and", "or", ";"):
             kept.pop()
         kept.append(token)
-    while len(kept) > 1 and kept[-1].text in (";", "\n", ",") and kept[-1].kind != T.LABEL:
-        if kept[-1].text == "," and not bracket:
-            break
+    separators = (";", "\n", ",") if bracket else (";", "\n")
+    while len(kept) > 1 and kept[-1].text in separators and kept[-1].kind != T.LABEL:
         kept.pop()
     return kept
 
@@ -214,9 +200,8 @@ def with_commas_read(text: str, position: int) -> str | None:
 
 
 def _is_row(token: Token) -> bool:
-    return isinstance(token, _Brackets) and (
-        token.text == "[" or (token.text == "(" and _has(token.inside, T.COMMA))
-    )
+    has_commas = isinstance(token, _Brackets) and _has(token.inside, T.COMMA)
+    return token.text == "[" or (token.text == "(" and has_commas)
 
 
 def _with_spaces_as_commas(level: list[Token], *, is_row: bool) -> list[Token]:

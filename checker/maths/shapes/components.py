@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from lemmata.checker.maths.core.tree import Kind, Node
-from lemmata.checker.maths.notation.names import key
+from lemmata.checker.maths.core import Kind, Node
+from lemmata.checker.maths.notation import key
 
 _SYMBOLS = {"weights": "w", "bias": "b", "threshold": "θ"}
 
@@ -33,11 +33,8 @@ def gathered_order(
         if length == 1:
             given_by_item.append([label] if label else [])
             continue
-        fitting = [
-            names
-            for stem, names in families.items()
-            if len(names) == length and label in ("", stem)
-        ]
+        stems = [stem for stem in families if label in ("", stem)]
+        fitting = [families[stem] for stem in stems if len(families[stem]) == length]
         if len(fitting) != 1:
             return None
         given_by_item += fitting

@@ -44,6 +44,10 @@ class Table:
     def is_vector(self) -> bool:
         return 1 in self.shape
 
+    def fits(self, other: "Table") -> bool:
+        """Whether the two have one shape. A row will do for a column."""
+        return self.shape == other.shape or (self.is_vector and self.shape == other.shape[::-1])
+
     def transposed(self) -> "Table":
         return Table(tuple(zip(*self.rows)))
 
@@ -109,13 +113,8 @@ def _operated(node: Node, parts: list[Table]) -> Table:
     """An operation with a vector or matrix among its operands."""
     if node.kind == Kind.PRODUCT or node.text == "dot":
         return reduce(lambda left, right: _product(left, right, node), parts)
-    is_length = (
-        node.text == "abs"
-        and node.first
-        and node.first.kind == TokenKind.OPEN
-        and parts[0].is_vector
-    )
-    if node.text == "norm" or is_length:
+    has_bars = node.text == "abs" and node.first and node.first.kind == TokenKind.OPEN
+    if node.text == "norm" or (has_bars and parts[0].is_vector):
         return Table(((norm(parts[0].entries),),))
     if node.kind == Kind.CALL and parts[0].is_vector and node.text not in ("max", "min"):
         return _entrywise(node, parts)
@@ -134,7 +133,7 @@ def _entrywise(node: Node, parts: list[Table]) -> Table:
     for part in parts:
         if part.shape == (1, 1) and node.kind != Kind.SUM:
             columns.append(part.entries * count)
-        elif part.shape == model.shape or (part.is_vector and part.shape == model.shape[::-1]):
+        elif part.fits(model):
             columns.append(part.entries)
         else:
             raise Unreadable("The sizes of these parts do not match.", node.position)

@@ -5,16 +5,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import pairwise
 
 from lemmata.checker.maths import shapes
-from lemmata.checker.maths.arithmetic.intervals import Exhausted
+from lemmata.checker.maths.arithmetic import Exhausted
+from lemmata.checker.maths.core import Kind, Node
 from lemmata.checker.maths.core.limits import MAX_TRACE_CHARACTERS, MAX_TRACE_LINES, Unreadable
-from lemmata.checker.maths.core.tree import Kind, Node
-from lemmata.checker.maths.judgement.evaluator import Evaluator
-from lemmata.checker.maths.judgement.points import domain_of
-from lemmata.checker.maths.judgement.working import without_working
-from lemmata.checker.maths.notation.names import key, names_of
-from lemmata.checker.maths.notation.remarks import as_line_break, as_spaces
+from lemmata.checker.maths.judgement import Evaluator, without_working
+from lemmata.checker.maths.notation import as_line_break, as_spaces, key, names_of
 from lemmata.checker.maths.reading import values_in
 
 _RULE = re.compile(r"[\s|,;:=+\-–—]*|\s*(?:```.*|\\hline\s*|\\(?:begin|end)\{\w+\}[{}lcr| ]*)")
@@ -48,7 +46,7 @@ def lines_of(text: str, width: int, rows: int, columns: Sequence[str] = ()) -> l
     """Read the rows in `text`, of which there should be `rows`, each `width` long."""
     if len(text) > MAX_TRACE_CHARACTERS or text.count("\n") > MAX_TRACE_LINES:
         raise Unreadable("This table is too long.", 0)
-    evaluator, text = Evaluator(domain_of(())), _without_decoration(text)
+    evaluator, text = Evaluator({}), _without_decoration(text)
     with suppress(Unreadable, Exhausted):
         tree = values_in(text, names_of(()), width=width)
         whole = shapes.table(_in_order(tree, columns, evaluator))
@@ -155,10 +153,7 @@ def _without_counter(lines: list[Line], width: int) -> list[Line]:
     """Drop a first column that only counts the rows."""
     readable = [line.values for line in lines if line.values]
     counts = [values[0] for values in readable]
-    is_counted = all(len(values) == width + 1 for values in readable) and all(
-        later > earlier and later.denominator == 1
-        for earlier, later in zip([Fraction(-1), *counts], counts)
-    )
-    if not is_counted or not counts or counts[0] > 1:
+    rises = all(a < b and b.denominator == 1 for a, b in pairwise([Fraction(-1), *counts]))
+    if {len(values) for values in readable} != {width + 1} or counts[0] > 1 or not rises:
         return lines
     return [replace(line, entries=line.entries[1:], values=line.values[1:]) for line in lines]

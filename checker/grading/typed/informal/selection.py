@@ -7,6 +7,7 @@ from typing import Any
 
 from lemmata.checker.grading.typed.informal import words
 from lemmata.checker.grading.typed.informal.clauses import Clause
+from lemmata.checker.grading.typed.informal.roles import has_other_role
 from lemmata.checker.grading.typed.informal.wanted import Wanted
 
 UNCLEAR = "It is not clear which value is your answer. Give it alone, without words or working."
@@ -28,6 +29,8 @@ class Found:
     """Whether enough was understood to call the answer wrong, if it is."""
     doubt: str = UNCLEAR
     """What to tell the student where it was not."""
+    has_other_role: bool = False
+    """Whether the words make the value something else, so that it is not right even if equal."""
 
 
 def choose(
@@ -60,10 +63,12 @@ def choose(
     if is_open or wanted.is_altered([answer, *rivals]) or answer.value in denied:
         return Found()
     earlier = [c.value for c in fitting if c is not answer]
-    if earlier and _is_rough(answer):  # `1/112, so about 1%`
+    is_rough = words.APPROXIMATELY & {*answer.before} and len(answer.members) == 1
+    if earlier and is_rough and answer.role == "conclusion":  # `1/112, so about 1%`
         answers.append(earlier[-1])
     is_last = not any(c.members and c.is_asserted and not fits(c) for c in later)
-    return Found(answers, is_sure=is_last) if all(answers) else Found()
+    is_other = has_other_role(answer, later, wanted.part, wanted.question)
+    return Found(answers, is_sure=is_last, has_other_role=is_other) if all(answers) else Found()
 
 
 def _is_rival(wanted: Wanted, clause: Clause, answer: Clause, later: list[Clause]) -> bool:
@@ -75,9 +80,7 @@ def _is_rival(wanted: Wanted, clause: Clause, answer: Clause, later: list[Clause
     if clause in later:
         return is_bare
     is_alike = description == (answer.names, answer.telling_words)
-    is_result = len(clause.members) == 1 and (
-        wanted.variables or bool(_NUMERAL.fullmatch(clause.members[0]))
-    )
+    is_result = len(clause.members) == 1 and (wanted.variables or _NUMERAL.fullmatch(clause.value))
     return bool((is_bare or is_alike) and is_result)
 
 
@@ -85,11 +88,6 @@ def _is_another(wanted: Wanted, clause: Clause) -> bool:
     """Whether a clause after `or` may be a second answer, though it has the wrong shape."""
     is_point = clause.members and wanted.size == 1 and (wanted.count(clause.value) or 0) > 1
     return not is_point and bool(clause.members or words.QUALIFIERS & {*clause.words})
-
-
-def _is_rough(clause: Clause) -> bool:
-    is_said = words.APPROXIMATELY & {*clause.before}
-    return clause.role == "conclusion" and bool(is_said) and len(clause.members) == 1
 
 
 def segment_around(clauses: list[Clause], clause: Clause) -> list[Clause]:

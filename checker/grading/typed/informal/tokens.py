@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from lemmata.checker.grading.typed.informal import words
-from lemmata.checker.maths.core.tree import TokenKind
-from lemmata.checker.maths.notation.names import Names
+from lemmata.checker.maths.core import TokenKind
+from lemmata.checker.maths.notation import Names
 from lemmata.checker.maths.notation.vocabulary import GREEK
 
 _SIGNS = r"""
@@ -67,10 +67,8 @@ def _is_prose(text: str, names: Names) -> bool:
 
 
 def tokenise(text: str, names: Names, single: bool) -> Iterator[Token]:
-    found = [
-        Token(match.lastgroup or "", text[match.start() : match.end()])
-        for match in _TOKEN.finditer(outline(text))
-    ]
+    matches = _TOKEN.finditer(outline(text))
+    found = [Token(match.lastgroup or "", text[match.start() : match.end()]) for match in matches]
     last = edge = Token("stop", "")
     for token, following in zip(found, [*found[1:], edge]):
         kind = _kind(last, token.text, following, names, single) if token.kind == "maths" else ""
@@ -95,20 +93,17 @@ def _kind(last: Token, text: str, following: Token, names: Names, single: bool) 
     if re.fullmatch(r"\(#+\)|\[#+\]", outline(text)):
         inside = re.findall(r"(?<![\w\\])[A-Za-z']+(?![\w(])", text)
         is_remark = "=" in text or any(_is_prose(word, names) for word in inside)
-        is_last = following.kind in ("stop", "comma")
-        if (is_remark and (ends_value or not goes_on)) or (
-            ends_value and is_last and not names.variables and last.text not in _FUNCTIONS
-        ):
+        is_last = ends_value and following.kind in ("stop", "comma")
+        is_afterthought = is_last and not (names.variables or last.text in _FUNCTIONS)
+        if is_afterthought or (is_remark and (ends_value or not goes_on)):
             return "remark"
-    is_symbol = (
-        _NAME.fullmatch(text) and text not in (*_FUNCTIONS, "pi", "π") and text.isprintable()
-    )
-    if is_symbol and not goes_on:
+    is_symbol = _NAME.fullmatch(text) and text not in (*_FUNCTIONS, "pi", "π")
+    if is_symbol and text.isprintable() and not goes_on:
         spelt = names.split(text.lstrip("\\"), called=False)
         is_known = all(kind not in (TokenKind.UNKNOWN, TokenKind.ERROR) for kind, _, _ in spelt)
         is_label = following.kind == "equals" and (not names.variables or not is_known)
         if is_label and not (ends_value and single and not last.text[-1].isdigit()):
             return "name"
-        if not is_known and not ends_value and not re.fullmatch(r"\d+[^\W\d]\w*", text):
+        if not is_known and not ends_value:
             return "name"
     return "maths"
