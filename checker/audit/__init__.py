@@ -4,7 +4,7 @@ import traceback
 from pathlib import Path
 from typing import NamedTuple
 
-from lemmata.checker.assignment.assignment_file import folder_of
+from lemmata.checker.assignment.exercise_files import folder_of
 from lemmata.checker.assignment.model import Entry
 from lemmata.checker.audit.findings import Findings
 from lemmata.checker.sandbox.course_files import NO_FILES, CourseFiles

@@ -65,7 +65,7 @@ def audit(
 
 def _targets(name: str) -> list["Target"]:
     """The exercises that an argument names."""
-    from lemmata.checker.assignment import assignment_file
+    from lemmata.checker.assignment import assignment_file, exercise_files
     from lemmata.checker.audit import Target
     from lemmata.exercises.bank import bank_files, unknown_exercise
 
@@ -80,7 +80,7 @@ def _targets(name: str) -> list["Target"]:
             for entry in assignment.entries
         ]
     if path.suffix == ".py":
-        return [Target(exercise.id, path) for exercise in assignment_file.own_exercises(path)]
+        return [Target(exercise.id, path) for exercise in exercise_files.own_exercises(path)]
     if path.is_dir() and (sources := sorted(path.glob("[!_]*.py"))):
         return [target for source in sources for target in _targets(str(source))]
     raise CannotRun(unknown_exercise(name, list(files)))

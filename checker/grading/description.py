@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 
 from msgspec import Struct
 
-from lemmata.checker.assignment.assignment_file import own_exercises
+from lemmata.checker.assignment.exercise_files import own_exercises
 from lemmata.checker.assignment.model import Assignment, Entry, Settings
 from lemmata.checker.grading.code.case_store import FixedCases
 from lemmata.checker.grading.grader import Grader

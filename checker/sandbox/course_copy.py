@@ -64,10 +64,15 @@ class CourseCopy:
 
         They replace a student's files of the same paths, and leave the others.
         """
-        for each in Path(script or "script").parents if self._files else ():
-            if not any(map(Path.is_symlink, [own / each, *(own / up for up in each.parents)])):
-                (own / each).mkdir(parents=True, exist_ok=True)
-                self._link(self._tree, "", own / each)
+        if not self._files:
+            return
+        self._link(self._tree, "", own)
+        target = Path(os.path.normpath(own / script))  # a student chose this path
+        for each in reversed([up for up in target.parents if own in up.parents]):
+            if each.is_symlink() or each.is_file():
+                break
+            each.mkdir(exist_ok=True)
+            self._link(self._tree, "", each)
 
     def _link(self, tree: Mapping[str, Tree], within: str, target: Path) -> None:
         for name, entries in tree.items():

@@ -137,7 +137,7 @@ def _imports_of(name: str, namespace: dict[str, Any]) -> str:
     is_module = isinstance(value, ModuleType)
     if "__file__" not in namespace or (hasattr(value, "__name__") and not is_module):
         return ""
-    lines = []
+    lines: list[str] = []
     for node in ast.parse(inspect.getsource(sys.modules[namespace["__name__"]])).body:
         if isinstance(node, ast.Import):
             dotted = (a.name for a in node.names if a.name.startswith(f"{name}.") and not a.asname)

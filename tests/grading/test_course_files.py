@@ -17,7 +17,7 @@ from lemmata.checker.grading.description import GraderDescription
 from lemmata.checker.grading.grader import Grader
 from lemmata.checker.runs.class_run import grade_class
 from lemmata.checker.sandbox import runner
-from lemmata.checker.sandbox.interpreters import JAIL, LANDLOCK
+from lemmata.checker.sandbox.interpreters import JAIL, LANDLOCK, new_course_copy
 from lemmata.checker.submissions import Finder, read
 from lemmata.checker.submissions.model import Submission
 
@@ -366,3 +366,12 @@ def test_memory_and_time_can_be_raised(course, sandbox):
 def test_a_limit_that_is_no_raise_is_refused(course, setting):
     with pytest.raises(CannotRun, match="line 3: .* must be from"):
         assignment_file.load(course(setting))
+
+
+def test_a_scripts_path_leads_no_link_out_of_its_folder(course, tmp_path):
+    (own := tmp_path / "jobs/own").mkdir(parents=True)
+    with closing(new_course_copy("none")) as copy:
+        copy.hold(assignment_file.load(course()).files)
+        for script in ("../beside/work.py", f"{tmp_path}/jobs/work.py", "utils.py/work.py"):
+            copy.link_into(own, script)
+    assert os.listdir(own.parent) == ["own"]

@@ -48,7 +48,7 @@ class Modules:
         course: CourseFiles = NO_FILES,
         prefer_own: bool = False,
     ) -> None:
-        self.course, self._prefer_own = course, prefer_own
+        self.course, self.prefer_own = course, prefer_own
         self.by_path: dict[str, ParsedFile] = {}
         for file in sorted(parsed_files, key=lambda p: p.path.endswith(".py")):  # scripts win
             self.by_path[_stem(file.path)] = file
@@ -121,7 +121,7 @@ class Modules:
         found = child or own
         is_module = bool(child) or not getattr(node, "module", "")
         is_folder = found is not None and found.path.endswith("__init__.py")
-        if found and self._prefer_own and (found.statements or not is_folder):
+        if found and self.prefer_own and (found.statements or not is_folder):
             return None
         for module in _absolute_names(importer, node):
             if name and self._is_courses(f"{module}.{name}".lstrip("."), child):
@@ -156,57 +156,6 @@ class Modules:
     @property
     def aliases(self) -> dict[str, str]:
         return {name: self.keys[file] for name, file in self.used_by_course.items()}
-
-    def rewrite(self, importer: ParsedFile, node: Import) -> list[ast.stmt]:
-        """The same import, by flat names and the course's own."""
-        if not (text := self.rewritten(importer, node)):
-            return [node]
-        statements = ast.parse(text).body
-        for inner in (inner for statement in statements for inner in ast.walk(statement)):
-            ast.copy_location(inner, node)
-        return statements
-
-    def rewritten(self, importer: ParsedFile, node: Import) -> str:
-        """The text that takes an import's place, or "" if it can stay as it is."""
-        alias, target = node.names[0], self.target(importer, node)
-        is_plain = isinstance(node, ast.Import) and not alias.asname
-        if found := self.in_course(importer, node):
-            return "" if is_plain and found[0] == alias.name else _import_text(*found, alias)
-        if missing := self._missing(importer, node):
-            # The import stays after it, out of reach, to show which names it would have bound.
-            error = f"ModuleNotFoundError({f'No module named {missing!r}'!r}, name={missing!r})"
-            return f"if __name__: raise {error}\n{ast.unparse(node)}"
-        if not (target and (source := self.source(importer, node))):
-            return ""
-        if not (is_plain and isinstance(node, ast.Import)):
-            return _import_text(self.keys[target[0]], target[1], alias)
-        steps = []
-        for name, module in zip(with_packages(alias.name), self.module_chain(source, node)):
-            if name in self.course.importable and not (self._prefer_own and module is source):
-                steps.append(f"import {name}")  # a package that the student shares with the course
-            elif module in self.copies and module is source and not self._prefer_own:
-                steps.append(f"{name} = __import__({self.copies[module].module!r}, fromlist='_')")
-            else:
-                steps.append(f"{name} = __import__({self.keys[module]!r})")
-        return "; ".join(steps)
-
-    def _missing(self, importer: ParsedFile, node: Import) -> str:
-        """A module that the student's package lacks. Python would blame the package, or a dot."""
-        alias, source = node.names[0], self.source(importer, node)
-        dotted = alias.name if isinstance(node, ast.Import) else node.module or ""
-        if source:
-            is_folder = source.path.endswith("__init__.py") and not source.statements
-            asks = isinstance(node, ast.ImportFrom) and alias.name != "*"
-            lacks = (
-                is_folder and asks and not source.problems and not self.child(source, alias.name)
-            )
-            return f"{dotted}.{alias.name}".lstrip(".") if lacks else ""
-        if getattr(node, "level", 0):
-            return dotted or alias.name
-        package, dot, _ = dotted.partition(".")
-        is_own = dot and any(posixpath.basename(path) == package for path in self.by_path)
-        is_elsewhere = not is_own or is_library(package) or package in self.course.importable
-        return "" if is_elsewhere else dotted
 
     def exports(self, module: ParsedFile, name: str) -> bool:
         """Whether `from module import *` surely binds the name."""
@@ -280,13 +229,6 @@ def _absolute_names(importer: ParsedFile, node: Import) -> list[str]:
     folders = importer.path.split("/")[: -node.level]
     own = [node.module] if node.module else []
     return [".".join([*folders[start:], *own]) for start in range(len(folders) + 1)]
-
-
-def _import_text(module: str, name: str, alias: ast.alias) -> str:
-    """Imports a name from a module, or the module itself, under the name that `alias` binds."""
-    if name:
-        return f"from {module} import {name}" + (f" as {alias.asname}" if alias.asname else "")
-    return f"import {module} as {alias.asname or alias.name.partition('.')[0]}"
 
 
 def _stem(path: str) -> str:

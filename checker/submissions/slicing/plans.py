@@ -17,6 +17,7 @@ from lemmata.checker.submissions.slicing.parsed_file import (
     with_suites,
 )
 from lemmata.checker.submissions.slicing.pure_code import is_pure
+from lemmata.checker.submissions.slicing.rewritten_imports import rewrite, rewritten
 from lemmata.checker.submissions.slicing.slicer import Slice, Slicer
 from lemmata.reports.record import Excerpt
 
@@ -48,7 +49,7 @@ def _step(part: Slice, statement: Statement) -> Step:
 
 
 def _has_import_to_rewrite(part: Slice, statement: Statement) -> bool:
-    return any(part.modules.rewritten(part.file, node) for node in imports_in(statement))
+    return any(rewritten(part.modules, part.file, node) for node in imports_in(statement))
 
 
 def _pruned(part: Slice, statement: Statement) -> list[ast.stmt]:
@@ -80,7 +81,7 @@ class _Rewriter(ast.NodeTransformer):
         self.file = file
 
     def visit_Import(self, node: ast.Import | ast.ImportFrom) -> list[ast.stmt]:
-        return [new for one in split_import(node) for new in self.modules.rewrite(self.file, one)]
+        return [new for one in split_import(node) for new in rewrite(self.modules, self.file, one)]
 
     visit_ImportFrom = visit_Import
 
