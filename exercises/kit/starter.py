@@ -54,8 +54,21 @@ def starter_for(
 
 def signature_of(function: Definition) -> str:
     """A function's name and parameters, as its starter has them."""
-    rows = _Headings({}, ()).emptied(function, "").split("\n")
-    return next(row for row in rows if row.startswith("def ")).removeprefix("def ")[:-1]
+    return _signature(_in_starter(function))
+
+
+def documented_methods(definition: Definition) -> list[tuple[str, str]]:
+    """The signature and docstring of each method in a class's starter that has a docstring."""
+    methods = (each for each in _in_starter(definition).body if isinstance(each, ast.FunctionDef))
+    return [(_signature(each), words) for each in methods if (words := ast.get_docstring(each))]
+
+
+def _in_starter(definition: Definition) -> Any:
+    return ast.parse(_Headings({}, ()).emptied(definition, "")).body[0]
+
+
+def _signature(function: ast.FunctionDef) -> str:
+    return f"{function.name}({ast.unparse(function.args)})"
 
 
 class _Headings:

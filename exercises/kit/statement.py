@@ -9,7 +9,7 @@ import numpy as np
 from lemmata import values
 from lemmata.exercises.kit.common import shares
 from lemmata.exercises.kit.source import HEADING, Definition, standalone
-from lemmata.exercises.kit.starter import signature_of
+from lemmata.exercises.kit.starter import documented_methods, signature_of
 from lemmata.exercises.kit.tolerances import LEAST_SHARE_OF_ABSOLUTE, NEARLY_RIGHT, TOLERANCE
 
 LONGEST_EXAMPLE = 3000
@@ -24,6 +24,9 @@ def from_docstrings(definitions: Mapping[str, Definition]) -> str:
         if not inspect.isclass(definition):
             asked = f"Write `{signature_of(definition)}`."
         paragraphs.append(f"{asked} {inspect.cleandoc(definition.__doc__ or '')}".strip())
+        if inspect.isclass(definition) and (methods := documented_methods(definition)):
+            rows = (f"- `{heading}`: {' '.join(words.split())}" for heading, words in methods)
+            paragraphs.append("\n".join(rows))
     return "\n\n".join(paragraphs)
 
 
@@ -76,7 +79,8 @@ def _rules(exercise: Any) -> list[str]:
     )
     kinds = set(map(values.tag_of, plain))
     bounds = dict(zip(("absolute", "relative"), exercise.tolerances))
-    tolerance = " or ".join(f"{size:g} ({kind})" for kind, size in bounds.items() if size)
+    style = ".0e" if exercise.has_default_tolerance else "g"
+    tolerance = " or ".join(f"{size:{style}} ({kind})" for kind, size in bounds.items() if size)
     may_change = all(rule.kind != "unchanged" for rule in exercise.all_rules)
     banned = [name.removeprefix("builtins.") for name in exercise.banned]
     rules = []

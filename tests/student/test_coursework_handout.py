@@ -35,6 +35,7 @@ def test_the_starter_runs_and_nothing_secret_is_handed_out(started, run):
     assert script.count("def forward") == 1 and "scale=1.5" in script and "pd" in names
     assert names["Centre"].transform.__doc__ == r"Returns $s (X - \mu)$."
     assert run("check").output.count("Missing") == 6
+    assert "transform(self, X): Returns" in run("show", "centre").output
 
 
 def test_right_code_passes_the_examples(started, run):
@@ -47,6 +48,7 @@ def test_what_is_wrong_is_explained(started, run):
     for exercise, edit, said in [
         ("centre", ("axis=0", "axis=0) + (1"), r'result\["mean"\]\[0\].*is in this class'),
         ("forward", LOOPING, "uses a Python loop.*This breaks a rule"),
+        ("forward", ("return x * w", "for _ in x:\n        y = x * w\n    return y"), "> +14 +for"),
         ("layer", ("kept['w']", "kept['v']"), "there_and_back.forward, backward.*stopped here"),
         ("layer", ("def backward", "def backwards"), "give that name to backwards"),
         ("tallest", ("ascending=False", ""), "rows in the order"),

@@ -25,6 +25,7 @@ def test_each_definition_has_one_box(tmp_path):
         assert ann.get("/files/own.py").status_code == 404
         starter = box(ann.get("/exercise/layer"))
         assert "from forward import forward" in starter and "def forward" not in starter
+        assert "not saved yet" in ann.save("layer", f"from forward import forward\n{BACKWARD}").text
 
         assert "also defines <code>Centre" in ann.save("forward", FORWARD + CENTRE).text
         needy = BACKWARD.replace("return", "Centre()\n    return")

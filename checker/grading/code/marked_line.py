@@ -36,6 +36,8 @@ def with_line_marked(
     failed_at = (blamed.place, blamed.line) if blamed else None
     failed = [line for line in lines if (line.excerpt.place, line.number) == failed_at]
     loops = [_outermost_loop(line, lines) for line in failed if found.status == "timeout"]
+    if isinstance(blamed, Breach) and not blamed.detail:  # a loop, which is seen as it goes round
+        failed = [_outermost_loop(line, lines) for line in failed]
     # Of several definitions or methods, the one that returns need not be the one at fault.
     name = names[0] if len(names) == 1 else ""
     heading_of_class = matching(rf"^\s*class\s+{name}\b") if name else []

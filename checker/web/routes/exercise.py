@@ -80,6 +80,7 @@ async def _form(
         following=drafts.titles.get(drafts.following.get(page.id, "")),
         clashes=drafts.clashes(page.id, fields.get(CODE, "")),
         homes=drafts.homes,
+        unsaved_imports=await to_thread(drafts.unsaved_imports, student, fields.get(CODE, "")),
         given=sorted(drafts.assignment.files.names, key=lambda name: name.count("/")),
         permissions=course and await to_thread(course.permissions, student),
         unsubmitted=course and await to_thread(course.has_unsubmitted, student),

@@ -125,6 +125,15 @@ class DraftService:
         others = self._in_other_boxes(exercise)
         return {name: home for name, home in others.items() if draft_files.defines(code, name)}
 
+    def unsaved_imports(self, student: str, code: str) -> dict[str, str]:
+        """The definitions that this code imports from empty boxes, each with its exercise."""
+        saved, rows = self.saved(student), code.split("\n")
+        return {
+            name: home
+            for name, home in self.homes.items()
+            if home not in saved and draft_files.import_line(home, name) in rows
+        }
+
     def check(self, student: str, exercise: str) -> asyncio.Task[None]:
         """Starts checking a draft, unless that is under way already. The feedback is stored."""
         key = student, exercise
