@@ -66,7 +66,7 @@ def _written(code: CodeType) -> Written | None:
     with contextlib.suppress(SyntaxError):
         for node in ast.parse("".join(lines)).body:
             if isinstance(node, ast.ClassDef):
-                first = min(each.lineno for each in (node, *node.decorator_list))
+                first = min([node.lineno, *(each.lineno for each in node.decorator_list)])
                 if first <= code.co_firstlineno <= (node.end_lineno or first):
                     return Written(first, "".join(lines[first - 1 : node.end_lineno]).rstrip())
     with contextlib.suppress(OSError):

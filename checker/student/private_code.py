@@ -54,6 +54,10 @@ class PrivateCodeExercise(CodeExercise):
     def __post_init__(self) -> None:
         """The fields were checked on the author's machine."""
 
+    def mentions(self, pattern: str) -> bool:
+        """The solution is not here to search, and may mention anything, such as a NaN."""
+        return True
+
     def expected_result(self, case: Case) -> values.Plain:
         return _example_of(case, self._published).result
 

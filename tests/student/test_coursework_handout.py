@@ -85,6 +85,16 @@ def test_a_hand_out_of_format_1_opens_whole(run):
     assert "direction runs on the statement's example" in said
 
 
+def test_an_example_may_give_nan_or_infinity(run):
+    code = "def edges(x):\n    return [x, float('nan'), float('inf')]\n"
+    own = "from lemmata.exercises.kit import CodeExercise\ne = CodeExercise(solution=edges, inputs=[1])"
+    write_files(Path("course"), FILES | {"own.py": code + own})
+    run("start", "mine", "--assignment", "course/week.toml")
+    for text, status in [(code, 0), (code.replace("'inf'", "'nan'"), 1)]:
+        Path("mine/work.py").write_text(text)
+        assert run("check", "mine").exit_code == status
+
+
 def test_a_heading_keeps_what_its_users_need(tmp_path):
     (file := tmp_path / "own.py").write_text(
         """from collections import Counter, OrderedDict as Ordered
