@@ -75,8 +75,8 @@ def _written(code: CodeType) -> Written | None:
     return None
 
 
-def source_of(definition: object) -> str:
-    """Its text, if that can be found. A notebook's class has no file, but its methods have."""
+def sources_of(definition: object) -> set[str]:
+    """The texts that define it, if any are known. A notebook's class is found by its methods."""
     members = vars(definition).values() if inspect.isclass(definition) else [definition]
     functions = (inspect.unwrap(each) for each in members if callable(each))
     own = (
@@ -84,7 +84,7 @@ def source_of(definition: object) -> str:
         for each in functions
         if inspect.isfunction(each) and each.__globals__.get("__name__") == definition.__module__
     )
-    return next((written.text for written in map(_written, own) if written), "")
+    return {written.text for written in map(_written, own) if written}
 
 
 def _placed(code: CodeType, place: str) -> CodeType:
@@ -122,7 +122,8 @@ def search_for(
 
 def _is_unwritten(definition: object) -> bool:
     with contextlib.suppress(SyntaxError):  # without its source, it is run
-        return any(map(is_stub, ast.parse(textwrap.dedent(source_of(definition))).body[:1]))
+        nodes = [ast.parse(textwrap.dedent(text)).body[0] for text in sources_of(definition)]
+        return bool(nodes) and all(map(is_stub, nodes))
     return False
 
 

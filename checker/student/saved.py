@@ -91,7 +91,7 @@ def unsaved(work: Work, functions: Mapping[str, Any], answers: Answers) -> list[
     differing = []
     for name, function in functions.items():
         is_own = getattr(function, "__module__", "") == "__main__"
-        if is_own and "".join(live.source_of(function).split()) not in saved:
+        if is_own and any("".join(t.split()) not in saved for t in live.sources_of(function)):
             differing.append(name)
     for exercise, typed in answers.items():
         kept = {part: answer.text for part, answer in work.answers.get(exercise, {}).items()}

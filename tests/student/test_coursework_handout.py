@@ -87,7 +87,8 @@ def test_a_hand_out_of_format_1_opens_whole(run):
 
 def test_an_example_may_give_nan_or_infinity(run):
     code = "def edges(x):\n    return [x, float('nan'), float('inf')]\n"
-    own = "from lemmata.exercises.kit import CodeExercise\ne = CodeExercise(solution=edges, inputs=[1])"
+    own = "from lemmata.exercises.kit import CodeExercise\n"
+    own += "exercise = CodeExercise(solution=edges, inputs=[1])"
     write_files(Path("course"), FILES | {"own.py": code + own})
     run("start", "mine", "--assignment", "course/week.toml")
     for text, status in [(code, 0), (code.replace("'inf'", "'nan'"), 1)]:
@@ -144,6 +145,8 @@ def test_classes_and_several_definitions_in_a_kernel(started):
     cells = {
         CENTRE + check: "Centre passes",
         CENTRE.replace("axis=0", "axis=5") + check: r"cell \[\d+\] 1 class Centre.* > 6 .*stopped",
+        "if True:\n  class Centre:\n    def __init__(self, scale=1): pass\n"
+        "    def fit(self, X): return X[99]" + check: "raised IndexError",
         "lemmata.check(Centre.fit)": "Pass the class itself",
         "lemmata.check(Centre())": "without calling it",
         FORWARD.replace(*LOOPING) + "lemmata.check(forward)": "> 2 .*This breaks a rule",
