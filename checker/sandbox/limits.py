@@ -22,7 +22,7 @@ OPEN_FILES = 64
 THREADS = 64
 
 JOBS_PER_FORK = 16
-SHARED_FORK_BYTES = 100 * MB  # a fork that has held more than this takes no further job
+SHARED_FORK_BYTES = 100 * MB  # a fork that has grown by more than this takes no further job
 
 
 class Limits(Struct, frozen=True):

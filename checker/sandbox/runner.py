@@ -69,7 +69,8 @@ class Sandbox:
                 continue
             group = [first]
             if task.pure:
-                group = [i for i in range(first, len(tasks)) if tasks[i].pure]
+                pure = (i for i in range(first, len(tasks)) if tasks[i].pure)
+                group = [i for i in pure if tasks[i].imports_libraries == task.imports_libraries]
             jobs = [tasks[index].job() for index in group[: limits.JOBS_PER_FORK]]
             done.update(zip(group, self._run_in_one_fork(jobs, task)))
         return [done[index] for index in range(len(tasks))]
@@ -79,7 +80,7 @@ class Sandbox:
         try:
             self._course.hold(task.files)
             jobs = [replace(job, import_path=self._course.import_path) for job in jobs]
-            return self._interpreter(jobs[0].imports_libraries).run(jobs, task.plan.data)
+            return self._interpreter(task.imports_libraries).run(jobs, task.plan.data)
         except (SandboxFault, OSError) as error:
             self.close()
             raise SandboxFault(str(error)) from error

@@ -54,11 +54,16 @@ class Task(NamedTuple):
     @property
     def pure(self) -> bool:
         """Whether it can change nothing for another task in the same fork."""
-        return self.plan.pure and not (self.harness.scenario or self.harness.libraries)
+        return self.plan.pure and not self.harness.scenario
+
+    @property
+    def imports_libraries(self) -> bool:
+        """Whether it may import more than NumPy and the standard library."""
+        libraries = {name.partition(".")[0] for name in self.imports}
+        return bool(libraries - {"numpy"} - sys.stdlib_module_names)
 
     def job(self) -> Job:
         plan = self.plan
-        libraries = {name.partition(".")[0] for name in self.imports}
         own_names = {wanted: own for own, wanted in self.renamed.items()}
         first = own_names.get(self.function, self.function)
         return Job(
@@ -71,7 +76,7 @@ class Task(NamedTuple):
             cases=self.cases,
             banned=self.banned,
             seconds=self.seconds,
-            imports_libraries=bool(libraries - {"numpy"} - sys.stdlib_module_names),
+            imports_libraries=self.imports_libraries,
             script=plan.script,
             harness=self.harness,
             renamed=dict(self.renamed),

@@ -109,7 +109,7 @@ def _spelt(value: Any, large: list[LargeValue]) -> tuple[str, str, int]:
         is_dict = type(value) is dict
         keys = [f"{values.source(key)}: " if is_dict else "" for key in value]
         items = [_spelt(item, large) for item in (value.values() if is_dict else value)]
-        form = {dict: "{{{}}}", list: "[{}]", tuple: "({},)"}[type(value)]
+        form = "{{{}}}" if is_dict else "[{}]" if isinstance(value, list) else "({},)"
         source, shown = (
             form.format(", ".join(f"{key}{item[n]}" for key, item in zip(keys, items)))
             for n in (0, 1)

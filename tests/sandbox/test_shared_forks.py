@@ -22,7 +22,7 @@ from lemmata.checker.sandbox.messages import frames, read_event
 from lemmata.checker.sandbox.runner import Sandbox
 from lemmata.checker.sandbox.task import Task
 from lemmata.checker.student.practice import Memory, PracticeGrader
-from lemmata.checker.submissions import find_function, read
+from lemmata.checker.submissions import Finder, find_function, read
 from lemmata.checker.submissions.model import Submission
 from lemmata.checker.submissions.slicing import pure_code
 from lemmata.exercises.kit.arguments import pickled
@@ -269,3 +269,42 @@ def test_a_fork_holds_no_file_but_its_answers(held):
             stack.enter_context(open(os.devnull))
         sandbox = stack.enter_context(closing(Sandbox("required")))
         assert apart(sandbox, [lister])[0][0].value == [0, 1, 2, 3]
+
+
+def test_functions_that_only_compute_with_pandas_share_a_fork(sandbox, forks):
+    tasks = [
+        task(f"return pd.Series(x).{method}()", "import pandas as pd")
+        for method in ("cumsum", "sort_values")
+    ]
+    assert together(sandbox, tasks) == apart(sandbox, tasks)
+    assert 2 in forks
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "torch.set_default_dtype(torch.float64)",
+        "torch.set_grad_enabled(False)",
+        "torch.no_grad().__enter__()",
+        "pd.set_option('mode.chained_assignment', None)",
+        "pd.options.mode.chained_assignment = None",
+        "pd.DataFrame(x).query('a > @k')",
+    ],
+)
+def test_what_changes_or_looks_beyond_a_library_gets_its_own_fork(statement):
+    assert not task(statement, "import torch, pandas as pd").pure
+
+
+@pytest.mark.parametrize(
+    ("other", "is_run_whole"),
+    [
+        ("class Net(dict):\n    def forward(self, x): return g(x)", False),
+        ("@register\nclass Net: pass", True),
+        ("class Net:\n    rate = set_up()", True),
+        ("class Net:\n    def fit(self, rate=set_up()): pass", True),
+    ],
+)
+def test_a_file_of_plain_definitions_is_not_run_again_whole(other, is_run_whole):
+    source = f"def f(x): return x\n{other}\n"
+    finder = Finder(read(Submission("s", {"work.py": source.encode()})))
+    assert bool(finder.whole_files("f", *finder.find("f").plans)) == is_run_whole

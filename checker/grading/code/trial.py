@@ -60,6 +60,7 @@ class Trial:
 
     def __init__(self, exercise: CodeExercise, case: Case) -> None:
         self.exercise, self.case, self.known = exercise, case, CaseFacts(self)
+        self._answers: dict[Callable[..., Any], bool] = {}
         self.expected = _expected(exercise, case)
         self.pieces = [piece.numbers for piece in self.expected.pieces]
         match = Match(len(self.pieces))
@@ -83,7 +84,9 @@ class Trial:
 
     def is_true(self, question: Callable[..., Any]) -> bool:
         """Asks one of the author's functions about this case."""
-        return self.exercise.is_true(question, self.known)
+        if question not in self._answers:  # one may run a long training, as `endless` can
+            self._answers[question] = self.exercise.is_true(question, self.known)
+        return self._answers[question]
 
     @cached_property
     def extreme(self) -> bool:

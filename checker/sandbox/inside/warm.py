@@ -156,11 +156,12 @@ def _run_jobs(
         memory = memory_in_use + jobs[0].limits.memory_bytes
         kernel.limit_resources(math.ceil(sum(map(_cpu_seconds, jobs))), memory)
         confine()
+        most_memory = kernel.peak_memory() + limits.SHARED_FORK_BYTES
         for answers, job in enumerate(jobs, ANSWERS):
             os.write(answers, STARTED)
             runner = JobRunner(job, answers)
             runner.run()
-            if job is jobs[-1] or kernel.peak_memory() > limits.SHARED_FORK_BYTES:
+            if job is jobs[-1] or kernel.peak_memory() > most_memory:
                 _exit(0)
             runner.clean_up()
     finally:

@@ -14,7 +14,7 @@ from lemmata.checker.submissions.slicing.names import BUILTINS, Names
 
 MODULES = """
     collections copy fractions functools itertools math numpy numpy.lib.stride_tricks numpy.linalg
-    numpy.random operator random statistics
+    numpy.random operator pandas random statistics torch torch.nn torch.nn.functional
 """
 BUILTIN_FUNCTIONS = """
     abs all any bool callable complex dict divmod enumerate filter float format frozenset hasattr
@@ -40,6 +40,25 @@ NUMPY = """
     linalg LinAlgError cholesky det eig eigh eigvals eigvalsh inv lstsq matrix_power matrix_rank
     norm pinv qr slogdet solve svd
 """
+TORCH = """
+    Tensor add_ addmm argwhere as_tensor autograd backward bmm bool cat chunk clamp clamp_min clone
+    contiguous cpu data detach device dim div double eq expand expand_as float from_numpy gather ge
+    grad gt int is_tensor le log_softmax logsumexp long lt manual_seed masked_fill mm mul_ mv ne neg
+    no_grad numel numpy permute randn_like relu repeat requires_grad requires_grad_ scatter scatter_
+    sigmoid softmax sub sub_ t tensor to topk unbind unsqueeze view view_as zero_
+    nn functional avg_pool2d binary_cross_entropy binary_cross_entropy_with_logits conv1d conv2d
+    cross_entropy gelu leaky_relu linear max_pool2d mse_loss nll_loss normalize one_hot softplus
+"""
+PANDAS = """
+    DataFrame Index NA Series Timestamp agg aggregate apply assign between bfill columns concat
+    contains crosstab cummax cummin cut date day describe drop drop_duplicates dropna dt dtypes
+    duplicated explode ffill fillna filter first get_dummies groupby head iat idxmax idxmin iloc
+    interpolate isna isnull iterrows itertuples last len loc map mask melt merge mode month name
+    nlargest notna notnull nsmallest nunique pct_change pivot pivot_table qcut quantile rank reindex
+    rename resample reset_index rolling select_dtypes set_index shift sort_index sort_values str
+    tail to_datetime to_dict to_frame to_list to_numeric to_numpy transform unstack value_counts
+    year
+"""
 # The sandbox seeds every generator afresh for each exercise.
 RANDOM = """
     binomial choice choices default_rng gauss integers normal permutation rand randint randn random
@@ -54,7 +73,7 @@ _MODULES = frozenset(MODULES.split())
 _BUILTINS = frozenset(BUILTIN_FUNCTIONS.split()) | {
     name for name in vars(builtins) if name.endswith(("Error", "Exception"))
 }
-ATTRIBUTES = frozenset(f"{NUMPY} {RANDOM} {STANDARD}".split()) | {
+ATTRIBUTES = frozenset(f"{NUMPY} {TORCH} {PANDAS} {RANDOM} {STANDARD}".split()) | {
     name
     for owner in (math, itertools, list, dict, set, str, float)
     for name in dir(owner)

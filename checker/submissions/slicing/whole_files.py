@@ -91,8 +91,25 @@ def _only_binds(modules: Modules, file: ParsedFile, statement: Statement) -> boo
         return False
     if isinstance(node, FUNCTIONS):
         return not names.calls
+    if isinstance(node, ast.ClassDef):
+        return _only_has_methods(node)
     is_simple = statement.is_import or isinstance(node, ast.Assign | ast.AnnAssign | ast.Expr)
     return is_simple and not (names.calls or names.stores)
+
+
+def _only_has_methods(node: ast.ClassDef) -> bool:
+    """Whether making the class runs none of the student's code."""
+    if node.decorator_list or node.keywords:
+        return False
+    evaluated: list[ast.AST] = [*node.bases]
+    for part in node.body:
+        if isinstance(part, FUNCTIONS):
+            if part.decorator_list or part.name == "__init_subclass__":
+                return False
+            evaluated += filter(None, [part.args, part.returns])
+        elif not (isinstance(part, ast.Expr) and isinstance(part.value, ast.Constant)):
+            return False
+    return not any(isinstance(inner, ast.Call) for each in evaluated for inner in ast.walk(each))
 
 
 def imported_by(modules: Modules, file: ParsedFile) -> list[ParsedFile]:

@@ -26,6 +26,7 @@ from lemmata.values.kind import (
     wrong_kind,
 )
 from lemmata.values.matching import Expected, Match, line_up
+from lemmata.values.text import CHARACTERS_AN_ITEM
 
 _NUMBERS = (int, float, bool)
 
@@ -115,6 +116,12 @@ def send_column(column: Any, sender: Sender) -> list[Plain]:
     sender.spend(len(column))
     items: list[Any] = column.tolist()
     if column.dtype.kind in "bf" and isinstance(column.dtype, np.dtype):
+        return items
+    types = set(map(type, items))
+    if types == {int} and max(max(items), -min(items)) <= 2**53:
+        return items
+    if types == {str} and (text := "".join(items)).isascii():
+        sender.spend(len(text) // CHARACTERS_AN_ITEM)
         return items
     sender.spend(-len(column))  # they are counted one by one
     return sender.each(items)
