@@ -23,10 +23,15 @@ from lemmata.checker.submissions import Finder, read
 from lemmata.checker.submissions.model import Submission
 from lemmata.exercises.kit import CodeExercise
 from lemmata.exercises.kit.arguments import fresh_arguments
-from lemmata.reports.record import ExerciseResult
+from lemmata.reports.record import ExerciseResult, Reason
 from lemmata.values import send
 
 Submit = Callable[[str], ExerciseResult]
+
+_FIXES: dict[Reason | None, str] = {  # for a solution that is marked down for this reason
+    "broke a rule": " Your own solutions must keep to `rules` too.",
+    "stopped": " Your own solutions must keep to `banned` and `seconds` too.",
+}
 
 
 class _AssignmentSandbox(NamedTuple):
@@ -87,7 +92,8 @@ def _right_earns_all(suite: Suite, submit: Submit, findings: Findings) -> None:
     for solution in (exercise.solution, *exercise.alternatives):
         result = submit(exercise.source_like(solution))
         name = getattr(solution, "__name__", "a solution")
-        findings.require(result.status == "correct", f"{name} {_as_marked(result)}")
+        fix = _FIXES.get(result.reason, "")
+        findings.require(result.status == "correct", f"{name} {_as_marked(result)}{fix}")
     if not exercise.reference:
         return
     for trial in suite.trials:

@@ -12,6 +12,7 @@ from lemmata.checker.grading.code.trial import Trial
 from lemmata.checker.sandbox.messages import Returned
 from lemmata.checker.sandbox.task import TaskRunner
 from lemmata.exercises.kit import Case, Scale
+from lemmata.exercises.kit.arguments import written_argument
 from lemmata.exercises.kit.scales import HUGE, TINY
 from lemmata.reference.time_limit import FAULTS, cpu_limit
 
@@ -38,9 +39,21 @@ def try_planted_faults(suite: Suite, sandbox: TaskRunner, findings: Findings) ->
                 suggested.append(edge)
                 gap = (
                     f"the solution keeps full marks with {fault.description}: add the edge "
-                    f"{edge} or a Scale, or list what the statement limits in `bounded`"
+                    f"{_as_written(edge)} or a Scale, "
+                    "or list what the statement limits in `bounded`"
                 )
                 findings.shortfall(gap, is_problem=exercise.scales is not None)
+
+
+def _as_written(case: Case) -> str:
+    """A case as an author would write it in `edges`, rather than in its stored form."""
+
+    def written(value: object) -> str:
+        if not isinstance(value, dict):
+            return repr(value)
+        return written_argument(value) if "size" in value else f"Source({value['source']!r})"
+
+    return f"{{{', '.join(f'{name!r}: {written(value)}' for name, value in case.items())}}}"
 
 
 def _probes(suite: Suite) -> Iterator[Trial]:

@@ -263,3 +263,19 @@ def test_exercises_may_be_kept_in_a_list(tmp_path):
 def test_code_for_an_older_pandas_is_not_marked_down(mark, line):
     source = f"import pandas as pd\ndef square(x):\n    s = pd.Series(x)\n    {line}\n"
     assert mark(exercise(), f"{source}    return x * x + 1").status in ("review", "correct")
+
+
+def shifted(x, options):
+    return x + options["by"]
+
+
+def test_the_audit_suggests_edges_as_an_author_would_write_them():
+    findings = Findings("hurried")
+    audit_code(exercise(shifted, lambda rng: (rng.random(2), {"by": 1})), [0], False, findings)
+    assert findings.advice and all("'options': {'by': 1}}" in each for each in findings.advice)
+
+
+def test_the_audit_says_that_a_ban_holds_for_the_solution_too():
+    findings = Findings("hurried")
+    audit_code(exercise(dot, banned=["numpy.min"], alternatives=[span]), [0], False, findings)
+    assert "must keep to `banned`" in findings.problems[0]

@@ -128,7 +128,7 @@ def test_results_that_mean_the_same(got, expected):
         (["1", "2"], [1, 2], "holds the str '1'"),
         ("cat ", "cat", "is 'cat ', but should be 'cat'"),
         (0, None, "is 0, but should be None"),
-        ([0], [], "should be empty"),
+        ([0], [], "should be an empty sequence"),
         ({"w": 1}, {"W": 1}, "has no key 'W', and should not have the key 'w'"),
         ({"g": {"W2": [1, 3]}}, {"g": {"W2": [1, 2]}}, 'result["g"]["W2"]'),
         ({"a": [1, 2]}, {"a": np.eye(2)}, 'result["a"] is a vector of length 2'),

@@ -60,8 +60,8 @@ class Sequences(Kind):
         def item_by_item(got: Plain, match: Match) -> None:
             got = arrays.as_sequence(got)
             if not isinstance(got, list) or len(got) != len(items):
-                problem = f"is {described(got)}, but should be {self.described(expected)}"
-                match.complain(place, problem)
+                wanted = self.described(expected) if expected else "an empty sequence, such as []"
+                match.complain(place, f"is {described(got)}, but should be {wanted}")
                 return
             for item, value in zip(items, got):
                 item(value, match)
