@@ -59,7 +59,8 @@ def test_zero_is_wrong_for_a_tiny_result_only_where_tiny_cases_are_declared():
 
 
 def test_sentinels_and_caps_are_planted_inside_the_solution():
-    faults = dict(planted_faults(exercise(halvings), [{"x": [1.0]}]))
+    looping = exercise(halvings)
+    faults = dict(planted_faults(looping, [Trial(looping, {"x": [1.0]})]))
     assert {"`9999` for `np.inf`", "`np.maximum(x, 0)` for `x`"} <= set(faults)
     capped = {}
     exec(faults["`while x.max() > 1` capped at 100 rounds"], capped)
