@@ -75,7 +75,7 @@ def peak_megabytes(task: Task) -> float:
 
 
 def main() -> None:
-    contests = [*tables(20, 3, 5), images(6, 2), images(28, 3), *tables(10_000, 784, 1000)]
+    contests = [*tables(20, 3, 5), images(28, 3), *tables(10_000, 784, 1000)]
     contests += [images(1024, window) for window in (3, 7, 15, 31)]
     with threadpool_limits(1):
         for name, ours, theirs in contests:

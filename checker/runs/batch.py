@@ -46,7 +46,7 @@ class LocalPool:
             return
         if len(students) >= LARGE_CLASS:
             for name in only.intersection(grader.code):
-                grader.code[name].suite.run_mistakes()
+                grader.code[name].prepare_for_wrong_answers()
         self._sandbox.close()  # or the forks would inherit its interpreters
 
         @contextmanager

@@ -254,6 +254,11 @@ class CodeGrader:
             credits.append(Credit(messages.MADE_UP_TO_HALF, shortfall, shortfall))
         return credits
 
+    def prepare_for_wrong_answers(self) -> None:
+        """Works out now what the first wrong answers would, so that forked workers inherit it."""
+        self.suite.run_mistakes()
+        _ = self._nearly_right
+
     @cached_property
     def _nearly_right(self) -> NearlyRight:
         return NearlyRight(self.suite.trials)

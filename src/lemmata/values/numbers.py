@@ -36,6 +36,8 @@ class Numbers(Kind):
     def send(self, value: Any, sender: Sender) -> Plain:
         if value is None or type(value) in (float, bool):
             return value
+        if isinstance(value, float):
+            return float(value)
         if isinstance(value, int | np.integer | np.bool_):
             whole = value.item() if isinstance(value, np.generic) else int(value)
             return whole if abs(whole) <= EXACT_IN_A_FLOAT else others.long_integer(whole)
