@@ -121,7 +121,8 @@ MISTAKES = [
         "If no line separates the data, a clean pass never comes. The limit is the way out.",
         edit={"epochs < max_epochs": "True"},
         suspect=r"\bwhile\b",
-        endless=lambda X, t, w0, eta: not perceptron.train(X, t, w0, eta, 10_000).converged,
+        # The slowest case that converges takes 1,025 epochs.
+        endless=lambda X, t, w0, eta: not perceptron.train(X, t, w0, eta, 2000).converged,
     ),
     Mistake(
         "checks-after-the-pass",
