@@ -11,8 +11,9 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, Pipe
 from multiprocessing.process import BaseProcess
 from typing import Any
@@ -20,6 +21,7 @@ from typing import Any
 from lemmata.checker.workers import CAN_FORK
 
 PR_SET_PDEATHSIG = 1
+_environment_lock = threading.Lock()
 
 
 class _Subprocess(subprocess.Popen[bytes]):
@@ -58,8 +60,20 @@ def fork_server(preload: str, serve: Serve) -> Launched:
     """
     context: Any = multiprocessing.get_context("forkserver" if CAN_FORK else "spawn")
     context.set_forkserver_preload([preload])
-    os.environ["PYTHONSAFEPATH"] = "1"  # or a `random.py` in this folder would be imported
-    return _start(context, serve, daemon=True)
+    with _safe_path():
+        return _start(context, serve, daemon=True)
+
+
+@contextmanager
+def _safe_path() -> Iterator[None]:
+    """Stops a Python that starts meanwhile from importing, say, a `random.py` in this folder."""
+    with _environment_lock:
+        before = os.environ.get("PYTHONSAFEPATH", "")  # Python takes an empty value as unset
+        os.environ["PYTHONSAFEPATH"] = "1"
+        try:
+            yield
+        finally:
+            os.environ["PYTHONSAFEPATH"] = before
 
 
 def _start(context: Any, serve: Serve, *, daemon: bool) -> Launched:

@@ -19,9 +19,8 @@ LAUNCHERS = ["fork", "partial(fork_server, 'os')", "new_interpreter"]
 
 
 @pytest.fixture(params=LAUNCHERS)
-def worker_with(request, monkeypatch):
+def worker_with(request):
     """Makes workers whose state is a function, so that the job `call` runs it."""
-    monkeypatch.setenv("PYTHONSAFEPATH", "")  # restored afterwards: the fork server sets it
     launch, made = eval(request.param, vars(launchers) | {"partial": partial}), []
 
     def make(function):
@@ -30,6 +29,13 @@ def worker_with(request, monkeypatch):
 
     yield make
     Worker.close_all(made)
+
+
+def test_later_programs_can_still_import_from_their_own_folder(worker_with, monkeypatch):
+    monkeypatch.delenv("PYTHONSAFEPATH", raising=False)
+    worker_with(os.getpid).call(call)
+    said = subprocess.check_output([sys.executable, "-c", "import sys; print(sys.flags.safe_path)"])
+    assert said.strip() == b"False"
 
 
 def test_a_worker_is_kept_after_an_error_and_replaced_after_a_death(worker_with):
