@@ -28,10 +28,10 @@ class Target:
         return len(self.tables[0].entries) if self.tables else 1
 
     @property
-    def bounded(self) -> list[str]:
+    def bounded(self) -> tuple[str, ...]:
         """The variables that occur in its inequalities."""
         gaps = (condition.gap for condition in self.conditions if condition.sign != "=")
-        return sorted({name for gap in gaps for name in gap.names()})
+        return tuple(sorted({name for gap in gaps for name in gap.names()}))
 
     @property
     def wanted(self) -> Wanted:

@@ -1,6 +1,7 @@
 """Reads typed numbers into exact SymPy, which is how an author's own checks receive them."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 import mpmath
@@ -18,6 +19,7 @@ DIGITS = 60
 LARGEST_COEFFICIENT = 10**6
 
 
+@lru_cache(64)  # the marking, each named mistake and the figure all ask for the same answer
 def read_numbers(part: Part, text: str) -> Reading | Unreadable:
     try:
         reading = read(text, components=getattr(part, "components", ()))

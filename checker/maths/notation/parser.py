@@ -1,9 +1,8 @@
 """Parses typed text. Nothing typed is ever executed."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
@@ -51,6 +50,7 @@ def has_tight_comma(text: str) -> bool:
     return re.search(r"\d,\d", text) is not None
 
 
+@lru_cache(64)  # an answer is compared with the right one, and then with each named mistake
 def parse(
     text: str,
     names: Names,
@@ -58,7 +58,7 @@ def parse(
     *,
     decimal_comma: bool = False,
     calculus: bool = False,
-    subjects: Sequence[str] = (),
+    subjects: tuple[str, ...] = (),
 ) -> Parse:
     """Parse `text`, or raise `Unreadable`. Without `calculus`, d/dx is refused.
 
