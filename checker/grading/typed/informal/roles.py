@@ -46,6 +46,11 @@ _COMPARING = {"higher", "lower", "larger", "smaller", "bigger", "short", "too", 
 _FUNCTION_OF = re.compile(
     r"\b(?:square|cube|root|negative|opposite|complement|factor|increase|decrease|drop|rise)(?= of)"
 )
+# A label that applies a function to one word, such as `sqrt(var)`, `1/var` or `var^2`.
+_FUNCTION_LABEL = re.compile(
+    r"(?:\\?(?:sqrt|ln|log\d*|exp)|√|1/)[({]?(?P<argument>[a-z]+)(?:\(\w\))?[)}]?"
+    r"|\(?(?P<base>[a-z]+)(?:\(\w\))?\)?(?:(?:\^|\*\*)[-({\d./})]+|[²³])"
+)
 _SQUARED = re.compile(r"squared (distance|length|norm)")
 _BETWEEN_NUMBERS = {"from", "by", "after", "before", "through", "until"}
 
@@ -68,6 +73,9 @@ def has_other_role(answer: Clause, later: Sequence[Clause], part: Part, question
         or bool(said & {*_SQUARED.findall(part.prompt)} and not said & {"squared", "square", "sq"})
         or answer.before[-1:] == ["by"]
         or _is_operand(later)
+        or any(
+            _is_function_of_asked(side, asked) for side in [*answer.names, *answer.members[:-1][:1]]
+        )
         or any(_is_contrasted(family, said, asked) for family in _COMMON + _SPECIFIC)
         or any(_is_unheard_of(each, said, known) for family in _SPECIFIC for each in family)
     )
@@ -88,6 +96,19 @@ def _is_contrasted(family: list[set[str]], said: set[str], asked: set[str]) -> b
 def _is_unheard_of(quantity: set[str], said: set[str], known: set[str]) -> bool:
     """Whether the answer names a quantity, in a word, that the question never mentions."""
     return any(len(word) > 1 for word in quantity & said) and not quantity & known
+
+
+def _is_function_of_asked(label: str, asked: set[str]) -> bool:
+    """Whether a label is a function of the very quantity asked for, as in `sqrt(var) = 6`."""
+    match = _FUNCTION_LABEL.fullmatch(label.casefold().replace(" ", ""))
+    if not match or asked & (words.ARITHMETIC | {"square", "logarithm"}):
+        return False
+    word = match["argument"] or match["base"]
+    for family in _SPECIFIC:
+        ours = [quantity for quantity in family if quantity & asked]
+        if len(ours) == 1 and word in ours[0]:
+            return True
+    return False
 
 
 def _is_operand(later: Sequence[Clause]) -> bool:

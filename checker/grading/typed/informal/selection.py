@@ -68,7 +68,9 @@ def choose(
         answers.append(earlier[-1])
     is_last = not any(c.members and c.is_asserted and not fits(c) for c in later)
     is_other = has_other_role(answer, later, wanted.part, wanted.question)
-    return Found(answers, is_sure=is_last, has_other_role=is_other) if all(answers) else Found()
+    if not all(answers):
+        return Found(has_other_role=is_other)  # the text may still read as plain maths
+    return Found(answers, is_sure=is_last, has_other_role=is_other)
 
 
 def _is_rival(wanted: Wanted, clause: Clause, answer: Clause, later: list[Clause]) -> bool:
